@@ -1,0 +1,63 @@
+"""The user's settings, from `config.yaml` in the data folder."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ingest.errors import UserError
+from ingest.folders import data_folder
+
+
+def setting(default: Any, description: str, **bounds: float) -> Any:
+    """Declare a setting. pydantic reads the bounds (`ge`, `le`) from the field's metadata."""
+    return field(default=default, metadata={"description": description, **bounds})
+
+
+@dataclass(frozen=True)
+class Config:
+    """A plain dataclass, so that pydantic (141 ms to import) is only needed when there is a file."""
+
+    __pydantic_config__ = {"extra": "forbid"}
+
+    enabled: bool = setting(True, "Observe sessions at all.")
+    sources: tuple[str, ...] = setting((), "Further Claude Code config folders to read on every run.")
+    exclude_projects: tuple[str, ...] = setting((), "Folders whose sessions are never read.")
+    max_age_days: int | None = setting(None, "Delete observations older than this.", ge=1)
+    max_sessions: int | None = setting(None, "Keep only this many of the newest sessions.", ge=1)
+
+    threshold: int = setting(3, "Sessions that a pattern needs to become a candidate.", ge=1)
+    high_confidence_sessions: int = setting(5, "Sessions from which a candidate is announced.", ge=1)
+    strong_sessions: int = setting(10, "Sessions from which a candidate is a priority.", ge=1)
+    defer_days: int = setting(7, "Days until a deferred proposal returns.", ge=1)
+
+    refinement_corrections: int = setting(3, "Like corrections that a refinement needs.", ge=3)
+    refinement_max_change: float = setting(
+        0.2, "Share of a file that one refinement may change.", gt=0, le=0.2
+    )
+    refinement_max_total: float = setting(0.6, "Share that refinements may change in all.", gt=0, le=0.6)
+    refinement_cooldown_days: int = setting(7, "Days between two refinements of one file.", ge=7)
+
+    coactivation_sessions: int = setting(5, "Sessions in which two skills must meet to be linked.", ge=2)
+    coactivation_days: int = setting(7, "Days that those sessions must span.", ge=0)
+    unused_days: int = setting(30, "Days without a load after which a skill counts as unused.", ge=1)
+
+
+def config_path() -> Path:
+    return data_folder() / "config.yaml"
+
+
+def load_config() -> Config:
+    path = config_path()
+    if not path.exists():
+        return Config()
+    import pydantic
+    import yaml
+
+    try:
+        return pydantic.TypeAdapter(Config).validate_python(yaml.safe_load(path.read_bytes()) or {})
+    except yaml.YAMLError as error:
+        raise UserError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from error
+    except pydantic.ValidationError as error:
+        problem = error.errors()[0]
+        key = ".".join(map(str, problem["loc"]))
+        raise UserError(f"{path}: {key}: {problem['msg']}.") from error

@@ -1,0 +1,17 @@
+from ingest.models.records import Call, Event, Holder, Record, Reply, Turn
+from ingest.models.sessions import Project, Session, Source
+from ingest.models.usage import Activation, AgentRun
+
+__all__ = [
+    "Activation",
+    "AgentRun",
+    "Call",
+    "Event",
+    "Holder",
+    "Project",
+    "Record",
+    "Reply",
+    "Session",
+    "Source",
+    "Turn",
+]

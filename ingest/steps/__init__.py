@@ -1,0 +1,3 @@
+from ingest.steps.step import Step
+
+__all__ = ["Step"]

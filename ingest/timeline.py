@@ -1,0 +1,109 @@
+"""A session as plain data: what analysis, detection and the pages work on.
+
+Fields mean what they do on the models of the same name.
+"""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from ingest.steps import Step
+from ingest.vocabulary import TYPED, Arrival, MessageKind, Outcome, Tool
+
+
+@dataclass(slots=True)
+class CallData:
+    key: int
+    at: int
+    position: int
+    agent: str
+    name: str
+    tool: str
+    target: str  # Paths inside the project are relative to it, with forward slashes.
+    steps: tuple[Step, ...]  # One for most tools; any number for a shell command.
+    old: str = ""
+    new: str = ""
+    skill: str = ""
+    call_id: str = ""
+    outcome: str = Outcome.OK
+    ended_at: int = 0
+    output: str = ""
+    run: str = ""
+
+    @property
+    def failed(self) -> bool:
+        return self.outcome == Outcome.FAILED
+
+    @property
+    def writes(self) -> bool:
+        return self.tool in (Tool.EDIT, Tool.WRITE)
+
+
+@dataclass(slots=True)
+class EventData:
+    at: int
+    position: int
+    agent: str
+    kind: str
+    name: str = ""
+    text: str = ""
+
+
+@dataclass(slots=True)
+class TurnData:
+    uuid: str  # Empty for the work before a session's first message.
+    session_id: str
+    at: int
+    position: int
+    arrival: str
+    text: str
+    command: str = ""
+    automated: bool = False
+    kind: str = MessageKind.OTHER
+    intent: str = ""
+    workflow: str = ""
+    outcome: str = ""
+    phase: str = ""
+    before: str = ""
+    after: str = ""
+    active_skills: list[str] = field(default_factory=list)
+    skills: list[str] = field(default_factory=list)  # Activated during this turn.
+    calls: list[CallData] = field(default_factory=list)  # The main thread's.
+    agent_calls: list[CallData] = field(default_factory=list)
+    events: list[EventData] = field(default_factory=list)
+    reply: str = ""  # The end of the last thing that the agent said.
+    replies: int = 0
+
+    @property
+    def typed(self) -> bool:
+        """Whether the text is the user's words and not the client's."""
+        return self.arrival in TYPED
+
+    @property
+    def is_prompt(self) -> bool:
+        return self.arrival in (Arrival.PROMPT, Arrival.QUEUED)
+
+
+@dataclass(slots=True)
+class SessionData:
+    id: str
+    project_id: int
+    project_path: str
+    family: str  # Count distinct families, not sessions, towards any threshold.
+    cwd: str = ""
+    branch: str = ""
+    origin: str = ""
+    forked_from: str = ""
+    started_at: int = 0
+    ended_at: int = 0
+    headless: bool = False
+    tier: str = ""
+    intent: str = ""
+    workflow: str = ""
+    outcome: str = ""
+    summary: dict[str, Any] = field(default_factory=dict)
+    offered_skills: list[str] = field(default_factory=list)
+    turns: list[TurnData] = field(default_factory=list)
+
+    @property
+    def calls(self) -> list[CallData]:
+        return [call for turn in self.turns for call in turn.calls]

@@ -1,0 +1,3 @@
+from skilldash.cli import main
+
+main()

@@ -1,0 +1,62 @@
+"""Creating and upgrading the database, which every command does by itself."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from django.apps import apps
+from django.core.management import call_command
+from django.db import connection
+
+from ingest import clock
+from ingest.errors import UserError
+from ingest.folders import database_path, private_folder
+from ingest.lock import ingest_lock
+
+Migrations = set[tuple[str, str]]
+
+
+def prepare_database() -> None:
+    private_folder()
+    if not _needs_migration():
+        return
+    with ingest_lock():
+        if not _needs_migration():
+            return
+        if _applied():
+            _back_up()
+        with connection.cursor() as cursor:
+            cursor.execute("PRAGMA journal_mode=WAL")
+        call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+
+
+def _needs_migration() -> bool:
+    applied, shipped = _applied(), _shipped()
+    if applied - shipped:
+        raise UserError(
+            f"The database {database_path()} was written by a newer skilldash and is left untouched; "
+            "upgrade skilldash to open it."
+        )
+    return applied != shipped
+
+
+def _applied() -> Migrations:
+    with connection.cursor() as cursor:
+        if "django_migrations" not in connection.introspection.table_names(cursor):
+            return set()
+        return set(cursor.execute("SELECT app, name FROM django_migrations").fetchall())
+
+
+def _shipped() -> Migrations:
+    """Known by file name: Django's loader would import every migration at each start."""
+    return {
+        (app.label, file.stem)
+        for app in apps.get_app_configs()
+        for file in Path(app.path, "migrations").glob("[0-9]*.py")
+    }
+
+
+def _back_up() -> None:
+    connection.ensure_connection()
+    with closing(sqlite3.connect(private_folder("backups") / f"skilldash-{clock.now()}.sqlite3")) as copy:
+        connection.connection.backup(copy)

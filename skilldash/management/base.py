@@ -1,0 +1,35 @@
+"""What every command shares: a ready database, plain errors and JSON output."""
+
+import json
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+
+from skilldash.database import prepare_database
+from skilldash.failures import EXPECTED, explain
+
+
+class SkilldashCommand(BaseCommand):
+    requires_system_checks: list[str] = []  # They import every view, and concern developers only.
+    suppressed_base_arguments = {
+        "--version",
+        "--verbosity",
+        "--settings",
+        "--pythonpath",
+        "--traceback",
+        "--no-color",
+        "--force-color",
+    }
+    needs_database = True
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        try:
+            if self.needs_database:
+                prepare_database()
+            return super().execute(*args, **options)
+        except EXPECTED as error:
+            raise CommandError(explain(error)) from error
+
+    def write_json(self, value: object) -> None:
+        """ASCII only, so that no control character reaches a terminal."""
+        self.stdout.write(json.dumps(value, indent=2))

@@ -1,0 +1,65 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(tmp_path_factory):
+    """A file, as users have: threads of the live server need connections of their own."""
+    from django.conf import settings
+
+    settings.DATABASES["default"]["TEST"]["NAME"] = str(tmp_path_factory.mktemp("db") / "test.sqlite3")
+
+
+@pytest.fixture(autouse=True)
+def scratch_home(tmp_path, monkeypatch):
+    """No test sees the real home, Claude Code's folder or the real data folder."""
+    home = tmp_path / "home"
+    home.mkdir()
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(home))
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(tmp_path / "config"))
+    monkeypatch.setenv("SKILLDASH_HOME", str(tmp_path / "data"))
+    for name in ("CLAUDECODE", "SKILLDASH_HOOK_PROFILE"):
+        monkeypatch.delenv(name, raising=False)
+    return home
+
+
+@pytest.fixture
+def config_dir(tmp_path):
+    folder = tmp_path / "config"
+    folder.mkdir(exist_ok=True)
+    return folder
+
+
+@pytest.fixture
+def data_dir(tmp_path):
+    return tmp_path / "data"
+
+
+@pytest.fixture
+def project_dir(tmp_path):
+    folder = tmp_path / "shop"
+    folder.mkdir(exist_ok=True)
+    return folder
+
+
+@pytest.fixture
+def skilldash(tmp_path):
+    """Run the real command in a process of its own, with a database in `data_dir`."""
+
+    def run(*arguments, check=True, input="", env=None):
+        done = subprocess.run(
+            [sys.executable, "-m", "skilldash", *map(str, arguments)],
+            input=input,
+            capture_output=True,
+            text=True,
+            cwd=tmp_path,
+            env={**os.environ, **(env or {})},
+        )
+        assert not check or done.returncode == 0, done.stderr
+        return done
+
+    return run
