@@ -31,9 +31,7 @@ class Config:
     defer_days: int = setting(7, "Days until a deferred proposal returns.", ge=1)
 
     refinement_corrections: int = setting(3, "Like corrections that a refinement needs.", ge=3)
-    refinement_max_change: float = setting(
-        0.2, "Share of a file that one refinement may change.", gt=0, le=0.2
-    )
+    refinement_max_change: float = setting(0.2, "Share of a file that one refinement may change.", gt=0, le=0.2)
     refinement_max_total: float = setting(0.6, "Share that refinements may change in all.", gt=0, le=0.6)
     refinement_cooldown_days: int = setting(7, "Days between two refinements of one file.", ge=7)
 

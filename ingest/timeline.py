@@ -103,6 +103,7 @@ class SessionData:
     summary: dict[str, Any] = field(default_factory=dict)
     offered_skills: list[str] = field(default_factory=list)
     turns: list[TurnData] = field(default_factory=list)
+    last_agent_reply: dict[str, int] = field(default_factory=dict)  # Its time, for each subagent.
 
     @property
     def calls(self) -> list[CallData]:

@@ -69,9 +69,7 @@ class Migration(migrations.Migration):
                 ("deferred_until", models.BigIntegerField(null=True)),
                 (
                     "project",
-                    models.ForeignKey(
-                        null=True, on_delete=django.db.models.deletion.SET_NULL, to="ingest.project"
-                    ),
+                    models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, to="ingest.project"),
                 ),
             ],
         ),

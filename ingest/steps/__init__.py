@@ -1,3 +1,5 @@
-from ingest.steps.step import Step
+"""Calls reduced to what repeats."""
 
-__all__ = ["Step"]
+from ingest.steps.step import Step, decode_steps, encode_steps, main_step, tool_step
+
+__all__ = ["Step", "decode_steps", "encode_steps", "main_step", "tool_step"]

@@ -1,0 +1,72 @@
+"""Working out what follows from newly stored records. A session stays stale until all of it is stored."""
+
+from collections.abc import Iterator
+
+from django.db import connection, transaction
+
+from ingest.activations import find_activations
+from ingest.agent_runs import find_agent_runs
+from ingest.analysis import analyse
+from ingest.forks import settle_forks
+from ingest.history import load_sessions
+from ingest.models import Activation, AgentRun, Session
+from ingest.projects import fold_subfolders
+from ingest.timeline import SessionData
+
+_CHUNK = 50
+
+_TIMES = """
+    SELECT at, at AS ended_at FROM ingest_turn WHERE session_id = s.id
+    UNION ALL SELECT at, max(at, ended_at) FROM ingest_call WHERE session_id = s.id
+    UNION ALL SELECT at, at FROM ingest_reply WHERE session_id = s.id
+    UNION ALL SELECT at, at FROM ingest_event WHERE session_id = s.id"""
+_TOTALS = f"""
+    UPDATE ingest_session AS s SET
+        family = coalesce(nullif(family, ''), id),
+        (started_at, ended_at) = (
+            SELECT coalesce(min(nullif(at, 0)), nullif(s.started_at, 0), s.opened_at),
+                   coalesce(max(ended_at), nullif(s.ended_at, 0), s.opened_at)
+            FROM ({_TIMES})
+        ),
+        headless = coalesce((SELECT min(automated) FROM ingest_turn WHERE session_id = s.id), 0),
+        model = coalesce((
+            SELECT model FROM ingest_reply WHERE session_id = s.id AND agent = ''
+            GROUP BY model ORDER BY count(*) DESC, model LIMIT 1
+        ), model),
+        (input_tokens, output_tokens, cache_read_tokens, cache_write_tokens) = (
+            SELECT total(input_tokens), total(output_tokens), total(cache_read_tokens), total(cache_write_tokens)
+            FROM ingest_reply WHERE session_id = s.id AND agent = ''
+        )
+    WHERE id = %s"""
+
+
+def digest() -> Iterator[tuple[int, int]]:
+    """Bring every stale session up to date, yielding how many are done, and of how many."""
+    fold_subfolders()
+    settle_forks()
+    stale = list(Session.objects.filter(stale=True).values_list("id", flat=True))
+    for start in range(0, len(stale), _CHUNK):
+        ids = stale[start : start + _CHUNK]
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.executemany(_TOTALS, [(session,) for session in ids])
+        sessions = load_sessions(Session.objects.filter(id__in=ids))
+        _store_usage(sessions)
+        analyse(sessions)
+        Session.objects.filter(id__in=ids).update(stale=False)
+        yield start + len(ids), len(stale)
+
+
+def _store_usage(sessions: list[SessionData]) -> None:
+    activations = []
+    for session in sessions:
+        found = find_activations(session)
+        for turn in session.turns:
+            turn.skills = list(dict.fromkeys(each.skill for each in found if each.turn_uuid == turn.uuid))
+        activations += found
+    runs = [run for session in sessions for run in find_agent_runs(session)]
+    ids = [session.id for session in sessions]
+    with transaction.atomic():
+        Activation.objects.filter(session_id__in=ids).delete()
+        AgentRun.objects.filter(session_id__in=ids).delete()
+        Activation.objects.bulk_create(activations)
+        AgentRun.objects.bulk_create(runs)

@@ -1,0 +1,75 @@
+"""Choosing the small part of a tool's input or output that is worth keeping."""
+
+import re
+
+from ingest.redaction import excerpt, redact
+from ingest.steps.programs import is_look
+
+MAX_OUTPUT = 700
+MAX_EDIT = 300
+_LINE = 220
+_SCANNED = 6000
+
+_COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
+_ERROR_WORDS = re.compile(
+    r"(?i)error|fail|fatal|panic|exception|cannot|can't|could not|not found|denied|no such|unknown|unrecogni[sz]ed"
+    r"|invalid|undefined|missing|conflict|rejected|timed out"
+)
+_LOCATED = re.compile(r"\S+\.\w+[:(]\d+\S* +\S|E  |[✗✖×]")
+_CERTAIN_CUES = ("error", "fail", "fatal", "panic", "not found", "traceback", "issue")
+_CERTAIN_ERROR = re.compile(
+    r"^\W{0,4}(?:[\w.]*(?:error|Error|ERROR)\b[:\[ ]|FAIL|fatal:|panic:|Traceback |npm ERR|Found [1-9]\d* error)"
+    r"|\b[1-9]\d* (?:fail(?:ed|ing|ures?)?\b|errors?\b|issues?:)|: (?:fatal )?error\b|command not found|\] ERROR ",
+    re.MULTILINE,
+)
+
+
+def changed_parts(old: str, new: str) -> tuple[str, str]:
+    """Both sides of an edit, from the line on which they first differ."""
+    start = old.rfind("\n", 0, _common_length(old, new)) + 1
+    if "PRIVATE KEY" in old[:start]:
+        start = 0  # Without its first line, a key is not recognised.
+    end = _common_length(old[start:][::-1], new[start:][::-1])
+    line_end = old.find("\n", len(old) - end)
+    shared = len(old) - line_end if line_end >= 0 else 0
+    return excerpt(old[start : len(old) - shared], MAX_EDIT), excerpt(new[start : len(new) - shared], MAX_EDIT)
+
+
+def _common_length(left: str, right: str) -> int:
+    """By bisection, since comparing slices runs in C and comparing characters does not."""
+    low, high = 0, min(len(left), len(right))
+    while low < high:
+        middle = (low + high + 1) // 2
+        if left[low:middle] == right[low:middle]:
+            low = middle
+        else:
+            high = middle - 1
+    return low
+
+
+def failure_excerpt(output: str) -> str:
+    """All of a short output; of a long one, the first line, those that name errors, and the last."""
+    if len(output) > 2 * _SCANNED:
+        output = output[:_SCANNED] + "\n" + output[-_SCANNED:].partition("\n")[2]
+    output = redact(_COLOUR.sub("", output)).strip()
+    if len(output) <= MAX_OUTPUT:
+        return output
+    first, *rest = [line.strip()[:_LINE] for line in output.splitlines() if line.strip()]
+    last = rest[-1:]
+    errors = [line for line in rest if _CERTAIN_ERROR.search(line) or _LOCATED.match(line)]
+    errors = errors or [line for line in rest if _ERROR_WORDS.search(line)] or rest[-4:]
+    kept = "\n".join(dict.fromkeys([first, *(line for line in errors if [line] != last)]))
+    return "\n".join([kept[: MAX_OUTPUT - len("".join(last)) - 1], *last])
+
+
+def may_mask_failure(command: str, step: str) -> bool:
+    return ("|" in command or ";" in command or "\n" in command) and not is_look(step)
+
+
+def hidden_failure(output: str) -> str:
+    """The error lines of a command that exited 0. They are a sign of failure, not proof."""
+    ending = output[-_SCANNED // 2 :]
+    lowered = ending.lower()
+    if any(cue in lowered for cue in _CERTAIN_CUES) and _CERTAIN_ERROR.search(_COLOUR.sub("", ending)):
+        return failure_excerpt(output)
+    return ""

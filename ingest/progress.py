@@ -1,0 +1,21 @@
+"""How long work says where it has got to, and what it did."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+Progress = Callable[[str, int, int], None]  # What is being done, how much of it is done, and of how much.
+
+
+def no_progress(stage: str, done: int, total: int) -> None:
+    pass
+
+
+@dataclass
+class IngestReport:
+    files: int = 0  # That held something new.
+    sessions: int = 0  # That are new or have changed.
+    skipped_lines: int = 0
+    warnings: list[str] = field(default_factory=list)
+
+    def warn_unreadable(self, error: OSError) -> None:
+        self.warnings.append(f"Cannot read {error.filename}: {error.strerror}.")

@@ -1,0 +1,147 @@
+"""Removing secrets from text. Everything stored from a transcript passes through here."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+MASK = "[redacted]"
+
+# A secret that straddles the end of an excerpt must be seen whole to be recognised.
+_MARGIN = 200
+
+_VALUE = r"""(?P<secret>\\?"[^"\n]{1,400}"|'[^'\n]{1,400}'|["']?[^\s"'`;&|]{1,400})"""
+_NOT_A_SECRET = re.compile(
+    r"""(?ix) \$\{?[a-z_]\w*\}? | \$\{\{.* | \$env:\w+ | \$\(.* | %\w+% | <[\w -]+> | \{\{.* | \[redacted\].* | \W{0,3}
+    | (?: true|false|null|none|nil|undefined|str|string|int|bool|boolean|bytes|required|optional )\W*"""
+)
+_CODE = re.compile(r"[A-Za-z_][\w.]*[(\[].*|[A-Za-z_]+(?:\.[A-Za-z_]+)+\W*")
+_COUNT = re.compile(r"[\d.,]{1,7}\W*")
+
+
+def _bare(value: str) -> str:
+    return value.strip("\\\"'")
+
+
+def _is_literal(match: re.Match[str]) -> bool:
+    return not _NOT_A_SECRET.fullmatch(_bare(match["secret"]))
+
+
+def _is_assigned_secret(match: re.Match[str]) -> bool:
+    """`token = next(tokens)`, `max_token=100` and "token: expired" are code and prose."""
+    value, name = match["secret"], match["name"].lower()
+    if not _is_literal(match) or _CODE.fullmatch(value):
+        return False
+    if name.startswith("pass"):
+        return True
+    if _COUNT.fullmatch(_bare(value)):
+        return False
+    return value[0] in "\\\"'" or match["sign"] == "=" or len(value) >= 16 or any(map(str.isdigit, value))
+
+
+def _looks_random(match: re.Match[str]) -> bool:
+    return _is_literal(match) and (len(match["secret"]) >= 20 or not match["secret"].isalpha())
+
+
+class _Rule(NamedTuple):
+    cues: tuple[str, ...]  # The pattern runs only where the lower-cased text holds one: `in` is far cheaper.
+    pattern: re.Pattern[str]
+    applies: Callable[[re.Match[str]], bool] = _is_literal
+
+    def mask(self, match: re.Match[str]) -> str:
+        if not self.applies(match):
+            return match[0]
+        value = match["secret"]
+        quote = value[0] if value[0] in "\"'" and value[-1] == value[0] else ""
+        return f"{match[0][: match.start('secret') - match.start()]}{quote}{MASK}{quote}"
+
+
+_RULES = (
+    _Rule(
+        ("private key",),
+        re.compile(r"(?P<secret>-----BEGIN [A-Z ]{0,20}PRIVATE KEY[\s\S]*?(?:-----END [A-Z ]{1,40}-----|\Z))"),
+    ),
+    _Rule(
+        (
+            "sk-",
+            "k_live_",
+            "k_test_",
+            "whsec_",
+            "ghp_",
+            "gho_",
+            "ghs_",
+            "ghu_",
+            "ghr_",
+            "_pat_",
+            "glpat-",
+            "xox",
+        ),
+        re.compile(
+            r"(?<![A-Za-z0-9])(?P<secret>(?:sk-(?=[\w-]{0,80}[\dA-Z])|[sr]k_(?:live|test)_|whsec_|gh[posur]_"
+            r"|github_pat_|dckr_pat_|glpat-|xox[abeprs]-)[\w-]{10,})"
+        ),
+    ),
+    _Rule(
+        ("akia", "asia", "aiza", "eyj", "npm_", "hf_", "pypi-", "sg.", "ya29.", "hooks.slack"),
+        re.compile(
+            r"(?<![A-Za-z0-9])(?P<secret>A[KS]IA[A-Z0-9]{16}|AIza[\w-]{30,}|eyJ[\w-]{8,}\.[\w-]{8,}[\w.-]*"
+            r"|(?:npm|hf)_[A-Za-z0-9]{30,}|pypi-[\w-]{40,}|SG\.[\w-]{16,}\.[\w-]{16,}|ya29\.[\w-]{20,}"
+            r"|hooks\.slack\.com/services/[\w/]{20,})"
+        ),
+    ),
+    _Rule(("://",), re.compile(r"://[^\s/:@]{0,100}:(?P<secret>[^\s/]{1,200})(?=@)")),
+    _Rule(("bearer ",), re.compile(r"(?i)bearer +(?P<secret>[\w.~+/=-]{5,}[\w=])"), _looks_random),
+    _Rule(
+        ("authorization",),
+        re.compile(r"""(?i)authorization\\?["']?[:=] *\\?["']?(?:\w{4,8} +)?(?P<secret>[\w.~+/=-]{7,})"""),
+    ),
+    _Rule(("cookie:",), re.compile(r"""(?i)cookie: *(?P<secret>[^\s="']{1,80}=[^\n"']{1,2000})""")),
+    _Rule(
+        ("key", "token", "secret", "pass", "pwd", "credential", "auth"),
+        re.compile(r"(?:KEY|TOKEN|SECRET|PASS(?:WORD|WD)?|_PWD|CREDENTIALS?|AUTH)(?:_[A-Z0-9_]{0,30})?=" + _VALUE),
+    ),
+    _Rule(
+        ("key", "token", "secret", "passw", "passphrase"),
+        re.compile(
+            r"(?i)(?P<name>pass(?:word|wd|phrase)|secret|token|(?:api|access|secret|private|signing|account)[_ -]?key)"
+            r"""\\?["']?(?P<sign>[ \t]{0,3}(?::=|=>|[:=])[ \t]{0,3})(?![=:])""" + _VALUE
+        ),
+        _is_assigned_secret,
+    ),
+    _Rule(
+        ("password is", "token is", "key is", "secret is"),
+        re.compile(r"(?i)(?:password|token|api key|secret) is:? +(?=\S{0,40}\d)" + _VALUE),
+    ),
+    _Rule(
+        ("-pass", "-token ", "-secret ", "-key ", "-apikey "),
+        re.compile(r"--(?:[a-z]{1,12}-)?(?:pass(?:word)?|token|secret|api-?key|access-key) +(?!-)" + _VALUE),
+    ),
+    _Rule(("mysql", "mariadb"), re.compile(r"\b(?:mysql|mariadb)[^\n|;&]{0,300}? -p" + _VALUE)),
+    _Rule(
+        ("sshpass", " login ", "redis-cli"),
+        re.compile(r"(?:(?:sshpass| login)\b[^\n|;&]{0,200}? -p ?|redis-cli\b[^\n|;&]{0,200}? -a )" + _VALUE),
+    ),
+    _Rule(
+        ("curl",),
+        re.compile(r"""\s(?:-[a-zA-Z]{0,4}u ?|--(?:proxy-)?user[ =])["']?[^\s:"']{0,100}:(?P<secret>[^\s"']{1,200})"""),
+    ),
+)
+
+
+def redact(text: str) -> str:
+    lowered = text.lower()
+    for rule in _RULES:
+        for cue in rule.cues:
+            if cue in lowered:
+                text = rule.pattern.sub(rule.mask, text)
+                break
+    return text
+
+
+def excerpt(text: str, limit: int) -> str:
+    """The start of `text`, without secrets."""
+    return redact(text[: limit + _MARGIN])[:limit] if text else ""
+
+
+def closing_excerpt(text: str, limit: int) -> str:
+    """The end of `text`, without secrets."""
+    return redact(text[-limit - _MARGIN :])[-limit:] if text else ""

@@ -1,0 +1,73 @@
+"""Which repository a folder belongs to. The folder may be gone, or spelt as another system spells it."""
+
+import os
+import re
+import subprocess
+from pathlib import Path
+
+_WORKTREE = re.compile(
+    r"(?P<root>.+?)(?:/\.[\w-]+/worktrees|/\.(?:worktrees|trees|conductor)|(?<!/)[-._]worktrees)/[^/]+(?=/|$)"
+)
+_HOME = re.compile(r"(?:[A-Z]:|/mnt/[a-z])?(?:/(?:Users|home)(?:/[^/]+)?|/root|/tmp)?/?")
+
+
+def slashed(path: str) -> str:
+    """One spelling for comparing paths: forward slashes, a capital drive letter, no final slash."""
+    path = path.replace("\\", "/")
+    if path[1:2] == ":":
+        path = path[0].upper() + path[1:]
+    return path.rstrip("/") or path
+
+
+def is_inside(path: str, folder: str) -> bool:
+    return f"{slashed(path)}/".startswith(f"{slashed(folder).rstrip('/')}/")
+
+
+def is_home(path: str) -> bool:
+    """A home folder can be a repository of dotfiles, which the projects under it are no part of."""
+    return bool(_HOME.fullmatch(slashed(path))) or Path(path) == Path.home()
+
+
+def repository_root(folder: str) -> str:
+    if os.path.isdir(folder) and (root := _ask_git(Path(folder))):
+        return root
+    if worktree := _worktree(folder):
+        return _spelt_like(folder, worktree["root"])
+    if not os.path.isdir(folder) and os.path.isabs(folder):
+        nearest = next((parent for parent in Path(folder).parents if os.path.isdir(parent)), None)
+        if nearest and (root := _ask_git(nearest)):
+            return root
+    return _spelt_like(folder, slashed(folder))
+
+
+def checkout_root(folder: str, project: str) -> str:
+    """The top of the working copy that holds `folder`, with forward slashes."""
+    if worktree := _worktree(folder):
+        return worktree[0]
+    return slashed(project if is_inside(folder, project) else folder)
+
+
+def _worktree(folder: str) -> re.Match[str] | None:
+    found = _WORKTREE.match(slashed(folder))
+    return found if found and not is_home(found["root"]) else None
+
+
+def _spelt_like(original: str, path: str) -> str:
+    return path.replace("/", "\\") if "\\" in original else path
+
+
+def _ask_git(folder: Path) -> str:
+    if not os.path.isabs(folder) or not any(os.path.exists(each / ".git") for each in (folder, *folder.parents)):
+        return ""
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+    command = ["git", "-C", str(folder), "rev-parse", "--show-toplevel", "--git-common-dir"]
+    try:
+        answer = subprocess.run(
+            command, capture_output=True, check=True, timeout=10, env=environment, stdin=subprocess.DEVNULL
+        )
+        top, common = os.fsdecode(answer.stdout).splitlines()
+    except (OSError, ValueError, subprocess.SubprocessError):
+        return ""
+    shared = (folder / common).resolve()
+    root = str(shared.parent if shared.name in (".git", ".bare") else Path(top))
+    return "" if is_home(root) else root

@@ -1,0 +1,1 @@
+"""Reading Claude Code's transcripts. Nothing outside this package knows their shapes."""

@@ -1,0 +1,81 @@
+"""Bytes into typed records, as forgivingly as can be done without guessing."""
+
+import json
+import re
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec.json import Decoder
+
+from ingest.transcripts.records import Record
+
+T = TypeVar("T")
+
+_RECORD = Decoder(Record)
+_JSON = json.JSONDecoder(strict=False)
+_UNDECODABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_PADDING = re.compile("[\\s\ufeff\0]*")
+_RECORD_START = re.compile(r'\{"parentUuid":')
+_PATH_PART = re.compile(r"\.(\w+)|\[(\d+)\]")
+
+
+def decode_line(line: bytes) -> tuple[list[Record], bool]:
+    """Return the records on a line, and whether all of it was understood."""
+    try:
+        return [_RECORD.decode(line)], True
+    except _UNDECODABLE:
+        return _salvage(line.decode(errors="replace"))
+
+
+def decode_part(raw: msgspec.Raw | bytes, decoder: Decoder[T]) -> T | None:
+    try:
+        return decoder.decode(raw)
+    except _UNDECODABLE:
+        try:
+            return _convert(_JSON.decode(bytes(raw).decode(errors="replace")), decoder)
+        except (ValueError, RecursionError):
+            return None
+
+
+def _salvage(text: str) -> tuple[list[Record], bool]:
+    """Read a line with a BOM, a lone surrogate, several records, or a record after a cut-off one."""
+    records, whole, index = [], True, 0
+    while (index := _skip_padding(text, index)) < len(text):
+        try:
+            value, end = _JSON.raw_decode(text, index)
+            record = _convert(value, _RECORD)
+        except (ValueError, RecursionError):
+            whole = False
+            if not (following := _RECORD_START.search(text, index + 1)):
+                break
+            index = following.start()
+            continue
+        records.append(record)
+        index = end
+    return records, whole
+
+
+def _skip_padding(text: str, index: int) -> int:
+    padding = _PADDING.match(text, index)
+    return padding.end() if padding else index
+
+
+def _convert(value: Any, decoder: Decoder[T]) -> T:
+    """A field of an unexpected type is dropped, so that it does not cost the whole record."""
+    for _ in range(20):
+        clean = _SURROGATE.sub("\ufffd", json.dumps(value, ensure_ascii=False, allow_nan=False))
+        try:
+            return decoder.decode(clean.encode())
+        except msgspec.ValidationError as error:
+            _drop(value, str(error).partition(" - at `$")[2])
+    raise ValueError("too many fields of the wrong type")
+
+
+def _drop(value: Any, path: str) -> None:
+    parts = [name or int(index) for name, index in _PATH_PART.findall(path)]
+    if not parts:
+        raise ValueError("not the expected kind of value")
+    for part in parts[:-1]:
+        value = value[part]
+    del value[parts[-1]]

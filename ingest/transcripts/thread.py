@@ -1,0 +1,62 @@
+"""The place reached in a transcript, and the rows that its records have produced so far."""
+
+import msgspec
+
+from ingest.batch import Batch, EventRow, SessionFacts, TurnRow, record_key
+from ingest.redaction import excerpt
+from ingest.transcripts.tool_results import OpenCall
+from ingest.vocabulary import Arrival, EventKind
+
+# Long enough for a pasted review or a scripted prompt.
+MAX_MESSAGE = 4000
+MAX_NAME = 200
+_EVENT_TEXT = 300
+
+
+class TypedCommand(msgspec.Struct):
+    uuid: str
+    at: int
+    name: str
+    arguments: str
+    bare: bool  # Written without the client's wrapper.
+
+
+class State(msgspec.Struct, omit_defaults=True):
+    """Stored with the file's offset, so that reading in parts gives what reading at once gives."""
+
+    session: SessionFacts
+    position: int = 0
+    at: int = 0
+    latest: int = 0
+    named_by_user: bool = False
+    open_calls: dict[str, OpenCall] = {}
+    prompt_parents: list[str] = []
+    last_comment: int = 0
+    last_start: str = ""
+    after_caveat: bool = False
+    unexpanded: TypedCommand | None = None  # It may yet prove to be a skill.
+    queue: list[tuple[str, str]] = []  # Waiting messages, as (id, words),
+    taken: list[tuple[str, str]] = []  # and those since taken into the running turn.
+
+
+class Thread:
+    def __init__(self, state: State) -> None:
+        self.state = state
+        self.batch = Batch(state.session)
+        self.agent = ""  # Of the record being read.
+
+    def next_position(self) -> int:
+        self.state.position += 1
+        return self.state.position
+
+    def add_turn(self, uuid: str, arrival: Arrival, text: str, *, command: str = "", automated: bool = False) -> None:
+        # A message typed mid-turn bears the time of typing, but steers only the calls after its delivery.
+        at = self.state.latest if arrival == Arrival.QUEUED else self.state.at
+        words, name = excerpt(text, MAX_MESSAGE), excerpt(command, MAX_NAME)
+        key = record_key("turn", uuid)
+        self.batch.turns.append(TurnRow(key, at, self.next_position(), "", uuid, arrival, words, name, automated))
+
+    def add_event(self, uuid: str, kind: EventKind, name: str = "", text: str = "") -> None:
+        name, text = excerpt(name, MAX_NAME), excerpt(text, _EVENT_TEXT)
+        key = record_key(kind, uuid, name)
+        self.batch.events.append(EventRow(key, self.state.at, self.next_position(), self.agent, kind, name, text))

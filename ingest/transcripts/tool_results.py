@@ -1,0 +1,83 @@
+"""A `tool_result` block as the end of a call."""
+
+import msgspec
+from msgspec.json import Decoder
+
+from ingest.batch import Result, Run
+from ingest.excerpts import failure_excerpt, hidden_failure
+from ingest.redaction import excerpt
+from ingest.transcripts.decoding import decode_part
+from ingest.transcripts.records import AgentResult, Block, Record, text_of
+from ingest.transcripts.words import INTERRUPTION
+from ingest.vocabulary import Outcome, Tool
+
+_CONTENT: Decoder[str | list[Block] | None] = Decoder(str | list[Block] | None)
+_AGENT_RESULT: Decoder[AgentResult | str | None] = Decoder(AgentResult | str | None)
+_REFUSALS = ("The user doesn't want to", "User rejected", "Tool use was rejected")
+_CANCELLATIONS = (
+    INTERRUPTION,
+    "Interrupted by user",
+    "Sibling tool call errored",
+    "Cancelled: parallel tool",
+)
+_DENIALS = (
+    "Permission to use ",
+    "Permission for this ",
+    "Claude requested permissions",
+    "PreToolUse:",
+    "Hook PreToolUse",
+    "This command requires approval",
+)
+_ANSWER = 600
+
+
+class OpenCall(msgspec.Struct, array_like=True, gc=False):
+    key: int
+    name: str
+    tool: str
+    masks_failure: bool  # Its exit status may be that of a later command, as in `make | tail`.
+
+
+def result_text(block: Block) -> str:
+    return text_of(decode_part(block.content, _CONTENT))
+
+
+def result_of(call: OpenCall, record: Record, block: Block, at: int) -> Result:
+    if block.is_error:
+        text = result_text(block).removeprefix("<tool_use_error>").removesuffix("</tool_use_error>")
+        outcome = _error_outcome(record, text)
+        return Result(outcome, at, failure_excerpt(text) if outcome in (Outcome.FAILED, Outcome.DENIED) else "")
+    if call.masks_failure:
+        return Result(Outcome.OK, at, hidden_failure(result_text(block)))
+    if call.tool == Tool.QUESTION:
+        answers = result_text(block).partition(": ")[2].rpartition(". You can now continue")
+        return Result(Outcome.OK, at, excerpt(answers[0] or answers[2], _ANSWER))
+    if call.tool in (Tool.DELEGATE, Tool.SKILL):
+        return Result(Outcome.OK, at, run=_run(record))
+    return Result(Outcome.OK, at)
+
+
+def _error_outcome(record: Record, text: str) -> Outcome:
+    if record.tool_call_ended or text.startswith(_CANCELLATIONS):
+        return Outcome.INTERRUPTED
+    source = record.permission_decision.source if record.permission_decision else ""
+    if record.tool_denial_kind and source in ("config", "hook"):
+        return Outcome.DENIED
+    if record.tool_denial_by_person or source == "user_reject" or text.startswith(_REFUSALS):
+        return Outcome.REFUSED
+    if record.tool_denial_kind or text.startswith(_DENIALS):
+        return Outcome.DENIED
+    return Outcome.INTERRUPTED if INTERRUPTION in text[:80] else Outcome.FAILED
+
+
+def _run(record: Record) -> str:
+    reported = decode_part(record.tool_use_result, _AGENT_RESULT)
+    if not isinstance(reported, AgentResult):
+        return ""
+    status = reported.status[:40]
+    if bytes(reported.turn_limit) != b"null":
+        status = "turn-limit"
+    elif status.endswith(("_launched", "_spawned")):
+        status = "background"
+    run = Run(reported.agent_id[:100], status, reported.total_duration_ms, reported.total_tool_use_count)
+    return msgspec.json.encode(run).decode() if run != Run() else ""

@@ -1,0 +1,21 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from ingest.pipeline import ingest
+from skilldash.management.base import SkilldashCommand
+from skilldash.terminal import one_line, progress_bar
+
+
+class Command(SkilldashCommand):
+    help = "Read what is new in Claude Code's config folder, or in the named folders and files."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help="a folder or file to read")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        with progress_bar() as progress:
+            report = ingest(options["paths"], progress)
+        for warning in report.warnings:
+            self.stderr.write(one_line(warning))
+        self.stdout.write(f"Files read: {report.files}. Sessions new or changed: {report.sessions}.")

@@ -1,0 +1,14 @@
+"""Reading what is new and refreshing the proposals: what `serve`, `discover` and the hooks' worker all do."""
+
+from detection.refresh import refresh
+from ingest import clock
+from ingest.lock import ingest_lock
+from ingest.pipeline import ingest
+from ingest.progress import IngestReport, Progress, no_progress
+
+
+def update(progress: Progress = no_progress) -> IngestReport:
+    with ingest_lock():
+        report = ingest(progress=progress)
+        refresh(clock.now(), progress)
+    return report
