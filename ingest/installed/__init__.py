@@ -1,0 +1,23 @@
+"""The skills, commands, agents and standing instructions on this machine, read as Claude Code reads them."""
+
+from ingest.installed.catalogue import find_installed, installed_for, read_installed, signature
+from ingest.installed.instructions import Instructions, read_instructions, rules_file
+from ingest.installed.item import Installed, ItemKind, Level
+from ingest.installed.listing import BUNDLED_NAMES, Listing, listing_cost, measure_listing
+
+__all__ = [
+    "BUNDLED_NAMES",
+    "Installed",
+    "Instructions",
+    "ItemKind",
+    "Level",
+    "Listing",
+    "find_installed",
+    "installed_for",
+    "listing_cost",
+    "measure_listing",
+    "read_installed",
+    "read_instructions",
+    "rules_file",
+    "signature",
+]

@@ -1,0 +1,138 @@
+"""One skill, command or agent file as plain data."""
+
+import codecs
+import hashlib
+import os
+import re
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import Path
+from typing import Any
+
+from ingest.installed.frontmatter import parse
+
+_LARGEST = 2_000_000  # Bytes. The longest real skills have 40,000.
+
+
+class ItemKind(StrEnum):
+    SKILL = "skill"
+    COMMAND = "command"
+    AGENT = "agent"
+
+
+class Level(StrEnum):
+    PROJECT = "project"
+    USER = "user"
+    PLUGIN = "plugin"
+
+
+@dataclass(frozen=True, slots=True)
+class Location:
+    """What is known of an item from where its file lies."""
+
+    path: Path
+    name: str
+    kind: ItemKind
+    level: Level
+    project: str = ""  # The project's folder; empty if it applies everywhere.
+    plugin: str = ""
+    ignored: str = ""  # Why the client does not load it.
+
+
+@dataclass(slots=True)
+class Installed:
+    path: Path
+    name: str  # As it is invoked, without a slash: `deploy`, `gsd:plan-phase`, `plugin:skill`.
+    kind: ItemKind
+    level: Level
+    project: str = ""
+    plugin: str = ""
+    ignored: str = ""
+    text: str = ""  # The whole file, with its own line endings.
+    digest: str = ""  # The SHA-256 of its bytes.
+    body: str = ""
+    frontmatter: dict[str, Any] = field(default_factory=dict)
+    description: str = ""  # As the model sees it: the body's first line where there is no other.
+    when_to_use: str = ""
+    problem: str = ""  # What is wrong with its frontmatter.
+    unreadable: str = ""  # Why `text` is not exactly what the file holds.
+    installed_at: int = 0
+    modified_at: int = 0
+    shadowed_by: Path | None = None  # The file of the same name that the client loads instead.
+
+    @property
+    def id(self) -> str:
+        return item_id(self.path)
+
+    @property
+    def loaded(self) -> bool:
+        return not self.ignored and not self.shadowed_by
+
+    @property
+    def writable(self) -> bool:
+        return self.level != Level.PLUGIN and not self.unreadable
+
+    @property
+    def names(self) -> set[str]:
+        """A `name` that differs from the folder's works as an alias."""
+        alias = self.frontmatter.get("name") if self.kind == ItemKind.SKILL else None
+        prefix = f"{self.plugin}:" if self.plugin else ""
+        return {self.name, prefix + alias} if alias and isinstance(alias, str) else {self.name}
+
+    @property
+    def model_invocable(self) -> bool:
+        hidden = str(self.frontmatter.get("disable-model-invocation", "")).lower() == "true"
+        return self.kind != ItemKind.AGENT and not hidden
+
+
+def item_id(path: Path | str) -> str:
+    return hashlib.sha256(os.fsencode(path)).hexdigest()[:10]
+
+
+def read_item(location: Location) -> Installed:
+    """Never fails: what is wrong with a file is part of the answer."""
+    try:
+        with location.path.open("rb") as file:
+            content, status = file.read(_LARGEST + 1), os.fstat(file.fileno())
+    except OSError as error:
+        item = parse_item(location, b"")
+        item.unreadable = item.ignored = f"The file cannot be read: {error.strerror}."
+        return item
+    item = parse_item(location, content)
+    item.modified_at = int(status.st_mtime * 1000)
+    item.installed_at = min(item.modified_at, int(getattr(status, "st_birthtime", status.st_mtime) * 1000))
+    return item
+
+
+def parse_item(location: Location, content: bytes) -> Installed:
+    at = location
+    item = Installed(at.path, at.name, at.kind, at.level, at.project, at.plugin, at.ignored)
+    item.digest = hashlib.sha256(content).hexdigest()
+    item.text, item.unreadable = _decode(content)
+    document = parse(item.text)
+    item.body, item.frontmatter, item.problem = document.body, document.fields, document.problem
+    item.description = document.string("description") or _first_line(document.body)
+    item.when_to_use = document.string("when_to_use")
+    if item.kind == ItemKind.AGENT:
+        if name := document.string("name"):
+            item.name = f"{item.plugin}:{name}" if item.plugin else name
+        if not item.plugin and not (name and document.string("description")):
+            item.ignored = item.ignored or "An agent is loaded only if its frontmatter has a name and a description."
+    return item
+
+
+def _decode(content: bytes) -> tuple[str, str]:
+    if len(content) > _LARGEST:
+        return content.decode(errors="replace"), "The file is over 2 MB; only its start is shown."
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return content.decode("utf-16", "replace"), "The file is UTF-16, which Claude Code garbles. Save it as UTF-8."
+    try:
+        return content.decode(), ""
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        return content.decode(errors="replace"), f"Line {line} is not UTF-8, so Claude Code garbles it."
+
+
+def _first_line(body: str) -> str:
+    line = re.search(r"\S.*", body)
+    return line[0].lstrip("#").strip()[:100] if line else ""

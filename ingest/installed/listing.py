@@ -1,0 +1,57 @@
+"""The list of skills that the model is shown in every session, and its budget. Measured on Claude Code 2.1.358."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from ingest.installed.item import Installed
+
+BUDGET = 8_000  # Characters, with a 200k-token model,
+LARGE_BUDGET = 30_000  # and with a 1M-token one.
+BUNDLED_COST = 6_450
+LONGEST_ENTRY = 1_536
+
+# The client's own skills and commands. A file of the same name replaces the skill or is hidden by the command.
+BUNDLED_NAMES = frozenset(
+    """add-dir agents batch branch bug claude-api clear code-review color compact config context copy cost debug diff
+    doctor effort exit export fast feedback fewer-permission-prompts fork help hooks ide init insights keybindings
+    keybindings-help login logout loop mcp memory model permissions plan plugin pr-comments release-notes rename resume
+    review rewind run sandbox schedule security-review simplify skills stats status statusline tasks theme
+    update-config upgrade usage verify vim""".split()  # noqa: SIM905
+)
+
+
+@dataclass(frozen=True)
+class Listing:
+    """Over the budget, the least used skills are listed by name only, and so seldom trigger."""
+
+    skills: int
+    own: int  # Characters, without the bundled skills.
+    bundled: int = BUNDLED_COST
+    budget: int = BUDGET
+    large_budget: int = LARGE_BUDGET
+
+    @property
+    def used(self) -> int:
+        return self.own + self.bundled
+
+    @property
+    def over(self) -> int:
+        return max(0, self.used - self.budget)
+
+
+def listing_cost(name: str, description: str) -> int:
+    """The length of one entry: `- name: description` and its line break."""
+    return len(name) + min(len(description), LONGEST_ENTRY) + 5
+
+
+def item_cost(item: Installed) -> int:
+    """Nothing for a skill that is hidden from the model, or that `paths` holds back until a file matches."""
+    if not item.loaded or not item.model_invocable or item.frontmatter.get("paths"):
+        return 0
+    return listing_cost(item.name, " - ".join(filter(None, (item.description, item.when_to_use))))
+
+
+def measure_listing(items: Iterable[Installed]) -> Listing:
+    """`items` are those of one project, from `installed_for`."""
+    costs = [cost for item in items if (cost := item_cost(item))]
+    return Listing(len(costs), sum(costs))
