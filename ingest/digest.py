@@ -11,6 +11,7 @@ from ingest.forks import settle_forks
 from ingest.history import load_sessions
 from ingest.models import Activation, AgentRun, Session
 from ingest.projects import fold_subfolders
+from ingest.tallies import store_tallies
 from ingest.timeline import SessionData
 
 _CHUNK = 50
@@ -49,6 +50,7 @@ def digest() -> Iterator[tuple[int, int]]:
         ids = stale[start : start + _CHUNK]
         with transaction.atomic(), connection.cursor() as cursor:
             cursor.executemany(_TOTALS, [(session,) for session in ids])
+            store_tallies(ids)
         sessions = load_sessions(Session.objects.filter(id__in=ids))
         _store_usage(sessions)
         analyse(sessions)

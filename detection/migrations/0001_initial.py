@@ -23,19 +23,11 @@ class Migration(migrations.Migration):
                 (
                     "home",
                     models.TextField(
-                        choices=[
-                            ("skill", "Skill"),
-                            ("rule", "Rule"),
-                            ("agent", "Agent"),
-                            ("command", "Command"),
-                        ],
+                        choices=[("skill", "Skill"), ("rule", "Rule"), ("agent", "Agent"), ("command", "Command")],
                         default="skill",
                     ),
                 ),
-                (
-                    "scope",
-                    models.TextField(choices=[("project", "Project"), ("user", "User")], default="project"),
-                ),
+                ("scope", models.TextField(choices=[("project", "Project"), ("user", "User")], default="project")),
                 ("name", models.TextField()),
                 ("summary", models.TextField()),
                 ("draft", models.TextField()),

@@ -13,10 +13,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Source",
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID"),
-                ),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("path", models.TextField(unique=True)),
                 ("session_id", models.TextField(db_index=True, default="")),
                 ("size", models.BigIntegerField(default=0)),
@@ -33,10 +30,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Project",
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID"),
-                ),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("path", models.TextField(unique=True)),
                 ("name", models.TextField()),
                 ("excluded", models.BooleanField(default=False)),
@@ -83,9 +77,7 @@ class Migration(migrations.Migration):
                 (
                     "project",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="sessions",
-                        to="ingest.project",
+                        on_delete=django.db.models.deletion.CASCADE, related_name="sessions", to="ingest.project"
                     ),
                 ),
             ],
@@ -93,10 +85,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Reply",
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID"),
-                ),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("key", models.BigIntegerField(unique=True)),
                 ("at", models.BigIntegerField()),
                 ("position", models.BigIntegerField()),
@@ -107,10 +96,7 @@ class Migration(migrations.Migration):
                 ("output_tokens", models.BigIntegerField()),
                 ("cache_read_tokens", models.BigIntegerField()),
                 ("cache_write_tokens", models.BigIntegerField()),
-                (
-                    "session",
-                    models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="ingest.session"),
-                ),
+                ("session", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="ingest.session")),
             ],
             options={
                 "abstract": False,
@@ -119,10 +105,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Event",
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID"),
-                ),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("key", models.BigIntegerField(unique=True)),
                 ("at", models.BigIntegerField()),
                 ("position", models.BigIntegerField()),
@@ -130,43 +113,7 @@ class Migration(migrations.Migration):
                 ("kind", models.TextField(db_index=True)),
                 ("name", models.TextField(default="")),
                 ("text", models.TextField(default="")),
-                (
-                    "session",
-                    models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="ingest.session"),
-                ),
-            ],
-            options={
-                "abstract": False,
-            },
-        ),
-        migrations.CreateModel(
-            name="Call",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID"),
-                ),
-                ("key", models.BigIntegerField(unique=True)),
-                ("at", models.BigIntegerField()),
-                ("position", models.BigIntegerField()),
-                ("agent", models.TextField(default="")),
-                ("name", models.TextField()),
-                ("tool", models.TextField()),
-                ("target", models.TextField()),
-                ("steps", models.TextField(default="")),
-                ("step", models.TextField(default="")),
-                ("old", models.TextField(default="")),
-                ("new", models.TextField(default="")),
-                ("skill", models.TextField(default="")),
-                ("call_id", models.TextField(default="")),
-                ("outcome", models.TextField()),
-                ("ended_at", models.BigIntegerField(default=0)),
-                ("output", models.TextField(default="")),
-                ("run", models.TextField(default="")),
-                (
-                    "session",
-                    models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="ingest.session"),
-                ),
+                ("session", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="ingest.session")),
             ],
             options={
                 "abstract": False,
@@ -175,10 +122,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="AgentRun",
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID"),
-                ),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("turn_uuid", models.TextField(default="")),
                 ("at", models.BigIntegerField()),
                 ("agent", models.TextField(default="")),
@@ -188,19 +132,13 @@ class Migration(migrations.Migration):
                 ("outcome", models.TextField()),
                 ("duration_ms", models.BigIntegerField(null=True)),
                 ("calls", models.IntegerField(default=0)),
-                (
-                    "session",
-                    models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="ingest.session"),
-                ),
+                ("session", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="ingest.session")),
             ],
         ),
         migrations.CreateModel(
             name="Activation",
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID"),
-                ),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("turn_uuid", models.TextField(default="")),
                 ("at", models.BigIntegerField()),
                 ("skill", models.TextField(db_index=True)),
@@ -209,19 +147,32 @@ class Migration(migrations.Migration):
                 ("agent", models.TextField(default="")),
                 ("calls", models.IntegerField(default=0)),
                 ("failed_calls", models.IntegerField(default=0)),
-                (
-                    "session",
-                    models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="ingest.session"),
-                ),
+                ("session", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="ingest.session")),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Tally",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("at", models.BigIntegerField()),
+                ("turns", models.IntegerField(default=0)),
+                ("automated_turns", models.IntegerField(default=0)),
+                ("interruptions", models.IntegerField(default=0)),
+                ("calls", models.IntegerField(default=0)),
+                ("failed_calls", models.IntegerField(default=0)),
+                ("agent_calls", models.IntegerField(default=0)),
+                ("input_tokens", models.BigIntegerField(default=0)),
+                ("output_tokens", models.BigIntegerField(default=0)),
+                ("cache_read_tokens", models.BigIntegerField(default=0)),
+                ("cache_write_tokens", models.BigIntegerField(default=0)),
+                ("agent_tokens", models.BigIntegerField(default=0)),
+                ("session", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="ingest.session")),
             ],
         ),
         migrations.CreateModel(
             name="Turn",
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID"),
-                ),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("key", models.BigIntegerField(unique=True)),
                 ("at", models.BigIntegerField()),
                 ("position", models.BigIntegerField()),
@@ -239,10 +190,7 @@ class Migration(migrations.Migration):
                 ("before", models.TextField(default="")),
                 ("after", models.TextField(default="")),
                 ("active_skills", models.JSONField(default=list)),
-                (
-                    "session",
-                    models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="ingest.session"),
-                ),
+                ("session", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="ingest.session")),
             ],
             options={
                 "abstract": False,
@@ -251,19 +199,47 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Holder",
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID"),
-                ),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("key", models.BigIntegerField()),
                 ("position", models.BigIntegerField()),
-                (
-                    "session",
-                    models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="ingest.session"),
-                ),
+                ("session", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="ingest.session")),
             ],
             options={
                 "constraints": [models.UniqueConstraint(fields=("key", "session"), name="one_holder")],
+            },
+        ),
+        migrations.CreateModel(
+            name="Call",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.BigIntegerField(unique=True)),
+                ("at", models.BigIntegerField()),
+                ("position", models.BigIntegerField()),
+                ("agent", models.TextField(default="")),
+                ("name", models.TextField()),
+                ("tool", models.TextField()),
+                ("target", models.TextField()),
+                ("steps", models.TextField(default="")),
+                ("step", models.TextField(default="")),
+                ("old", models.TextField(default="")),
+                ("new", models.TextField(default="")),
+                ("skill", models.TextField(default="")),
+                ("call_id", models.TextField(default="")),
+                ("outcome", models.TextField()),
+                ("ended_at", models.BigIntegerField(default=0)),
+                ("output", models.TextField(default="")),
+                ("run", models.TextField(default="")),
+                ("session", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="ingest.session")),
+            ],
+            options={
+                "indexes": [
+                    models.Index(
+                        condition=models.Q(("step__gt", "")),
+                        fields=["outcome", "step", "at", "session"],
+                        name="call_step",
+                    ),
+                    models.Index(condition=models.Q(("tool", "skill")), fields=["outcome"], name="call_skill"),
+                ],
             },
         ),
     ]

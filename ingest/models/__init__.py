@@ -1,6 +1,6 @@
 from ingest.models.records import Call, Event, Holder, Record, Reply, Turn
 from ingest.models.sessions import Project, Session, Source
-from ingest.models.usage import Activation, AgentRun
+from ingest.models.usage import Activation, AgentRun, Tally
 
 __all__ = [
     "Activation",
@@ -13,5 +13,6 @@ __all__ = [
     "Reply",
     "Session",
     "Source",
+    "Tally",
     "Turn",
 ]

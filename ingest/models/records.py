@@ -51,6 +51,13 @@ class Call(Record):
     output = models.TextField(default="")  # Error lines (also of a call that exited 0), or the user's answer.
     run = models.TextField(default="")  # For a call that started a subagent: how that went, as JSON.
 
+    class Meta:
+        # The failure rate of each command is read from this index alone.
+        indexes = [
+            models.Index(fields=["outcome", "step", "at", "session"], condition=models.Q(step__gt=""), name="call_step"),
+            models.Index(fields=["outcome"], condition=models.Q(tool="skill"), name="call_skill"),
+        ]
+
 
 class Reply(Record):
     model = models.TextField()

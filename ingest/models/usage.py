@@ -28,3 +28,21 @@ class AgentRun(models.Model):
     outcome = models.TextField()
     duration_ms = models.BigIntegerField(null=True)
     calls = models.IntegerField(default=0)
+
+
+class Tally(models.Model):
+    """A session's totals for one quarter of an hour, so that usage over time never has to scan the calls."""
+
+    session = models.ForeignKey(Session, on_delete=models.CASCADE)
+    at = models.BigIntegerField()  # When the quarter begins.
+    turns = models.IntegerField(default=0)
+    automated_turns = models.IntegerField(default=0)
+    interruptions = models.IntegerField(default=0)
+    calls = models.IntegerField(default=0)  # The main thread's,
+    failed_calls = models.IntegerField(default=0)  # and how many of those failed.
+    agent_calls = models.IntegerField(default=0)
+    input_tokens = models.BigIntegerField(default=0)  # The four kinds include those of subagents,
+    output_tokens = models.BigIntegerField(default=0)
+    cache_read_tokens = models.BigIntegerField(default=0)
+    cache_write_tokens = models.BigIntegerField(default=0)
+    agent_tokens = models.BigIntegerField(default=0)  # which come to this many in all.
