@@ -54,7 +54,9 @@ class Call(Record):
     class Meta:
         # The failure rate of each command is read from this index alone.
         indexes = [
-            models.Index(fields=["outcome", "step", "at", "session"], condition=models.Q(step__gt=""), name="call_step"),
+            models.Index(
+                fields=["outcome", "step", "at", "session"], condition=models.Q(step__gt=""), name="call_step"
+            ),
             models.Index(fields=["outcome"], condition=models.Q(tool="skill"), name="call_skill"),
         ]
 
