@@ -4,6 +4,8 @@ import sys
 
 import pytest
 
+pytest_plugins = ["tests.browser"]
+
 
 @pytest.fixture(scope="session")
 def django_db_modify_db_settings(tmp_path_factory):
@@ -44,6 +46,16 @@ def project_dir(tmp_path):
     folder = tmp_path / "shop"
     folder.mkdir(exist_ok=True)
     return folder
+
+
+@pytest.fixture
+def client(client, db, scratch_home):
+    """Django's test client, signed in."""
+    from skilldash.web.sign_in import owner_cookie
+
+    name, value = owner_cookie()
+    client.cookies[name] = value
+    return client
 
 
 @pytest.fixture

@@ -1,0 +1,98 @@
+"""Filters for times, numbers and text, available in every template."""
+
+from functools import cache
+from pathlib import Path
+
+from django import template
+from django.utils.safestring import SafeString
+from markdown_it import MarkdownIt
+from markdown_it.rules_core import StateCore
+
+from ingest import clock
+
+register = template.Library()
+
+_HOUR = 60 * clock.MINUTE
+_SPANS = (
+    ("year", 365 * clock.DAY),
+    ("month", 30 * clock.DAY),
+    ("day", clock.DAY),
+    ("hour", _HOUR),
+    ("minute", clock.MINUTE),
+)
+
+
+@register.filter
+def day(at: int | None) -> str:
+    if not at:
+        return ""
+    date = clock.local_date(at)
+    return f"{date.day} {date:%b %Y}"
+
+
+@register.filter
+def moment(at: int | None) -> str:
+    return f"{day(at)}, {clock.local_time(at):%H:%M}" if at else ""
+
+
+@register.filter
+def ago(at: int | None) -> str:
+    """Such as "3 days ago", or "in 3 days" for a time to come."""
+    if not at:
+        return "never"
+    passed = clock.now() - at
+    for unit, length in _SPANS:
+        if abs(passed) >= length:
+            count = round(abs(passed) / length)
+            span = f"{count} {unit}{'s' if count > 1 else ''}"
+            return f"{span} ago" if passed > 0 else f"in {span}"
+    return "just now"
+
+
+@register.filter
+def duration(milliseconds: float | None) -> str:
+    if not isinstance(milliseconds, int | float):
+        return ""
+    seconds = round(milliseconds / 1000)
+    if seconds < 60:
+        return f"{seconds} s"
+    hours, minutes = divmod(round(seconds / 60), 60)
+    return f"{hours} h {minutes} min" if hours else f"{minutes} min"
+
+
+@register.filter
+def percent(share: float | None) -> str:
+    return f"{share:.0%}" if isinstance(share, int | float) else ""
+
+
+@register.filter
+def number(value: float | None) -> str:
+    return f"{value:,.0f}" if isinstance(value, int | float) else ""
+
+
+@register.filter
+def short_path(path: str | Path) -> str:
+    """With `~` for the home folder."""
+    home = Path.home()
+    return str("~" / Path(path).relative_to(home)) if Path(path).is_relative_to(home) else str(path)
+
+
+@register.filter
+def markdown(text: str) -> SafeString:
+    """Raw HTML stays text, and no image is fetched. Show the result inside `.prose`."""
+    return SafeString(_renderer().render(text))
+
+
+@cache
+def _renderer() -> MarkdownIt:
+    renderer = MarkdownIt("js-default").disable("image")
+    renderer.core.ruler.push("fit_page", _fit_page)
+    return renderer
+
+
+def _fit_page(state: StateCore) -> None:
+    """Headings go below the page's own, and table cells lose the style attribute that our policy forbids."""
+    for token in state.tokens:
+        token.attrs.pop("style", None)
+        if token.type in ("heading_open", "heading_close"):
+            token.tag = f"h{min(int(token.tag[1]) + 2, 6)}"

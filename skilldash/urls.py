@@ -1,0 +1,9 @@
+from skilldash.views import inbox
+
+urlpatterns = [
+    *inbox.urlpatterns,
+]
+
+handler400 = "skilldash.web.errors.bad_request"
+handler404 = "skilldash.web.errors.not_found"
+handler500 = "skilldash.web.errors.server_error"
