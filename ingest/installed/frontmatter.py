@@ -10,7 +10,8 @@ import yaml
 
 from ingest.errors import UserError
 
-_BLOCK = re.compile(r"\A\ufeff?---[ \t]*\r?\n(?P<yaml>.*?)^---[ \t]*(?:\r?\n|\Z)", re.DOTALL | re.MULTILINE)
+# As in the client, three hyphens end it even in the middle of a line.
+_BLOCK = re.compile(r"\A\ufeff?---[ \t]*\r?\n(?P<yaml>.*?)---[ \t]*(?:\r?\n)?", re.DOTALL)
 _OPENING = re.compile(r"\A\ufeff?\s*---")
 # The client tries again with such a value in quotes, so `description: Fix: anything` works there.
 _UNQUOTED = re.compile(r"^[A-Za-z_-]+:[ \t]+(?P<value>[^\s\"'|>][^\r\n]*?)[ \t]*\r?$", re.MULTILINE)
@@ -38,8 +39,8 @@ class Document:
     problem: str = ""  # Why the frontmatter is not valid YAML. `fields` holds what the client still gets from it.
 
     def string(self, key: str) -> str:
-        value = self.fields.get(key, "")
-        return " ".join((" ".join(map(str, value)) if isinstance(value, list) else str(value)).split())
+        value = self.fields.get(key)
+        return " ".join(value.split()) if isinstance(value, str) else ""
 
 
 def parse(text: str) -> Document:
@@ -49,6 +50,9 @@ def parse(text: str) -> Document:
         problem = "The frontmatter must start on the first line and end with a line of ---." if opened else ""
         return Document(text.removeprefix("\ufeff"), int(text.startswith("\ufeff")), problem=problem)
     body, problem = text[block.end() :], ""
+    if block["yaml"][-1:] not in ("", "\n"):
+        line = block["yaml"].count("\n") + 2
+        problem = f"The --- in line {line} ends the frontmatter there."
     for source in (block["yaml"], _requoted(block["yaml"])):
         try:
             return Document(body, block.end(), _fields(source), problem)
@@ -161,7 +165,7 @@ def _requoted(source: str, *, masked: bool = False) -> str:
         quoted = "x" * len(value) if masked else "'" + value.replace("'", "''") + "'"
         return source[line.start() : line.start("value")] + quoted + source[line.end("value") : line.end()]
 
-    return _UNQUOTED.sub(quote, source)
+    return re.sub(r"(?m)^\t+", lambda tabs: " " * len(tabs[0]), _UNQUOTED.sub(quote, source))
 
 
 def _explain(error: Exception) -> str:

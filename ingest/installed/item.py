@@ -115,7 +115,7 @@ def parse_item(location: Location, content: bytes) -> Installed:
     item.when_to_use = document.string("when_to_use")
     if item.kind == ItemKind.AGENT:
         if name := document.string("name"):
-            item.name = f"{item.plugin}:{name}" if item.plugin else name
+            item.name = f"{item.name.rpartition(':')[0]}:{name}" if item.plugin else name
         if not item.plugin and not (name and document.string("description")):
             item.ignored = item.ignored or "An agent is loaded only if its frontmatter has a name and a description."
     return item

@@ -47,16 +47,16 @@ def _skill_file(folder: Path) -> Path | None:
 
 
 def _flat_files(folder: Path, kind: ItemKind) -> Iterator[tuple[Path, str, bool]]:
-    for path in markdown_files(folder.parent if folder.suffix == ".md" else folder):
-        if folder.suffix == ".md":  # A plugin may name single files.
-            if path == folder:
-                yield path, path.stem, True
-            continue
+    if folder.suffix == ".md" and os.path.isfile(folder):  # A plugin may name single files.
+        yield folder, folder.stem, True
+    paths = list(markdown_files(folder))
+    boxed = {path.parent for path in paths if path.name == SKILL_FILE and kind == ItemKind.COMMAND} - {folder}
+    for path in paths:
         parts = path.relative_to(folder).with_suffix("").parts
-        if kind == ItemKind.AGENT:
-            yield path, path.stem, True
-        else:
-            yield path, ":".join(parts[:-1] if path.name == SKILL_FILE and parts[1:] else parts), True
+        if path.parent not in boxed:
+            yield path, ":".join(parts), True
+        elif path.name == SKILL_FILE:
+            yield path, ":".join(parts[:-1]), True
 
 
 def markdown_files(folder: Path, above: tuple[str, ...] = ()) -> Iterator[Path]:
@@ -78,7 +78,7 @@ def _is_markdown(entry: os.DirEntry[str]) -> bool:
 def _entries(folder: Path) -> list[os.DirEntry[str]]:
     try:
         with os.scandir(folder) as entries:
-            usable = (entry for entry in entries if entry.name.isprintable() and not entry.name.startswith("."))
+            usable = (entry for entry in entries if entry.name.isprintable() and entry.name != ".git")
             return sorted(usable, key=lambda entry: entry.name)
     except (OSError, ValueError):
         return []
