@@ -16,7 +16,7 @@ def record_key(*parts: str) -> int:
     return int.from_bytes(digest, signed=True)
 
 
-class Row(msgspec.Struct, gc=False):
+class Row(msgspec.Struct, array_like=True, gc=False):
     key: int
     at: int
     position: int
@@ -97,7 +97,7 @@ class Batch:
     session: SessionFacts
     turns: list[TurnRow] = field(default_factory=list)
     calls: dict[int, CallRow] = field(default_factory=dict)
-    replies: dict[int, ReplyRow] = field(default_factory=dict)
+    replies: dict[str, ReplyRow] = field(default_factory=dict)  # By the client's id.
     events: list[EventRow] = field(default_factory=list)
     late_results: dict[int, Result] = field(default_factory=dict)  # For calls of an earlier batch.
 

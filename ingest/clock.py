@@ -13,7 +13,10 @@ def now() -> int:
 
 def parse_time(text: str) -> int:
     """Read ISO 8601. A time without a zone is UTC. Raises ValueError."""
-    moment = datetime.fromisoformat(text)
+    return milliseconds(datetime.fromisoformat(text))
+
+
+def milliseconds(moment: datetime) -> int:
     if moment.tzinfo is None:
         moment = moment.replace(tzinfo=UTC)
     return round(moment.timestamp() * 1000)

@@ -16,7 +16,7 @@ _ERROR_WORDS = re.compile(
     r"|invalid|undefined|missing|conflict|rejected|timed out"
 )
 _LOCATED = re.compile(r"\S+\.\w+[:(]\d+\S* +\S|E  |[✗✖×]")
-_CERTAIN_CUES = ("error", "fail", "fatal", "panic", "not found", "traceback", "issue")
+_CUES = ("err", "fail", "fatal", "panic", "not found", "traceback", "issue")
 _CERTAIN_ERROR = re.compile(
     r"^\W{0,4}(?:[\w.]*(?:error|Error|ERROR)\b[:\[ ]|FAIL|fatal:|panic:|Traceback |npm ERR|Found [1-9]\d* error)"
     r"|\b[1-9]\d* (?:fail(?:ed|ing|ures?)?\b|errors?\b|issues?:)|: (?:fatal )?error\b|command not found|\] ERROR ",
@@ -56,7 +56,7 @@ def failure_excerpt(output: str) -> str:
         return output
     first, *rest = [line.strip()[:_LINE] for line in output.splitlines() if line.strip()]
     last = rest[-1:]
-    errors = [line for line in rest if _CERTAIN_ERROR.search(line) or _LOCATED.match(line)]
+    errors = [line for line in rest if _LOCATED.match(line) or _names_error(line)]
     errors = errors or [line for line in rest if _ERROR_WORDS.search(line)] or rest[-4:]
     kept = "\n".join(dict.fromkeys([first, *(line for line in errors if [line] != last)]))
     return "\n".join([kept[: MAX_OUTPUT - len("".join(last)) - 1], *last])
@@ -68,8 +68,16 @@ def may_mask_failure(command: str, step: str) -> bool:
 
 def hidden_failure(output: str) -> str:
     """The error lines of a command that exited 0. They are a sign of failure, not proof."""
-    ending = output[-_SCANNED // 2 :]
-    lowered = ending.lower()
-    if any(cue in lowered for cue in _CERTAIN_CUES) and _CERTAIN_ERROR.search(_COLOUR.sub("", ending)):
-        return failure_excerpt(output)
-    return ""
+    ending = _COLOUR.sub("", output[-_SCANNED // 2 :])
+    failed = _has_cue(ending) and any(map(_names_error, ending.splitlines()))
+    return failure_excerpt(output) if failed else ""
+
+
+def _names_error(line: str) -> bool:
+    return _has_cue(line) and bool(_CERTAIN_ERROR.search(line))
+
+
+def _has_cue(text: str) -> bool:
+    """Far cheaper than the pattern, which few lines need."""
+    text = text.lower()
+    return any(map(text.__contains__, _CUES))

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from django.db import connection, transaction
-from django.db.models import Min
+from django.db.models import Q
 
 from ingest.models import Call, Holder, Session, Turn
 from ingest.store import RECORDS
@@ -61,13 +61,16 @@ def _settle(sessions: set[str]) -> None:
             Session.objects.filter(id__in=family).update(family=min(family, key=rank))
 
 
-def _ranks(sessions: set[str]) -> dict[str, tuple[int, int, int, str]]:
+def _ranks(sessions: set[str]) -> dict[str, tuple[int, int, list[int], str]]:
     """An original comes before its forks: by what the copies say, by age, then by who went on first."""
     rows = list(Session.objects.filter(id__in=sessions).values_list("id", "forked_from", "opened_at"))
     parents = {session: parent for session, parent, _ in rows}
-    own = Turn.objects.filter(session_id__in=sessions).exclude(key__in=Holder.objects.values("key"))
-    went_on = dict(own.values("session_id").annotate(first=Min("at")).values_list("session_id", "first"))
-    return {session: (_depth(session, parents), at, went_on.get(session, 0), session) for session, _, at in rows}
+    return {session: (_depth(session, parents), at, _turn_times(session), session) for session, _, at in rows}
+
+
+def _turn_times(session: str) -> list[int]:
+    held = Q(session_id=session) | Q(key__in=Holder.objects.filter(session_id=session).values("key"))
+    return list(Turn.objects.filter(held).order_by("at").values_list("at", flat=True))
 
 
 def _depth(session: str, parents: dict[str, str]) -> int:

@@ -1,26 +1,24 @@
 """Reading changed transcripts into the database."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from ingest.batch import Batch, Bookmark, Piece, SessionFacts
+from ingest.batch import Batch, Piece, SessionFacts
 from ingest.progress import IngestReport, Progress
 from ingest.projects import ProjectFinder
 from ingest.store import store
-from ingest.transcripts.files import Transcript
-from ingest.transcripts.resuming import MAX_LINE, PIECE_BYTES, read_new
-
-Work = list[tuple[Transcript, Bookmark]]
+from ingest.transcripts.parallel import Job, backlog, read_all
+from ingest.transcripts.resuming import MAX_LINE, PIECE_BYTES
 
 
-def read_transcripts(work: Work, report: IngestReport, progress: Progress) -> None:
+def read_transcripts(work: list[Job], report: IngestReport, progress: Progress) -> None:
     """Small files share a transaction, which is opened only once they are read."""
-    total = sum(max(0, transcript.size - bookmark.offset) for transcript, bookmark in work)
+    total = sum(map(backlog, work))
     projects = ProjectFinder()
     waiting: list[Piece] = []
     done = stored = 0
-    for transcript, bookmark in work:
-        for piece in _pieces(transcript, bookmark, report):
+    for job, pieces in read_all(work):
+        for piece in _reported(job, pieces, report):
             waiting.append(piece)
             done += piece.length
             if done - stored >= PIECE_BYTES:
@@ -30,10 +28,11 @@ def read_transcripts(work: Work, report: IngestReport, progress: Progress) -> No
     store(waiting, projects)
 
 
-def _pieces(transcript: Transcript, bookmark: Bookmark, report: IngestReport) -> Iterator[Piece]:
+def _reported(job: Job, pieces: Iterable[Piece], report: IngestReport) -> Iterator[Piece]:
+    transcript, bookmark = job
     skipped = 0
     try:
-        for piece in read_new(transcript, bookmark):
+        for piece in pieces:
             bookmark = piece.bookmark
             skipped += piece.skipped_lines
             yield piece

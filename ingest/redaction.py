@@ -55,26 +55,11 @@ class _Rule(NamedTuple):
         return f"{match[0][: match.start('secret') - match.start()]}{quote}{MASK}{quote}"
 
 
-_RULES = (
+_NAMES = ("key", "token", "secret", "pass")
+_PREFIXES = ("sk-", "k_live_", "k_test_", "whsec_", "ghp_", "gho_", "ghs_", "ghu_", "ghr_", "_pat_", "glpat-", "xox")
+_SHAPES = (
     _Rule(
-        ("private key",),
-        re.compile(r"(?P<secret>-----BEGIN [A-Z ]{0,20}PRIVATE KEY[\s\S]*?(?:-----END [A-Z ]{1,40}-----|\Z))"),
-    ),
-    _Rule(
-        (
-            "sk-",
-            "k_live_",
-            "k_test_",
-            "whsec_",
-            "ghp_",
-            "gho_",
-            "ghs_",
-            "ghu_",
-            "ghr_",
-            "_pat_",
-            "glpat-",
-            "xox",
-        ),
+        _PREFIXES,
         re.compile(
             r"(?<![A-Za-z0-9])(?P<secret>(?:sk-(?=[\w-]{0,80}[\dA-Z])|[sr]k_(?:live|test)_|whsec_|gh[posur]_"
             r"|github_pat_|dckr_pat_|glpat-|xox[abeprs]-)[\w-]{10,})"
@@ -88,52 +73,65 @@ _RULES = (
             r"|hooks\.slack\.com/services/[\w/]{20,})"
         ),
     ),
+)
+_CONTEXTS = (
+    _Rule(
+        ("key",),
+        re.compile(
+            r"(?P<secret>-----BEGIN [A-Z ]{0,20}PRIVATE KEY[\s\S]*?(?:-----END [A-Z ]{1,40}-----|\Z)"
+            r"|\A[\w+/=\s]+-----END [A-Z ]{0,20}PRIVATE KEY-----)"
+        ),
+    ),
     _Rule(("://",), re.compile(r"://[^\s/:@]{0,100}:(?P<secret>[^\s/]{1,200})(?=@)")),
     _Rule(("bearer ",), re.compile(r"(?i)bearer +(?P<secret>[\w.~+/=-]{5,}[\w=])"), _looks_random),
     _Rule(
-        ("authorization",),
-        re.compile(r"""(?i)authorization\\?["']?[:=] *\\?["']?(?:\w{4,8} +)?(?P<secret>[\w.~+/=-]{7,})"""),
+        ("auth",),
+        re.compile(r"""uthorization\\?["']?[:=] *\\?["']?(?:\w{4,8} +)?(?P<secret>[\w.~+/=-]{7,})"""),
     ),
     _Rule(("cookie:",), re.compile(r"""(?i)cookie: *(?P<secret>[^\s="']{1,80}=[^\n"']{1,2000})""")),
     _Rule(
-        ("key", "token", "secret", "pass", "pwd", "credential", "auth"),
+        (*_NAMES, "pwd", "credential", "auth"),
         re.compile(r"(?:KEY|TOKEN|SECRET|PASS(?:WORD|WD)?|_PWD|CREDENTIALS?|AUTH)(?:_[A-Z0-9_]{0,30})?=" + _VALUE),
     ),
     _Rule(
-        ("key", "token", "secret", "passw", "passphrase"),
+        _NAMES,
         re.compile(
-            r"(?i)(?P<name>pass(?:word|wd|phrase)|secret|token|(?:api|access|secret|private|signing|account)[_ -]?key)"
+            r"(?=[pstaPSTA])(?P<name>(?i:pass(?:word|wd|phrase)|secret|token"
+            r"|(?:api|access|secret|private|signing|account)[_ -]?key))"
             r"""\\?["']?(?P<sign>[ \t]{0,3}(?::=|=>|[:=])[ \t]{0,3})(?![=:])""" + _VALUE
         ),
         _is_assigned_secret,
     ),
     _Rule(
-        ("password is", "token is", "key is", "secret is"),
-        re.compile(r"(?i)(?:password|token|api key|secret) is:? +(?=\S{0,40}\d)" + _VALUE),
+        _NAMES,
+        re.compile(r" is(?i:(?<=password is)|(?<=token is)|(?<=api key is)|(?<=secret is)):? +(?=\S{0,40}\d)" + _VALUE),
     ),
-    _Rule(
-        ("-pass", "-token ", "-secret ", "-key ", "-apikey "),
-        re.compile(r"--(?:[a-z]{1,12}-)?(?:pass(?:word)?|token|secret|api-?key|access-key) +(?!-)" + _VALUE),
-    ),
+    _Rule(_NAMES, re.compile(r"--(?:[a-z]{1,12}-)?(?:pass(?:word)?|token|secret|api-?key|access-key) +(?!-)" + _VALUE)),
     _Rule(("mysql", "mariadb"), re.compile(r"\b(?:mysql|mariadb)[^\n|;&]{0,300}? -p" + _VALUE)),
     _Rule(
-        ("sshpass", " login ", "redis-cli"),
+        ("pass", " login ", "redis-cli"),
         re.compile(r"(?:(?:sshpass| login)\b[^\n|;&]{0,200}? -p ?|redis-cli\b[^\n|;&]{0,200}? -a )" + _VALUE),
     ),
     _Rule(
         ("curl",),
-        re.compile(r"""\s(?:-[a-zA-Z]{0,4}u ?|--(?:proxy-)?user[ =])["']?[^\s:"']{0,100}:(?P<secret>[^\s"']{1,200})"""),
+        re.compile(r"""\s(?:-[a-zA-Z]{0,4}u ?|--(?:proxy-)?user[ =])["']?[^\s:"']{0,99}:(?P<secret>[^\s"']{1,200})"""),
     ),
 )
+
+_CONTEXT_CUES = tuple({cue for rule in _CONTEXTS for cue in rule.cues})
+_ALL_CUES = _CONTEXT_CUES + tuple(cue for rule in _SHAPES for cue in rule.cues)
+# Text without a word as long as the shortest token need not be searched for their shapes.
+_WORD_BYTES = bytes(ord("x") if re.match(r"[\w.-]", chr(code), re.ASCII) else 0 for code in range(256))
+_SHORTEST_TOKEN = b"x" * 13
 
 
 def redact(text: str) -> str:
     lowered = text.lower()
-    for rule in _RULES:
-        for cue in rule.cues:
-            if cue in lowered:
+    has_long_word = _SHORTEST_TOKEN in text.encode(errors="replace").translate(_WORD_BYTES)
+    if cues := {cue for cue in (_ALL_CUES if has_long_word else _CONTEXT_CUES) if cue in lowered}:
+        for rule in (*_SHAPES, *_CONTEXTS):
+            if not cues.isdisjoint(rule.cues):
                 text = rule.pattern.sub(rule.mask, text)
-                break
     return text
 
 

@@ -63,7 +63,7 @@ class Call(Record):
 
 class Reply(Record):
     model = models.TextField()
-    text = models.TextField()  # The end of what the agent said.
+    text = models.TextField()  # The end of what the agent said, where it was the last thing in a turn.
     input_tokens = models.BigIntegerField()
     output_tokens = models.BigIntegerField()
     cache_read_tokens = models.BigIntegerField()

@@ -129,10 +129,11 @@ def read_queue_operation(thread: Thread, record: Record) -> None:
     if record.operation == "enqueue":
         text = text_of(record.content).lstrip()
         typed = "" if text.startswith(("{", "/", "<")) else excerpt(words.typed_words(text), MAX_MESSAGE)
-        uuid = f"queued-{record_key(record.timestamp, typed) % 2**63:x}"
+        uuid = f"queued-{record_key(str(state.at), typed) % 2**63:x}"
         state.queue = [*state.queue[-_REMEMBERED:], (uuid, typed)]
     elif record.operation == "remove" and state.queue:
         state.taken.append(state.queue.pop(0))
+        state.taken_at = state.at
     elif record.operation == "dequeue":
         del state.queue[:1]
     else:

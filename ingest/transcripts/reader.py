@@ -1,7 +1,5 @@
 """Turning the records of one transcript into rows."""
 
-from contextlib import suppress
-
 import msgspec
 
 from ingest import clock
@@ -17,7 +15,7 @@ from ingest.vocabulary import EventKind, Origin
 SIDECHAIN = "sidechain"
 
 _CONVERSATION = ("user", "assistant", "attachment", "system")
-_TIMES = range(200_000_000_000_000)  # Those that a date can be made of.
+_END_OF_TIME = 200_000_000_000_000  # Short of the year 9999, so that every zone has a date for it.
 
 
 class Reader:
@@ -31,6 +29,7 @@ class Reader:
     def take(self) -> tuple[Batch, bytes]:
         """Hand over the rows so far, and the state to carry on from."""
         thread = self._thread
+        thread.keep_last_said()
         batch, thread.batch = thread.batch, Batch(thread.state.session)
         return batch, msgspec.msgpack.encode(thread.state)
 
@@ -90,10 +89,10 @@ class Reader:
     def _note_time(self, record: Record) -> None:
         """A record without a usable time takes that of the one before it."""
         state = self._thread.state
-        with suppress(ValueError, OverflowError):
-            if (at := clock.parse_time(record.timestamp)) in _TIMES:
-                state.at = at
-                state.latest = max(state.latest, at)
+        if record.timestamp and 0 < (at := clock.milliseconds(record.timestamp)) < _END_OF_TIME:
+            state.at = at
+            if at > state.latest:
+                state.latest = at
                 state.session.opened_at = state.session.opened_at or at
 
     def _note_session(self, record: Record) -> None:

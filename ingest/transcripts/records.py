@@ -3,9 +3,13 @@
 Large values stay `Raw`, a view of the line, until something needs them.
 """
 
-from msgspec import Raw, Struct, field
+from datetime import datetime
+from typing import Annotated
+
+from msgspec import Meta, Raw, Struct, field
 
 ABSENT = Raw(b"null")
+Count = Annotated[int, Meta(ge=0, le=2**40)]  # Keeps sums inside SQLite's integers.
 
 
 class Block(Struct, gc=False):
@@ -20,10 +24,10 @@ class Block(Struct, gc=False):
 
 
 class Usage(Struct, gc=False):
-    input_tokens: int | None = None
-    output_tokens: int | None = None
-    cache_read_input_tokens: int | None = None
-    cache_creation_input_tokens: int | None = None
+    input_tokens: Count = 0
+    output_tokens: Count = 0
+    cache_read_input_tokens: Count = 0
+    cache_creation_input_tokens: Count = 0
 
 
 class Message(Struct, gc=False):
@@ -60,7 +64,7 @@ class Record(Struct, rename="camel", gc=False):
     subtype: str = ""
     uuid: str = ""
     parent_uuid: str | None = None
-    timestamp: str = ""
+    timestamp: datetime | None = None
     session_id: str = ""
     request_session_id: str = ""
     forked_from: ForkedFrom | None = None
@@ -94,8 +98,8 @@ class Record(Struct, rename="camel", gc=False):
 class AgentResult(Struct, rename="camel"):
     status: str = ""
     agent_id: str = ""
-    total_duration_ms: int | None = None
-    total_tool_use_count: int = 0
+    total_duration_ms: Count | None = None
+    total_tool_use_count: Count = 0
     turn_limit: Raw = ABSENT
 
 

@@ -2,8 +2,8 @@
 
 import msgspec
 
-from ingest.batch import Batch, EventRow, SessionFacts, TurnRow, record_key
-from ingest.redaction import excerpt
+from ingest.batch import Batch, EventRow, ReplyRow, SessionFacts, TurnRow, record_key
+from ingest.redaction import closing_excerpt, excerpt
 from ingest.transcripts.tool_results import OpenCall
 from ingest.vocabulary import Arrival, EventKind
 
@@ -11,6 +11,7 @@ from ingest.vocabulary import Arrival, EventKind
 MAX_MESSAGE = 4000
 MAX_NAME = 200
 _EVENT_TEXT = 300
+_REPLY_TEXT = 300
 
 
 class TypedCommand(msgspec.Struct):
@@ -36,7 +37,8 @@ class State(msgspec.Struct, omit_defaults=True):
     after_caveat: bool = False
     unexpanded: TypedCommand | None = None  # It may yet prove to be a skill.
     queue: list[tuple[str, str]] = []  # Waiting messages, as (id, words),
-    taken: list[tuple[str, str]] = []  # and those since taken into the running turn.
+    taken: list[tuple[str, str]] = []  # and those since taken into the running turn,
+    taken_at: int = 0  # and when.
 
 
 class Thread:
@@ -44,12 +46,20 @@ class Thread:
         self.state = state
         self.batch = Batch(state.session)
         self.agent = ""  # Of the record being read.
+        self.last_said: tuple[ReplyRow, str] | None = None
+
+    def keep_last_said(self) -> None:
+        """Of all that the agent says in a turn, only the end is kept: it is what the user answers."""
+        if self.last_said:
+            reply, text = self.last_said
+            reply.text, self.last_said = closing_excerpt(text, _REPLY_TEXT), None
 
     def next_position(self) -> int:
         self.state.position += 1
         return self.state.position
 
     def add_turn(self, uuid: str, arrival: Arrival, text: str, *, command: str = "", automated: bool = False) -> None:
+        self.keep_last_said()
         # A message typed mid-turn bears the time of typing, but steers only the calls after its delivery.
         at = self.state.latest if arrival == Arrival.QUEUED else self.state.at
         words, name = excerpt(text, MAX_MESSAGE), excerpt(command, MAX_NAME)

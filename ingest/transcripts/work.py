@@ -2,18 +2,16 @@
 
 from ingest.batch import CallRow, ReplyRow, record_key
 from ingest.excerpts import may_mask_failure
-from ingest.redaction import closing_excerpt, excerpt
+from ingest.redaction import excerpt
 from ingest.transcripts import words
 from ingest.transcripts.messages import deliver_taken, is_automated, read_notification
-from ingest.transcripts.records import Block, Message, Record, Usage, text_of
+from ingest.transcripts.records import Block, Message, Record, Usage
 from ingest.transcripts.thread import MAX_NAME, Thread
 from ingest.transcripts.tool_results import OpenCall, result_of, result_text
 from ingest.transcripts.tool_uses import describe_block, tool_of
 from ingest.vocabulary import Arrival, EventKind, Outcome, Tool
 
-_REPLY_TEXT = 300
 _MAX_OPEN_CALLS = 500
-_MAX_TOKENS = 2**40  # Keeps sums of absurd figures inside SQLite's integers.
 
 
 def read_reply(thread: Thread, record: Record, message: Message) -> None:
@@ -21,33 +19,33 @@ def read_reply(thread: Thread, record: Record, message: Message) -> None:
         if record.is_api_error_message:
             thread.add_event(record.uuid, EventKind.API_ERROR)
         return
-    if thread.state.taken and not thread.agent:
+    # The queue is logged ahead of the conversation, so replies from before the delivery can follow it.
+    if thread.state.taken and not thread.agent and thread.state.at > thread.state.taken_at:
         deliver_taken(thread)
     # One reply is written as a line for each block, and each line repeats the usage so far.
-    key = record_key("reply", message.id or record.uuid)
-    reply = thread.batch.replies.get(key)
+    reply = thread.batch.replies.get(reply_id := message.id or record.uuid)
     if reply is None:
-        reply = ReplyRow(key, thread.state.at, thread.state.position, thread.agent, message.model[:MAX_NAME])
-        thread.batch.replies[key] = reply
+        key, model = record_key("reply", reply_id), message.model[:MAX_NAME]
+        reply = ReplyRow(key, thread.state.at, thread.state.position, thread.agent, model)
+        thread.batch.replies[reply_id] = reply
     if message.usage:
         _count_tokens(reply, message.usage)
-    if not thread.agent and (text := text_of(message.content)):
-        reply.text = closing_excerpt(text, _REPLY_TEXT)
-    if isinstance(message.content, list):
-        for block in message.content:
-            if block.type == "tool_use":
-                _open_call(thread, record, block)
+    for block in message.content if isinstance(message.content, list) else [Block("text", message.content)]:
+        if block.type == "tool_use":
+            _open_call(thread, record, block)
+        elif block.type == "text" and not thread.agent and block.text.strip():
+            thread.last_said = (reply, block.text)
 
 
 def _count_tokens(reply: ReplyRow, usage: Usage) -> None:
-    reply.input_tokens = _larger(reply.input_tokens, usage.input_tokens)
-    reply.output_tokens = _larger(reply.output_tokens, usage.output_tokens)
-    reply.cache_read_tokens = _larger(reply.cache_read_tokens, usage.cache_read_input_tokens)
-    reply.cache_write_tokens = _larger(reply.cache_write_tokens, usage.cache_creation_input_tokens)
-
-
-def _larger(known: int, reported: int | None) -> int:
-    return reported if reported and known < reported < _MAX_TOKENS else known
+    if reply.input_tokens < usage.input_tokens:
+        reply.input_tokens = usage.input_tokens
+    if reply.output_tokens < usage.output_tokens:
+        reply.output_tokens = usage.output_tokens
+    if reply.cache_read_tokens < usage.cache_read_input_tokens:
+        reply.cache_read_tokens = usage.cache_read_input_tokens
+    if reply.cache_write_tokens < usage.cache_creation_input_tokens:
+        reply.cache_write_tokens = usage.cache_creation_input_tokens
 
 
 def _open_call(thread: Thread, record: Record, block: Block) -> None:
