@@ -6,7 +6,7 @@ from django.db import connection, transaction
 
 from ingest.activations import find_activations
 from ingest.agent_runs import find_agent_runs
-from ingest.analysis import analyse
+from ingest.analysis.sessions import analyse
 from ingest.forks import settle_forks
 from ingest.history import load_sessions
 from ingest.models import Activation, AgentRun, Session

@@ -24,11 +24,13 @@ def ingest(paths: Sequence[Path] = (), progress: Progress = no_progress) -> Inge
             from ingest.reading import read_transcripts
 
             read_transcripts(work, report, progress)
-        if Session.objects.filter(stale=True).exists():
+        if stale := set(Session.objects.filter(stale=True).values_list("id", flat=True)):
+            from ingest.analysis.anomalies import anomaly_warnings
             from ingest.digest import digest
 
             for report.sessions, total in digest():
                 progress("Analysing sessions", report.sessions, total)
+            report.warnings += anomaly_warnings(stale)
     return report
 
 

@@ -89,3 +89,32 @@ class Origin(StrEnum):
     TRANSCRIPT = "transcript"
     SUBAGENT = "subagent"  # only its subagents' files were found
     IMPORT = "import"
+
+
+class Tier(StrEnum):
+    PERSISTENT = "persistent"
+    EPHEMERAL = "ephemeral"
+
+
+class Intent(StrEnum):
+    DEBUG = "debug"
+    IMPLEMENT = "implement"
+    REFACTOR = "refactor"
+    TEST = "test"
+    EXPLORE = "explore"
+    DOCUMENT = "document"
+
+
+class Workflow(StrEnum):
+    TDD = "TDD"
+    DEBUG = "Debug-Systematic"
+    REFACTOR = "Refactor-Safe"
+    EXPLORE = "Explore-Then-Implement"
+
+
+class Result(StrEnum):
+    """How a turn, a phase or a session ended."""
+
+    SUCCESS = "success"
+    PARTIAL = "partial"
+    FAILURE = "failure"

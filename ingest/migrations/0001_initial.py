@@ -57,6 +57,8 @@ class Migration(migrations.Migration):
                 ("opened_at", models.BigIntegerField(default=0)),
                 ("forked_from", models.TextField(default="")),
                 ("offered_skills", models.JSONField(default=list)),
+                ("hook_source", models.TextField(default="")),
+                ("hook_reason", models.TextField(default="")),
                 ("stale", models.BooleanField(db_index=True, default=True)),
                 ("family", models.TextField(default="")),
                 ("started_at", models.BigIntegerField(db_index=True, default=0)),
@@ -101,6 +103,14 @@ class Migration(migrations.Migration):
             options={
                 "abstract": False,
             },
+        ),
+        migrations.CreateModel(
+            name="Label",
+            fields=[
+                ("uuid", models.TextField(primary_key=True, serialize=False)),
+                ("kind", models.TextField()),
+                ("session", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="ingest.session")),
+            ],
         ),
         migrations.CreateModel(
             name="Event",

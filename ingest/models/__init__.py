@@ -1,4 +1,4 @@
-from ingest.models.records import Call, Event, Holder, Record, Reply, Turn
+from ingest.models.records import Call, Event, Holder, Label, Record, Reply, Turn
 from ingest.models.sessions import Project, Session, Source
 from ingest.models.usage import Activation, AgentRun, Tally
 
@@ -8,6 +8,7 @@ __all__ = [
     "Call",
     "Event",
     "Holder",
+    "Label",
     "Project",
     "Record",
     "Reply",

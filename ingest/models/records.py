@@ -36,6 +36,14 @@ class Turn(Record):
     active_skills = models.JSONField(default=list)  # Those of the turn that this message answers.
 
 
+class Label(models.Model):
+    """The user's own verdict on a message's kind. It is kept apart from the turn, which a re-read replaces."""
+
+    uuid = models.TextField(primary_key=True)
+    session = models.ForeignKey(Session, on_delete=models.CASCADE)
+    kind = models.TextField()
+
+
 class Call(Record):
     name = models.TextField()  # The client's name for the tool.
     tool = models.TextField()

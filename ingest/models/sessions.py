@@ -29,6 +29,8 @@ class Session(models.Model):
     opened_at = models.BigIntegerField(default=0)  # The first time in its file, copies included.
     forked_from = models.TextField(default="")
     offered_skills = models.JSONField(default=list)  # The names in the client's skill listing.
+    hook_source = models.TextField(default="")  # As the hooks reported them; they win over what
+    hook_reason = models.TextField(default="")  # the transcript suggests.
 
     # Set whenever its records change. The fields below are then worked out again.
     stale = models.BooleanField(default=True, db_index=True)

@@ -1,0 +1,31 @@
+"""What the user was after, by the keywords in what they typed."""
+
+import re
+from collections import Counter
+
+from ingest.vocabulary import Intent
+
+_KEYWORDS = {
+    Intent.DEBUG: ("bug", "error", "fix", "issue", "problem", "not working", "broken"),
+    Intent.IMPLEMENT: ("create", "add", "implement", "build", "make", "new feature"),
+    Intent.REFACTOR: ("refactor", "clean up", "reorganize", "improve", "optimize"),
+    Intent.TEST: ("test", "tdd", "unit test", "coverage"),
+    Intent.EXPLORE: ("understand", "explain", "how does", "what is", "show me"),
+    Intent.DOCUMENT: ("document", "comment", "readme", "docs"),
+}
+_INTENT_OF = {keyword: intent for intent, keywords in _KEYWORDS.items() for keyword in keywords}
+# ASCII, so that a word also starts right after Japanese or Chinese text.
+_KEYWORD = re.compile(rf"\b(?:{'|'.join(_INTENT_OF)})", re.ASCII)
+
+
+def intent_hits(text: str) -> Counter[Intent]:
+    return Counter(_INTENT_OF[keyword] for keyword in _KEYWORD.findall(text.lower()))
+
+
+def leading_intent(hits: Counter[Intent]) -> str:
+    """The one with most hits; of equals, the one that was hit first."""
+    return max(hits, key=hits.__getitem__) if hits else ""
+
+
+def intent_of(text: str) -> str:
+    return leading_intent(intent_hits(text))

@@ -1,0 +1,91 @@
+"""The cues of a message: how it arrived, what it answers, its shape, its phrases and what happened next."""
+
+import re
+from collections.abc import Iterator
+
+from ingest.analysis.messages.exchanges import Exchange
+from ingest.analysis.messages.phrases import phrase_cues
+from ingest.analysis.messages.replacements import rewritten
+from ingest.timeline import TurnData
+from ingest.vocabulary import Arrival, Outcome, Tool
+
+_READ = 500  # A correction says so early; what follows is detail or pasted text.
+_NOT_OWN_WORDS = re.compile(r"```.*?(?:```|\Z)|^[ \t]*>[^\n]*|https?://\S+", re.DOTALL | re.MULTILINE)
+_ERROR_OUTPUT = re.compile(
+    r"Traceback|panic:|FAIL|ERROR|[Ee]rror(?::|\[| TS)|Exception\b|fatal:|exit (?:code|status)|npm ERR|[✗✖❌]"
+)
+_REVIEW = re.compile(
+    r"(?im)\b(?:review(?:er)? (?:comments?|feedback|says|said|found)"
+    r"|(?:pr|code|another|next|more) (?:review|comment|feedback)"
+    r"|(?:high|medium|low) severity|suggested change|nit:|レビュー)|^\W*[\w./-]+\.\w+(?::| lines? |#L)\d+"
+)
+_UNDOING = ("git revert", "git restore", "git reset", "git checkout -- ", "git checkout HEAD", "git rm")
+
+
+def find_cues(exchange: Exchange) -> set[str]:
+    text = exchange.turn.text
+    own = _NOT_OWN_WORDS.sub(" ", text[: 3 * _READ]).strip()[:_READ]
+    cues = {*phrase_cues(own), *_shape(text, own)}
+    if answered := exchange.answered:
+        cues.update(_arrival(exchange), _answered(answered, own), _sequel(exchange.turn, answered))
+    else:
+        cues.add("nothing-to-correct")
+    if {"opens-no", "after-question"} <= cues:
+        cues.remove("opens-no")
+        cues.add("declines")
+    if "assertion" in cues and cues & {"question", "opens-request", "opens-yes", "opens-next", "pasted"}:
+        cues.remove("assertion")
+    return cues
+
+
+def _arrival(exchange: Exchange) -> Iterator[str]:
+    stopped = exchange.stopped_call
+    if stopped and stopped.tool in (Tool.PLAN, Tool.QUESTION):
+        yield "plan-comment" if exchange.turn.arrival == Arrival.REFUSAL else "plan-set-aside"
+    elif exchange.turn.arrival == Arrival.REFUSAL:
+        yield "refusal-comment"
+    elif stopped:
+        yield "after-refusal"
+    elif exchange.interrupted:
+        yield "after-interruption"
+    if exchange.turn.arrival == Arrival.QUEUED:
+        yield "mid-turn"
+    elif exchange.turn.arrival == Arrival.COMMAND:
+        yield "command"
+
+
+def _answered(answered: TurnData, own: str) -> Iterator[str]:
+    if "?" in answered.reply[-120:] or "？" in answered.reply[-60:] or answered.reply.endswith(("か。", "か")):
+        yield "after-question"
+    if any(call.writes and call.outcome == Outcome.OK for call in answered.calls):
+        yield "after-edits"
+    if answered.typed and len(own) > 12 and answered.text.startswith(own[:40]):
+        yield "repeated"
+
+
+def _shape(text: str, own: str) -> Iterator[str]:
+    size = len(text.encode())  # In bytes, a Japanese sentence is about as long as its English translation.
+    if size < 16:
+        yield "tiny"
+    if size > 900 or text.count("\n") > 8:
+        yield "pasted"
+    if "?" in own or "？" in own:
+        yield "question"
+    if _ERROR_OUTPUT.search(text, 0, 3 * _READ):
+        yield "error-output"
+    if size > 120 and _REVIEW.search(text, 0, _READ):
+        yield "review"
+    if "[Image" in text:
+        yield "image"
+
+
+def _sequel(turn: TurnData, answered: TurnData) -> Iterator[str]:
+    if rewritten(answered.calls, turn.calls):
+        yield "then-rewritten"
+    commands = [step for call in turn.calls[:8] if call.tool == Tool.SHELL for step in call.steps]
+    if any(step.text.startswith(_UNDOING) for step in commands):
+        yield "then-undone"
+    if any(step.name in ("git commit", "git push", "gh pr create") for step in commands):
+        yield "then-shipped"
+    if not turn.calls:
+        yield "then-only-words"

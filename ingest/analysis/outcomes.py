@@ -1,0 +1,51 @@
+"""How work ended. A call that was refused, denied or interrupted is neither a success nor a failure of the tool."""
+
+from collections.abc import Iterable, Sequence
+
+from ingest.analysis.checks import is_check, only_looks, went_wrong
+from ingest.timeline import CallData, TurnData
+from ingest.vocabulary import EventKind, Outcome, Result, Tool
+
+_GOOD_SHARE = 0.8
+_JUDGED = (Outcome.OK, Outcome.FAILED)
+_STOPPED = (Outcome.REFUSED, Outcome.DENIED, Outcome.INTERRUPTED)
+
+
+def success_rate(calls: Iterable[CallData]) -> float | None:
+    judged = [call.outcome for call in calls if call.outcome in _JUDGED]
+    return round(judged.count(Outcome.OK) / len(judged), 3) if judged else None
+
+
+def turn_outcome(turn: TurnData) -> str:
+    """A failure that was mended along the way leaves a success; what counts is where the turn stopped."""
+    judged = [call for call in turn.calls if call.outcome in _JUDGED]
+    if not judged:
+        return ""
+    work = [call for call in judged if not only_looks(call)]
+    if all(went_wrong(call) for call in work or judged):
+        return Result.FAILURE
+    last_check = next((call for call in reversed(work) if is_check(call)), None)
+    if (work and went_wrong(work[-1])) or (last_check and went_wrong(last_check)) or _cut_short(turn):
+        return Result.PARTIAL
+    return Result.SUCCESS
+
+
+def _cut_short(turn: TurnData) -> bool:
+    last = turn.calls[-1]
+    if last.tool == Tool.PLAN:  # Refusing a plan is also how the client starts afresh with it.
+        return False
+    return last.outcome in _STOPPED or any(
+        event.kind in (EventKind.INTERRUPTION, EventKind.API_ERROR) and not event.agent and event.at >= last.at
+        for event in turn.events
+    )
+
+
+def overall_outcome(turns: Sequence[TurnData]) -> str:
+    """Of a session or a phase: by its last turn, and by the share of all its calls that succeeded."""
+    outcomes = [turn.outcome for turn in turns if turn.outcome]
+    if not outcomes:
+        return ""
+    share = success_rate(call for turn in turns for call in turn.calls) or 0
+    if set(outcomes) == {Result.SUCCESS} or (outcomes[-1] == Result.SUCCESS and share > _GOOD_SHARE):
+        return Result.SUCCESS
+    return Result.FAILURE if outcomes[-1] == Result.FAILURE and Result.SUCCESS not in outcomes else Result.PARTIAL

@@ -1,0 +1,127 @@
+"""A session in figures and short lists. The keys are those of `sessions --json`."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import TypedDict
+
+from ingest import clock
+from ingest.analysis.decisions import Decision, key_decisions
+from ingest.analysis.design_patterns import DesignPattern, design_patterns
+from ingest.analysis.outcomes import success_rate
+from ingest.analysis.phases import Phase
+from ingest.timeline import CallData, SessionData
+from ingest.vocabulary import EventKind, MessageKind, Outcome, Tool
+
+TOP_LISTS = {"topCommands": 5, "topFiles": 10, "topTools": 5}
+_DOMAINS = 5
+_RAN = (Outcome.OK, Outcome.FAILED, Outcome.INTERRUPTED, Outcome.PENDING)
+
+
+class Metrics(TypedDict):
+    userMessages: int
+    assistantMessages: int
+    toolCalls: int
+    uniqueFilesRead: int
+    uniqueFilesWritten: int
+    uniqueCommandsRun: int
+
+
+class SuccessIndicators(TypedDict):
+    successRate: float | None
+    toolCalls: int
+    failedCalls: int
+    durationMinutes: float
+
+
+class SubagentWork(TypedDict):
+    agents: int
+    toolCalls: int
+    failedCalls: int
+    uniqueFilesRead: int
+    uniqueFilesWritten: int
+    topTools: list[str]
+
+
+class Summary(TypedDict):
+    """Of the main thread, but for `subagents`, `phases` and `designPatterns`."""
+
+    durationMinutes: float
+    metrics: Metrics
+    topCommands: list[str]
+    topFiles: list[str]
+    topTools: list[str]
+    activeSkills: list[str]
+    problemDomains: list[str]
+    successIndicators: SuccessIndicators
+    corrections: int
+    interruptions: int
+    keyDecisions: list[Decision]
+    phases: list[Phase]
+    designPatterns: list[DesignPattern]
+    subagents: SubagentWork
+
+
+def summarise(session: SessionData, phases: list[Phase]) -> Summary:
+    turns, calls = session.turns, session.calls
+    agent_calls = [call for turn in turns for call in turn.agent_calls]
+    read, written = _files(calls)
+    commands = [step.name for call in calls if call.tool == Tool.SHELL and call.outcome in _RAN for step in call.steps]
+    minutes = round(max(0, session.ended_at - session.started_at) / clock.MINUTE, 1)
+    return Summary(
+        durationMinutes=minutes,
+        metrics=Metrics(
+            userMessages=sum(turn.is_prompt for turn in turns),
+            assistantMessages=sum(turn.replies for turn in turns),
+            toolCalls=len(calls),
+            uniqueFilesRead=len(set(read)),
+            uniqueFilesWritten=len(set(written)),
+            uniqueCommandsRun=len(set(commands)),
+        ),
+        topCommands=most_frequent(commands, TOP_LISTS["topCommands"]),
+        topFiles=most_frequent(written + read, TOP_LISTS["topFiles"]),
+        topTools=most_frequent((call.name for call in calls), TOP_LISTS["topTools"]),
+        activeSkills=list(dict.fromkeys(skill for turn in turns for skill in turn.skills)),
+        problemDomains=domains_of(written + read),
+        successIndicators=SuccessIndicators(
+            successRate=success_rate(calls), toolCalls=len(calls), failedCalls=_failed(calls), durationMinutes=minutes
+        ),
+        corrections=sum(turn.kind == MessageKind.CORRECTION for turn in turns),
+        interruptions=sum(
+            event.kind == EventKind.INTERRUPTION and not event.agent for turn in turns for event in turn.events
+        ),
+        keyDecisions=key_decisions(turns),
+        phases=phases,
+        designPatterns=design_patterns(turns, calls + agent_calls),
+        subagents=_subagent_work(session, agent_calls),
+    )
+
+
+def most_frequent(names: Iterable[str], limit: int) -> list[str]:
+    return [name for name, _ in Counter(names).most_common(limit)]
+
+
+def domains_of(paths: Iterable[str]) -> list[str]:
+    """The most touched parent folders. The agent's own plans and notes are no part of the problem."""
+    folders = (path.rpartition("/")[0].rpartition("/")[2] for path in paths if "/.claude/" not in path)
+    return most_frequent(filter(None, folders), _DOMAINS)
+
+
+def _files(calls: Sequence[CallData]) -> tuple[list[str], list[str]]:
+    done = [call for call in calls if call.outcome == Outcome.OK and call.target]
+    return [call.target for call in done if call.tool == Tool.READ], [call.target for call in done if call.writes]
+
+
+def _failed(calls: Sequence[CallData]) -> int:
+    return [call.outcome for call in calls].count(Outcome.FAILED)
+
+
+def _subagent_work(session: SessionData, calls: Sequence[CallData]) -> SubagentWork:
+    read, written = _files(calls)
+    return SubagentWork(
+        agents=len({call.agent for call in calls}.union(session.last_agent_reply)),
+        toolCalls=len(calls),
+        failedCalls=_failed(calls),
+        uniqueFilesRead=len(set(read)),
+        uniqueFilesWritten=len(set(written)),
+        topTools=most_frequent((call.name for call in calls), TOP_LISTS["topTools"]),
+    )

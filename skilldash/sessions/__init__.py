@@ -1,0 +1,1 @@
+"""Looking up sessions and messages, for the pages and the commands alike."""

@@ -1,0 +1,92 @@
+"""Sessions and messages as plain lines for a terminal."""
+
+from collections.abc import Iterator
+
+from ingest import clock
+from skilldash.sessions.lookups import Described
+from skilldash.terminal import one_line
+
+NO_SESSIONS = "No sessions yet. `skilldash ingest` reads them."
+_TEXT = 100
+
+
+def session_table(sessions: list[Described]) -> Iterator[str]:
+    header = ["SESSION", "STARTED", "MIN", "PROMPTS", "CALLS", "INTENT", "OUTCOME", "PROJECT"]
+    length = _telling_length([session["sessionId"] for session in sessions])
+    rows = [
+        [
+            session["sessionId"][:length],
+            _moment(session["startTime"]),
+            f"{session['durationMinutes']:.0f}",
+            str(session["metrics"]["userMessages"]),
+            str(session["metrics"]["toolCalls"]),
+            session["primaryIntent"] or "-",
+            session["outcome"] or "-",
+            session["project"],
+        ]
+        for session in sessions
+    ]
+    return _table([header, *rows])
+
+
+def session_details(session: Described) -> Iterator[str]:
+    metrics, tokens, rate = session["metrics"], session["tokens"], session["successIndicators"]["successRate"]
+    facts = [
+        ("Session", session["sessionId"]),
+        ("Title", session["title"]),
+        ("Project", session["project"]),
+        ("Started", f"{_moment(session['startTime'])} ({session['source']})"),
+        ("Ended", f"{_moment(session['endTime'])} ({session['reason']}), after {session['durationMinutes']:g} min"),
+        ("Model", session["model"]),
+        ("Tier", session["tier"]),
+        ("Intent", session["primaryIntent"]),
+        ("Workflow", session["workflowType"]),
+        ("Outcome", session["outcome"]),
+        ("Messages", "{userMessages} prompts, {assistantMessages} replies".format(**metrics)),
+        ("Calls", f"{metrics['toolCalls']}" + ("" if rate is None else f", {rate:.0%} succeeded")),
+        ("Files", "{uniqueFilesRead} read, {uniqueFilesWritten} written".format(**metrics)),
+        (
+            "Tokens",
+            "{input:,} in, {output:,} out, {cacheRead:,} cache read, {cacheWrite:,} cache write".format(**tokens),
+        ),
+        (
+            "Subagents",
+            session["subagents"]["agents"] and "{agents}, with {toolCalls} calls".format(**session["subagents"]),
+        ),
+        ("Skills", ", ".join(session["activeSkills"])),
+        ("Top commands", ", ".join(session["topCommands"])),
+        ("Top files", ", ".join(session["topFiles"])),
+        ("Top tools", ", ".join(session["topTools"])),
+        ("Domains", ", ".join(session["problemDomains"])),
+        ("Design patterns", ", ".join(pattern["name"] for pattern in session["designPatterns"])),
+        *(("Phase", "{phase} {name} {outcome}".format(**phase)) for phase in session["phases"]),
+        *(("Decision", "{kind}: {subject} {answer}".format(**decision)) for decision in session["keyDecisions"]),
+        *(("Anomaly", anomaly) for anomaly in session["anomalies"]),
+    ]
+    return _table([[label, value] for label, value in facts if value])
+
+
+def message_table(messages: list[Described]) -> Iterator[str]:
+    rows = [[_moment(each["timestamp"]), each["sessionId"][:8], each["kind"], _shortened(each)] for each in messages]
+    return _table([["TIME", "SESSION", "KIND", "MESSAGE"], *rows])
+
+
+def _shortened(message: Described) -> str:
+    text = one_line(f"/{message['command']} {message['text']}" if message["command"] else message["text"])
+    return text if len(text) <= _TEXT else f"{text[: _TEXT - 3]}..."
+
+
+def _telling_length(ids: list[str]) -> int | None:
+    """Ids are shortened only where they stay distinct."""
+    return 8 if len({each[:8] for each in ids}) == len(ids) else None
+
+
+def _moment(at: int) -> str:
+    return f"{clock.local_time(at):%Y-%m-%d %H:%M}"
+
+
+def _table(rows: list[list[str]]) -> Iterator[str]:
+    cells = [[one_line(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        yield "  ".join(map(str.ljust, row, widths)).rstrip()
