@@ -9,6 +9,9 @@ from typing import Any
 from ingest.steps import Step
 from ingest.vocabulary import TYPED, Arrival, MessageKind, Outcome, Tool
 
+# Looking up an enum's member costs more than the comparison, and these run for every call.
+_WRITING, _FAILED = (Tool.EDIT, Tool.WRITE), Outcome.FAILED
+
 
 @dataclass(slots=True)
 class CallData:
@@ -31,11 +34,11 @@ class CallData:
 
     @property
     def failed(self) -> bool:
-        return self.outcome == Outcome.FAILED
+        return self.outcome == _FAILED
 
     @property
     def writes(self) -> bool:
-        return self.tool in (Tool.EDIT, Tool.WRITE)
+        return self.tool in _WRITING
 
 
 @dataclass(slots=True)

@@ -21,23 +21,28 @@ _WORD = re.compile(r"[a-z0-9]+")
 _TEST_FILE = re.compile(r"(?:^|[/._-])(?:tests?|specs?|e2e)[/._-]|[a-z](?:Tests?|Spec)\.\w+$")
 
 
+# What a call amounts to. Each includes those before it: a test run is a check, and a check is work.
+_LOOK, _WORK, _CHECK, _TEST_RUN = range(4)
+_SHELL = Tool.SHELL
+_WORKING_TOOLS = (Tool.EDIT, Tool.WRITE, Tool.DELEGATE, Tool.MCP)
+
+
+@lru_cache(maxsize=4096)
 def is_test_file(path: str) -> bool:
     return bool(_TEST_FILE.search(path)) and not path.endswith((".md", ".txt"))
 
 
 def is_test_run(call: CallData) -> bool:
-    return call.tool == Tool.SHELL and any(_job_words(step.name) & _TEST_WORDS for step in call.steps)
+    return _role(call) == _TEST_RUN
 
 
 def is_check(call: CallData) -> bool:
     """Whether it runs tests, a build, a linter or a type checker."""
-    return call.tool == Tool.SHELL and any(_job_words(step.name) & _CHECK_WORDS for step in call.steps)
+    return _role(call) >= _CHECK
 
 
 def only_looks(call: CallData) -> bool:
-    if call.tool == Tool.SHELL:
-        return not any(_job_words(step.name) for step in call.steps)
-    return call.tool not in (Tool.EDIT, Tool.WRITE, Tool.DELEGATE, Tool.MCP)
+    return _role(call) == _LOOK
 
 
 def went_wrong(call: CallData) -> bool:
@@ -45,6 +50,15 @@ def went_wrong(call: CallData) -> bool:
     return call.failed or (bool(call.output) and is_check(call))
 
 
+def _role(call: CallData) -> int:
+    if call.tool != _SHELL:
+        return _WORK if call.tool in _WORKING_TOOLS else _LOOK
+    return max([_step_role(step.name) for step in call.steps], default=_LOOK)
+
+
 @lru_cache(maxsize=4096)
-def _job_words(step: str) -> frozenset[str]:
-    return frozenset(() if is_look(step) else _WORD.findall(step.lower()))
+def _step_role(step: str) -> int:
+    if is_look(step):
+        return _LOOK
+    words = set(_WORD.findall(step.lower()))
+    return _TEST_RUN if words & _TEST_WORDS else _CHECK if words & _CHECK_WORDS else _WORK

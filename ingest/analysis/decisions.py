@@ -9,6 +9,7 @@ from ingest.timeline import CallData, TurnData
 from ingest.vocabulary import Arrival, Outcome, Tool
 
 _ANSWER = re.compile(r'"(.+?)"="(.*?)(?:"(?=, "|\.? |\.?$)|$)', re.DOTALL)
+_ASKING = (Tool.QUESTION, Tool.PLAN)
 _QUOTED = 300
 
 
@@ -25,7 +26,7 @@ def key_decisions(turns: Sequence[TurnData]) -> list[Decision]:
         if turn.arrival == Arrival.PLAN:
             found.append(Decision(kind="plan-approved", subject=turn.text, answer="", turn=turn.uuid))
         for call in turn.calls:
-            if call.tool in (Tool.QUESTION, Tool.PLAN):
+            if call.tool in _ASKING:
                 said = following.text[:_QUOTED] if following and following.typed else ""
                 found += _decisions(call, turn.uuid, said)
     return found

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple, TypedDict
 
 from ingest.timeline import CallData, TurnData
@@ -9,6 +10,7 @@ from ingest.vocabulary import Outcome, Tool, Workflow
 
 _CODE = ".py .js .jsx .mjs .cjs .ts .tsx .vue .svelte .go .rs .rb .java .kt .scala .cs .swift .php .ex .dart .cpp"
 _CODE_FILES = tuple(_CODE.split())
+_FILE_TOOLS = (Tool.READ, Tool.EDIT, Tool.WRITE)
 _INDICATORS = 5
 _WORKFLOW_SIGNS: dict[str, str] = {
     Workflow.TDD: "wrote a test, saw it fail, changed the code and saw it pass",
@@ -100,18 +102,17 @@ _LAST_WORDS = re.compile(r"([A-Z]?[a-z]+)(?=/|\.\w+$)")
 
 
 def design_patterns(turns: Sequence[TurnData], calls: Sequence[CallData]) -> list[DesignPattern]:
-    touched = [call for call in calls if call.tool in (Tool.READ, Tool.EDIT, Tool.WRITE) and call.outcome == Outcome.OK]
-    touched = [call for call in touched if call.target.endswith(_CODE_FILES)]
+    touched = [call for call in calls if call.tool in _FILE_TOOLS and call.target.endswith(_CODE_FILES)]
     paths = _paths_by_word(list(dict.fromkeys(call.target for call in touched)))
-    code = "\n".join(call.new for call in touched if call.new)
-    found = [_pattern("MVC", "architectural", _mvc(paths))]
+    code = "\n".join(call.new for call in touched if call.new and call.outcome == Outcome.OK)
+    found = [("MVC", "architectural", _mvc(paths))]
     for signs in _SIGNS if touched else ():
         named = [path for word in signs.path.split() for path in paths.get(word, ())]
-        found.append(_pattern(signs.name, signs.category, _in_code(signs, code) + named))
+        found.append((signs.name, signs.category, _in_code(signs, code) + named if code else named))
+    numbered = _numbered(turns)
     for workflow, sign in _WORKFLOW_SIGNS.items():
-        shown = [f"turn {number}: {sign}" for number, turn in _numbered(turns) if turn.workflow == workflow]
-        found.append(_pattern(workflow, "workflow", shown))
-    return sorted((each for each in found if each["indicators"]), key=lambda each: -each["confidence"])
+        found.append((workflow, "workflow", [f"turn {n}: {sign}" for n, turn in numbered if turn.workflow == workflow]))
+    return sorted((_pattern(*each) for each in found if each[2]), key=lambda each: -each["confidence"])
 
 
 def _numbered(turns: Sequence[TurnData]) -> list[tuple[int, TurnData]]:
@@ -126,10 +127,15 @@ def _pattern(name: str, category: str, indicators: list[str]) -> DesignPattern:
 def _paths_by_word(paths: list[str]) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
     for path in paths:
-        outside = path.startswith("/") or path[1:2] == ":"  # Only its own name says something about the code.
-        for word in _LAST_WORDS.findall(path.rpartition("/")[2] if outside else path):
-            found.setdefault(word.lower(), []).append(path)
+        for word in _last_words(path):
+            found.setdefault(word, []).append(path)
     return found
+
+
+@lru_cache(maxsize=4096)
+def _last_words(path: str) -> tuple[str, ...]:
+    outside = path.startswith("/") or path[1:2] == ":"  # Only its own name says something about the code.
+    return tuple(word.lower() for word in _LAST_WORDS.findall(path.rpartition("/")[2] if outside else path))
 
 
 def _mvc(paths: dict[str, list[str]]) -> list[str]:

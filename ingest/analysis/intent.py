@@ -1,7 +1,6 @@
 """What the user was after, by the keywords in what they typed."""
 
 import re
-from collections import Counter
 
 from ingest.vocabulary import Intent
 
@@ -18,13 +17,13 @@ _INTENT_OF = {keyword: intent for intent, keywords in _KEYWORDS.items() for keyw
 _KEYWORD = re.compile(rf"\b(?:{'|'.join(_INTENT_OF)})", re.ASCII)
 
 
-def intent_hits(text: str) -> Counter[Intent]:
-    return Counter(_INTENT_OF[keyword] for keyword in _KEYWORD.findall(text.lower()))
+def intent_hits(text: str) -> list[Intent]:
+    return [_INTENT_OF[keyword] for keyword in _KEYWORD.findall(text.lower())]
 
 
-def leading_intent(hits: Counter[Intent]) -> str:
+def leading_intent(hits: list[Intent]) -> str:
     """The one with most hits; of equals, the one that was hit first."""
-    return max(hits, key=hits.__getitem__) if hits else ""
+    return max(dict.fromkeys(hits), key=hits.count, default="")
 
 
 def intent_of(text: str) -> str:

@@ -7,6 +7,7 @@ from ingest.timeline import CallData, TurnData
 from ingest.vocabulary import EventKind, Outcome, Result, Tool
 
 _GOOD_SHARE = 0.8
+_SHELL = Tool.SHELL
 _JUDGED = (Outcome.OK, Outcome.FAILED)
 _STOPPED = (Outcome.REFUSED, Outcome.DENIED, Outcome.INTERRUPTED)
 
@@ -21,13 +22,17 @@ def turn_outcome(turn: TurnData) -> str:
     judged = [call for call in turn.calls if call.outcome in _JUDGED]
     if not judged:
         return ""
-    work = [call for call in judged if not only_looks(call)]
-    if all(went_wrong(call) for call in work or judged):
+    if all(went_wrong(call) for call in judged if not only_looks(call)) and _tried(judged):
         return Result.FAILURE
-    last_check = next((call for call in reversed(work) if is_check(call)), None)
-    if (work and went_wrong(work[-1])) or (last_check and went_wrong(last_check)) or _cut_short(turn):
-        return Result.PARTIAL
-    return Result.SUCCESS
+    last_work = next((call for call in reversed(judged) if not only_looks(call)), None)
+    last_check = next((call for call in reversed(judged) if call.tool == _SHELL and is_check(call)), None)
+    ends_badly = any(went_wrong(call) for call in (last_work, last_check) if call)
+    return Result.PARTIAL if ends_badly or _cut_short(turn) else Result.SUCCESS
+
+
+def _tried(calls: list[CallData]) -> bool:
+    """A turn that only looks around fails only if every look does."""
+    return all(call.failed for call in calls) or not all(map(only_looks, calls))
 
 
 def _cut_short(turn: TurnData) -> bool:

@@ -47,11 +47,12 @@ def uses_gsd(project: str) -> bool:
 def mark_phases(turns: Sequence[TurnData], stated: tuple[str, str]) -> list[Phase]:
     """Set each turn's phase. It holds until a command names another, or the agent moves the state file on."""
     names = dict([stated])
-    current = "" if any(_commanded(turn) for turn in turns) else stated[0]
-    for turn in turns:
-        turn.phase = current = _commanded(turn) or current
+    commanded = [_commanded(turn) for turn in turns]
+    current = "" if any(commanded) else stated[0]
+    for turn, number in zip(turns, commanded, strict=True):
+        turn.phase = current = number or current
         for call in turn.calls:
-            if call.writes and call.target.endswith(_STATE_FILE) and (line := _STATE_LINE.search(call.new)):
+            if call.target.endswith(_STATE_FILE) and call.writes and (line := _STATE_LINE.search(call.new)):
                 current = _plain(line[1])
                 names[current] = line[2] or ""
                 turn.phase = turn.phase or current

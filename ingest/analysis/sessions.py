@@ -1,7 +1,6 @@
 """Working out and storing the analysed fields of sessions and their turns."""
 
 import json
-from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
@@ -51,10 +50,10 @@ def analyse(sessions: list[SessionData]) -> None:
 
 def analyse_session(session: SessionData, labels: Mapping[str, str], stated: tuple[str, str]) -> None:
     """Fill in the analysed fields of a session and its turns."""
-    hits: Counter[Intent] = Counter()
+    hits: list[Intent] = []
     for turn in session.turns:
-        own = intent_hits(turn.text) if turn.typed else Counter()
-        hits.update(own)
+        own = intent_hits(turn.text) if turn.typed else []
+        hits += own
         turn.intent = leading_intent(own)
         turn.outcome, turn.workflow = turn_outcome(turn), turn_workflow(turn)
     classify_messages(session.turns, labels)

@@ -14,6 +14,7 @@ from ingest.vocabulary import EventKind, MessageKind, Outcome, Tool
 
 TOP_LISTS = {"topCommands": 5, "topFiles": 10, "topTools": 5}
 _DOMAINS = 5
+_SHELL, _READ, _OK = Tool.SHELL, Tool.READ, Outcome.OK
 _RAN = (Outcome.OK, Outcome.FAILED, Outcome.INTERRUPTED, Outcome.PENDING)
 
 
@@ -65,7 +66,7 @@ def summarise(session: SessionData, phases: list[Phase]) -> Summary:
     turns, calls = session.turns, session.calls
     agent_calls = [call for turn in turns for call in turn.agent_calls]
     read, written = _files(calls)
-    commands = [step.name for call in calls if call.tool == Tool.SHELL and call.outcome in _RAN for step in call.steps]
+    commands = [step.name for call in calls if call.tool == _SHELL and call.outcome in _RAN for step in call.steps]
     minutes = round(max(0, session.ended_at - session.started_at) / clock.MINUTE, 1)
     return Summary(
         durationMinutes=minutes,
@@ -79,7 +80,7 @@ def summarise(session: SessionData, phases: list[Phase]) -> Summary:
         ),
         topCommands=most_frequent(commands, TOP_LISTS["topCommands"]),
         topFiles=most_frequent(written + read, TOP_LISTS["topFiles"]),
-        topTools=most_frequent((call.name for call in calls), TOP_LISTS["topTools"]),
+        topTools=most_frequent([call.name for call in calls], TOP_LISTS["topTools"]),
         activeSkills=list(dict.fromkeys(skill for turn in turns for skill in turn.skills)),
         problemDomains=domains_of(written + read),
         successIndicators=SuccessIndicators(
@@ -102,13 +103,13 @@ def most_frequent(names: Iterable[str], limit: int) -> list[str]:
 
 def domains_of(paths: Iterable[str]) -> list[str]:
     """The most touched parent folders. The agent's own plans and notes are no part of the problem."""
-    folders = (path.rpartition("/")[0].rpartition("/")[2] for path in paths if "/.claude/" not in path)
+    folders = [path.rpartition("/")[0].rpartition("/")[2] for path in paths if "/.claude/" not in path]
     return most_frequent(filter(None, folders), _DOMAINS)
 
 
 def _files(calls: Sequence[CallData]) -> tuple[list[str], list[str]]:
-    done = [call for call in calls if call.outcome == Outcome.OK and call.target]
-    return [call.target for call in done if call.tool == Tool.READ], [call.target for call in done if call.writes]
+    done = [call for call in calls if call.outcome == _OK and call.target]
+    return [call.target for call in done if call.tool == _READ], [call.target for call in done if call.writes]
 
 
 def _failed(calls: Sequence[CallData]) -> int:

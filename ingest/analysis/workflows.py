@@ -1,7 +1,7 @@
 """Which way of working a turn shows. Any long turn holds every order of tools, so the evidence decides."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from ingest.analysis.checks import is_check, is_test_file, is_test_run, only_looks, went_wrong
 from ingest.steps.programs import READS, SEARCHES
@@ -16,26 +16,32 @@ _PREFERRED: dict[str, Workflow] = {
     Intent.EXPLORE: Workflow.EXPLORE,
 }
 
-Sign = Callable[[CallData], bool]
+# A turn is spelt as a string with these letters, one or more for each call.
+_READ, _SEARCH, _EDIT, _CREATE = "r", "s", "e", "w"
+_TEST_CHANGED, _CODE_CHANGED = "t", "c"
+_RUN, _RUN_FAILS, _CHECK_PASSES, _TEST_FAILS, _TEST_PASSES = "x", "f", "p", "F", "P"
+_LETTERS: dict[str, str] = {Tool.READ: _READ, Tool.SEARCH: _SEARCH, Tool.EDIT: _EDIT, Tool.WRITE: _CREATE}
+_STEP_LETTERS = dict.fromkeys(READS, _READ) | dict.fromkeys([*SEARCHES, "git grep"], _SEARCH)
+_SHELL, _OK = Tool.SHELL, Outcome.OK
 
 
 def turn_workflow(turn: TurnData) -> str:
-    calls = [call for call in turn.calls if call.outcome == Outcome.OK or (call.failed and call.tool == Tool.SHELL)]
-    if not any(call.writes for call in calls):
+    if not any(call.writes for call in turn.calls):
         return ""
-    if _in_order(calls, _writes_test, _test_fails, _changes_code, _test_passes):
+    work = "".join([_shell_letters(call) if call.tool == _SHELL else _file_letters(call) for call in turn.calls])
+    if _in_order(work, _TEST_CHANGED, _TEST_FAILS, _CODE_CHANGED, _TEST_PASSES):
         return Workflow.TDD
-    debugs = _in_order(calls, _reads, _searches, _runs, _edits)
-    saw_failure = debugs and _in_order(calls, _reads, _searches, _run_fails, _edits)
     found = {
-        Workflow.EXPLORE: _in_order(calls, _searches, _reads, _creates),
-        Workflow.REFACTOR: _in_order(calls, _reads, _edits, _check_passes),
-        Workflow.DEBUG: debugs,
+        Workflow.EXPLORE: _in_order(work, _SEARCH, _READ, _CREATE),
+        Workflow.REFACTOR: _in_order(work, _READ, _EDIT, _CHECK_PASSES),
+        Workflow.DEBUG: _in_order(work, _READ, _SEARCH, _RUN, _EDIT),
     }
-    matching = [workflow for workflow, matches in found.items() if matches]
-    if (preferred := _PREFERRED.get(turn.intent)) in matching:
-        return preferred or ""
-    return Workflow.DEBUG if saw_failure else next(iter(matching), "")
+    preferred = _PREFERRED.get(turn.intent)
+    if preferred and found.get(preferred):
+        return preferred
+    if _in_order(work, _READ, _SEARCH, _RUN_FAILS, _EDIT):
+        return Workflow.DEBUG
+    return next((workflow for workflow, shown in found.items() if shown), "")
 
 
 def session_workflow(turns: Sequence[TurnData], intent: str) -> str:
@@ -49,50 +55,25 @@ def session_workflow(turns: Sequence[TurnData], intent: str) -> str:
     return max(counts, key=weight, default="")
 
 
-def _in_order(calls: list[CallData], *signs: Sign) -> bool:
-    remaining = iter(calls)
-    return all(any(map(sign, remaining)) for sign in signs)
+def _in_order(work: str, *letters: str) -> bool:
+    remaining = iter(work)
+    return all(letter in remaining for letter in letters)
 
 
-def _reads(call: CallData) -> bool:
-    return call.tool == Tool.READ or any(step.name in READS for step in call.steps[:1])
+def _file_letters(call: CallData) -> str:
+    letter = _LETTERS.get(call.tool, "") if call.outcome == _OK else ""
+    if letter not in (_EDIT, _CREATE):
+        return letter
+    if "/.claude/plans/" in call.target:
+        return ""
+    return letter + (_TEST_CHANGED if is_test_file(call.target) else _CODE_CHANGED)
 
 
-def _searches(call: CallData) -> bool:
-    return call.tool == Tool.SEARCH or any(step.name in SEARCHES or step.name == "git grep" for step in call.steps)
-
-
-def _edits(call: CallData) -> bool:
-    return call.tool == Tool.EDIT
-
-
-def _creates(call: CallData) -> bool:
-    return call.tool == Tool.WRITE and "/.claude/plans/" not in call.target
-
-
-def _runs(call: CallData) -> bool:
-    return call.tool == Tool.SHELL and not only_looks(call)
-
-
-def _run_fails(call: CallData) -> bool:
-    return went_wrong(call) and _runs(call)
-
-
-def _check_passes(call: CallData) -> bool:
-    return is_check(call) and not went_wrong(call)
-
-
-def _writes_test(call: CallData) -> bool:
-    return call.writes and is_test_file(call.target)
-
-
-def _changes_code(call: CallData) -> bool:
-    return call.writes and not is_test_file(call.target)
-
-
-def _test_fails(call: CallData) -> bool:
-    return went_wrong(call) and is_test_run(call)
-
-
-def _test_passes(call: CallData) -> bool:
-    return is_test_run(call) and not went_wrong(call)
+def _shell_letters(call: CallData) -> str:
+    if call.outcome != _OK and not call.failed:
+        return ""
+    if only_looks(call):
+        return "".join([_STEP_LETTERS.get(step.name, "") for step in call.steps])
+    if went_wrong(call):
+        return _RUN + _RUN_FAILS + _TEST_FAILS * is_test_run(call)
+    return _RUN + _CHECK_PASSES + _TEST_PASSES * is_test_run(call) if is_check(call) else _RUN

@@ -11,8 +11,17 @@ from ingest.vocabulary import Arrival, Outcome, Tool
 
 _READ = 500  # A correction says so early; what follows is detail or pasted text.
 _NOT_OWN_WORDS = re.compile(r"```.*?(?:```|\Z)|^[ \t]*>[^\n]*|https?://\S+", re.DOTALL | re.MULTILINE)
-_ERROR_OUTPUT = re.compile(
-    r"Traceback|panic:|FAIL|ERROR|[Ee]rror(?::|\[| TS)|Exception\b|fatal:|exit (?:code|status)|npm ERR|[✗✖❌]"
+_ERROR_OUTPUT = (
+    "Traceback",
+    "panic:",
+    "FAIL",
+    "ERROR",
+    "rror:",
+    "rror[",
+    "rror TS",
+    "Exception",
+    "fatal:",
+    "exit code",
 )
 _REVIEW = re.compile(
     r"(?im)\b(?:review(?:er)? (?:comments?|feedback|says|said|found)"
@@ -24,7 +33,8 @@ _UNDOING = ("git revert", "git restore", "git reset", "git checkout -- ", "git c
 
 def find_cues(exchange: Exchange) -> set[str]:
     text = exchange.turn.text
-    own = _NOT_OWN_WORDS.sub(" ", text[: 3 * _READ]).strip()[:_READ]
+    quotes = "```" in text or ">" in text or "://" in text
+    own = (_NOT_OWN_WORDS.sub(" ", text[: 3 * _READ]).strip() if quotes else text)[:_READ]
     cues = {*phrase_cues(own), *_shape(text, own)}
     if answered := exchange.answered:
         cues.update(_arrival(exchange), _answered(answered, own), _sequel(exchange.turn, answered))
@@ -71,9 +81,9 @@ def _shape(text: str, own: str) -> Iterator[str]:
         yield "pasted"
     if "?" in own or "？" in own:
         yield "question"
-    if _ERROR_OUTPUT.search(text, 0, 3 * _READ):
+    if size > 20 and any(sign in text for sign in _ERROR_OUTPUT):
         yield "error-output"
-    if size > 120 and _REVIEW.search(text, 0, _READ):
+    if size > 120 and _REVIEW.search(text, 0, 200):
         yield "review"
     if "[Image" in text:
         yield "image"

@@ -36,4 +36,4 @@ def kind_of(
 
 
 def _score(cues: Collection[str], weights: Mapping[str, float]) -> float:
-    return round(weights["bias"] + sum(weights.get(cue, 0) for cue in cues), 6)  # The same in any order.
+    return round(weights["bias"] + sum([weights.get(cue, 0) for cue in cues]), 6)  # The same in any order.

@@ -27,11 +27,11 @@ def before_and_after(exchange: Exchange) -> tuple[str, str]:
 def rewritten(earlier: Sequence[CallData], later: Sequence[CallData]) -> tuple[CallData, CallData] | None:
     """An edit of the agent's, and the later one that took out what it wrote."""
     written: dict[str, list[CallData]] = {}
-    for call in earlier:
-        if call.writes and call.outcome == Outcome.OK:
+    for call in earlier if later else ():
+        if call.writes and not call.failed:
             written.setdefault(call.target, []).append(call)
     for call in later if written else ():
-        if call.writes and call.target in written:
+        if call.target in written and call.writes:
             removed = [line for line in map(str.strip, call.old.splitlines()) if len(line) >= _SHARED_LINE]
             for first in reversed(written[call.target]):
                 if first.tool == Tool.EDIT and (call.old == first.new or any(line in first.new for line in removed)):
