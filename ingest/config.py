@@ -38,6 +38,7 @@ class Config:
     coactivation_sessions: int = setting(5, "Sessions in which two skills must meet to be linked.", ge=2)
     coactivation_days: int = setting(7, "Days that those sessions must span.", ge=0)
     unused_days: int = setting(30, "Days without a load after which a skill counts as unused.", ge=1)
+    new_skill_days: int = setting(7, "Days for which a new or changed skill is not reported as unused.", ge=0)
 
 
 def config_path() -> Path:

@@ -1,7 +1,8 @@
-from skilldash.views import inbox
+from skilldash.views import inbox, usage
 
 urlpatterns = [
     *inbox.urlpatterns,
+    *usage.urlpatterns,
 ]
 
 handler400 = "skilldash.web.errors.bad_request"

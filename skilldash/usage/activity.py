@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from django.db.models import Count, F, Max, Min, Sum
+from django.db.models import Count, Max, Min, Sum
 
 from ingest.models import Activation, Turn
 from ingest.tallies import COLUMNS
@@ -31,6 +31,14 @@ class Totals:
     cache_write_tokens: int = 0
     agent_tokens: int = 0
     corrections: int = 0
+
+    @property
+    def failure_rate(self) -> float | None:
+        return self.failed_calls / self.calls if self.calls else None
+
+    @property
+    def correction_rate(self) -> float | None:
+        return self.corrections / self.turns if self.turns else None
 
     @property
     def tokens(self) -> int:
@@ -68,7 +76,7 @@ def activations_by_period(scope: Scope, grain: Grain) -> dict[str, dict[str, int
 def turns_by_hour(scope: Scope) -> dict[tuple[int, int], int]:
     """By weekday, where Monday is 0, and hour."""
     rows = scope.tallies().filter(turns__gt=0).annotate(slot=local_format("%w%H")).values_list("slot")
-    return {((int(slot[0]) - 1) % 7, int(slot[1:])): turns for slot, turns in rows.annotate(Sum(F("turns")))}
+    return {((int(slot[0]) - 1) % 7, int(slot[1:])): turns for slot, turns in rows.annotate(Sum("turns"))}
 
 
 def extent(scope: Scope) -> tuple[int, int] | None:

@@ -13,24 +13,21 @@ from ingest.tallies import QUARTER
 
 Row = TypeVar("Row", bound=Model)
 
+FOREVER = 2**62  # A record dated in the future is an anomaly, but it still counts.
+
 
 @dataclass(frozen=True)
 class Scope:
-    now: int  # Later records are ignored, and ages are measured from here.
     project: Project | None = None
     since: int = 0
-    until: int | None = None  # The last moment covered, if that is before `now`.
-
-    @property
-    def end(self) -> int:
-        return self.now if self.until is None else min(self.until, self.now)
+    until: int = FOREVER  # The last moment covered.
 
     def rows(self, model: type[Row]) -> QuerySet[Row]:
         """Those of a table that has a `session` and an `at`."""
-        return model._default_manager.filter(self._in_sessions, at__range=(self.since, self.end))
+        return model._default_manager.filter(self._in_sessions, at__range=(self.since, self.until))
 
     def tallies(self) -> QuerySet[Tally]:
-        return Tally.objects.filter(self._in_sessions, at__range=(self.since - self.since % QUARTER, self.end))
+        return Tally.objects.filter(self._in_sessions, at__range=(self.since - self.since % QUARTER, self.until))
 
     @cached_property
     def _in_sessions(self) -> Q:

@@ -3,9 +3,9 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from django.db.models import Count, Max
+from django.db.models import Count, Max, OuterRef, Subquery
 
-from ingest.models import Activation, Call, Event
+from ingest.models import Activation, Call, Event, Turn
 from ingest.vocabulary import EventKind, Outcome, Tool
 from skilldash.usage.scope import Scope
 
@@ -37,7 +37,8 @@ class WantedSkill:
     key: str
     count: int
     last_seen: int
-    session_id: str  # The latest session that asked for it.
+    session_id: str  # Where it was last called.
+    turn_uuid: str
 
 
 def skill_uses(scope: Scope) -> list[SkillUse]:
@@ -55,11 +56,11 @@ def command_uses(scope: Scope) -> list[CommandUse]:
 
 
 def wanted_skills(scope: Scope) -> list[WantedSkill]:
-    """Those that the model called and the client did not know, unless one was loaded under that name later."""
+    """Those that the model called and the client did not know."""
     calls = scope.rows(Call).filter(tool=Tool.SKILL, outcome=Outcome.FAILED, output__contains="Unknown skill")
+    turn = Turn.objects.filter(session=OuterRef("session"), at__lte=OuterRef("at")).order_by("-at").values("uuid")
+    rows = calls.exclude(target="").annotate(turn=Subquery(turn[:1])).order_by("at")
     wanted: dict[str, WantedSkill] = {}
-    for name, at, session in calls.exclude(target="").order_by("at").values_list("target", "at", "session_id"):
-        wanted[name] = WantedSkill(name, wanted[name].count + 1 if name in wanted else 1, at, session)
-    loaded = dict(scope.rows(Activation).filter(skill__in=wanted).values_list("skill").annotate(Max("at")))
-    missing = [skill for skill in wanted.values() if loaded.get(skill.key, 0) < skill.last_seen]
-    return sorted(missing, key=lambda skill: (-skill.count, skill.key))
+    for name, at, session, uuid in rows.values_list("target", "at", "session_id", "turn"):
+        wanted[name] = WantedSkill(name, wanted[name].count + 1 if name in wanted else 1, at, session, uuid or "")
+    return sorted(wanted.values(), key=lambda skill: (-skill.count, skill.key))

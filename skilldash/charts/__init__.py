@@ -1,0 +1,1 @@
+"""Charts as data, and their geometry. The templates in `templates/charts` turn that into SVG."""

@@ -1,0 +1,43 @@
+import json
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from ingest import clock
+from ingest.config import load_config
+from ingest.pipeline import ingest
+from skilldash.management.base import SkilldashCommand
+from skilldash.management.options import parse_as_of, parse_project, parse_since
+from skilldash.terminal import one_line, progress_bar
+from skilldash.usage.document import as_document
+from skilldash.usage.markdown import as_markdown
+from skilldash.usage.report import build_report
+from skilldash.usage.scope import FOREVER, Scope
+
+
+class Command(SkilldashCommand):
+    help = "Read what is new, and report how skills, commands and agents were used."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--json", action="store_true", help="print JSON, with every row, instead of Markdown")
+        parser.add_argument("--out", type=Path, metavar="FILE", help="write the report to this file")
+        parser.add_argument("--project", metavar="PATH", help="cover only this project")
+        parser.add_argument("--since", metavar="SPAN", help="cover only the last 30d, 12h or 6w, or from a date")
+        parser.add_argument("--as-of", metavar="DATE", help="ignore later evidence, and measure ages from this date")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        now, until = clock.now(), parse_as_of(options["as_of"])
+        since = parse_since(options["since"], now if until is None else until)
+        with progress_bar() as progress:
+            for warning in ingest(progress=progress).warnings:
+                self.stderr.write(one_line(warning))
+        scope = Scope(parse_project(options["project"]), since or 0, FOREVER if until is None else until)
+        report = build_report(scope, load_config(), now if until is None else until)
+        text = json.dumps(as_document(report, now), indent=2) + "\n" if options["json"] else as_markdown(report, now)
+        if options["out"]:
+            out = options["out"].expanduser()
+            out.parent.mkdir(parents=True, exist_ok=True)
+            out.write_text(text, encoding="utf-8")
+            self.stderr.write(f"Wrote {one_line(str(out))}.")
+        else:
+            self.stdout.write(text)

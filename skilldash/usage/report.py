@@ -1,0 +1,97 @@
+"""Gathering the figures of one scope."""
+
+from dataclasses import dataclass
+
+from django.db.models import Max, QuerySet
+
+from ingest.config import Config
+from ingest.installed import Installed, ItemKind, find_installed, read_installed
+from ingest.models import Activation, Event, Project, Session
+from ingest.vocabulary import EventKind
+from skilldash.usage import advice
+from skilldash.usage.activity import Totals, totals
+from skilldash.usage.agents import AgentUse, agent_uses
+from skilldash.usage.scope import Scope
+from skilldash.usage.skills import CommandUse, SkillUse, WantedSkill, command_uses, skill_uses, wanted_skills
+
+
+@dataclass(frozen=True)
+class Report:
+    scope: Scope
+    totals: Totals
+    skills: list[SkillUse]
+    commands: list[CommandUse]
+    agents: list[AgentUse]
+    wanted: list[WantedSkill]
+    installed_skills: int
+    anomalies: list[advice.Advice]
+    suggestions: list[advice.Advice]
+
+    @property
+    def activations(self) -> int:
+        return sum(use.count for use in self.skills)
+
+    @property
+    def command_uses(self) -> int:
+        return sum(use.count for use in self.commands)
+
+    @property
+    def agent_runs(self) -> int:
+        return sum(use.runs for use in self.agents)
+
+    @property
+    def ended_runs(self) -> int:
+        return sum(use.ended for use in self.agents)
+
+
+def build_report(scope: Scope, config: Config, now: int) -> Report:
+    """Whether a skill is unused is judged at `now`, whatever range the figures cover."""
+    volume, agents, items = totals(scope), agent_uses(scope), _installed(scope)
+    skills = skill_uses(scope)
+    found = [*advice.failing_agents(agents), *(_idle(scope, items, config, now) if volume.sessions else ())]
+    return Report(
+        scope=scope,
+        totals=volume,
+        skills=skills,
+        commands=command_uses(scope),
+        agents=agents,
+        wanted=_still_missing(wanted_skills(scope), skills, items),
+        installed_skills=sum(item.kind == ItemKind.SKILL for item in items),
+        anomalies=[each for each in found if each.is_anomaly],
+        suggestions=[each for each in found if not each.is_anomaly],
+    )
+
+
+def _installed(scope: Scope) -> list[Installed]:
+    projects = [scope.project] if scope.project else Project.objects.filter(excluded=False, merged_into=None)
+    return [item for item in read_installed(project.path for project in projects) if item.loaded]
+
+
+def _still_missing(wanted: list[WantedSkill], uses: list[SkillUse], items: list[Installed]) -> list[WantedSkill]:
+    """Not those that have been added since, for everyone or to the project that asked."""
+    projects = Session.objects.filter(id__in=[skill.session_id for skill in wanted]).values_list("id", "project__path")
+    project_of, loaded = dict(projects), {use.key: use.last_seen for use in uses}
+    return [
+        skill
+        for skill in wanted
+        if loaded.get(skill.key, 0) < skill.last_seen
+        and not find_installed(items, skill.key, project_of[skill.session_id])
+    ]
+
+
+def _idle(scope: Scope, items: list[Installed], config: Config, now: int) -> list[advice.Advice]:
+    """A use outside the scope is still a use: the remedy is to retire the skill, which holds everywhere."""
+    if not items:
+        return []
+    horizon = max(now, scope.until)
+    loaded = _last_uses(Activation.objects.filter(at__lte=horizon), "skill")
+    typed = _last_uses(Event.objects.filter(kind=EventKind.COMMAND, at__lte=horizon), "name")
+    return list(advice.idle_items(items, loaded, typed, config, now))
+
+
+def _last_uses(rows: QuerySet[Activation] | QuerySet[Event], column: str) -> advice.LastUses:
+    uses: dict[tuple[str, str], int] = {}
+    for project, name, at in rows.values_list("session__project__path", column).annotate(Max("at")):
+        uses[project, name] = at
+        uses["", name] = max(at, uses.get(("", name), 0))
+    return uses
