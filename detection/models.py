@@ -1,4 +1,4 @@
-"""Proposals: the inbox, and the record of the user's decisions."""
+"""Proposals, which are the inbox and the record of the user's decisions, and the patterns behind them."""
 
 from django.db import models
 
@@ -55,6 +55,9 @@ class Proposal(models.Model):
     confidence = models.FloatField(default=0)
     usefulness = models.FloatField(default=0)  # Orders the inbox.
     details = models.JSONField(default=dict)  # Evidence in the shape that its kind needs.
+    fingerprints = models.JSONField(default=list)  # By which a candidate's pattern is known again.
+    revision = models.TextField(default="")  # A checksum of what a candidate's draft was made from.
+    pinned = models.BooleanField(default=False)  # The user made it a candidate, so it stays until they decide.
 
     state = models.TextField(choices=State, default=State.PENDING)
     reason = models.TextField(default="")  # Why the user dismissed it.
@@ -65,3 +68,52 @@ class Proposal(models.Model):
     @property
     def text(self) -> str:
         return self.edited or self.draft
+
+
+class StoredPattern(models.Model):
+    """A row of the Patterns page. Like the tables below, it is rebuilt from the observations."""
+
+    class Status(models.TextChoices):
+        CANDIDATE = "candidate"
+        BELOW = "below", "Below the threshold"
+        MERGED = "merged", "Part of another"
+        FILTERED = "filtered", "Filtered out"
+
+    id = models.TextField(primary_key=True)
+    kind = models.TextField()
+    key = models.TextField()
+    title = models.TextField()
+    project = models.ForeignKey(Project, null=True, on_delete=models.CASCADE)  # None at user level.
+    sessions = models.IntegerField()
+    last_seen = models.BigIntegerField()
+    confidence = models.FloatField()
+    usefulness = models.FloatField()
+    status = models.TextField(choices=Status)
+    reason = models.TextField()
+    proposal = models.ForeignKey(Proposal, null=True, on_delete=models.SET_NULL, related_name="patterns")
+    revision = models.TextField()
+    data = models.BinaryField()  # The whole pattern, as MessagePack.
+
+
+class MinedProject(models.Model):
+    """What the miners found in one project, or in several checkouts of it, before ranking."""
+
+    signature = models.TextField(primary_key=True)  # Of everything that they were given.
+    data = models.BinaryField()
+
+
+class ViewedCandidate(models.Model):
+    """One that only a view such as `discover --threshold 2` has shown. It is kept so that its id can be acted on."""
+
+    id = models.TextField(primary_key=True)
+    name = models.TextField()
+    shown_at = models.BigIntegerField()
+    session_ids = models.JSONField()
+    data = models.BinaryField()
+
+
+class LastRefresh(models.Model):
+    """One row."""
+
+    stamp = models.TextField(default="")
+    projects = models.JSONField(default=dict)  # Each project's signature, by id.

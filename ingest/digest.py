@@ -1,5 +1,6 @@
 """Working out what follows from newly stored records. A session stays stale until all of it is stored."""
 
+import time
 from collections.abc import Iterator
 
 from django.db import connection, transaction
@@ -54,7 +55,7 @@ def digest() -> Iterator[tuple[int, int]]:
         sessions = load_sessions(Session.objects.filter(id__in=ids))
         _store_usage(sessions)
         analyse(sessions)
-        Session.objects.filter(id__in=ids).update(stale=False)
+        Session.objects.filter(id__in=ids).update(stale=False, digested_at=time.time_ns())
         yield start + len(ids), len(stale)
 
 

@@ -11,6 +11,31 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="LastRefresh",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("stamp", models.TextField(default="")),
+                ("projects", models.JSONField(default=dict)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="MinedProject",
+            fields=[
+                ("signature", models.TextField(primary_key=True, serialize=False)),
+                ("data", models.BinaryField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="ViewedCandidate",
+            fields=[
+                ("id", models.TextField(primary_key=True, serialize=False)),
+                ("name", models.TextField()),
+                ("shown_at", models.BigIntegerField()),
+                ("session_ids", models.JSONField()),
+                ("data", models.BinaryField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="Proposal",
             fields=[
                 ("id", models.TextField(primary_key=True, serialize=False)),
@@ -43,6 +68,9 @@ class Migration(migrations.Migration):
                 ("confidence", models.FloatField(default=0)),
                 ("usefulness", models.FloatField(default=0)),
                 ("details", models.JSONField(default=dict)),
+                ("fingerprints", models.JSONField(default=list)),
+                ("revision", models.TextField(default="")),
+                ("pinned", models.BooleanField(default=False)),
                 (
                     "state",
                     models.TextField(
@@ -62,6 +90,46 @@ class Migration(migrations.Migration):
                 (
                     "project",
                     models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, to="ingest.project"),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="StoredPattern",
+            fields=[
+                ("id", models.TextField(primary_key=True, serialize=False)),
+                ("kind", models.TextField()),
+                ("key", models.TextField()),
+                ("title", models.TextField()),
+                ("sessions", models.IntegerField()),
+                ("last_seen", models.BigIntegerField()),
+                ("confidence", models.FloatField()),
+                ("usefulness", models.FloatField()),
+                (
+                    "status",
+                    models.TextField(
+                        choices=[
+                            ("candidate", "Candidate"),
+                            ("below", "Below the threshold"),
+                            ("merged", "Part of another"),
+                            ("filtered", "Filtered out"),
+                        ]
+                    ),
+                ),
+                ("reason", models.TextField()),
+                ("revision", models.TextField()),
+                ("data", models.BinaryField()),
+                (
+                    "project",
+                    models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, to="ingest.project"),
+                ),
+                (
+                    "proposal",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="patterns",
+                        to="detection.proposal",
+                    ),
                 ),
             ],
         ),

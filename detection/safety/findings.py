@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from detection.safety.commands import danger, effects
-from detection.safety.markdown import Line, Part, read_frontmatter, read_statements
+from detection.safety.markdown import Line, Part, read_statements
 from detection.safety.text import HOME_FOLDER, INVISIBLE, clean
+from ingest.installed.frontmatter import parse
 from ingest.redaction import redact
 
 _LOAD_TIME = re.compile(r"(?<!\S)!`([^`]+)`|```!\s*(.*?)```", re.DOTALL)
@@ -74,10 +75,7 @@ def _load_time_commands(text: str) -> Iterator[Finding]:
 
 
 def _grants(text: str) -> Iterator[Finding]:
-    try:
-        granted = str(read_frontmatter(text).get("allowed-tools", ""))
-    except ValueError:
-        return
+    granted = parse(text).string("allowed-tools")
     line = text.count("\n", 0, max(text.find("allowed-tools"), 0)) + 1
     for found in _GRANT.finditer(granted):
         command = (found[1] or "").strip("*: ")

@@ -60,6 +60,7 @@ class Migration(migrations.Migration):
                 ("hook_source", models.TextField(default="")),
                 ("hook_reason", models.TextField(default="")),
                 ("stale", models.BooleanField(db_index=True, default=True)),
+                ("digested_at", models.BigIntegerField(default=0)),
                 ("family", models.TextField(default="")),
                 ("started_at", models.BigIntegerField(db_index=True, default=0)),
                 ("ended_at", models.BigIntegerField(default=0)),

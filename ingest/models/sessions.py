@@ -34,6 +34,7 @@ class Session(models.Model):
 
     # Set whenever its records change. The fields below are then worked out again.
     stale = models.BooleanField(default=True, db_index=True)
+    digested_at = models.BigIntegerField(default=0)  # When that was last done, in nanoseconds.
     family = models.TextField(default="")  # The id of the session that its family of forks began with.
     started_at = models.BigIntegerField(default=0, db_index=True)
     ended_at = models.BigIntegerField(default=0)
