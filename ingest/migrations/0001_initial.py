@@ -245,7 +245,7 @@ class Migration(migrations.Migration):
             options={
                 "indexes": [
                     models.Index(
-                        condition=models.Q(("step__gt", "")),
+                        condition=models.Q(("tool", "shell")),
                         fields=["outcome", "step", "at", "session"],
                         name="call_step",
                     ),

@@ -63,7 +63,7 @@ class Call(Record):
         # The failure rate of each command is read from this index alone.
         indexes = [
             models.Index(
-                fields=["outcome", "step", "at", "session"], condition=models.Q(step__gt=""), name="call_step"
+                fields=["outcome", "step", "at", "session"], condition=models.Q(tool="shell"), name="call_step"
             ),
             models.Index(fields=["outcome"], condition=models.Q(tool="skill"), name="call_skill"),
         ]

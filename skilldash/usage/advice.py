@@ -53,7 +53,7 @@ def failing_agents(uses: Iterable[AgentUse]) -> Iterator[Advice]:
 
 def wanted(skills: Iterable[WantedSkill]) -> Iterator[Advice]:
     for skill in skills:
-        fact = f"does not exist, but the model called it {counted(skill.count, 'time')}."
+        fact = f"does not exist, but the model made {counted(skill.count, 'call')} to it."
         yield Advice(Concern.WANTED, "Skill", skill.key, fact, session_id=skill.session_id, turn_uuid=skill.turn_uuid)
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from django.db.models import Count
 
 from ingest.models import Call, Turn
-from ingest.vocabulary import Outcome
+from ingest.vocabulary import Outcome, Tool
 from skilldash.usage.scope import Scope
 
 _FAILING_COMMANDS = 10
@@ -37,7 +37,7 @@ class Work:
 
 def failing_commands(scope: Scope) -> list[FailingCommand]:
     """Shell commands, by their main step, whether the main thread or a subagent ran them."""
-    calls = scope.rows(Call).filter(step__gt="").values_list("step").annotate(count=Count("*"))
+    calls = scope.rows(Call).filter(tool=Tool.SHELL, step__gt="").values_list("step").annotate(count=Count("*"))
     failed = dict(calls.filter(outcome=Outcome.FAILED).order_by("-count", "step")[:_FAILING_COMMANDS])
     runs = dict(calls.filter(outcome__in=(Outcome.OK, Outcome.FAILED), step__in=failed))
     return [FailingCommand(step, count, runs[step]) for step, count in failed.items()]
