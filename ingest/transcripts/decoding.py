@@ -12,7 +12,7 @@ from ingest.transcripts.records import Record
 T = TypeVar("T")
 
 _RECORD = Decoder(Record)
-_JSON = json.JSONDecoder(strict=False)
+_JSON = json.JSONDecoder(strict=False, parse_constant=lambda name: None)
 _UNDECODABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _PADDING = re.compile("[\\s\ufeff\0]*")

@@ -114,7 +114,7 @@ def test_a_newer_reader_reads_again_what_still_exists(config_dir, monkeypatch):
         lambda text: text.replace("\n", "", 1),
         lambda text: text.rstrip("\n"),
         lambda text: '{"type":"new-kind","message":5,"content":{"a":1}}\n' + text,
-        lambda text: text.replace('"isSidechain":false', '"isSidechain":null,"origin":"later"'),
+        lambda text: text.replace('"isSidechain":false', '"isSidechain":null,"origin":"later","n":NaN'),
     ],
     ids=["bom", "crlf", "blank lines", "two on a line", "no final newline", "unknown type", "unexpected types"],
 )
