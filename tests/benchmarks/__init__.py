@@ -1,0 +1,1 @@
+"""Speed, as ratios within one run. See docs/benchmarks.md. Nothing here is a test."""

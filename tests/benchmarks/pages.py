@@ -1,0 +1,43 @@
+"""The server on a large history: one visitor on loopback, for a bounded number of requests."""
+
+import re
+import statistics
+import time
+from datetime import UTC, datetime
+from pathlib import Path
+
+from tests.benchmarks.measuring import SKILLDASH, show
+from tests.server import serving
+from tests.transcripts import Transcript
+
+PAGES = ["/", "/patterns/", "/library/", "/agents/", "/usage/", "/sessions/", "/sessions/?q=test", "/history/"]
+PAGES += ["/settings/"]
+REQUESTS = 40
+PATIENCE = 60
+
+
+def pages(env):
+    with serving(SKILLDASH, env=env) as fetch:
+        time.sleep(15)  # Its first look at the history is not what is measured.
+        for listing, detail in (("/", "proposals"), ("/sessions/", "sessions")):
+            PAGES.append(re.search(rf'"(/{detail}/[\w-]+/)"', fetch(listing))[1])
+        slow = {
+            page: statistics.quantiles([_seconds(fetch, page) for _ in range(REQUESTS)], n=20)[-1] for page in PAGES
+        }
+        names = {page: re.sub(r"(?<=s/)[\w-]+/", "…", page) for page in PAGES}
+        show("Pages, 95th percentile", ", ".join(f"`{names[page]}` {slow[page] * 1000:.0f} ms" for page in PAGES))
+        show("A new session is listed after", f"{_until_listed(fetch, Path(env['CLAUDE_CONFIG_DIR'])):.1f} s")
+
+
+def _seconds(fetch, page):
+    start = time.perf_counter()
+    fetch(page)
+    return time.perf_counter() - start
+
+
+def _until_listed(fetch, history):
+    session = Transcript(history, start=datetime.now(UTC)).user("a new session").bash("make").save()
+    start = time.perf_counter()
+    while session.id not in fetch("/sessions/") and time.perf_counter() - start < PATIENCE:
+        time.sleep(0.1)
+    return time.perf_counter() - start
