@@ -1,0 +1,1 @@
+"""Did it help? Comparing the opportunities before a proposal was accepted with those after."""
