@@ -43,6 +43,7 @@ class Proposal(models.Model):
 
     draft = models.TextField()  # The whole proposed file, or the lines that a rule adds.
     edited = models.TextField(default="")  # The user's version, which fresh evidence never touches.
+    choices = models.JSONField(default=dict)  # The rest of what the user has set on its page.
     target = models.TextField(default="")  # For a refinement, the file that it changes,
     base_hash = models.TextField(default="")  # and the SHA-256 of the bytes that it was made from.
 

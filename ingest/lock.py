@@ -9,8 +9,12 @@ from ingest.folders import private_folder
 
 
 def ingest_lock() -> BaseFileLock:
+    return named_lock("ingest")
+
+
+def named_lock(name: str) -> BaseFileLock:
     """A thread that holds the lock may take it again."""
-    return _lock_at(private_folder() / "ingest.lock")
+    return _lock_at(private_folder() / f"{name}.lock")
 
 
 @cache

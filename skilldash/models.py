@@ -1,21 +1,32 @@
 """The journal."""
 
+from pathlib import Path
+
 from django.db import models
 
 from detection.models import Proposal
+
+
+class ChangeQuerySet(models.QuerySet["Change"]):
+    def listed(self) -> "ChangeQuerySet":
+        """One row for each action of the user's, newest first."""
+        return self.filter(part_of=None).order_by("-id")
+
+    def unsettled(self) -> "ChangeQuerySet":
+        return self.listed().filter(state__in=(Change.State.WRITING, Change.State.UNDOING))
 
 
 class Change(models.Model):
     """One write to a file of the user's: what was written, and what stood there before."""
 
     class Kind(models.TextChoices):
-        NEW = "new"  # An accepted skill, agent or command.
-        RULE = "rule"
-        REFINEMENT = "refinement"
-        EDIT = "edit"  # The user's own.
-        RETIRE = "retire"
-        RESTORE = "restore"
-        HOOKS = "hooks"
+        NEW = "new", "Added"  # An accepted skill, agent or command.
+        RULE = "rule", "Added a rule to"
+        REFINEMENT = "refinement", "Refined"
+        EDIT = "edit", "Edited"  # The user's own.
+        RETIRE = "retire", "Retired"
+        RESTORE = "restore", "Restored"
+        HOOKS = "hooks", "Changed the hooks in"
 
     class State(models.TextChoices):
         WRITING = "writing"
@@ -24,9 +35,25 @@ class Change(models.Model):
         UNDONE = "undone"
 
     kind = models.TextField(choices=Kind)
-    state = models.TextField(choices=State, default=State.WRITING)
+    state = models.TextField(choices=State, default=State.WRITING, db_index=True)
     proposal = models.ForeignKey(Proposal, null=True, on_delete=models.SET_NULL, related_name="changes")
+    part_of = models.ForeignKey("self", null=True, on_delete=models.CASCADE, related_name="parts")
     at = models.BigIntegerField()
     path = models.TextField(db_index=True)
     before = models.BinaryField(null=True)  # None: there was no file.
-    after = models.BinaryField(null=True)  # None: the file was taken away.
+    after = models.BinaryField(null=True)  # None: nothing was written, only moved.
+    aside = models.TextField(default="")  # Where a retired file or folder is kept.
+    folder = models.TextField(default="")  # Which neither the change nor its undoing may leave.
+    made_folders = models.JSONField(default=list)
+
+    objects = ChangeQuerySet.as_manager()
+
+    @property
+    def subject(self) -> str:
+        """What the user calls the thing that changed."""
+        path = Path(self.path)
+        return path.parent.name if path.name == "SKILL.md" else path.name
+
+    def with_parts(self) -> list["Change"]:
+        """The main file, then those written with it, such as a skill's references."""
+        return [self, *self.parts.order_by("id")]

@@ -56,6 +56,7 @@ TEMPLATES = [
         "OPTIONS": {
             "builtins": [
                 "django.templatetags.static",
+                "skilldash.templatetags.diffs",
                 "skilldash.templatetags.formats",
                 "skilldash.templatetags.layout",
             ],

@@ -1,7 +1,9 @@
-from skilldash.views import inbox, usage
+from skilldash.views import history, inbox, proposals, usage
 
 urlpatterns = [
     *inbox.urlpatterns,
+    *proposals.urlpatterns,
+    *history.urlpatterns,
     *usage.urlpatterns,
 ]
 

@@ -57,6 +57,7 @@ class Migration(migrations.Migration):
                 ("summary", models.TextField()),
                 ("draft", models.TextField()),
                 ("edited", models.TextField(default="")),
+                ("choices", models.JSONField(default=dict)),
                 ("target", models.TextField(default="")),
                 ("base_hash", models.TextField(default="")),
                 ("session_ids", models.JSONField(default=list)),

@@ -7,6 +7,7 @@ from django.core.management.base import BaseCommand, CommandError
 
 from skilldash.database import prepare_database
 from skilldash.failures import EXPECTED, explain
+from skilldash.writer.journal import recover
 
 
 class SkilldashCommand(BaseCommand):
@@ -26,6 +27,7 @@ class SkilldashCommand(BaseCommand):
         try:
             if self.needs_database:
                 prepare_database()
+                recover()
             return super().execute(*args, **options)
         except EXPECTED as error:
             raise CommandError(explain(error)) from error

@@ -18,13 +18,13 @@ class Migration(migrations.Migration):
                     "kind",
                     models.TextField(
                         choices=[
-                            ("new", "New"),
-                            ("rule", "Rule"),
-                            ("refinement", "Refinement"),
-                            ("edit", "Edit"),
-                            ("retire", "Retire"),
-                            ("restore", "Restore"),
-                            ("hooks", "Hooks"),
+                            ("new", "Added"),
+                            ("rule", "Added a rule to"),
+                            ("refinement", "Refined"),
+                            ("edit", "Edited"),
+                            ("retire", "Retired"),
+                            ("restore", "Restored"),
+                            ("hooks", "Changed the hooks in"),
                         ]
                     ),
                 ),
@@ -37,6 +37,7 @@ class Migration(migrations.Migration):
                             ("undoing", "Undoing"),
                             ("undone", "Undone"),
                         ],
+                        db_index=True,
                         default="writing",
                     ),
                 ),
@@ -44,6 +45,18 @@ class Migration(migrations.Migration):
                 ("path", models.TextField(db_index=True)),
                 ("before", models.BinaryField(null=True)),
                 ("after", models.BinaryField(null=True)),
+                ("aside", models.TextField(default="")),
+                ("folder", models.TextField(default="")),
+                ("made_folders", models.JSONField(default=list)),
+                (
+                    "part_of",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="parts",
+                        to="skilldash.change",
+                    ),
+                ),
                 (
                     "proposal",
                     models.ForeignKey(

@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 from django import template
 from django.conf import settings
-from django.db.models import Count
 from django.http import HttpRequest
 
 from detection.models import Proposal
+from skilldash.review.inbox import pending_by_kind
 
 register = template.Library()
 
@@ -36,7 +36,7 @@ SECTIONS = (
 
 @register.inclusion_tag("_navigation.html")
 def navigation(request: HttpRequest) -> dict[str, Any]:
-    pending = dict(Proposal.objects.filter(state=Proposal.State.PENDING).values_list("kind").annotate(Count("id")))
+    pending = pending_by_kind()
     counts = {
         "Inbox": sum(pending.values()),
         "Library": pending.get(Proposal.Kind.REFINEMENT),

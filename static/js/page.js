@@ -1,6 +1,9 @@
 // What every page does. Listeners sit on the document, because htmx replaces the body.
 
-export function showFailure(sentence) {
+import "./keys.js";
+import "./preview.js";
+
+function showFailure(sentence) {
   const toast = document.getElementById("failure-toast").content.cloneNode(true);
   toast.querySelector("p").textContent = sentence;
   document.getElementById("toasts").replaceChildren(toast);
@@ -18,3 +21,15 @@ document.addEventListener("htmx:sendError", () => {
 document.addEventListener("change", ({ target }) => {
   if (target.matches("[data-autosubmit] :is(select, [type=checkbox], [type=radio])")) target.form.requestSubmit();
 });
+
+document.addEventListener("change", ({ target }) => {
+  if (target.name === "diff-layout") localStorage.setItem("diff-layout", target.id);
+});
+
+function restoreDiffLayout() {
+  const chosen = document.getElementById(localStorage.getItem("diff-layout"));
+  if (chosen) chosen.checked = true;
+}
+
+restoreDiffLayout();
+document.addEventListener("htmx:load", restoreDiffLayout);

@@ -1,0 +1,1 @@
+"""The one diff view, for pages and terminals."""

@@ -1,0 +1,1 @@
+"""Reviewing proposals: what each would write, and the decisions about it."""

@@ -1,0 +1,82 @@
+"""The one state machine: pending becomes accepted, deferred or dismissed, and each of those can return.
+
+Every step changes only rows that are still in the state it starts from, so a second click does nothing. The steps
+into and out of accepted are made by the writer's journal, together with the change itself.
+"""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from detection.models import Proposal
+from ingest import clock
+from ingest.config import load_config
+from ingest.errors import UserError
+from skilldash.models import Change
+from skilldash.review.choices import OPEN_STATES, Choices, save_choices
+from skilldash.review.planners import plan_for
+from skilldash.writer.journal import writer_lock
+from skilldash.writer.plans import Plan
+from skilldash.writer.writing import FileChanged, write
+
+State = Proposal.State
+
+
+class Shown(NamedTuple):
+    """What the page showed when the user pressed Accept."""
+
+    text_hash: str
+    file_hash: str
+    warnings: Collection[str] = ()
+
+
+def accept(proposal: Proposal, choices: Choices, now: int, shown: Shown | None = None) -> Change:
+    """Without `shown`, the call is itself the confirmation. Accepting again returns the first change."""
+    with writer_lock():
+        proposal.refresh_from_db()
+        if proposal.state == State.ACCEPTED and (change := standing_change(proposal)):
+            return change
+        if proposal.state not in OPEN_STATES:
+            raise UserError(f"{proposal.name} is {proposal.state}; restore it before accepting it.")
+        if shown:
+            save_choices(proposal, choices)
+        plan = plan_for(proposal, choices, now)
+        if shown and not plan.obstacle:
+            _check_reviewed(plan, choices, shown)
+        change = write(plan, now, proposal)
+    proposal.refresh_from_db()
+    return change
+
+
+def standing_change(proposal: Proposal) -> Change | None:
+    return Change.objects.listed().filter(proposal=proposal, state=Change.State.WRITTEN).first()
+
+
+def defer(ids: Collection[str], now: int) -> int:
+    until = now + load_config().defer_days * clock.DAY
+    pending = Proposal.objects.filter(id__in=ids, state=State.PENDING)
+    return pending.update(state=State.DEFERRED, decided_at=now, deferred_until=until)
+
+
+def dismiss(ids: Collection[str], now: int, reason: str = "") -> int:
+    still_open = Proposal.objects.filter(id__in=ids, state__in=OPEN_STATES)
+    return still_open.update(state=State.DISMISSED, decided_at=now, deferred_until=None, reason=reason.strip())
+
+
+def restore(ids: Collection[str]) -> int:
+    put_away = Proposal.objects.filter(id__in=ids, state__in=(State.DEFERRED, State.DISMISSED))
+    return put_away.update(state=State.PENDING, decided_at=None, deferred_until=None, reason="")
+
+
+def _check_reviewed(plan: Plan, choices: Choices, shown: Shown) -> None:
+    if plan.file_hash != shown.file_hash:
+        raise FileChanged(
+            f"{plan.writes[0].path} is not the file as it was shown, so nothing was written. Review it again."
+        )
+    if plan.text_hash != shown.text_hash and not _is_as_typed(plan, choices, shown):
+        raise FileChanged("What would be written is not what was shown, so nothing was written. Review it again.")
+
+
+def _is_as_typed(plan: Plan, choices: Choices, shown: Shown) -> bool:
+    """Text that the user has just typed needs no second look, unless it earns a warning that they have not seen."""
+    written = [each.after for each in plan.writes]
+    return choices.typed and written == [choices.text.encode()] and set(plan.warnings) <= set(shown.warnings)

@@ -1,0 +1,51 @@
+"""Where a proposal's files go."""
+
+import os
+from pathlib import Path
+
+from detection.models import Proposal
+from ingest.folders import config_folder
+from skilldash.models import Change
+from skilldash.review.choices import Choices
+from skilldash.writer import files
+from skilldash.writer.plans import FileWrite, Plan
+
+
+def project_folder(proposal: Proposal, choices: Choices) -> Path | None:
+    """None for a proposal that belongs in the config folder. The form's `scope` overrides the proposal's."""
+    if choices.folder:
+        return Path(os.path.expanduser(choices.folder))
+    if choices.get("scope", proposal.scope) == Proposal.Scope.USER:
+        return None
+    return Path(proposal.project.path if proposal.project else "")
+
+
+def destination(proposal: Proposal, choices: Choices, subfolder: str) -> tuple[Path, str]:
+    """The folder for `skills`, `agents` or `commands`, or for "" the project's own; and why it cannot be used."""
+    project = project_folder(proposal, choices)
+    if project is None:
+        return config_folder() / subfolder, ""
+    folder = project / ".claude" / subfolder if subfolder else project
+    if not (project.is_absolute() and os.path.isdir(project)):
+        return folder, _missing(project, choices)
+    if not files.real(folder).is_relative_to(files.real(project)):
+        return folder, f"{folder} is a link that leads out of the project. Choose another folder, or download the file."
+    return folder, ""
+
+
+def new_file(proposal: Proposal, choices: Choices, subfolder: str, name: str) -> Plan:
+    """The text as it stands, in a file that does not exist yet."""
+    folder, obstacle = destination(proposal, choices, subfolder)
+    path = folder / name
+    if not obstacle and os.path.lexists(path):
+        obstacle = f"{path} already exists and is never overwritten. Choose another name or folder."
+    if not obstacle and not choices.text.strip():
+        obstacle = "The text is empty, so there is nothing to write."
+    return Plan(Change.Kind.NEW, folder, (FileWrite(path, None, choices.text.encode()),), obstacle=obstacle)
+
+
+def _missing(project: Path, choices: Choices) -> str:
+    if not choices.folder:
+        named = f" {project}" if project.parts else ""
+        return f"The project's folder{named} is gone from this machine. Choose another folder, or download the file."
+    return f"There is no folder at {project}." if project.is_absolute() else "Give the folder's full path."

@@ -1,0 +1,92 @@
+"""Finding proposals."""
+
+from dataclasses import dataclass
+
+from django.db.models import Count, Q, QuerySet
+
+from detection.models import Proposal
+from ingest.errors import UserError
+from ingest.models import Project
+
+State = Proposal.State
+
+
+@dataclass(frozen=True)
+class Filters:
+    state: str = State.PENDING
+    kind: str = ""
+    project: str = ""  # An id, or "user" for what belongs to no project.
+    q: str = ""
+
+    @property
+    def narrowed(self) -> bool:
+        return bool(self.kind or self.project or self.q)
+
+
+def listed() -> QuerySet[Proposal]:
+    """Best first. An excluded project's open proposals are out of sight, like its sessions."""
+    hidden = Q(project__excluded=True, state=State.PENDING)
+    return Proposal.objects.exclude(hidden).select_related("project").order_by("-usefulness", "id")
+
+
+def matching(filters: Filters) -> QuerySet[Proposal]:
+    proposals = _narrowed(filters).filter(state=filters.state).defer("draft", "details", "session_ids", "turn_uuids")
+    return proposals if filters.state == State.PENDING else proposals.order_by("-decided_at", "id")
+
+
+def counts_by_state(filters: Filters) -> dict[str, int]:
+    counts = dict(_narrowed(filters).order_by().values_list("state").annotate(Count("id")))
+    return {state: counts.get(state, 0) for state in (State.PENDING, State.DEFERRED, State.ACCEPTED, State.DISMISSED)}
+
+
+def pending_by_kind() -> dict[str, int]:
+    return dict(listed().filter(state=State.PENDING).order_by().values_list("kind").annotate(Count("id")))
+
+
+def projects_with_proposals() -> QuerySet[Project]:
+    return Project.objects.filter(id__in=listed().order_by().values("project")).order_by("name")
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a proposal stands among the pending ones, or would stand if it were one."""
+
+    number: int
+    total: int
+    previous: str | None
+    next: str | None
+    onward: str | None  # Where to go after deciding: the next, or from the last one the first.
+
+
+def place_of(proposal: Proposal) -> Place:
+    ids = list(listed().filter(Q(state=State.PENDING) | Q(id=proposal.id)).values_list("id", flat=True))
+    index = ids.index(proposal.id) if proposal.id in ids else 0
+    before, after = ids[:index], ids[index + 1 :]
+    previous, following = next(reversed(before), None), next(iter(after), None)
+    return Place(index + 1, len(ids), previous, following, following or next(iter(before), None))
+
+
+def find_proposal(id_or_name: str) -> Proposal:
+    """Of several with one name, the pending one is meant."""
+    if proposal := Proposal.objects.filter(id=id_or_name).first():
+        return proposal
+    named = list(listed().filter(name=id_or_name))
+    named = [each for each in named if each.state == State.PENDING] or named
+    if not named:
+        raise UserError(f"No proposal has the id or name {id_or_name}; `skilldash suggest --all` lists them.")
+    if len(named) > 1:
+        raise UserError(f"Several proposals are named {id_or_name}; use an id: {', '.join(e.id for e in named)}.")
+    return named[0]
+
+
+def _narrowed(filters: Filters) -> QuerySet[Proposal]:
+    proposals = listed()
+    if filters.kind:
+        proposals = proposals.filter(kind=filters.kind)
+    if filters.project == Proposal.Scope.USER:
+        proposals = proposals.filter(scope=Proposal.Scope.USER)
+    elif filters.project.isdecimal() and len(filters.project) < 19:
+        proposals = proposals.filter(project=int(filters.project))
+    for word in filters.q.split()[:10]:
+        proposals = proposals.filter(Q(name__icontains=word) | Q(summary__icontains=word) | Q(draft__icontains=word))
+    return proposals

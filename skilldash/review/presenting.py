@@ -1,0 +1,31 @@
+"""What a proposal's page shows."""
+
+from typing import Any
+
+from detection.models import Proposal
+from skilldash.review.choices import OPEN_STATES, saved_choices
+from skilldash.review.decisions import standing_change
+from skilldash.review.destinations import project_folder
+from skilldash.review.inbox import place_of
+from skilldash.review.planners import planner_for
+from skilldash.writer.restarts import restart_note
+
+
+def present(proposal: Proposal, now: int) -> tuple[str, dict[str, Any]]:
+    """A template and its context. A decided proposal is not planned again: its page shows what was decided."""
+    context: dict[str, Any] = {"proposal": proposal, "place": place_of(proposal)}
+    if proposal.state not in OPEN_STATES or not proposal.text:
+        change = standing_change(proposal)
+        return "review/decided.html", {**context, "change": change, "restart": change and restart_note(change)}
+    planner, choices = planner_for(proposal), saved_choices(proposal)
+    plan = planner.plan(proposal, choices, now)
+    folder = project_folder(proposal, choices)
+    typed = (None, choices.text.encode())
+    context |= {
+        "choices": choices,
+        "plan": plan,
+        "movable": proposal.kind != Proposal.Kind.REFINEMENT,
+        "folder_missing": folder is not None and not (folder.is_absolute() and folder.is_dir()),
+        "diffs": [write for write in plan.writes if (write.before, write.after) != typed],
+    }
+    return planner.template, context | (planner.context(proposal, choices, plan) if planner.context else {})

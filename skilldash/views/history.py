@@ -1,0 +1,51 @@
+"""The journal's pages."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path
+from django.views.decorators.http import require_POST, require_safe
+
+from skilldash.models import Change
+from skilldash.web.requests import Request, go_back
+from skilldash.writer import undoing
+
+PAGE_SIZE = 10
+
+
+@require_safe
+def history(request: Request) -> HttpResponse:
+    changes = Change.objects.listed().select_related("proposal").prefetch_related("parts")
+    page = Paginator(changes, PAGE_SIZE).get_page(request.GET.get("page"))
+    return render(request, "history/history.html", {"page": page})
+
+
+@require_safe
+def change_page(request: Request, id: int) -> HttpResponse:
+    change = get_object_or_404(Change.objects.listed(), id=id)
+    stands = change.state == Change.State.WRITTEN
+    later = undoing.later_change(change) if stands else None
+    edits = undoing.later_edits(change) if stands and not later else []
+    return render(request, "history/change.html", {"change": change, "later": later, "edits": edits})
+
+
+@require_POST
+def undo(request: Request, id: int) -> HttpResponse:
+    change = get_object_or_404(Change.objects.listed(), id=id)
+    try:
+        if undoing.undo(change):
+            messages.success(request, undoing.describe_undone(change))
+    except undoing.Blocked as error:
+        messages.error(request, str(error))
+        return redirect("change", id)
+    # A page that showed the file has nothing to show once it is gone.
+    response, gone = go_back(request), change.before is None and change.kind != Change.Kind.RETIRE
+    return redirect("history") if gone and "/library/" in response.url else response
+
+
+urlpatterns = [
+    path("history/", history, name="history"),
+    path("history/<int:id>/", change_page, name="change"),
+    path("history/<int:id>/undo/", undo, name="undo"),
+]

@@ -1,0 +1,1 @@
+"""The one writer of the user's files: atomic, journalled and undoable."""

@@ -1,0 +1,17 @@
+"""When Claude Code notices a change."""
+
+from pathlib import Path
+
+from skilldash.models import Change
+
+WATCHED_FOLDERS = ("skills", "agents", "commands")
+
+
+def restart_note(change: Change) -> str:
+    """A running client watches only the folders that were there when it started."""
+    if change.kind in (Change.Kind.RULE, Change.Kind.HOOKS):
+        return "Claude Code reads this file when a session starts, so restart any session that is open."
+    new = [Path(folder).name for folder in change.made_folders if Path(folder).name in WATCHED_FOLDERS]
+    if new and change.kind != Change.Kind.RETIRE:
+        return f"The {new[0]} folder is new, so restart any Claude Code session that is open."
+    return "Claude Code picks this up without a restart."

@@ -1,0 +1,60 @@
+"""Moving a skill, command or agent to where Claude Code does not load it, and back."""
+
+import os
+from itertools import count
+from pathlib import Path
+
+from ingest.errors import UserError
+from skilldash.models import Change
+from skilldash.writer import files
+from skilldash.writer.journal import ends, settle, writer_lock
+
+
+def retire(path: Path, folder: Path, now: int) -> Change:
+    """Move a file or a whole folder into `retired`, inside the `.claude` or config folder that holds it.
+
+    That is the same disk, so the move is one rename.
+    """
+    if folder not in path.parents or ".." in path.relative_to(folder).parts:
+        raise UserError(f"{path} is outside {folder}, so it is left alone.")
+    with writer_lock():
+        earlier = [change for change in retired() if change.path == str(path)]
+        if earlier and not os.path.lexists(path):
+            return earlier[0]
+        aside = _free_place(folder / "retired" / path.relative_to(folder))
+        return _move(Change(kind=Change.Kind.RETIRE, at=now, path=str(path), aside=str(aside), folder=str(folder)))
+
+
+def restore(retirement: Change, now: int) -> Change:
+    path, aside = retirement.path, retirement.aside
+    with writer_lock():
+        earlier = Change.objects.listed().filter(kind=Change.Kind.RESTORE, state=Change.State.WRITTEN, aside=aside)
+        return earlier.first() or _move(
+            Change(kind=Change.Kind.RESTORE, at=now, path=path, aside=aside, folder=retirement.folder)
+        )
+
+
+def retired() -> list[Change]:
+    """The retirements whose files are still set aside, newest first."""
+    retirements = Change.objects.listed().filter(kind=Change.Kind.RETIRE, state=Change.State.WRITTEN)
+    return [change for change in retirements if os.path.lexists(change.aside)]
+
+
+def _free_place(wanted: Path) -> Path:
+    """Never one that the journal has named before, so that each place belongs to one retirement."""
+    used = set(Change.objects.values_list("aside", flat=True))
+    places = (wanted.with_stem(f"{wanted.stem}-{number}") if number > 1 else wanted for number in count(1))
+    return next(place for place in places if str(place) not in used and not os.path.lexists(place))
+
+
+def _move(change: Change) -> Change:
+    source, destination = ends(change)
+    change.made_folders = files.missing_folders([destination])
+    change.save()
+    try:
+        files.move(source, destination)
+    except (OSError, UserError):
+        settle(change, in_effect=False)
+        raise
+    settle(change, in_effect=True)
+    return change

@@ -1,0 +1,65 @@
+"""Carrying out a plan."""
+
+from django.db import transaction
+
+from detection.models import Proposal
+from ingest.errors import UserError
+from skilldash.models import Change
+from skilldash.writer import files, guardrails
+from skilldash.writer.journal import settle, writer_lock
+from skilldash.writer.plans import FileWrite, Plan
+
+
+class FileChanged(UserError):
+    """What would be written, or written over, is not what the user saw."""
+
+
+def write(plan: Plan, now: int, proposal: Proposal | None = None) -> Change:
+    """Write all of a plan or none of it. The proposal, if there is one, becomes accepted along with it."""
+    if plan.obstacle:
+        raise UserError(plan.obstacle)
+    writes = [each for each in plan.writes if each.after != each.before]
+    if not writes:
+        raise UserError("That would change nothing, so nothing was written.")
+    with writer_lock():
+        for each in writes:
+            files.check_inside(each.path, plan.folder)
+            _check_unchanged(each)
+            if plan.kind == Change.Kind.REFINEMENT or (proposal and proposal.kind == Proposal.Kind.REFINEMENT):
+                guardrails.enforce(each, proposal, now)
+        change = _begin(plan, writes, now, proposal)
+        try:
+            for each in reversed(writes):
+                _check_unchanged(each)  # Again: the journal may have waited for the database.
+                files.put(each.path, each.after, new=each.before is None, executable=each.executable)
+        except (OSError, UserError):
+            settle(change, in_effect=False)
+            raise
+        settle(change, in_effect=True)
+    return change
+
+
+def _check_unchanged(write: FileWrite) -> None:
+    if files.read(write.path) != write.before:
+        what = "already exists" if write.before is None else "has changed since it was shown"
+        raise FileChanged(f"{write.path} {what}, so nothing was written.")
+
+
+@transaction.atomic
+def _begin(plan: Plan, writes: list[FileWrite], now: int, proposal: Proposal | None) -> Change:
+    def record(write: FileWrite, **links: object) -> Change:
+        return Change.objects.create(
+            kind=plan.kind,
+            at=now,
+            path=str(write.path),
+            before=write.before,
+            after=write.after,
+            folder=str(plan.folder),
+            made_folders=files.missing_folders([write.path]),
+            **links,
+        )
+
+    change = record(writes[0], proposal=proposal)
+    for part in writes[1:]:
+        record(part, part_of=change)
+    return change
