@@ -5,10 +5,12 @@ from ingest import clock
 from ingest.lock import ingest_lock
 from ingest.pipeline import ingest
 from ingest.progress import IngestReport, Progress, no_progress
+from ingest.search import update_index
 
 
 def update(progress: Progress = no_progress) -> IngestReport:
     with ingest_lock():
         report = ingest(progress=progress)
+        update_index()
         refresh(clock.now(), progress)
     return report

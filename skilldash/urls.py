@@ -1,10 +1,11 @@
-from skilldash.views import history, inbox, proposals, usage
+from skilldash.views import history, inbox, proposals, sessions, usage
 
 urlpatterns = [
     *inbox.urlpatterns,
     *proposals.urlpatterns,
     *history.urlpatterns,
     *usage.urlpatterns,
+    *sessions.urlpatterns,
 ]
 
 handler400 = "skilldash.web.errors.bad_request"

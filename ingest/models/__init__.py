@@ -1,4 +1,5 @@
 from ingest.models.records import Call, Event, Holder, Label, Record, Reply, Turn
+from ingest.models.search import SearchMark
 from ingest.models.sessions import Project, Session, Source
 from ingest.models.usage import Activation, AgentRun, Tally
 
@@ -12,6 +13,7 @@ __all__ = [
     "Project",
     "Record",
     "Reply",
+    "SearchMark",
     "Session",
     "Source",
     "Tally",

@@ -1,0 +1,137 @@
+"""The filters of the session list, as they come in a URL."""
+
+from collections.abc import Iterator
+from datetime import date
+from typing import Any
+from urllib.parse import urlencode
+
+from django import forms
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from ingest import search
+from ingest.models import Activation, AgentRun, Call, Event, Project, Session, Tally, Turn
+from ingest.vocabulary import EventKind, Intent, MessageKind, Outcome, Result, RunOutcome, Workflow
+from skilldash.usage.periods import end_of, local_format, start_of
+
+ANY_SKILL = "*"
+WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+_YEARS = range(1971, 3000)  # Windows cannot turn others into local times.
+
+
+def _choice(values: Any) -> forms.ChoiceField:
+    return forms.ChoiceField(required=False, choices=[("", "Any"), *((value.value, value.value) for value in values)])
+
+
+def _check_year(day: date) -> None:
+    if day.year not in _YEARS:
+        raise forms.ValidationError("Enter a date between 1971 and 2999.")
+
+
+def _date(label: str) -> forms.DateField:
+    widget = forms.DateInput(attrs={"type": "date"})
+    return forms.DateField(
+        label=label, required=False, input_formats=["%Y-%m-%d"], validators=[_check_year], widget=widget
+    )
+
+
+class Filters(forms.Form):
+    """A value that is not valid is reported and left out. The hidden ones come from links on other pages."""
+
+    project = forms.TypedChoiceField(required=False, coerce=int, empty_value=None)
+    since = _date("From")
+    until = _date("To")
+    intent = _choice(Intent)
+    workflow = _choice(Workflow)
+    skill = forms.CharField(required=False, widget=forms.Select)
+    outcome = _choice(Result)
+    kind = _choice(MessageKind)
+
+    command = forms.CharField(required=False, widget=forms.HiddenInput)
+    agent = forms.CharField(required=False, widget=forms.HiddenInput)
+    step = forms.CharField(required=False, widget=forms.HiddenInput)
+    failed = forms.BooleanField(required=False, widget=forms.HiddenInput)
+    weekday = forms.IntegerField(required=False, min_value=0, max_value=6, widget=forms.HiddenInput)
+    hour = forms.IntegerField(required=False, min_value=0, max_value=23, widget=forms.HiddenInput)
+
+    def __init__(self, data: Any) -> None:
+        super().__init__(data)
+        projects = Project.objects.filter(Exists(Session.objects.filter(project=OuterRef("pk"))), excluded=False)
+        skills = {*Activation.objects.values_list("skill", flat=True).distinct(), data.get("skill", "")}
+        fields: dict[str, Any] = self.fields
+        fields["project"].choices = [("", "All"), *projects.order_by("name").values_list("id", "name")]
+        named = [(skill, skill) for skill in sorted(skills - {"", ANY_SKILL})]
+        fields["skill"].widget.choices = [("", "Any"), (ANY_SKILL, "At least one"), *named]
+        fields["kind"].label = "Has a message"
+        self.query = data.get("q", "").strip()
+        self.terms = search.parse_query(self.query)
+        self.is_valid()
+        self.chosen = {name: v for name, v in self.cleaned_data.items() if v is not None and v is not False and v != ""}
+
+    def sessions(self) -> QuerySet[Session]:
+        sessions = Session.objects.listed()
+        if self.query:
+            sessions = sessions.filter(search.holding(self.terms)) if self.terms else sessions.none()
+        return sessions.filter(*_conditions(self.chosen))
+
+    def linked(self) -> list[tuple[str, Any, str, str]]:
+        """The hidden filters in force: name, value, description, and the query string without it."""
+        chosen = self.chosen
+        described = {
+            "command": f"Typed /{chosen.get('command', '').lstrip('/')}",
+            "agent": f"Ran the agent {chosen.get('agent')}",
+            "step": f"Ran {chosen.get('step')}",
+            "failed": "It failed" if chosen.keys() & {"agent", "step"} else "A call failed",
+            "weekday": f"On a {WEEKDAYS[chosen.get('weekday', 0)]}",
+            "hour": f"From {chosen.get('hour', 0):02}:00 to {chosen.get('hour', 0):02}:59",
+        }
+        given = {"q": self.query, **chosen}
+        return [
+            (name, chosen[name], description, urlencode({key: given[key] for key in given if key != name}))
+            for name, description in described.items()
+            if name in chosen
+        ]
+
+
+def _conditions(chosen: dict[str, Any]) -> list[Q]:
+    """Records count only inside the dates, so that a chart's column leads to exactly the sessions behind it."""
+
+    def having(rows: QuerySet[Any]) -> Q:
+        return Q(id__in=rows.filter(**_dates(chosen)).values("session_id"))
+
+    found = [Q(**{name: chosen[name]}) for name in ("project", "outcome") if name in chosen]
+    for name in chosen.keys() & {"intent", "workflow"}:
+        found.append(Q(**{name: chosen[name]}) | having(Turn.objects.filter(**{name: chosen[name]})))
+    return [*found, *map(having, _work(chosen)), *map(having, _activity(chosen))]
+
+
+def _work(chosen: dict[str, Any]) -> Iterator[QuerySet[Any]]:
+    failed = "failed" in chosen
+    if kind := chosen.get("kind"):
+        yield Turn.objects.filter(kind=kind)
+    if skill := chosen.get("skill"):
+        yield Activation.objects.filter(Q() if skill == ANY_SKILL else Q(skill=skill) | Q(skill__endswith=f":{skill}"))
+    if command := chosen.get("command"):
+        yield Event.objects.filter(kind=EventKind.COMMAND, name=command.lstrip("/"))
+    if agent := chosen.get("agent"):
+        yield AgentRun.objects.filter(Q(outcome=RunOutcome.FAILED) if failed else Q(), agent_type=agent)
+    if step := chosen.get("step"):
+        outcomes = [Outcome.FAILED] if failed else list(Outcome)  # Naming them lets SQLite use the index of steps.
+        yield Call.objects.filter(step__gt="", step=step, outcome__in=outcomes)
+    if failed and not (agent or step):
+        yield Tally.objects.filter(failed_calls__gt=0)
+
+
+def _activity(chosen: dict[str, Any]) -> Iterator[QuerySet[Any]]:
+    """A session is found on any day on which it was active, not only on its first."""
+    if chosen.keys() & {"since", "until", "weekday", "hour"}:
+        tallies = Tally.objects.alias(weekday=local_format("%w"), hour=local_format("%H"))
+        if "weekday" in chosen:
+            tallies = tallies.filter(turns__gt=0, weekday=str((chosen["weekday"] + 1) % 7))
+        if "hour" in chosen:
+            tallies = tallies.filter(turns__gt=0, hour=f"{chosen['hour']:02}")
+        yield tallies
+
+
+def _dates(chosen: dict[str, Any]) -> dict[str, int]:
+    bounds = (("since", "at__gte", start_of), ("until", "at__lte", end_of))
+    return {lookup: moment(chosen[name]) for name, lookup, moment in bounds if name in chosen}

@@ -1,0 +1,50 @@
+"""The rows of the session list."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from django.db.models import OuterRef, Subquery, TextField, Value
+from django.db.models.functions import Concat, Substr
+
+from ingest import search
+from ingest.models import Session, Turn
+from ingest.vocabulary import Origin
+from skilldash.sessions.highlights import Parts, snippet
+
+_TITLE = 110
+
+
+@dataclass
+class Row:
+    session: Session
+    title: str
+    hits: list[tuple[search.Hit, Parts]] = field(default_factory=list)
+
+    @property
+    def duration(self) -> int:
+        return duration_of(self.session)
+
+
+def session_rows(ids: Sequence[str], terms: Sequence[search.Term]) -> list[Row]:
+    first = Turn.objects.filter(session=OuterRef("pk")).order_by("at", "position")
+    opening = first.values(words=Concat("command", Value("\n"), Substr("text", 1, 300), output_field=TextField()))
+    sessions = Session.objects.filter(id__in=ids).select_related("project").defer("offered_skills")
+    rows = {}
+    for session in sessions.annotate(opening=Subquery(opening[:1])):
+        command, _, text = (getattr(session, "opening", None) or "").partition("\n")
+        rows[session.id] = Row(session, title_of(session, command, text))
+    for hit in search.best_hits(terms, list(rows)) if terms and rows else ():
+        rows[hit.session_id].hits.append((hit, snippet(hit.text, terms)))
+    return [rows[session] for session in ids if session in rows]
+
+
+def title_of(session: Session, command: str, text: str) -> str:
+    """The client's title, or else the first message."""
+    title = " ".join((session.title or (f"/{command} {text}" if command else text)).split())
+    if not title:
+        return "Imported session" if session.origin == Origin.IMPORT else "Session without messages"
+    return title if len(title) <= _TITLE else f"{title[: _TITLE - 1].rstrip()}…"
+
+
+def duration_of(session: Session) -> int:
+    return max(0, session.ended_at - session.started_at)
