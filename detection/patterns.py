@@ -65,7 +65,8 @@ class Recovery(Struct, omit_defaults=True):
     sessions: int  # In which it failed so.
     fixed: int  # In which this fix was followed by success.
     failing: str = ""  # The usual command that failed.
-    instead: str = ""  # The command that worked in its place.
+    instead: str = ""  # The command that worked in its place,
+    change: str = ""  # and how it differs: `-word +word`, `folder NAME` or `tool NAME`.
     commands: list[str] = []  # What was run before trying again.
     added: str = ""  # What was written into the code before trying again.
 
@@ -86,7 +87,6 @@ class FileGroup(Struct, omit_defaults=True):
     sessions: int
     out_of: int  # Sessions that changed the first of them.
     created: bool = False  # The first is a new file, and the others list it.
-    place: str = ""  # Where in the other file that is usually done.
     phase: str = ""
 
 
@@ -153,7 +153,7 @@ class Pattern(Struct, omit_defaults=True):
     @property
     def home(self) -> str:
         """What is always true belongs in CLAUDE.md, which is always read."""
-        return "rule" if self.kind in (Kind.RULE, Kind.RECOVERY, Kind.FILE_GROUP) else "skill"
+        return "skill" if self.kind in (Kind.REQUEST, Kind.ROUTINE, Kind.APPROACH) else "rule"
 
     @property
     def sessions(self) -> int:

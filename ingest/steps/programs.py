@@ -47,7 +47,7 @@ _TAKE_OPERANDS = _LOOKS | _words(
     "rm cp mv mkdir rmdir touch chmod chown ln kill pkill killall pgrep lsof open curl wget ssh scp rsync tar "
     "zip unzip gcc g++ cc clang pytest mypy eslint prettier gofmt black tsc sqlite3 psql mysql man"
 )
-_TOOLCHAINS = (
+TOOLCHAINS = (
     _INTERPRETERS
     | _LAUNCHERS
     | _words("git gh npm pnpm yarn bun deno uv poetry pip cargo go make just mise docker mix dotnet bundle")
@@ -86,7 +86,7 @@ def command_name(words: list[str]) -> str:
         return program
     if program in _INTERPRETERS:
         tail = _script(rest)
-    elif program in _LAUNCHERS or (rest[0] in _TOOLCHAINS and program not in _TOOLCHAINS):
+    elif program in _LAUNCHERS or (rest[0] in TOOLCHAINS and program not in TOOLCHAINS):
         tail = command_name(_from_operand(rest))
     else:
         tail = _subcommand(program, rest)
@@ -133,7 +133,7 @@ def _script(words: list[str]) -> str:
 
 
 def _subcommand(program: str, words: list[str]) -> str:
-    if program in _TOOLCHAINS or program in _NOUN_THEN_VERB:
+    if program in TOOLCHAINS or program in _NOUN_THEN_VERB:
         words = _from_operand(words)
     if not words or not _SUBCOMMAND.fullmatch(words[0]) or _FILE_NAME.fullmatch(words[0]):
         return ""

@@ -1,0 +1,1 @@
+"""What the miners share: sessions prepared for mining, and the reading of words, commands and paths."""

@@ -1,0 +1,78 @@
+"""What the agent usually does in a set of turns, in its usual order."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+from statistics import fmean
+
+from detection.evidence import paths
+from detection.evidence.commands import usual_command, usual_folder
+from detection.evidence.corpus import Episode, count_units
+from detection.evidence.roles import step_specificity
+from detection.patterns import Action
+
+_SAMPLE = 300  # The latest turns say enough about order and wording.
+
+
+def support(episodes: Sequence[Episode]) -> Counter[str]:
+    """The sessions in which each feature was seen."""
+    seen = {(episode.unit, feature) for episode in episodes for feature in episode.features}
+    return Counter(feature for _, feature in sorted(seen))
+
+
+def actions_of(episodes: Sequence[Episode], names: Collection[str], optional: Collection[str] = ()) -> list[Action]:
+    return [action_of(episodes, name, optional=name in optional) for name in usual_order(episodes, {*names, *optional})]
+
+
+def usual_order(episodes: Sequence[Episode], names: Collection[str]) -> list[str]:
+    """By how often each step comes before each of the others."""
+    before: Counter[tuple[str, str]] = Counter()
+    for episode in episodes[-_SAMPLE:]:
+        seen = [name for name in episode.features if name in names]
+        before.update((first, second) for index, first in enumerate(seen) for second in seen[index + 1 :])
+
+    def lateness(name: str) -> tuple[int, float, str]:
+        shares = [
+            before[other, name] / met for other in sorted(names) if (met := before[other, name] + before[name, other])
+        ]
+        return sum(share > 0.5 for share in shares), fmean(shares or [0]), name
+
+    return sorted(names, key=lateness)
+
+
+def action_of(episodes: Sequence[Episode], name: str, *, optional: bool = False) -> Action:
+    having = [episode for episode in episodes if name in episode.features]
+    action = Action(name, count_units(having), optional=optional)
+    if name.startswith(("edit", "write ")):
+        action.files = _usual_files(having, name)
+        return action
+    runs = [(episode.unit, run) for episode in having[-_SAMPLE:] for run in episode.runs if run.name == name]
+    runs = [(unit, run) for unit, run in runs if not run.call.failed] or runs
+    action.command = usual_command((unit, run.text) for unit, run in runs if run.text)
+    action.folder = usual_folder((unit, run.folder) for unit, run in runs)
+    return action
+
+
+def _usual_files(episodes: Sequence[Episode], name: str) -> list[str]:
+    target = name.partition(" ")[2]
+    units = defaultdict(set)
+    for episode in episodes:
+        for call in episode.edits:
+            units[call.target].add(episode.unit)
+    if name.startswith("write "):
+        return [paths.narrowest_glob([path for path in units if paths.glob_of(path) == target])]
+    if target:
+        return [target] if target in units else []
+    needed = max(3, 0.6 * count_units(episodes))
+    return sorted((path for path in units if len(units[path]) >= needed), key=lambda path: (-len(units[path]), path))[:4]
+
+
+def action_specificity(action: Action) -> float:
+    """A plain tool that is always given the same unusual options is no longer plain."""
+    if action.name.startswith(("edit", "write ")):
+        return 0.5 if action.files else 0
+    if action.name.startswith("delegate "):
+        return 0.2
+    fixed = [word for word in action.command.split()[len(action.name.split()) :] if "<" not in word]
+    options = sum(word.startswith("-") and len(word) > 2 for word in fixed)
+    base = step_specificity(action.name)
+    return min(1, base + 0.2 * options + 0.2 * bool(action.folder)) if base else 0

@@ -1,0 +1,47 @@
+"""Error output reduced to the lines that would read the same next time."""
+
+import re
+from functools import lru_cache
+
+from detection.evidence.commands import tokens_of
+
+_ERROR = re.compile(
+    r"(?i)error|fail|fatal|panic|exception|cannot|can't|could not|unable|not found|denied|no such|unknown|invalid"
+    r"|unrecogni[sz]ed|not recogni[sz]ed|undefined|missing|rejected|refus|not allowed|no module|blocked|must |\S:\d+"
+    r"|エラー|失敗|错误|失败"
+)
+_EMPTY = re.compile(r"(?i)^\W*(?:exit code|traceback|found <n>|<n> (?:fail|error|issue)|fail\w*\W*$|<n> ?[|│])")
+_VARYING = (
+    (re.compile(r"^\S*\w\.\w+[:(]\d+(?:[:,]\d+)?\)?:? *"), ""),
+    (re.compile(r"^\[[\d:.T -]+\] *"), ""),
+    (re.compile(r"""(['"`‘])(?=[^'"`’]*[/\\.@ ])[^'"`’]{1,400}(?:['"`’]|$)"""), "'<name>'"),
+    (re.compile(r"(?<![\w<])(?:[A-Za-z]:|~|[\w.-]+)?(?:[/\\][\w.@-]+){2,}"), "<path>"),
+    (re.compile(r"\b(?:[0-9a-f]{7,}|\d+(?:\.\d+)?(?:m?s)?)\b"), "<n>"),
+)
+_OUTAGE = re.compile(
+    r"(?i)timed? ?out|ECONNRESET|ENOTFOUND|could not resolve host|rate limit|network is|\b50[234]\b|temporar"
+)
+_LONGEST = 160
+
+
+@lru_cache(maxsize=4096)
+def error_lines(output: str) -> dict[str, str]:
+    """Each telling line in its general form, with the line itself. An outage teaches nothing."""
+    lines = [line.strip() for line in output.splitlines() if line.strip() and not line.startswith("Exit code")]
+    found: dict[str, str] = {}
+    for line in [line for line in lines if _ERROR.search(line)] or lines[:1]:
+        general = line
+        for pattern, placeholder in _VARYING:
+            general = pattern.sub(placeholder, general)
+        if len(general) >= 12 and not _EMPTY.match(general) and not _OUTAGE.search(line):
+            found.setdefault(general[:_LONGEST], line)
+    return found
+
+
+def command_change(failed: str, retried: str) -> tuple[str, ...] | None:
+    """The words that a retry dropped (`-word`) and added (`+word`), or None if it is another command."""
+    before, after = set(tokens_of(failed)), set(tokens_of(retried))
+    if before == after or len(before & after) < min(len(before), len(after)) / 2:
+        return None
+    changed = [f"-{word}" for word in sorted(before - after)] + [f"+{word}" for word in sorted(after - before)]
+    return tuple(word for word in changed if re.fullmatch(r"[+-]-{0,2}[A-Za-z][\w=:-]*", word))

@@ -1,0 +1,74 @@
+"""The parts of a typed message: what it asks, what was pasted into it, and its sentences."""
+
+import re
+from typing import NamedTuple
+
+from detection.evidence.vocabulary import COURTESY
+from detection.evidence.words import PATH, URL
+
+_LONG = 200  # Characters after a lead-in from which they are taken for pasted text.
+_READ = 1500
+_FENCED = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
+_ATTACHMENT = re.compile(r"\[(?:Image|Pasted text)[^\]\n]*\]")
+_LEAD_IN = re.compile(r"([^\n]{8,160}?)[:：](?:\s+|(?<=：))(?![\s/~]|[A-Z]:\\|https?:)")
+_LABEL = re.compile(r"^[ \t#*]*([^\W\d_]+(?: [^\W\d_]+){1,2})[ \t*]*$", re.MULTILINE)
+_OUTPUT = re.compile(r"^\s*(?:[-=]{3}|[>$+|│⎿⏺●❯{}\[]|at |\S+:\d+)|\t|\S {3,}\S")
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)\s+|(?<=[。！？])|\n")
+_BULLET = re.compile(r"^\s*(?:[-*•]|\d+[.)])\s+")
+_ONE_OFF = re.compile(r"\b[0-9a-f]{7,}\b|\d{2,}|\w_\w|[a-z][A-Z]\w|\w\.[a-z]{1,4}\b|[{}<>|=]", re.ASCII)
+
+
+class Message(NamedTuple):
+    ask: str  # The user's own words, or the labels of a text that was pasted with none.
+    pasted: bool = False
+
+
+def read_message(text: str) -> Message:
+    text = _ATTACHMENT.sub("", text[:_READ]).strip()
+    fenced = "```" in text
+    lead_in = _LEAD_IN.match(text)
+    if lead_in and (len(text) - lead_in.end() > _LONG or fenced) and not _OUTPUT.search(lead_in[1]):
+        return Message(lead_in[1].strip(), pasted=True)
+    if len(text) > _LONG and (label := _LABEL.search(text[:_LONG])) and label.start() + len(label[0]) < len(text):
+        return Message(label[1], pasted=True)
+    lines = [line for line in _FENCED.sub("", text).splitlines() if line.strip()]
+    own = [line for line in lines if not _OUTPUT.search(line)]
+    return Message("\n".join(own), pasted=fenced or len(lines) - len(own) >= 2)
+
+
+def sentences(text: str) -> list[str]:
+    parts = (_BULLET.sub("", part).strip() for part in _SENTENCE_END.split(text))
+    return [part for part in parts if len(part) > 2]
+
+
+def as_order(sentence: str) -> str:
+    """`ok, can you run the tests?` orders `run the tests`."""
+    order = COURTESY.sub("", sentence.strip()).rstrip(" .!?,。！？")
+    return re.sub(r"(?i),? (?:please|for me|thanks)$", "", order) or sentence
+
+
+def one_off_details(text: str) -> int:
+    """How many paths, links, numbers and identifiers tie a text to one task."""
+    without_places, places = PATH.subn("", URL.sub("/a/b", text))
+    return places + len(_ONE_OFF.findall(without_places))
+
+
+def without_details(text: str) -> str:
+    """With placeholders for links, absolute paths and numbers."""
+    text = PATH.sub(_general_path, URL.sub("<url>", text))
+    return re.sub(r"(?<![\w.<-])(#?)\d{2,}\b", r"\1<number>", text, flags=re.ASCII)
+
+
+def _general_path(path: re.Match[str]) -> str:
+    if not re.match(r"[/~\\]|[A-Za-z]:", path[0]):
+        return path[0]
+    return "<path>/" + re.split(r"[/\\]", path[0].rstrip("/"))[-1]
+
+
+def argument_kind(text: str) -> str:
+    """The kind of value that a request comes with."""
+    if URL.search(text):
+        return "url"
+    if PATH.search(text):
+        return "path"
+    return "number" if re.search(r"(?<![\w.])#?\d{2,}\b", text, re.ASCII) else ""

@@ -1,0 +1,59 @@
+"""Choosing quotations that are short, typical and free of one-off detail."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+from detection.evidence.corpus import Episode
+from detection.evidence.messages import as_order, one_off_details, sentences, without_details
+from detection.evidence.words import words_of
+from detection.patterns import Quote
+
+MAX_QUOTE = 160
+_SAMPLE = 200
+_UNFINISHED = re.compile(r"\b(?:TODO|TBD)\b")  # In a draft they would read as blanks to fill.
+
+Said = tuple[Episode, str]
+
+
+def term_shares(said: Sequence[Said]) -> dict[str, float]:
+    """The share of sessions that use each term, highest first."""
+    seen = {(episode.unit, term) for episode, text in said for term in words_of(text)}
+    units = len({episode.unit for episode, _ in said})
+    return {term: count / units for term, count in Counter(sorted(term for _, term in seen)).most_common()}
+
+
+def telling_sentence(episode: Episode, terms: Collection[str]) -> str:
+    """The first sentence with most of `terms`."""
+    parts = sentences(episode.message.ask) or [episode.message.ask]
+    return max(parts, key=lambda part: sum(term in terms for term in words_of(part)))
+
+
+def typical_quotes(said: Sequence[Said], limit: int = 3) -> list[Quote]:
+    """In different words and from different sessions, the most typical first."""
+    said = said[-_SAMPLE:]
+    shares = term_shares(said)
+    repeats = Counter(text for _, text in {(episode.unit, as_order(text).lower()) for episode, text in said})
+
+    def typicality(each: Said) -> float:
+        text = each[1]
+        fit = sum(shares[term] - 0.3 for term in words_of(text))
+        return fit + 0.1 * min(repeats[as_order(text).lower()], 3) - 0.4 * one_off_details(text) - len(text) / 300
+
+    quotes: list[Quote] = []
+    wordings: list[set[str]] = []
+    for episode, text in sorted(said, key=typicality, reverse=True):
+        terms = set(words_of(text))
+        repeated = terms in wordings or any(quote.session_id == episode.session.id for quote in quotes)
+        poor = quotes and (len(text) > MAX_QUOTE or one_off_details(text) > 1)
+        if not (repeated or poor or _UNFINISHED.search(text)):
+            quotes.append(Quote(_shortened(text), episode.session.id, episode.turn.uuid, episode.turn.at))
+            wordings.append(terms)
+        if len(quotes) == limit:
+            break
+    return quotes
+
+
+def _shortened(text: str) -> str:
+    text = " ".join(without_details(text).split())
+    return text if len(text) <= MAX_QUOTE else (text[:MAX_QUOTE].rpartition(" ")[0] or text[:MAX_QUOTE]) + "…"
