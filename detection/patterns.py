@@ -127,13 +127,15 @@ class Pattern(Struct, omit_defaults=True):
     scope: str = "project"  # or "user"
     project_id: int = 0  # The project with most of the evidence.
     project_path: str = ""
-    out_of: int = 0  # Sessions that were mined.
+    out_of: int = 0  # Sessions that were mined,
+    since: int = 0  # and those of them that began after it was last seen.
 
     quotes: list[Quote] = []  # Most typical first.
     words: list[str] = []  # What the requests share, most telling first.
     pasted: bool = False  # The request comes with text pasted from elsewhere.
     argument: str = ""  # What kind of value the request takes, if it takes one: `url`, `path`, `number`.
     actions: list[Action] = []
+    stops_before: str = ""  # What the agent then leaves to the user: `edit`, `git commit` or `git push`.
     recoveries: list[Recovery] = []
     rules: list[Rule] = []
     file_groups: list[FileGroup] = []

@@ -11,6 +11,7 @@ from detection.evidence.messages import Message, read_message
 from detection.evidence.roles import job_name, step_specificity
 from detection.evidence.words import Words, slips, words_of
 from detection.patterns import Occurrence
+from ingest.analysis.checks import is_test_file
 from ingest.repositories import checkout_root, slashed
 from ingest.timeline import CallData, SessionData, TurnData
 from ingest.vocabulary import MessageKind, Outcome, Tool
@@ -53,6 +54,10 @@ class Episode:
     @property
     def edits(self) -> list[CallData]:
         return [run.call for run in self.runs if run.call.writes]
+
+    @property
+    def points_at_skill(self) -> bool:
+        return bool(_SKILL_FILE.search(self.turn.text))
 
     def occurrence(self, *, succeeded: bool | None = None, failed_calls: int = 0, corrections: int = 0) -> Occurrence:
         if succeeded is None:
@@ -176,7 +181,7 @@ def features_of(episode: Episode, failing: set[str]) -> dict[str, int]:
 def _edit_features(call: CallData) -> list[str]:
     """Which source file was edited gives a turn's topic and not its job, so that is left out."""
     features = ["edit"]
-    if paths.is_test(call.target):
+    if is_test_file(call.target):
         features.append(TEST_EDIT)
     elif call.tool == Tool.WRITE and paths.folder_of(call.target):
         features.append(f"write {paths.glob_of(call.target)}")

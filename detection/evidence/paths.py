@@ -3,7 +3,6 @@
 import re
 from pathlib import PurePosixPath
 
-_TEST = re.compile(r"(?:^|/)(?:tests?|specs?|__tests__|e2e)/|(?:^|[/._-])(?:tests?|specs?)[._-][^/]*$|Tests?\.\w+$")
 _TEST_AFFIX = re.compile(r"^(?:tests?|specs?)[_-]|[._-](?:tests?|specs?)$|Tests?$")
 _NOT_CODE = re.compile(r"\.(?:mdx?|rst|txt|adoc|json|ya?ml|toml|ini|cfg|xml|csv|po|properties|sql|proto)$|^[^.]*$")
 _OUTSIDE = re.compile(r"[/~]|[A-Za-z]:|\.\./|\.claude/(?:plans|projects)/")
@@ -11,10 +10,6 @@ _OUTSIDE = re.compile(r"[/~]|[A-Za-z]:|\.\./|\.claude/(?:plans|projects)/")
 
 def in_project(path: str) -> bool:
     return bool(path) and not _OUTSIDE.match(path)
-
-
-def is_test(path: str) -> bool:
-    return bool(_TEST.search(path))
 
 
 def is_code(path: str) -> bool:

@@ -26,7 +26,9 @@ def mine(corpus: Corpus) -> Iterator[Pattern]:
     for episode in corpus.episodes:
         if episode.turn.workflow in _STEPS:
             by_workflow[episode.turn.workflow].append(episode)
-    patterns = [_pattern(workflow, episodes) for workflow, episodes in by_workflow.items() if count_units(episodes) >= 2]
+    patterns = [
+        _pattern(workflow, episodes) for workflow, episodes in by_workflow.items() if count_units(episodes) >= 2
+    ]
     yield from sorted(patterns, key=lambda each: (-each.specificity, each.key))
 
 

@@ -10,6 +10,7 @@ from pathlib import PurePosixPath
 from detection.evidence import paths
 from detection.evidence.corpus import Corpus, Episode
 from detection.patterns import FileGroup, Kind, Pattern
+from ingest.analysis.checks import is_test_file
 from ingest.clock import DAY
 from ingest.vocabulary import Tool
 
@@ -114,7 +115,7 @@ def _coupled(changes: list[Change], floor: int, phase: str = "") -> Iterator[Pat
 def _kinship(first: str, second: str) -> float:
     """How likely it is that two files have to agree, and are not merely parts of one feature."""
     namesakes = paths.subject_of(first) == paths.subject_of(second)
-    if paths.is_test(first) or paths.is_test(second):
+    if is_test_file(first) or is_test_file(second):
         return 0
     if paths.folder_of(first) == paths.folder_of(second) and paths.is_code(first) and paths.is_code(second):
         return 0

@@ -54,7 +54,9 @@ def _check_rule(name: str, episodes: list[Episode]) -> Pattern:
     quotes = typical_quotes([(each, telling_sentence(each, words_of(name))) for each in episodes])
     rule = Rule("", action.sessions, follow_up=True, variants=[quote.text for quote in quotes], command=action.command)
     occurrences = [episode.occurrence(succeeded=True, failed_calls=1) for episode in episodes]
-    return Pattern(Kind.RULE, f"missed {name}", occurrences, quotes=quotes, actions=[action], rules=[rule], specificity=0.9)
+    return Pattern(
+        Kind.RULE, f"missed {name}", occurrences, quotes=quotes, actions=[action], rules=[rule], specificity=0.9
+    )
 
 
 def _asked_again(asks: list[Episode], floor: int) -> Iterator[tuple[Cue, list[Episode]]]:
@@ -68,7 +70,11 @@ def _asked_again(asks: list[Episode], floor: int) -> Iterator[tuple[Cue, list[Ep
     taken: set[Episode] = set()
     for score, cue, episodes in sorted(scored, key=lambda each: (-count_units(each[2]), -each[0], each[1])):
         fresh = [episode for episode in episodes if episode not in taken]
-        sure = score >= _SURPRISE or len(episodes) >= len(asks) / 2 or len(episodes) >= 0.6 * min(map(counts.get, cue))
+        sure = (
+            score >= _SURPRISE
+            or len(episodes) >= len(asks) / 2
+            or len(episodes) >= 0.6 * min(counts[term] for term in cue)
+        )
         if sure and count_units(fresh) >= floor and len(fresh) > len(episodes) / 2:
             taken.update(fresh)
             yield cue, fresh

@@ -75,7 +75,8 @@ def _culprit(runs: list[Run]) -> Run:
 
 def _fixes(failure: Failure, later: list[Run]) -> dict[Fix, str]:
     """Neither the exit code nor the text is proof alone: the retry has to lose an error and exit well."""
-    failed, between = failure.run, []
+    failed = failure.run
+    between: list[Run] = []
     for run in later:
         recovered = run.call.outcome == Outcome.OK and not failure.errors.keys() <= error_lines(run.call.output).keys()
         if recovered and len(between) < 3 and all(map(_is_attempt, between)) and (fix := _other_form(failed, run)):
@@ -93,7 +94,7 @@ def _is_attempt(run: Run) -> bool:
 
 def _other_form(failed: Run, run: Run) -> str:
     """What sets a retry apart from the command that failed, if it is the same job."""
-    if not failed.text or not run.text or failed.call.outcome == Outcome.OK and step_specificity(failed.name) == 1:
+    if not failed.text or not run.text or (failed.call.outcome == Outcome.OK and step_specificity(failed.name) == 1):
         return ""
     if run.call.name != failed.call.name and run.name == failed.name:
         return f"tool {run.call.name}"
@@ -131,7 +132,12 @@ def _can_mend(run: Run, failed: Run) -> bool:
     role = role_of(run.name)
     rewrites = role.slug in ("format", "build") or re.search(r"fix|--write|update", run.text)
     inline = not step_specificity(run.name) and not re.match(r"rm|Remove-Item|kill|pkill|chmod|mkdir", run.name)
-    return run.name != failed.name and not inline and role.slug not in ("stage", "commit") and bool(rewrites or not role.check)
+    return (
+        run.name != failed.name
+        and not inline
+        and role.slug not in ("stage", "commit")
+        and bool(rewrites or not role.check)
+    )
 
 
 def _mended_error(fix: Fix, mended: list[Failure], seen_in: dict[str, int]) -> str:
@@ -140,7 +146,11 @@ def _mended_error(fix: Fix, mended: list[Failure], seen_in: dict[str, int]) -> s
     if fix[0] == "add":
         rule = re.findall(r"[\w-]+", fix[1])[-1].lower()
         counts = Counter({error: count for error, count in counts.items() if rule in error.lower()})
-    scored = [(count**2 / seen_in[error], len(error), error) for error, count in counts.items() if count >= _WORKS * seen_in[error]]
+    scored = [
+        (count**2 / seen_in[error], len(error), error)
+        for error, count in counts.items()
+        if count >= _WORKS * seen_in[error]
+    ]
     return max(scored, default=(0, 0, ""))[2]
 
 

@@ -129,6 +129,7 @@ def request_of(corpus: Corpus, group: Group) -> Pattern:
         pasted=group.pasted,
         argument=kinds[0] if kinds[1] >= len(said) / 2 else "",
         actions=actions,
+        stops_before=_stops_before(episodes) if actions else "",
         rules=_instructions(episodes) if group.retyped else [],
         specificity=_specificity(group, actions),
     )
@@ -157,6 +158,17 @@ def _actions(corpus: Corpus, group: Group) -> list[Action]:
     return actions_of(group.episodes, usual, optional[: min(3, _MOST_ACTIONS - len(usual))])
 
 
+def _stops_before(episodes: list[Episode]) -> str:
+    for name, exceptions in (("edit", 0.2), ("git commit", 0.1), ("git push", 0.1)):
+        seen = sum(name in episode.features for episode in episodes)
+        if seen <= exceptions * len(episodes):
+            later = any(step in episode.features for episode in episodes for step in ("git commit", "git push"))
+            if name == "edit" and later:
+                continue
+            return name if len(episodes) >= 4 else ""
+    return ""
+
+
 def _instructions(episodes: list[Episode]) -> list[Rule]:
     """The sentences of a retyped text that are in most copies, as last typed."""
     units: dict[frozenset[str], set[str]] = {}
@@ -179,3 +191,20 @@ def _specificity(group: Group, actions: list[Action]) -> float:
     if not telling:
         return 0.5 if group.pasted and actions else 0.1
     return min(1, 0.35 + 0.25 * log(1 + 4 * known))
+
+
+def request_of_turn(episode: Episode) -> Pattern:
+    steps = [name for name in episode.features if name == "edit" or step_specificity(name)][:_MOST_ACTIONS]
+    parts = sentences(episode.message.ask)
+    return Pattern(
+        Kind.REQUEST,
+        f"turn {episode.turn.uuid}",
+        [episode.occurrence()],
+        quotes=typical_quotes([(episode, part) for part in parts[:1]]),
+        words=[word.lower() for word in episode.words.values()][:4],
+        pasted=episode.message.pasted,
+        argument=argument_kind(episode.message.ask),
+        actions=actions_of([episode], steps),
+        rules=_instructions([episode]) if len(parts) > 1 else [],
+        specificity=1,
+    )

@@ -31,7 +31,12 @@ def _steps(episode: Episode) -> Steps:
 def _sequences(corpus: Corpus) -> Found:
     """Grown a step at a time, so that only what recurs is ever extended."""
     found: Found = {}
-    starts = [(episode, steps, index) for episode in corpus.episodes for steps in [_steps(episode)] for index in range(len(steps))]
+    starts = [
+        (episode, steps, index)
+        for episode in corpus.episodes
+        for steps in [_steps(episode)]
+        for index in range(len(steps))
+    ]
     for length in range(2, _LONGEST + 1):
         places = defaultdict(list)
         for episode, steps, index in starts:

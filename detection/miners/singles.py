@@ -12,10 +12,6 @@ from ingest.steps.programs import command_name
 from ingest.vocabulary import Tool
 
 _KEPT = 40
-_EVERYDAY_COMMANDS = frozenset(
-    "git npm node npx pnpm yarn bun ls cd cat echo pwd mkdir rm cp mv grep find which head tail wc sort uniq curl "
-    "wget ssh scp".split()
-)
 _SUMMARY_KEYS = {Kind.COMMAND: "topCommands", Kind.FILE: "topFiles", Kind.TOOL: "topTools"}
 
 Seen = dict[tuple[Kind, str], list[Occurrence]]
@@ -61,7 +57,7 @@ def _used(episode: Episode) -> dict[tuple[Kind, str], bool]:
 def _command(corpus: Corpus, pattern: Pattern) -> Pattern:
     name = pattern.key
     episodes = corpus.with_feature.get(name, [])
-    if name in _EVERYDAY_COMMANDS or step_specificity(name) < 0.4:
+    if step_specificity(name) < 0.4:
         pattern.left_out = "An everyday command says nothing by itself."
     elif not episodes and any(each.turn_uuid for each in pattern.occurrences):
         pattern.left_out = "This command usually fails."

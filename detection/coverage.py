@@ -1,0 +1,134 @@
+"""Leaving out what an installed skill, a command or CLAUDE.md already covers."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from detection.evidence.actions import action_specificity
+from detection.evidence.corpus import Corpus, Episode, count_units
+from detection.evidence.messages import sentences
+from detection.evidence.paths import file_name
+from detection.evidence.words import words_of
+from detection.patterns import Kind, Known, Overlap, Pattern
+
+_COVERED = 0.8
+_OVERLAPS = 0.4
+_RECENT = 5  # Sessions whose skill listing says what is installed now.
+_PROCEDURES = (Kind.REQUEST, Kind.ROUTINE, Kind.COMMAND)
+
+
+class Text(NamedTuple):
+    known: Known
+    lowered: str
+    lines: list[set[str]]  # The terms of each sentence.
+    opening: set[str]  # Those of the name and the description.
+
+
+def mark_covered(patterns: Sequence[Pattern], corpus: Corpus, known: Sequence[Known], threshold: int) -> None:
+    texts = [_text(each) for each in known]
+    listings = [session.offered_skills for session in corpus.sessions if session.offered_skills][-_RECENT:]
+    names = {each.name for each in known if each.name}.union(*listings)
+    terms = {name: _name_terms(name) for name in sorted(names)}
+    episodes = {(episode.session.id, episode.turn.uuid): episode for episode in corpus.episodes}
+    for pattern in patterns:
+        if pattern.left_out:
+            continue
+        seen = [found for each in pattern.occurrences if (found := episodes.get((each.session_id, each.turn_uuid)))]
+        overlaps = sorted(_overlaps(pattern, texts), key=lambda overlap: (-overlap.share, overlap.path))
+        pattern.overlaps = overlaps[:3]
+        pattern.left_out = _by_content(pattern) or _by_name(pattern, terms) or _by_use(pattern, seen, threshold)
+
+
+def _text(known: Known) -> Text:
+    lines = [set(words_of(sentence)) for sentence in sentences(known.text)]
+    opening = set(words_of(known.text[:600])) | _name_terms(known.name)
+    return Text(known, " ".join(known.text.lower().split()), lines, opening)
+
+
+def _name_terms(name: str) -> set[str]:
+    return set(words_of(name.rpartition(":")[2].replace("_", " ")))
+
+
+def _overlaps(pattern: Pattern, texts: list[Text]) -> Iterator[Overlap]:
+    literals = _literals(pattern)
+    rules = {rule.text: set(words_of(rule.text)) for rule in pattern.rules if rule.text}
+    asked = set(words_of(" ".join(pattern.words[:3])))
+    if not rules and pattern.kind == Kind.RULE and not literals:
+        rules = {" ".join(pattern.words): asked}
+    for text in texts:
+        if pattern.kind == Kind.REQUEST and text.known.name and len(asked & text.opening) < len(asked) / 2:
+            continue
+        missing = [shown for shown, needle in literals.items() if needle not in text.lowered]
+        missing += [shown for shown, terms in rules.items() if not _says(text, terms)]
+        facts = len(literals) + len(rules)
+        if pattern.kind == Kind.REQUEST and not text.known.name:
+            # That CLAUDE.md lists the commands does not tell the agent that this request calls for them.
+            facts += 1 + facts // 4
+            missing += (
+                [] if _says(text, asked) else [" ".join(pattern.words[:3])] * (facts - len(literals) - len(rules))
+            )
+        if facts and (share := 1 - len(missing) / facts) >= _OVERLAPS:
+            yield Overlap(text.known.name, text.known.path, round(share, 2), list(dict.fromkeys(missing)))
+
+
+def _says(text: Text, terms: set[str]) -> bool:
+    return bool(terms) and any(len(terms & line) >= 0.7 * len(terms) for line in text.lines)
+
+
+def _literals(pattern: Pattern) -> dict[str, str]:
+    """The commands and paths that a pattern would teach, each with the text that would show it to be known."""
+    usual = [action for action in pattern.actions if action.command and not action.optional]
+    telling = [action for action in usual if action_specificity(action) > 0.3] or usual
+    found = {action.command: _needle(action.name, action.command) for action in telling}
+    for recovery in pattern.recoveries:
+        fixes = [*recovery.commands, recovery.added, recovery.instead]
+        found |= {fix: fix.partition("<")[0].strip() for fix in fixes if fix}
+        found[recovery.error] = recovery.failing.split()[0] if recovery.instead else recovery.step
+    found |= {path: file_name(path).rpartition("*")[2] for group in pattern.file_groups for path in group.paths}
+    return {shown: needle.lower() for shown, needle in found.items()}
+
+
+def _needle(name: str, command: str) -> str:
+    """The start of the step's name that the command spells out: `git diff ..` is written `git diff main...`."""
+    return name if name in command.split(" <")[0] and not name.endswith(".") else " ".join(name.split()[:2])
+
+
+def _by_content(pattern: Pattern) -> str:
+    if not pattern.overlaps:
+        return ""
+    best = pattern.overlaps[0]
+    holder = f"The installed {best.name}" if best.name else file_name(best.path.replace("\\", "/"))
+    if best.share >= _COVERED:
+        return f"{holder} already says this."
+    if best.name and best.share > 0.6 and pattern.kind in (Kind.REQUEST, Kind.ROUTINE):
+        return f"{holder} does most of this, so the rest is material for a refinement."
+    return ""
+
+
+def _by_name(pattern: Pattern, names: dict[str, set[str]]) -> str:
+    if pattern.home != "skill":
+        return ""
+    own = [_name_terms(pattern.name), set(words_of(" ".join(pattern.words)))]
+    for name, terms in names.items():
+        if terms and terms in own:
+            return f"The installed {name} has the name of this job."
+    return ""
+
+
+def _by_use(pattern: Pattern, episodes: list[Episode], threshold: int) -> str:
+    """Steps that a skill prescribes are no habit of the user's. A text retyped to a skill is."""
+    if pattern.kind not in (*_PROCEDURES, Kind.RULE, Kind.FILE_GROUP) or not episodes:
+        return ""
+    counts = Counter(skill for episode in episodes for skill in episode.skills)
+    if not counts:
+        return ""
+    skill, count = counts.most_common(1)[0]
+    if pattern.rules:
+        pointed = sum(episode.points_at_skill for episode in episodes)
+        return f"These messages tell the agent to use the {skill} skill." if pointed >= 0.6 * len(episodes) else ""
+    if pattern.kind == Kind.FILE_GROUP and pattern.file_groups[0].created:
+        return ""
+    alone = [episode for episode in episodes if not episode.skills]
+    if count >= 0.7 * len(episodes) or (len(alone) < len(episodes) / 2 and count_units(alone) < threshold):
+        return f"It is done as part of the {skill} skill."
+    return ""

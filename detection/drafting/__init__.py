@@ -1,0 +1,78 @@
+"""A pattern as the text that is offered: a whole SKILL.md, or lines for CLAUDE.md."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import yaml
+from msgspec.structs import replace
+
+from detection.drafting import descriptions, lessons, steps
+from detection.drafting.environment import render
+from detection.naming import title_of
+from detection.patterns import Kind, Pattern
+from detection.safety import clean
+from detection.scope import for_user
+from ingest.clock import local_date
+
+
+class Draft(NamedTuple):
+    name: str
+    description: str
+    home: str
+    text: str
+
+
+def draft(
+    pattern: Pattern,
+    *,
+    name: str = "",
+    scope: str = "",
+    home: str = "",
+    quotations: bool = True,
+    frontmatter: Mapping[str, object] | None = None,
+) -> Draft:
+    """What is not given is as the pattern has it. `frontmatter` adds keys to a skill's."""
+    if (scope or pattern.scope) == "user":
+        pattern = for_user(pattern)
+    pattern = replace(pattern, scope=scope or pattern.scope, name=name or pattern.name)
+    if not quotations:
+        pattern = replace(pattern, quotes=[], rules=[replace(rule, variants=[]) for rule in pattern.rules])
+    description = clean(descriptions.describe(pattern))
+    if (home or pattern.home) == "rule":
+        return Draft(pattern.name, description, "rule", render("rule.md.j2", lines=lessons.rule_lines(pattern)))
+    return Draft(pattern.name, description, "skill", _skill(pattern, description, frontmatter or {}))
+
+
+def _skill(pattern: Pattern, description: str, options: Mapping[str, object]) -> str:
+    header = {"name": pattern.name, "description": description, **options, "metadata": _metadata(pattern)}
+    is_request = pattern.kind == Kind.REQUEST
+    return render(
+        "skill.md.j2",
+        frontmatter=yaml.safe_dump(header, sort_keys=False, allow_unicode=True, width=10_000).rstrip(),
+        pattern=pattern,
+        title=title_of(pattern.name),
+        purpose=descriptions.occasion(pattern),
+        quotes=[quote.text for quote in pattern.quotes] if is_request or pattern.kind == Kind.APPROACH else [],
+        steps=steps.numbered(pattern),
+        ending=steps.ending(pattern),
+        failures=[(each, lessons.fix_of(each)) for each in pattern.recoveries],
+        file_groups=[lessons.file_group_line(group) for group in pattern.file_groups],
+        instructions=[lessons.instruction_line(rule, pattern) for rule in pattern.rules],
+        first_seen=local_date(pattern.first_seen),
+        last_seen=local_date(pattern.last_seen),
+    )
+
+
+def _metadata(pattern: Pattern) -> dict[str, str]:
+    context = pattern.context
+    values = {
+        "version": "1",
+        "scope": pattern.scope,
+        "triggers": ", ".join(pattern.words[:4]),
+        "intent": context.intent,
+        "domains": ", ".join(context.domains[:3]),
+        "workflow-type": context.workflow,
+        "success-rate": f"{context.success_rate:.2f}",
+        "origin": "skilldash",
+    }
+    return {key: clean(value) for key, value in values.items() if value}

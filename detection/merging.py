@@ -1,0 +1,155 @@
+"""One job is one candidate, with its recoveries, rules and file groups inside it."""
+
+from collections.abc import Callable, Sequence
+
+from msgspec.structs import replace
+
+from detection.evidence.actions import action_specificity
+from detection.evidence.messages import as_order
+from detection.evidence.roles import role_of
+from detection.patterns import Action, Kind, Pattern, Rule
+from detection.usefulness import WORTH_SHOWING, worth
+
+_INSIDE = 0.6  # The share of its turns from which a pattern happens within another.
+_MOST_RECOVERIES = 5
+
+
+class Merger:
+    """Holds the candidates that still stand alone, the most useful first."""
+
+    def __init__(self, patterns: Sequence[Pattern], threshold: int) -> None:
+        found = [each for each in patterns if not each.left_out and each.sessions >= threshold]
+        self.patterns = sorted(found, key=lambda each: (-worth(each), each.key))
+        self.hosts = [each for each in self.patterns if worth(each) >= WORTH_SHOWING]
+        self.turns = {id(each): {(seen.session_id, seen.turn_uuid) for seen in each.occurrences} for each in found}
+
+    def standing(self, *kinds: Kind) -> list[Pattern]:
+        return [each for each in self.hosts if each.kind in kinds and not each.merged_into]
+
+    def inside(self, part: Pattern, *wholes: Pattern) -> float:
+        own = self.turns[id(part)]
+        return len(set().union(*(own & self.turns[id(whole)] for whole in wholes))) / len(own)
+
+    def place(self, kind: Kind, find_host: Callable[["Merger", Pattern], Pattern | None]) -> None:
+        for pattern in self.patterns:
+            if pattern.kind == kind and not pattern.merged_into and (host := find_host(self, pattern)):
+                pattern.merged_into, pattern.left_out = host.key, f"It is part of {host.name}."
+
+
+def merge(patterns: Sequence[Pattern], threshold: int) -> None:
+    merger = Merger(patterns, threshold)
+    merger.place(Kind.REQUEST, _host_of_request)
+    merger.place(Kind.ROUTINE, _host_of_routine)
+    merger.place(Kind.RULE, _host_of_rule)
+    merger.place(Kind.RECOVERY, _host_of_recovery)
+    merger.place(Kind.FILE_GROUP, _host_of_file_group)
+    merger.place(Kind.COMMAND, _host_of_command)
+
+
+def _steps(pattern: Pattern) -> set[str]:
+    return {action.name for action in pattern.actions}
+
+
+def _share_known(part: Pattern, whole: Pattern) -> float:
+    """How much of what the part's steps teach is in the whole's."""
+    weights = {action.name: action_specificity(action) for action in part.actions if not action.optional}
+    return sum(weights[name] for name in weights if name in _steps(whole)) / (sum(weights.values()) or 1)
+
+
+def _host_of_request(merger: Merger, request: Pattern) -> Pattern | None:
+    plain = all(role_of(action.name).check or not action_specificity(action) for action in request.actions)
+    if plain and not request.rules:
+        for rule in merger.standing(Kind.RULE):
+            if rule.rules[0].follow_up and merger.inside(request, rule) >= 0.4:
+                return rule
+    for host in merger.standing(Kind.REQUEST):
+        if host.sessions > request.sessions and merger.inside(request, host) >= _INSIDE:
+            more = [action for action in request.actions if not action.optional and action.name not in _steps(host)]
+            if len(more) <= 2 and not request.rules:
+                _add_variant(host, request, more)
+                return host
+        elif worth(host) > worth(request) and _same_job(request, host):
+            return host
+    return None
+
+
+def _same_job(request: Pattern, host: Pattern) -> bool:
+    """Asked for in other words, but done with the same steps."""
+    doing = [action for action in request.actions if action.command and not role_of(action.name).check]
+    own, others = (
+        replace(request, actions=doing),
+        replace(host, actions=[a for a in host.actions if not role_of(a.name).check]),
+    )
+    return not request.rules and not host.rules and min(_share_known(own, host), _share_known(others, request)) >= 0.7
+
+
+def _add_variant(host: Pattern, request: Pattern, more: list[Action]) -> None:
+    files = [path for action in more for path in action.files]
+    command = next((action.command for action in more if action.command), "")
+    if request.quotes and (files or command):
+        host.rules.append(Rule(as_order(request.quotes[0].text), request.sessions, command=command, files=files))
+
+
+def _host_of_routine(merger: Merger, routine: Pattern) -> Pattern | None:
+    requests = [each for each in merger.standing(Kind.REQUEST) if _share_known(routine, each) >= 0.4]
+    if requests and merger.inside(routine, *requests) >= _INSIDE:
+        return max(requests, key=lambda each: merger.inside(routine, each))
+    for host in merger.standing(Kind.ROUTINE):
+        if host is routine:
+            break
+        shared = _share_known(routine, host)
+        if shared >= 0.5 or (shared > 0 and merger.inside(routine, host) >= 0.4):
+            return host
+    return None
+
+
+def _host_of_rule(merger: Merger, rule: Pattern) -> Pattern | None:
+    for host in merger.standing(Kind.REQUEST):
+        if merger.inside(rule, host) >= _INSIDE:
+            said = {word for each in host.rules for word in each.text.lower().split()}.union(host.words)
+            if not rule.rules[0].follow_up and worth(rule) >= WORTH_SHOWING and not said.issuperset(rule.words[:2]):
+                host.rules += rule.rules
+            return host
+    for host in merger.standing(Kind.RULE):
+        if host is rule:
+            break
+        if merger.inside(rule, host) >= _INSIDE and set(rule.words) & set(host.words):
+            return host
+    return None
+
+
+def _host_of_recovery(merger: Merger, pattern: Pattern) -> Pattern | None:
+    """A command that never works has to be known before it is tried, so that stays a rule of its own."""
+    recovery = pattern.recoveries[0]
+    hosts = [each for each in merger.standing(Kind.REQUEST) if merger.inside(pattern, each) >= _INSIDE]
+    if not recovery.instead:
+        hosts = merger.standing(Kind.ROUTINE) + hosts
+    host = next((each for each in hosts if recovery.step in _steps(each)), None)
+    if host is None or len(host.recoveries) >= _MOST_RECOVERIES or worth(pattern) < WORTH_SHOWING:
+        return None
+    host.recoveries.append(recovery)
+    failed = {(each.session_id, each.turn_uuid): each.failed_calls for each in pattern.occurrences}
+    host.occurrences = [
+        replace(each, failed_calls=each.failed_calls + failed.get((each.session_id, each.turn_uuid), 0))
+        for each in host.occurrences
+    ]
+    return host
+
+
+def _host_of_file_group(merger: Merger, group: Pattern) -> Pattern | None:
+    host = next((each for each in merger.standing(Kind.REQUEST) if merger.inside(group, each) >= _INSIDE), None)
+    if host and worth(group) >= WORTH_SHOWING:
+        host.file_groups += group.file_groups
+    return host
+
+
+def _host_of_command(merger: Merger, command: Pattern) -> Pattern | None:
+    action = command.actions[0]
+    for host in merger.standing(Kind.ROUTINE, Kind.REQUEST, Kind.RULE, Kind.RECOVERY):
+        fixes = [text for each in host.recoveries for text in (each.instead, *each.commands)]
+        if action.command in fixes:
+            return host
+        if action.name in _steps(host) and (merger.inside(command, host) >= 0.4 or worth(command) < WORTH_SHOWING):
+            host.actions = [replace(a, files=action.files) if a.name == action.name else a for a in host.actions]
+            return host
+    return None

@@ -1,0 +1,144 @@
+"""User-level patterns: those seen in several projects, with every project's path, name and quotation removed."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from pathlib import PurePosixPath
+
+from msgspec.structs import replace
+
+from detection.evidence.words import words_of
+from detection.naming import give_name
+from detection.patterns import Action, Kind, Pattern
+from detection.usefulness import worth
+from ingest.repositories import slashed
+
+_PORTABLE = (Kind.REQUEST, Kind.ROUTINE, Kind.RULE, Kind.RECOVERY, Kind.COMMAND, Kind.TOOL)
+_REPOSITORY = re.compile(r"\brepos/[^/\s]+/[^/\s]+")
+_PLACE = re.compile(r"""(?<![^\s"'=`])(?!repos/|origin/|\./\.\.\.|<)[^\s"'=`]*\w[/\\][^\s"'`]*""")
+_FILE = re.compile(r"(?<![\w/.<-])[\w-]+\.(?!\d)[a-z]{1,4}\b(?![\w./(:])")
+
+
+def with_user_level(patterns: list[Pattern], threshold: int) -> list[Pattern]:
+    """Adds one for each job that several projects share. A project keeps its own only if that says more."""
+    alike = defaultdict(list)
+    for pattern in patterns:
+        if pattern.kind in _PORTABLE and (not pattern.left_out or pattern.merged_into):
+            alike[_job(pattern)].append(pattern)
+    shared = [members for members in alike.values() if len({each.project_id for each in members}) > 1]
+    general: list[Pattern] = []
+    absorbed: dict[int, Pattern] = {}
+    for members in sorted(shared, key=lambda members: -sum(map(worth, members))):
+        combined = _combined(members)
+        if combined.sessions < threshold or any(_repeats(combined, other) for other in general):
+            continue
+        own = [
+            each for each in members if each.merged_into or (each.sessions >= threshold and _says_more(each, combined))
+        ]
+        if len(own) < len(members):
+            general.append(combined)
+            note = f"It is part of the user-level {combined.name}."
+            rest = (each for each in members if not any(each is kept for kept in own))
+            absorbed |= {id(each): replace(each, merged_into=combined.key, left_out=note) for each in rest}
+    return [*(absorbed.get(id(pattern), pattern) for pattern in patterns), *general]
+
+
+def _job(pattern: Pattern) -> tuple[object, ...]:
+    if pattern.kind in (Kind.REQUEST, Kind.RULE) and pattern.words:
+        return pattern.kind, *sorted(words_of(" ".join(pattern.words[:2])))
+    if pattern.kind == Kind.ROUTINE:
+        return pattern.kind, *sorted(action.name for action in pattern.actions if not action.optional)
+    return pattern.kind, pattern.key
+
+
+def _repeats(pattern: Pattern, other: Pattern) -> bool:
+    steps = {action.name for action in pattern.actions if not action.optional}
+    known = steps & {action.name for action in other.actions}
+    return pattern.kind in (Kind.ROUTINE, Kind.COMMAND) and len(known) >= len(steps) / 2
+
+
+def _says_more(pattern: Pattern, general: Pattern) -> bool:
+    def content(each: Pattern) -> set[str]:
+        commands = {action.command for action in each.actions if not action.optional}
+        return commands.union((r.error for r in each.recoveries), (g.paths[0] for g in each.file_groups))
+
+    return not content(pattern) <= content(general)
+
+
+def _combined(members: list[Pattern]) -> Pattern:
+    best = max(members, key=lambda each: (each.sessions, each.project_path))
+    occurrences = sorted(
+        {seen for each in members for seen in each.occurrences}, key=lambda seen: (seen.at, seen.session_id)
+    )
+    actions = []
+    for action in best.actions:
+        same = [other for each in members for other in each.actions if other.name == action.name]
+        if len(same) > 1:
+            actions.append(replace(action, sessions=sum(other.sessions for other in same)))
+    sessions = len({seen.family for seen in occurrences})
+    combined = replace(
+        best,
+        occurrences=occurrences,
+        actions=actions,
+        rules=[replace(rule, sessions=sessions) for rule in best.rules] if best.kind == Kind.RULE else best.rules,
+        recoveries=best.recoveries if best.kind == Kind.RECOVERY else [],
+        out_of=sum({each.project_id: each.out_of for each in members}.values()),
+        since=min(each.since for each in members),
+        left_out="",
+        merged_into="",
+    )
+    return for_user(combined, [each.project_path for each in members])
+
+
+def for_user(pattern: Pattern, projects: Iterable[str] = ()) -> Pattern:
+    """The pattern as it may be written outside its project."""
+    names = {PurePosixPath(slashed(path)).name for path in (*projects, pattern.project_path) if path}
+    general = _generaliser(sorted(names))
+    stripped = replace(
+        pattern,
+        scope="user",
+        quotes=[],
+        words=[word for word in pattern.words if general(word) == word],
+        actions=[_general_action(action, general) for action in pattern.actions],
+        rules=[
+            replace(rule, text=general(rule.text), command=general(rule.command), variants=[], files=[])
+            for rule in pattern.rules
+            if not rule.files
+        ],
+        recoveries=[
+            replace(
+                each,
+                error=general(each.error),
+                step=general(each.step),
+                failing=general(each.failing),
+                instead=general(each.instead),
+                change=general(each.change),
+                commands=[general(command) for command in each.commands],
+            )
+            for each in pattern.recoveries
+        ],
+        file_groups=[
+            replace(group, paths=[f"*{PurePosixPath(path).suffix}" for path in group.paths])
+            for group in pattern.file_groups
+            if pattern.kind == Kind.FILE_GROUP
+        ],
+        context=replace(pattern.context, domains=[], files=[], phase=""),
+    )
+    if any(slug in pattern.name for slug in map(str.lower, names) if len(slug) > 2):
+        give_name(stripped)
+    return stripped
+
+
+def _general_action(action: Action, general: Callable[[str], str]) -> Action:
+    name = action.name.partition(" ")[0] if action.files and not action.command else general(action.name)
+    return replace(action, name=name, command=general(action.command), folder="", files=[])
+
+
+def _generaliser(names: list[str]) -> Callable[[str], str]:
+    project = re.compile(rf"(?<![\w<])(?:{'|'.join(map(re.escape, names)) or '(?!)'})(?![\w>])", re.IGNORECASE)
+
+    def general(text: str) -> str:
+        text = _PLACE.sub("<path>", _REPOSITORY.sub("repos/{owner}/{repo}", text))
+        return project.sub("<project>", _FILE.sub("<file>", re.sub(r"<path>/\S+", "<path>", text)))
+
+    return general
