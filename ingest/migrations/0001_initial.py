@@ -121,6 +121,15 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Holder",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.BigIntegerField()),
+                ("position", models.BigIntegerField()),
+                ("session", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="ingest.session")),
+            ],
+        ),
+        migrations.CreateModel(
             name="Event",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -136,6 +145,30 @@ class Migration(migrations.Migration):
             options={
                 "abstract": False,
             },
+        ),
+        migrations.CreateModel(
+            name="Call",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.BigIntegerField(unique=True)),
+                ("at", models.BigIntegerField()),
+                ("position", models.BigIntegerField()),
+                ("agent", models.TextField(default="")),
+                ("name", models.TextField()),
+                ("tool", models.TextField()),
+                ("target", models.TextField()),
+                ("steps", models.TextField(default="")),
+                ("step", models.TextField(default="")),
+                ("old", models.TextField(default="")),
+                ("new", models.TextField(default="")),
+                ("skill", models.TextField(default="")),
+                ("call_id", models.TextField(default="")),
+                ("outcome", models.TextField()),
+                ("ended_at", models.BigIntegerField(default=0)),
+                ("output", models.TextField(default="")),
+                ("run", models.TextField(default="")),
+                ("session", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="ingest.session")),
+            ],
         ),
         migrations.CreateModel(
             name="AgentRun",
@@ -172,7 +205,7 @@ class Migration(migrations.Migration):
             name="Tally",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("at", models.BigIntegerField()),
+                ("at", models.BigIntegerField(db_index=True)),
                 ("turns", models.IntegerField(default=0)),
                 ("automated_turns", models.IntegerField(default=0)),
                 ("interruptions", models.IntegerField(default=0)),
@@ -210,54 +243,35 @@ class Migration(migrations.Migration):
                 ("active_skills", models.JSONField(default=list)),
                 ("session", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="ingest.session")),
             ],
-            options={
-                "abstract": False,
-            },
         ),
-        migrations.CreateModel(
-            name="Holder",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("key", models.BigIntegerField()),
-                ("position", models.BigIntegerField()),
-                ("session", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="ingest.session")),
-            ],
-            options={
-                "constraints": [models.UniqueConstraint(fields=("key", "session"), name="one_holder")],
-            },
+        migrations.AddIndex(
+            model_name="session",
+            index=models.Index(fields=["project", "origin", "digested_at", "id"], name="session_listing"),
         ),
-        migrations.CreateModel(
-            name="Call",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("key", models.BigIntegerField(unique=True)),
-                ("at", models.BigIntegerField()),
-                ("position", models.BigIntegerField()),
-                ("agent", models.TextField(default="")),
-                ("name", models.TextField()),
-                ("tool", models.TextField()),
-                ("target", models.TextField()),
-                ("steps", models.TextField(default="")),
-                ("step", models.TextField(default="")),
-                ("old", models.TextField(default="")),
-                ("new", models.TextField(default="")),
-                ("skill", models.TextField(default="")),
-                ("call_id", models.TextField(default="")),
-                ("outcome", models.TextField()),
-                ("ended_at", models.BigIntegerField(default=0)),
-                ("output", models.TextField(default="")),
-                ("run", models.TextField(default="")),
-                ("session", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="ingest.session")),
-            ],
-            options={
-                "indexes": [
-                    models.Index(
-                        condition=models.Q(("tool", "shell")),
-                        fields=["outcome", "step", "at", "session"],
-                        name="call_step",
-                    ),
-                    models.Index(condition=models.Q(("tool", "skill")), fields=["outcome"], name="call_skill"),
-                ],
-            },
+        migrations.AddConstraint(
+            model_name="holder",
+            constraint=models.UniqueConstraint(fields=("key", "session"), name="one_holder"),
+        ),
+        migrations.AddIndex(
+            model_name="call",
+            index=models.Index(
+                condition=models.Q(("tool", "shell")),
+                fields=["outcome", "step", "at", "session", "tool"],
+                name="call_step",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="call",
+            index=models.Index(condition=models.Q(("tool", "skill")), fields=["outcome"], name="call_skill"),
+        ),
+        migrations.AddIndex(
+            model_name="turn",
+            index=models.Index(fields=["intent", "workflow", "outcome", "at", "session"], name="turn_work"),
+        ),
+        migrations.AddIndex(
+            model_name="turn",
+            index=models.Index(
+                condition=models.Q(("kind", "correction")), fields=["kind", "at", "session"], name="turn_correction"
+            ),
         ),
     ]

@@ -1,6 +1,7 @@
 """What happened in a session, one row for each thing however many forks hold a copy of it."""
 
 from django.db import models
+from django.db.models import Q
 
 from ingest.models.sessions import Session
 
@@ -35,6 +36,12 @@ class Turn(Record):
     after = models.TextField(default="")  # and what took its place.
     active_skills = models.JSONField(default=list)  # Those of the turn that this message answers.
 
+    class Meta:
+        indexes = [  # The Usage page reads these alone.
+            models.Index(fields=["intent", "workflow", "outcome", "at", "session"], name="turn_work"),
+            models.Index(fields=["kind", "at", "session"], condition=Q(kind="correction"), name="turn_correction"),
+        ]
+
 
 class Label(models.Model):
     """The user's own verdict on a message's kind. It is kept apart from the turn, which a re-read replaces."""
@@ -60,12 +67,11 @@ class Call(Record):
     run = models.TextField(default="")  # For a call that started a subagent: how that went, as JSON.
 
     class Meta:
-        # The failure rate of each command is read from this index alone.
-        indexes = [
+        indexes = [  # The Usage page reads these alone.
             models.Index(
-                fields=["outcome", "step", "at", "session"], condition=models.Q(tool="shell"), name="call_step"
+                fields=["outcome", "step", "at", "session", "tool"], condition=Q(tool="shell"), name="call_step"
             ),
-            models.Index(fields=["outcome"], condition=models.Q(tool="skill"), name="call_skill"),
+            models.Index(fields=["outcome"], condition=Q(tool="skill"), name="call_skill"),
         ]
 
 

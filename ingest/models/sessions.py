@@ -17,6 +17,9 @@ class SessionQuerySet(models.QuerySet["Session"]):
         """The sessions that are counted and shown."""
         return self.filter(project__excluded=False).exclude(origin=Origin.SUBAGENT)
 
+    def unlisted(self) -> "SessionQuerySet":
+        return self.filter(models.Q(project__excluded=True) | models.Q(origin=Origin.SUBAGENT))
+
 
 class Session(models.Model):
     id = models.TextField(primary_key=True)  # The client's own id.
@@ -54,6 +57,10 @@ class Session(models.Model):
     summary = models.JSONField(default=dict)
 
     objects = SessionQuerySet.as_manager()
+
+    class Meta:
+        # Enough to tell which sessions are listed, and whether any has changed, without reading their wide rows.
+        indexes = [models.Index(fields=["project", "origin", "digested_at", "id"], name="session_listing")]
 
 
 class Source(models.Model):

@@ -34,7 +34,7 @@ class Tally(models.Model):
     """A session's totals for one quarter of an hour, so that usage over time never has to scan the calls."""
 
     session = models.ForeignKey(Session, on_delete=models.CASCADE)
-    at = models.BigIntegerField()  # When the quarter begins.
+    at = models.BigIntegerField(db_index=True)  # When the quarter begins.
     turns = models.IntegerField(default=0)
     automated_turns = models.IntegerField(default=0)
     interruptions = models.IntegerField(default=0)

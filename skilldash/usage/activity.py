@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from django.db.models import Count, Max, Min, Sum
+from django.db.models import Count, Sum
 
 from ingest.models import Activation, Turn
 from ingest.tallies import COLUMNS
@@ -81,5 +81,6 @@ def turns_by_hour(scope: Scope) -> dict[tuple[int, int], int]:
 
 def extent(scope: Scope) -> tuple[int, int] | None:
     """The times of the first and the last activity."""
-    found = scope.tallies().filter(at__gt=0).aggregate(first=Min("at"), last=Max("at"))
-    return (found["first"], found["last"]) if found["first"] else None
+    times = scope.tallies().filter(at__gt=0).order_by("at").values_list("at", flat=True)
+    first, last = times.first(), times.last()
+    return (first, last) if first and last else None

@@ -37,10 +37,10 @@ class Work:
 
 def failing_commands(scope: Scope) -> list[FailingCommand]:
     """Shell commands, by their main step, whether the main thread or a subagent ran them."""
-    calls = scope.rows(Call).filter(tool=Tool.SHELL, step__gt="").values_list("step").annotate(count=Count("*"))
-    failed = dict(calls.filter(outcome=Outcome.FAILED).order_by("-count", "step")[:_FAILING_COMMANDS])
-    runs = dict(calls.filter(outcome__in=(Outcome.OK, Outcome.FAILED), step__in=failed))
-    return [FailingCommand(step, count, runs[step]) for step, count in failed.items()]
+    calls = scope.rows(Call).filter(tool=Tool.SHELL).values_list("step").annotate(count=Count("*"))
+    failed = dict(calls.filter(outcome=Outcome.FAILED).exclude(step="").order_by("-count", "step")[:_FAILING_COMMANDS])
+    passed = dict(calls.filter(outcome=Outcome.OK, step__in=failed))
+    return [FailingCommand(step, count, count + passed.get(step, 0)) for step, count in failed.items()]
 
 
 def intents_and_workflows(scope: Scope) -> tuple[list[Work], list[Work]]:

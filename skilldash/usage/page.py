@@ -1,18 +1,25 @@
 """Everything on the Usage page, for one window."""
 
-from dataclasses import dataclass
+from collections.abc import Hashable
+from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import quote
 
+from django.db.models import Count, Max
+from django.template.loader import render_to_string
 from django.urls import reverse
+from django.utils.safestring import SafeString
 
-from ingest.clock import local_time
-from ingest.config import Config
+from ingest import clock
+from ingest.clock import local_date, local_time
+from ingest.config import Config, load_config
+from ingest.installed import signature
+from ingest.models import Label, Project, Session
 from skilldash.charts.chart import Chart
 from skilldash.usage import activity, advice, outcomes, ranked_charts, time_charts
 from skilldash.usage.advice import Advice, Concern
 from skilldash.usage.report import Report, build_report
-from skilldash.usage.window import Window
+from skilldash.usage.window import Window, choose_window
 
 
 class Remedy(NamedTuple):
@@ -20,25 +27,40 @@ class Remedy(NamedTuple):
     url: str
 
 
-@dataclass(frozen=True)
-class UsagePage:
-    report: Report
-    charts: dict[str, Chart]
-    advice: dict[str, list[tuple[Advice, list[Remedy]]]]  # By heading.
+def render_figures(window: Window, now: int) -> SafeString:
+    """Kept until something that they rest on changes: with 5,000 sessions, working them out is 95% of a request."""
+    folders = Project.objects.values_list("path", flat=True)
+    return _rendered(window, load_config(), (local_date(now), _observations_version(), signature(folders)))
 
 
-def build_page(window: Window, config: Config, now: int) -> UsagePage:
-    report = build_report(window.scope, config, now)
+def prepare_default(now: int) -> None:
+    """So that nobody waits for the page as it first opens."""
+    if window := choose_window(None, None, None, now):
+        render_figures(window, now)
+
+
+def _observations_version() -> Hashable:
+    sessions = Session.objects.values_list("project", "project__excluded").annotate(Count("id"), Max("digested_at"))
+    return tuple(sessions.order_by("project")), tuple(Label.objects.order_by("uuid").values_list("uuid", "kind"))
+
+
+@lru_cache(maxsize=16)
+def _rendered(window: Window, config: Config, version: Hashable) -> SafeString:
+    report = build_report(window.scope, config, clock.now())
     groups = {
         "Anomalies": report.anomalies,
         "Suggestions": report.suggestions,
         "Wanted skills": list(advice.wanted(report.wanted)),
     }
-    return UsagePage(
-        report,
-        {chart.id: chart for chart in _charts(window, report)},
-        {heading: [(each, _remedies(each, window)) for each in found] for heading, found in groups.items() if found},
-    )
+    context = {
+        "window": window,
+        "report": report,
+        "charts": {chart.id: chart for chart in _charts(window, report)},
+        "advice_groups": {
+            heading: [(each, _remedies(each, window)) for each in found] for heading, found in groups.items() if found
+        },
+    }
+    return render_to_string("usage/_figures.html", context)
 
 
 def _charts(window: Window, report: Report) -> list[Chart]:

@@ -3,12 +3,15 @@
 import json
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import TypeVar
 
 from django.db.models import Model, Q, QuerySet
 from django.db.models.expressions import RawSQL
 
+from ingest.errors import UserError
 from ingest.models import Project, Session, Tally
+from ingest.projects import find_project
 from ingest.tallies import QUARTER
 
 Row = TypeVar("Row", bound=Model)
@@ -31,12 +34,33 @@ class Scope:
 
     @cached_property
     def _in_sessions(self) -> Q:
-        """Settled once, as the shorter of two lists: a join would read every wide session row for every figure."""
-        listed = Session.objects.listed()
-        chosen = set((listed.filter(project=self.project) if self.project else listed).values_list("id", flat=True))
-        others = set(Session.objects.values_list("id", flat=True)) - chosen
-        return _among(chosen) if len(chosen) < len(others) else ~_among(others)
+        """Settled once, as the shorter of two lists. A join would look up a session for every row."""
+        everything = Session.objects.all()
+        if not self.project:
+            return _except(everything.unlisted())
+        own = everything.filter(project=self.project)
+        if 2 * own.count() < everything.count():
+            return _among(_ids(own.listed()))
+        return _except(everything.unlisted() | everything.exclude(project=self.project))
 
 
-def _among(session_ids: set[str]) -> Q:
-    return Q(session__in=RawSQL("SELECT value FROM json_each(%s)", [json.dumps(list(session_ids))]))
+def project_or_folder(text: str | None) -> Project | None:
+    """A folder without sessions is a project with nothing to report, as it is in its first session."""
+    try:
+        return None if text is None else find_project(text)
+    except UserError:
+        if not text or not (folder := Path(text).expanduser().resolve()).is_dir():
+            raise
+        return Project(id=0, path=str(folder), name=folder.name)
+
+
+def _except(sessions: QuerySet[Session]) -> Q:
+    return ~_among(ids) if (ids := _ids(sessions)) else Q()
+
+
+def _ids(sessions: QuerySet[Session]) -> list[str]:
+    return list(sessions.values_list("id", flat=True))
+
+
+def _among(ids: list[str]) -> Q:
+    return Q(session__in=RawSQL("SELECT value FROM json_each(%s)", [json.dumps(ids)]))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cached_property
-from urllib.parse import urlencode
+from urllib.parse import quote
 
 from ingest.clock import local_date
 from ingest.models import Project
@@ -65,8 +65,9 @@ class Window:
         ]
 
     def _query(self, **filters: object) -> str:
-        project = {"project": self.project.id} if self.project else {}
-        return urlencode({**project, "since": self.first, "until": self.last, **filters})
+        project = f"project={self.project.id}&" if self.project else ""
+        days = {"since": self.first, "until": self.last}
+        return project + "&".join(f"{name}={quote(str(value), safe='')}" for name, value in (days | filters).items())
 
 
 def choose_window(project: Project | None, since: date | None, until: date | None, now: int) -> Window | None:

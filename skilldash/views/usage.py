@@ -3,15 +3,16 @@ from typing import Any
 
 from django import forms
 from django.http import HttpResponse
-from django.shortcuts import render
-from django.urls import path
-from django.views.decorators.http import require_safe
+from django.shortcuts import redirect, render
+from django.urls import path, reverse
+from django.views.decorators.http import require_http_methods, require_safe
 
 from ingest import clock
-from ingest.config import load_config
 from ingest.models import Project
-from skilldash.usage.page import build_page
+from skilldash.usage import slash_command
+from skilldash.usage.page import render_figures
 from skilldash.usage.window import choose_window
+from skilldash.web import toasts
 from skilldash.web.requests import Request
 
 _YEARS = range(2000, 2200)
@@ -49,9 +50,20 @@ def usage(request: Request) -> HttpResponse:
         "filters": filters,
         "projects": Project.objects.filter(excluded=False, merged_into=None).order_by("name", "path"),
         "window": window,
-        "page": build_page(window, load_config(), now) if window else None,
+        "figures": render_figures(window, now) if window else None,
     }
     return render(request, "usage/usage.html", context)
 
 
-urlpatterns = [path("usage/", usage, name="usage")]
+@require_http_methods(["GET", "HEAD", "POST"])
+def command_page(request: Request) -> HttpResponse:
+    if request.method == "POST":
+        change = slash_command.install(clock.now(), shown=request.POST.get("shown", ""))
+        toasts.offer_undo(request, "Added /observability to Claude Code.", reverse("undo", args=[change.id]))
+        return redirect("usage-command")
+    plan = slash_command.plan_command()
+    context = {"plan": plan, "write": plan.writes[0], "shown": slash_command.fingerprint(plan)}
+    return render(request, "usage/command.html", context)
+
+
+urlpatterns = [path("usage/", usage, name="usage"), path("usage/command/", command_page, name="usage-command")]

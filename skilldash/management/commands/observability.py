@@ -5,14 +5,15 @@ from typing import Any
 
 from ingest import clock
 from ingest.config import load_config
+from ingest.errors import UserError
 from ingest.pipeline import ingest
 from skilldash.management.base import SkilldashCommand
-from skilldash.management.options import parse_as_of, parse_project, parse_since
-from skilldash.terminal import one_line, progress_bar
+from skilldash.management.options import parse_as_of, parse_since
+from skilldash.terminal import one_line, printable, progress_bar
 from skilldash.usage.document import as_document
 from skilldash.usage.markdown import as_markdown
 from skilldash.usage.report import build_report
-from skilldash.usage.scope import FOREVER, Scope
+from skilldash.usage.scope import FOREVER, Scope, project_or_folder
 
 
 class Command(SkilldashCommand):
@@ -24,14 +25,42 @@ class Command(SkilldashCommand):
         parser.add_argument("--project", metavar="PATH", help="cover only this project")
         parser.add_argument("--since", metavar="SPAN", help="cover only the last 30d, 12h or 6w, or from a date")
         parser.add_argument("--as-of", metavar="DATE", help="ignore later evidence, and measure ages from this date")
+        parser.add_argument("--install-command", action="store_true", help="add /observability to Claude Code instead")
+        parser.add_argument("--dry-run", action="store_true", help="with --install-command, only show the change")
 
     def handle(self, *args: Any, **options: Any) -> None:
+        if options["install_command"]:
+            self._install(dry_run=options["dry_run"])
+        elif options["dry_run"]:
+            raise UserError("--dry-run goes with --install-command.")
+        else:
+            self._report(options)
+
+    def _install(self, *, dry_run: bool) -> None:
+        from skilldash.diffs.text import unified
+        from skilldash.usage import slash_command
+        from skilldash.writer.person import require_person
+
+        plan = slash_command.plan_command()
+        write = plan.writes[0]
+        if plan.obstacle:
+            raise UserError(plan.obstacle)
+        if write.before == write.after:
+            self.stdout.write("/observability is already installed.")
+            return
+        self.stdout.write(printable(unified(write.path, write.before, write.after)))
+        if not dry_run:
+            require_person()
+            change = slash_command.install(clock.now(), shown=slash_command.fingerprint(plan))
+            self.stdout.write(f"Added /observability to Claude Code. `skilldash undo {change.id}` removes it.")
+
+    def _report(self, options: dict[str, Any]) -> None:
         now, until = clock.now(), parse_as_of(options["as_of"])
         since = parse_since(options["since"], now if until is None else until)
         with progress_bar() as progress:
             for warning in ingest(progress=progress).warnings:
                 self.stderr.write(one_line(warning))
-        scope = Scope(parse_project(options["project"]), since or 0, FOREVER if until is None else until)
+        scope = Scope(project_or_folder(options["project"]), since or 0, FOREVER if until is None else until)
         report = build_report(scope, load_config(), now if until is None else until)
         text = json.dumps(as_document(report, now), indent=2) + "\n" if options["json"] else as_markdown(report, now)
         if options["out"]:
