@@ -1,6 +1,7 @@
 """Bringing patterns and proposals up to date with the observations."""
 
 from detection.models import LastRefresh, MinedProject, Proposal, StoredPattern, ViewedCandidate
+from detection.notices import write_notices
 from detection.observations import Observations, checksum, code_version
 from ingest import clock, installed
 from ingest.config import load_config
@@ -15,8 +16,7 @@ def refresh(now: int, progress: Progress = no_progress, *, force: bool = False) 
     """
     with ingest_lock():
         if force:
-            for model in (LastRefresh, MinedProject, StoredPattern, ViewedCandidate):
-                model.objects.all().delete()
+            discard_mined()
         observations = Observations(load_config(), now, progress)
         last = LastRefresh.objects.first() or LastRefresh()
         signatures = {str(id): signature for id, signature in observations.signatures.items()}
@@ -26,7 +26,13 @@ def refresh(now: int, progress: Progress = no_progress, *, force: bool = False) 
             return
         observations.changed = {int(id) for id, _ in signatures.items() ^ last.projects.items()}
         _refresh_all(observations)
+        write_notices()
         LastRefresh.objects.update_or_create(id=1, defaults={"stamp": stamp, "projects": signatures})
+
+
+def discard_mined() -> None:
+    for model in (LastRefresh, MinedProject, StoredPattern, ViewedCandidate):
+        model.objects.all().delete()
 
 
 def invalidate() -> None:

@@ -1,10 +1,13 @@
 """The user's settings, from `config.yaml` in the data folder."""
 
-from dataclasses import dataclass, field
+import json
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field
+from functools import lru_cache
+from hashlib import blake2b
 from pathlib import Path
 from typing import Any
 
-from ingest.errors import UserError
 from ingest.folders import data_folder
 
 
@@ -46,17 +49,32 @@ def config_path() -> Path:
 
 
 def load_config() -> Config:
-    path = config_path()
-    if not path.exists():
-        return Config()
-    import pydantic
-    import yaml
+    content = read_config()
+    return _parsed(content, config_path()) if content else Config()
 
+
+def read_config() -> bytes:
     try:
-        return pydantic.TypeAdapter(Config).validate_python(yaml.safe_load(path.read_bytes()) or {})
-    except yaml.YAMLError as error:
-        raise UserError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from error
-    except pydantic.ValidationError as error:
-        problem = error.errors()[0]
-        key = ".".join(map(str, problem["loc"]))
-        raise UserError(f"{path}: {key}: {problem['msg']}.") from error
+        return config_path().read_bytes()
+    except FileNotFoundError:
+        return b""
+
+
+@lru_cache(maxsize=4)
+def _parsed(content: bytes, path: Path) -> Config:
+    """Checking a file costs more than an ingestion that finds nothing new, so its result is kept beside it."""
+    stamp = blake2b(content + repr((Config(), Path(__file__).stat().st_mtime_ns)).encode()).hexdigest()
+    kept = path.with_name("config.checked")
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        values = json.loads(kept.read_bytes())[stamp]
+        return Config(**{name: _frozen(value) for name, value in values.items()})
+    from ingest.config_file import parse_config
+
+    config = parse_config(content, path)
+    with suppress(OSError):
+        kept.write_text(json.dumps({stamp: asdict(config)}), encoding="ascii")
+    return config
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(value) if isinstance(value, list) else value

@@ -1,60 +1,120 @@
-"""Ingestion from end to end."""
+"""Ingestion from end to end.
+
+Each stage is imported only when there is work for it: most runs find none.
+"""
 
 from collections.abc import Sequence
 from pathlib import Path
 
+from ingest import clock, sources
 from ingest.batch import Bookmark
+from ingest.config import Config, config_path, load_config
 from ingest.errors import UserError
-from ingest.folders import config_folder
+from ingest.hooks.spool import deliver_reports, unheeded_opt_out, waiting_notes
 from ingest.lock import ingest_lock
 from ingest.models import Session
+from ingest.privacy.exclusion import mirror_exclusions
+from ingest.privacy.retention import prune
+from ingest.privacy.scrubbing import is_scrub_owed, scrub
+from ingest.privacy.withheld import drop_outdated, withheld_path
 from ingest.progress import IngestReport, Progress, no_progress
 from ingest.store import load_bookmarks
-from ingest.transcripts.files import READER_VERSION, Transcript, find_transcripts
+from ingest.transcripts.files import READER_VERSION, Transcript
+from ingest.vocabulary import Origin
+
+Work = list[tuple[Transcript, Bookmark]]
 
 
 def ingest(paths: Sequence[Path] = (), progress: Progress = no_progress) -> IngestReport:
-    """Read what is new in the config folder, or in the named folders and files.
-
-    The reader and the analysis are imported only when there is work for them: most runs find none.
-    """
+    """Read what is new in the config folders, or in the named folders and files."""
     report = IngestReport()
     with ingest_lock():
-        if work := _changed(_transcripts(paths, report)):
-            from ingest.reading import read_transcripts
+        config = load_config()
+        found = _find(paths, config, report)
+        # After the search, so that no transcript found is newer than the opt-out markers read.
+        notes = waiting_notes()
+        if notes:
+            from ingest.hooks.notes import take_notes
 
-            read_transcripts(work, report, progress)
-        if stale := set(Session.objects.filter(stale=True).values_list("id", flat=True)):
-            from ingest.analysis.anomalies import anomaly_warnings
-            from ingest.digest import digest
-
-            for report.sessions, total in digest():
-                progress("Analysing sessions", report.sessions, total)
-            report.warnings += anomaly_warnings(stale)
+            found.transcripts += take_notes(notes, observing=config.enabled)
+        mirror_exclusions(config)
+        _read(_changed(found.transcripts, config), config, report, progress)
+        _import(found, config, report)
+        if notes or report.files:
+            deliver_reports(clock.now())
+        for note in notes:
+            note.unlink(missing_ok=True)
+        _digest(config, report, progress)
+        if prune(config, clock.now()):
+            _digest(config, IngestReport(), progress)
+        if is_scrub_owed():
+            scrub()
+    if found.refusals:
+        raise UserError(" ".join(found.refusals))
     return report
 
 
-def _transcripts(paths: Sequence[Path], report: IngestReport) -> list[Transcript]:
-    if not paths:
-        projects = config_folder() / "projects"
-        return find_transcripts(projects.resolve(), report.warn_unreadable) if projects.is_dir() else []
-    found = []
-    for path in paths:
-        if path.is_dir():
-            found += find_transcripts(path.resolve(), report.warn_unreadable)
-        elif path.is_file():
-            found.append(Transcript.at(path.resolve()))
-        else:
-            raise UserError(f"There is no file or folder at {path}.")
-    return list(dict.fromkeys(found))
+def _find(paths: Sequence[Path], config: Config, report: IngestReport) -> sources.Found:
+    if not config.enabled:
+        report.warnings.append(f"Nothing is read, because `enabled` is false in {config_path()}.")
+        return sources.Found()
+    if warning := unheeded_opt_out():
+        report.warnings.append(warning)
+    return sources.at_paths(paths, report) if paths else sources.in_config_folders(config, report)
 
 
-def _changed(transcripts: list[Transcript]) -> list[tuple[Transcript, Bookmark]]:
+def _changed(transcripts: list[Transcript], config: Config) -> Work:
     bookmarks = load_bookmarks()
-    work = []
+    work = {}
     for transcript in transcripts:
-        mark = bookmarks.get(path := str(transcript.path)) or Bookmark(path)
-        unchanged = (mark.size, mark.modified_ns) == (transcript.size, transcript.modified_ns)
-        if not unchanged or mark.reader_version < READER_VERSION:
-            work.append((transcript, mark))
-    return work
+        mark = bookmarks.get(path := str(transcript.path))
+        if not _is_read(transcript, mark) and not _is_read(transcript, bookmarks.get(withheld_path(path, config))):
+            work[path] = (transcript, mark or Bookmark(path))
+    return sorted(work.values(), key=lambda job: bool(job[0].agent))
+
+
+def _is_read(transcript: Transcript, mark: Bookmark | None) -> bool:
+    if mark is None or mark.reader_version < READER_VERSION:
+        return False
+    return (mark.size, mark.modified_ns) == (transcript.size, transcript.modified_ns)
+
+
+def _read(work: Work, config: Config, report: IngestReport, progress: Progress) -> None:
+    """Forgotten sessions come last: what is stored by then shows whether they are originals or forks."""
+    if not work:
+        return
+    from ingest.privacy.screen import Screen
+    from ingest.privacy.tombstones import buried_sessions
+    from ingest.reading import read_transcripts
+
+    drop_outdated(config)
+    has_imports = Session.objects.filter(origin=Origin.IMPORT).exists()
+    buried = buried_sessions(transcript.session_id for transcript, _ in work)
+    for forgotten in (False, True):
+        if part := [job for job in work if (job[0].session_id in buried) == forgotten]:
+            read_transcripts(part, Screen(config), report, progress)
+    if has_imports:
+        from ingest.imports.overlap import drop_overlap
+
+        drop_overlap()
+
+
+def _import(found: sources.Found, config: Config, report: IngestReport) -> None:
+    for path in dict.fromkeys(found.imports):
+        from ingest.imports.importing import import_file
+
+        try:
+            import_file(path, config, report)
+        except UserError as error:
+            found.refusals.append(str(error))
+
+
+def _digest(config: Config, report: IngestReport, progress: Progress) -> None:
+    if stale := set(Session.objects.filter(stale=True).values_list("id", flat=True)):
+        from ingest.analysis.anomalies import anomaly_warnings
+        from ingest.digest import digest
+
+        for report.sessions, total in digest():
+            progress("Analysing sessions", report.sessions, total)
+        report.warnings += anomaly_warnings(stale)
+        mirror_exclusions(config)

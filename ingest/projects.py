@@ -8,6 +8,8 @@ from ingest.errors import UserError
 from ingest.models import Project, Session
 from ingest.repositories import is_home, is_inside, repository_root, slashed
 
+_LONGEST_NAME = 100
+
 
 class ProjectFinder:
     """Remembers its answers, for the length of one ingestion."""
@@ -40,7 +42,7 @@ def fold_subfolders() -> None:
     parents = [each for each in projects if each.id in repositories and each.path and not is_home(each.path)]
     for project in projects:
         above = [each for each in parents if each != project and is_inside(project.path, each.path)]
-        if above and not project.excluded and not os.path.isdir(project.path):
+        if above and not (project.excluded or project.separate) and not os.path.isdir(project.path):
             merge_projects(project, into=above[0])
 
 
@@ -57,6 +59,22 @@ def merge_projects(project: Project, *, into: Project) -> None:
             if model not in (Project, Session):
                 model._default_manager.filter(**{name: project}).update(**{name: into})
         Session.objects.filter(project=project).update(project=into, stale=True)
+
+
+def rename_project(project: Project, name: str) -> None:
+    if not (name := " ".join(name.split())) or len(name) > _LONGEST_NAME:
+        raise UserError(f"A project's name has from 1 to {_LONGEST_NAME} characters.")
+    Project.objects.filter(id=project.id).update(name=name)
+
+
+def separate_project(project: Project) -> None:
+    """Undo a merge: the sessions that began in its folder, or in one of its worktrees, go back to it."""
+    finder = ProjectFinder()
+    sessions = Session.objects.filter(project_id=project.merged_into_id or project.id)
+    folders = [cwd for cwd in set(sessions.values_list("cwd", flat=True)) if finder.root(cwd) == project.path]
+    with transaction.atomic():
+        sessions.filter(cwd__in=folders).update(project=project, stale=True)
+        Project.objects.filter(id=project.id).update(merged_into=None, separate=True)
 
 
 def find_project(path: str) -> Project:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from ingest.batch import Batch, Piece, SessionFacts
+from ingest.privacy.screen import Screen
 from ingest.progress import IngestReport, Progress
 from ingest.projects import ProjectFinder
 from ingest.store import store
@@ -11,14 +12,14 @@ from ingest.transcripts.parallel import Job, backlog, read_all
 from ingest.transcripts.resuming import MAX_LINE, PIECE_BYTES
 
 
-def read_transcripts(work: list[Job], report: IngestReport, progress: Progress) -> None:
+def read_transcripts(work: list[Job], screen: Screen, report: IngestReport, progress: Progress) -> None:
     """Small files share a transaction, which is opened only once they are read."""
     total = sum(map(backlog, work))
     projects = ProjectFinder()
     waiting: list[Piece] = []
     done = stored = 0
     for job, pieces in read_all(work):
-        for piece in _reported(job, pieces, report):
+        for piece in screen.admit(job[0], _reported(job, pieces, report)):
             waiting.append(piece)
             done += piece.length
             if done - stored >= PIECE_BYTES:

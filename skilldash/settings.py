@@ -30,6 +30,9 @@ DATABASES = {
     }
 }
 
+# What the layers above `ingest` do when observations are forgotten, in this order.
+FORGETTERS = ["skilldash.forgetting.forget_undone_changes", "detection.forgetting.forget_evidence"]
+
 SECRET_KEY = lazy(secret_key, str)()
 ALLOWED_HOSTS = ["127.0.0.1", "localhost"]
 ROOT_URLCONF = "skilldash.urls"

@@ -56,7 +56,11 @@ def analyse_session(session: SessionData, labels: Mapping[str, str], stated: tup
         hits += own
         turn.intent = leading_intent(own)
         turn.outcome, turn.workflow = turn_outcome(turn), turn_workflow(turn)
-    classify_messages(session.turns, labels)
+    if session.origin == Origin.IMPORT:  # It states its corrections, and has no messages to judge them by.
+        for turn in session.turns:
+            turn.kind = labels.get(turn.uuid, turn.kind)
+    else:
+        classify_messages(session.turns, labels)
     session.intent = leading_intent(hits)
     session.workflow = session_workflow(session.turns, session.intent)
     session.outcome = overall_outcome(session.turns)

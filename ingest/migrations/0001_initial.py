@@ -11,6 +11,15 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="HookReport",
+            fields=[
+                ("session_id", models.TextField(primary_key=True, serialize=False)),
+                ("at", models.BigIntegerField()),
+                ("source", models.TextField(default="")),
+                ("reason", models.TextField(default="")),
+            ],
+        ),
+        migrations.CreateModel(
             name="SearchMark",
             fields=[
                 ("name", models.TextField(primary_key=True, serialize=False)),
@@ -35,12 +44,20 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Tombstone",
+            fields=[
+                ("key", models.IntegerField(primary_key=True, serialize=False)),
+                ("at", models.BigIntegerField(default=0)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Project",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("path", models.TextField(unique=True)),
                 ("name", models.TextField()),
                 ("excluded", models.BooleanField(default=False)),
+                ("separate", models.BooleanField(default=False)),
                 (
                     "merged_into",
                     models.ForeignKey(

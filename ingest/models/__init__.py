@@ -1,3 +1,4 @@
+from ingest.models.privacy import HookReport, Tombstone
 from ingest.models.records import Call, Event, Holder, Label, Record, Reply, Turn
 from ingest.models.search import SearchMark
 from ingest.models.sessions import Project, Session, Source
@@ -9,6 +10,7 @@ __all__ = [
     "Call",
     "Event",
     "Holder",
+    "HookReport",
     "Label",
     "Project",
     "Record",
@@ -17,5 +19,6 @@ __all__ = [
     "Session",
     "Source",
     "Tally",
+    "Tombstone",
     "Turn",
 ]

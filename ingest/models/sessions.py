@@ -9,6 +9,7 @@ class Project(models.Model):
     path = models.TextField(unique=True)  # As the transcripts spell it; it may not exist here.
     name = models.TextField()
     excluded = models.BooleanField(default=False)
+    separate = models.BooleanField(default=False)  # The user undid a merge, so it is never folded again.
     merged_into = models.ForeignKey("self", null=True, on_delete=models.SET_NULL, related_name="merged")
 
 

@@ -8,10 +8,14 @@ from skilldash.terminal import one_line, progress_bar
 
 
 class Command(SkilldashCommand):
-    help = "Read what is new in Claude Code's config folder, or in the named folders and files."
+    help = (
+        "Read what is new in Claude Code's config folder, or in the named transcripts, folders and other tools' files."
+    )
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help="a folder or file to read")
+        # `cli` acts on it before Django is loaded.
+        parser.add_argument("--hook", action="store_true", help="run as a hook, with a payload on standard input")
 
     def handle(self, *args: Any, **options: Any) -> None:
         with progress_bar() as progress:

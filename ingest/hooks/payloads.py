@@ -1,0 +1,65 @@
+"""The JSON that a hook reads and writes, through the C half of `json`: the other half imports `re`."""
+
+import _thread
+import os
+from _json import encode_basestring_ascii, make_scanner
+
+Payload = dict[str, object]
+
+
+class _Scanning:
+    """The attributes that the scanner reads from a `json.JSONDecoder`."""
+
+    strict = False
+    object_hook = object_pairs_hook = None
+    parse_float = parse_int = parse_constant = float
+
+
+def decode(data: bytes) -> Payload | None:
+    """None for anything but one whole JSON object."""
+    text = data.decode(errors="replace").lstrip("\ufeff \t\r\n")
+    try:
+        value, _ = make_scanner(_Scanning)(text, 0)  # type: ignore[arg-type]
+    except Exception:  # Without `json` loaded, bad input comes out as several kinds of error.
+        return None
+    return value if isinstance(value, dict) else None
+
+
+def encode(fields: dict[str, str]) -> bytes:
+    pairs = (f'"{name}":{encode_basestring_ascii(value)}' for name, value in fields.items())
+    return f"{{{','.join(pairs)}}}\n".encode()
+
+
+def text_of(payload: Payload, name: str) -> str:
+    value = payload.get(name)
+    return value if isinstance(value, str) else ""
+
+
+def read_payload(patience: float) -> Payload | None:
+    """Read standard input, giving up once it has been idle for `patience` seconds.
+
+    A thread does the reading, because `select` does not work on pipes in Windows.
+    """
+    if os.isatty(0):
+        return None
+    chunks: list[bytes] = []
+    found: list[Payload] = []
+    finished = _thread.allocate_lock()
+
+    def read() -> None:
+        try:
+            while not found and (chunk := os.read(0, 2**20)):
+                chunks.append(chunk)
+                if chunk.rstrip().endswith(b"}") and (payload := decode(b"".join(chunks))) is not None:
+                    found.append(payload)
+        except OSError:
+            pass
+        finally:
+            finished.release()
+
+    finished.acquire()
+    _thread.start_new_thread(read, ())
+    seen = 0
+    while not finished.acquire(timeout=patience) and len(chunks) > seen and chunks[0].lstrip().startswith(b"{"):
+        seen = len(chunks)
+    return found[0] if found else None

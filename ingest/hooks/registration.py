@@ -1,0 +1,140 @@
+"""The hook's entries in Claude Code's settings."""
+
+import json
+import re
+import shlex
+import sys
+from pathlib import Path
+from typing import Any
+
+from ingest.errors import UserError
+from ingest.folders import config_folder, data_folder
+from ingest.hooks.json_text import Location, append, remove
+from ingest.hooks.waking import installation
+
+EVENTS = ("SessionStart", "SessionEnd")
+_TIMEOUT_SECONDS = 10
+_MODULE = "ingest.hooks.hook"
+_BY_HAND = re.compile(r"""(?:skilldash(?:\.exe)?|manage\.py)["']? +ingest\b""")
+_BOM = b"\xef\xbb\xbf"
+
+Settings = dict[str, Any]
+
+
+def hook_command() -> str:
+    """A line for the shell. It exits 0 in silence even when the interpreter or the product is gone."""
+    code = f"import sys; sys.path.append(sys.argv[1]); from {_MODULE} import main; main()"
+    python, *folders = (Path(path).as_posix() for path in (sys.executable, installation(), data_folder()))
+    return f"{shlex.join([python, '-I', '-S', '-c', code, *folders])} 2>/dev/null || true # skilldash"
+
+
+def settings_path(project: Path | None = None) -> Path:
+    """In a project it is the personal file, since the command names folders of this machine."""
+    return project.absolute() / ".claude" / "settings.local.json" if project else config_folder() / "settings.json"
+
+
+def read_settings(path: Path) -> Settings:
+    return parse_settings(path.read_bytes() if path.exists() else b"", path)
+
+
+def parse_settings(content: bytes, path: Path) -> Settings:
+    try:
+        text = content.decode("utf-8-sig")
+        settings = json.loads(text) if text.strip() else {}
+    except UnicodeDecodeError as error:
+        raise UserError(f"{path} is not UTF-8 text; save it as UTF-8. It was not changed.") from error
+    except json.JSONDecodeError as error:
+        raise UserError(f"{path} is not valid JSON: {_json_problem(error)}. It was not changed.") from error
+    hooks = settings.get("hooks", {}) if isinstance(settings, dict) else None
+    if not isinstance(hooks, dict) or not all(isinstance(hooks.get(event, []), list) for event in EVENTS):
+        raise UserError(f'{path} must be an object whose "hooks" maps each event to a list. It was not changed.')
+    return dict(settings)
+
+
+def _json_problem(error: json.JSONDecodeError) -> str:
+    before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    if before.endswith(",") and rest.startswith(("}", "]")):
+        return f"a trailing comma on line {before.count(chr(10)) + 1}"
+    return f"{'a comment' if rest.startswith(('//', '/*')) else error.msg.lower()} on line {error.lineno}"
+
+
+def _commands(settings: Settings) -> dict[Location, str]:
+    """Every hook's command, by its place: ("hooks", event, group, "hooks", index)."""
+    return {
+        ("hooks", event, number, "hooks", index): " ".join(map(str, [hook.get("command"), *_list(hook, "args")]))
+        for event in settings.get("hooks", {})
+        for number, group in enumerate(_list(settings["hooks"], event))
+        for index, hook in enumerate(_list(group, "hooks"))
+        if isinstance(hook, dict)
+    }
+
+
+def _list(parent: object, key: str) -> list[Any]:
+    value = parent.get(key) if isinstance(parent, dict) else None
+    return value if isinstance(value, list) else []
+
+
+def _ours(settings: Settings) -> dict[Location, str]:
+    return {place: command for place, command in _commands(settings).items() if _MODULE in command}
+
+
+def hooked_events(settings: Settings) -> set[str]:
+    """The events that reach skilldash, also through an `ingest` that the user registered by hand."""
+    commands = _commands(settings)
+    return {str(place[1]) for place, command in commands.items() if _MODULE in command or _BY_HAND.search(command)}
+
+
+def is_outdated(settings: Settings) -> bool:
+    """Whether an entry names another interpreter, installation or data folder than the present ones."""
+    return any(command != hook_command() for command in _ours(settings).values())
+
+
+def hooks_installed(project: Path | None = None) -> bool:
+    try:
+        return hooked_events(read_settings(settings_path(project))) >= set(EVENTS)
+    except (UserError, OSError):
+        return False
+
+
+def with_hooks(content: bytes, path: Path) -> bytes:
+    """The file with one current entry for each event, and every other byte as it was."""
+    settings = parse_settings(content, path)
+    if sorted((place[1], command) for place, command in _ours(settings).items()) == sorted(
+        (event, hook_command()) for event in EVENTS
+    ):
+        return content
+    text = without_hooks(content, path).decode("utf-8-sig")
+    text = text if text.strip() else "{}\n"
+    group = {"hooks": [{"type": "command", "command": hook_command(), "timeout": _TIMEOUT_SECONDS}]}
+    for event in EVENTS:
+        hooks = json.loads(text).get("hooks")
+        if hooks is None:
+            text = append(text, (), {event: [group]}, key="hooks")
+        elif event in hooks:
+            text = append(text, ("hooks", event), group)
+        else:
+            text = append(text, ("hooks",), [group], key=event)
+    return _encoded_like(content, text)
+
+
+def without_hooks(content: bytes, path: Path) -> bytes:
+    """The file without our entries, and without the lists and objects that held nothing else."""
+    settings, text = parse_settings(content, path), content.decode("utf-8-sig")
+    while place := next(iter(_ours(settings)), None):
+        while len(place) > 1 and _holds_nothing_else(settings, place[:-1]):
+            place = place[:-1]
+        text = remove(text, place)
+        settings = json.loads(text)
+    return _encoded_like(content, text)
+
+
+def _holds_nothing_else(settings: Settings, place: Location) -> bool:
+    value: Any = settings
+    for step in place:
+        value = value[step]
+    is_group = len(place) == 3  # Its matcher means nothing without its hooks.
+    return is_group or len(value) == 1
+
+
+def _encoded_like(content: bytes, text: str) -> bytes:
+    return (_BOM if content.startswith(_BOM) else b"") + text.encode()

@@ -1,0 +1,1 @@
+"""The files of gsd-skill-creator, Worclaude and Auto-Skill."""

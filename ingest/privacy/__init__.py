@@ -1,0 +1,1 @@
+"""What is never read, what is forgotten, and how long the rest is kept."""

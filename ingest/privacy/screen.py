@@ -1,0 +1,104 @@
+"""What stands between a reader and the store."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from ingest.batch import Batch, Bookmark, Piece, Row, SessionFacts
+from ingest.config import Config
+from ingest.models import Session, Tombstone, Turn
+from ingest.privacy import tombstones
+from ingest.privacy.erasing import erase_records, owners, without_names
+from ingest.privacy.exclusion import excluded_folders, is_excluded
+from ingest.privacy.withheld import withheld_path
+from ingest.projects import ProjectFinder
+from ingest.transcripts.files import Transcript
+from ingest.vocabulary import Origin
+
+
+class Screen:
+    """Holds back excluded projects and whatever was forgotten. It serves one ingestion."""
+
+    def __init__(self, config: Config) -> None:
+        self._config = config
+        self._projects = ProjectFinder()
+        self._excluded = excluded_folders(config)
+        self._any_buried = Tombstone.objects.exists()
+        self._horizon = tombstones.horizon()
+
+    def admit(self, transcript: Transcript, pieces: Iterable[Piece]) -> Iterator[Piece]:
+        for piece in pieces:
+            batch = piece.batch
+            session = batch.session.id or transcript.session_id
+            if self._any_buried and (since := tombstones.buried_since(session)) is not None:
+                self._bury(batch, since)
+                yield self._withheld(piece, piece.bookmark.size)
+            elif self._excludes(batch.session.cwd):
+                yield self._withheld(piece, transcript.size)
+                return
+            elif not self._any_buried:
+                yield piece
+            elif not self._trim(batch):
+                yield self._withheld(piece, piece.bookmark.size)
+            elif tombstones.is_trimmed(session):
+                facts = batch.session
+                facts.title = facts.forked_from = ""
+                yield replace(piece, bookmark=replace(piece.bookmark, state=without_names(piece.bookmark.state)))
+            else:
+                yield piece
+
+    def admits(self, batch: Batch) -> bool:
+        """For a batch that comes from no transcript."""
+        facts = batch.session
+        if self._excludes(facts.cwd) or tombstones.buried_since(facts.id) is not None:
+            return False
+        return self._trim(batch) if _rows(batch) else facts.opened_at >= self._horizon
+
+    def _excludes(self, cwd: str) -> bool:
+        if not (self._excluded and cwd):
+            return False
+        return is_excluded(cwd, self._excluded) or is_excluded(self._projects.root(cwd), self._excluded)
+
+    def _trim(self, batch: Batch) -> bool:
+        """Take out forgotten records. False if that leaves nothing of a session that is not stored."""
+        rows = _rows(batch)
+        gone = tombstones.buried(row.key for row in rows) | {row.key for row in rows if row.at < self._horizon}
+        if not gone:
+            return True
+        batch.turns = [row for row in batch.turns if row.key not in gone]
+        batch.events = [row for row in batch.events if row.key not in gone]
+        batch.calls = {key: row for key, row in batch.calls.items() if key not in gone}
+        batch.replies = {key: row for key, row in batch.replies.items() if row.key not in gone}
+        tombstones.mark_trimmed([batch.session.id])
+        return bool(_rows(batch)) or Session.objects.filter(id=batch.session.id).exists()
+
+    def _bury(self, batch: Batch, since: int) -> None:
+        """A fork may have copied these records already, or may yet."""
+        keys = {row.key for row in _rows(batch) if row.at >= since}
+        stored = owners(keys)
+        if stored and not since and _is_fork(batch, stored):
+            keys -= stored.keys()
+        tombstones.bury_records(keys)
+        if copies := keys & stored.keys():
+            erase_records(copies)
+
+    def _withheld(self, piece: Piece, size: int) -> Piece:
+        mark = piece.bookmark
+        path = withheld_path(mark.path, self._config)
+        nameless = Bookmark(path, size=size, modified_ns=mark.modified_ns, reader_version=mark.reader_version)
+        return Piece(Batch(SessionFacts()), nameless, piece.length)
+
+
+def _rows(batch: Batch) -> list[Row]:
+    return [*batch.turns, *batch.events, *batch.calls.values(), *batch.replies.values()]
+
+
+def _is_fork(batch: Batch, stored: dict[int, str]) -> bool:
+    """Whether the stored sessions are the originals: by what the copies say, or else by who went on first."""
+    facts, others = batch.session, Session.objects.filter(id__in=set(stored.values()))
+    if facts.origin != Origin.TRANSCRIPT or others.filter(forked_from=facts.id).exists():
+        return False
+    if others.filter(id=facts.forked_from).exists():
+        return True
+    own = [turn.at for turn in batch.turns if turn.key not in stored]
+    theirs = [at for key, at in Turn.objects.filter(session__in=others).values_list("key", "at") if key not in stored]
+    return min(own, default=0) > min(theirs, default=0)

@@ -1,0 +1,48 @@
+"""Clearing deleted text out of every file in the data folder."""
+
+import os
+from pathlib import Path
+
+from django.db import connection
+
+from ingest.errors import UserError
+from ingest.folders import data_folder, private_folder
+from ingest.hooks import notice
+from ingest.hooks.hook import SPOOL
+
+
+def _reminder() -> Path:
+    return data_folder() / "scrub.owed"
+
+
+def owe_scrub() -> None:
+    """Called before deleting, so that the next ingestion finishes the job if this process is killed."""
+    private_folder()
+    _reminder().touch(0o600)
+
+
+def is_scrub_owed() -> bool:
+    return _reminder().exists()
+
+
+def scrub() -> None:
+    from ingest.search import purge_index
+
+    folder = data_folder()
+    (folder / notice.FOLDER / notice.FILE).unlink(missing_ok=True)
+    for copy in (*folder.glob("backups/*.sqlite3*"), *folder.glob(f"{SPOOL}/*.part")):
+        # A hook may be writing its note this moment. One that died long ago left a part behind.
+        if copy.suffix != ".part" or copy.stat().st_mtime < _reminder().stat().st_mtime - 60:
+            copy.unlink(missing_ok=True)
+    for log in folder.glob("*.log*"):
+        os.truncate(log, 0)  # Not deleted: a running process may have it open.
+    purge_index()
+    with connection.cursor() as cursor:
+        cursor.execute("VACUUM")
+        busy, _, _ = cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+    if busy:
+        raise UserError(
+            "It is deleted, but another program is reading the database, so its log still holds a copy; "
+            "close that program and run `skilldash ingest`."
+        )
+    _reminder().unlink(missing_ok=True)

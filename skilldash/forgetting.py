@@ -1,0 +1,116 @@
+"""Forgetting at the user's request, from the command and from the Settings page."""
+
+from dataclasses import dataclass, field
+
+from django.db import transaction
+from django.db.models import Q
+
+from detection.forgetting import cited_sessions
+from detection.models import Proposal
+from detection.refresh import refresh
+from ingest import clock, sources
+from ingest.config import load_config
+from ingest.errors import UserError
+from ingest.lock import ingest_lock
+from ingest.models import HookReport, Project, Session
+from ingest.pipeline import ingest
+from ingest.privacy.erasing import Loss
+from ingest.privacy.forgetting import forget_before, forget_sessions
+from ingest.privacy.tombstones import buried_since
+from ingest.progress import IngestReport, Progress, no_progress
+from ingest.projects import find_project
+from skilldash.models import Change
+
+_SHORTEST_PREFIX = 8
+_DRAFTED = (Change.Kind.NEW, Change.Kind.RULE, Change.Kind.REFINEMENT)
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Exactly one of these is set."""
+
+    session: str = ""
+    project: str = ""
+    before: int | None = None
+    everything: bool = False
+
+
+@dataclass
+class Forgetting:
+    """What a selection comes to."""
+
+    sessions: set[str]  # Some are known only from a proposal or from a transcript that was never read.
+    stored: int = 0
+    shortened: int = 0  # Sessions that went on past the date, and keep their later part.
+    kept_files: list[str] = field(default_factory=list)  # Accepted files that were drafted from them.
+
+
+def survey(selection: Selection) -> Forgetting:
+    sessions, shortened = _sessions(selection), set[str]()
+    if selection.before is not None:
+        going_on = Session.objects.filter(started_at__lt=selection.before, ended_at__gte=selection.before)
+        shortened = set(going_on.values_list("id", flat=True))
+    written = Change.objects.filter(state=Change.State.WRITTEN, proposal__in=_citing(sessions | shortened))
+    stored = sessions.intersection(Session.objects.listed().values_list("id", flat=True))
+    hidden = sessions.intersection(Session.objects.filter(project__excluded=True).values_list("id", flat=True))
+    return Forgetting(sessions, len(stored | hidden), len(shortened), sorted({change.path for change in written}))
+
+
+def forget(selection: Selection, progress: Progress = no_progress) -> Forgetting:
+    """What is new is read first: it is to be forgotten too, and forks have to be told from their originals."""
+    with ingest_lock():
+        ingest(progress=progress)
+        if selection.before is not None:
+            selection = Selection(before=min(selection.before, clock.now()))  # The future stays observable.
+        found = survey(selection)
+        with transaction.atomic():
+            if selection.before is None:
+                forget_sessions(found.sessions)
+            else:
+                forget_before(selection.before, found.sessions)
+            if selection.everything:
+                HookReport.objects.all().delete()
+                Project.objects.all().delete()
+        ingest(progress=progress)
+        refresh(clock.now(), progress)
+    return found
+
+
+def forget_undone_changes(loss: Loss) -> None:
+    """The journal keeps its copies of files that are in place, which are the user's own. Undone drafts go."""
+    undone = Change.objects.filter(state=Change.State.UNDONE)
+    undone.filter(Q(proposal__in=_citing(loss.sessions | loss.trimmed)) | Q(proposal=None, kind__in=_DRAFTED)).delete()
+
+
+def _citing(sessions: set[str] | frozenset[str]) -> list[str]:
+    return [id for id, cited in Proposal.objects.values_list("id", "session_ids") if sessions.intersection(cited)]
+
+
+def _sessions(selection: Selection) -> set[str]:
+    stored = Session.objects.values_list("id", flat=True)
+    if selection.before is not None:
+        pruned = cited_sessions(Proposal.objects.filter(first_seen__lt=selection.before)).difference(stored)
+        return pruned.union(stored.filter(ended_at__lt=selection.before))
+    if selection.project:
+        project = find_project(selection.project)
+        pruned = cited_sessions(Proposal.objects.filter(project=project)).difference(stored)
+        return pruned.union(stored.filter(project=project))
+    unread = sources.in_config_folders(load_config(), IngestReport()).transcripts
+    known = {*stored, *cited_sessions(Proposal.objects.all()), *(each.session_id for each in unread)} - {""}
+    return known if selection.everything else {_one_session(selection.session, known)}
+
+
+def _one_session(wanted: str, known: set[str]) -> str:
+    if wanted in known or buried_since(wanted) is not None:
+        return wanted
+    matches = [session for session in known if session.startswith(wanted) and len(wanted) >= _SHORTEST_PREFIX]
+    if len(matches) > 1:
+        raise UserError(f"{len(matches)} sessions have an id that starts with {wanted}; give more of it.")
+    if not matches:
+        raise UserError(f"There is no session {wanted}; `skilldash sessions` lists their ids.")
+    return matches[0]
+
+
+def outcome_of(found: Forgetting) -> str:
+    shortened = f", and the earlier part of {found.shortened} more" if found.shortened else ""
+    return f"Forgot {found.stored} {'session' if found.stored == 1 else 'sessions'}{shortened}."

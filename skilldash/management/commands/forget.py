@@ -1,0 +1,39 @@
+import sys
+from argparse import ArgumentParser
+from typing import Any
+
+from ingest.errors import UserError
+from skilldash.forgetting import Selection, forget, outcome_of
+from skilldash.management.base import SkilldashCommand
+from skilldash.management.options import parse_date
+from skilldash.terminal import one_line, progress_bar
+
+
+class Command(SkilldashCommand):
+    help = "Delete observations for good. They are not read in again; Claude Code's transcripts are left alone."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--session", metavar="ID", default="", help="one session, by its id or the start of it")
+        parser.add_argument("--project", metavar="PATH", default="", help="every session of a project so far")
+        parser.add_argument("--before", metavar="DATE", help="everything from before that date")
+        parser.add_argument("--all", action="store_true", help="every session so far")
+        parser.add_argument("--yes", action="store_true", help="do not ask first on a terminal")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        if sum(bool(options[name]) for name in ("session", "project", "before", "all")) != 1:
+            raise UserError("Say what to forget with one of --session ID, --project PATH, --before DATE and --all.")
+        before = parse_date(options["before"], "--before") if options["before"] else None
+        if sys.stdin.isatty() and sys.stdout.isatty() and not (options["yes"] or options["session"] or _confirmed()):
+            raise UserError("Nothing was forgotten.")
+        with progress_bar() as progress:
+            found = forget(Selection(options["session"], options["project"], before, options["all"]), progress)
+        self.stdout.write(outcome_of(found))
+        for path in found.kept_files:
+            self.stderr.write(one_line(f"You accepted {path} from this evidence; it and its journal entry stay."))
+
+
+def _confirmed() -> bool:
+    try:
+        return input("This cannot be undone. Forget? [y/N] ").strip().lower() in ("y", "yes")
+    except EOFError:
+        return False

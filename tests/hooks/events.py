@@ -1,0 +1,43 @@
+"""Firing hooks as the client does."""
+
+import json
+import os
+import subprocess
+
+from filelock import FileLock
+
+from ingest.hooks.registration import hook_command
+
+
+def payload(event="SessionEnd", session="s1", **fields):
+    return json.dumps({"session_id": session, "cwd": "/work/shop", "hook_event_name": event, **fields})
+
+
+def fire(text, *, command=None, **env):
+    line = ["sh", "-c", command or hook_command()]
+    return subprocess.run(line, input=text, capture_output=True, text=True, env={**os.environ, **env}, timeout=60)
+
+
+def notes(data_dir):
+    return [json.loads(file.read_text()) for file in sorted((data_dir / "spool").glob("*.json"))]
+
+
+def worker_lock(data_dir):
+    data_dir.mkdir(exist_ok=True)
+    return FileLock(data_dir / "worker.lock", timeout=300)
+
+
+def wait_for_worker(data_dir):
+    """Between two rounds the worker lets go of its lock, but then its flag is up."""
+    while data_dir.is_dir():
+        with worker_lock(data_dir):
+            if not (data_dir / "worker.wake").exists():
+                return
+
+
+def leave_note(data_dir, text, **env):
+    """Fire a hook and start no worker."""
+    with worker_lock(data_dir):
+        done = fire(text, **env)
+        (data_dir / "worker.wake").unlink(missing_ok=True)
+    return done
