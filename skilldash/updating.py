@@ -6,11 +6,13 @@ from ingest.lock import ingest_lock
 from ingest.pipeline import ingest
 from ingest.progress import IngestReport, Progress, no_progress
 from ingest.search import update_index
+from skilldash.review.decisions import wake_deferred
 
 
 def update(progress: Progress = no_progress) -> IngestReport:
     with ingest_lock():
         report = ingest(progress=progress)
         update_index()
+        wake_deferred(clock.now())
         refresh(clock.now(), progress)
     return report

@@ -10,6 +10,8 @@ from skilldash.review.choices import Choices
 from skilldash.writer import files
 from skilldash.writer.plans import FileWrite, Plan
 
+ELSEWHERE = "Choose another folder, or download the file."
+
 
 def project_folder(proposal: Proposal, choices: Choices) -> Path | None:
     """None for a proposal that belongs in the config folder. The form's `scope` overrides the proposal's."""
@@ -29,7 +31,7 @@ def destination(proposal: Proposal, choices: Choices, subfolder: str) -> tuple[P
     if not (project.is_absolute() and os.path.isdir(project)):
         return folder, _missing(project, choices)
     if not files.real(folder).is_relative_to(files.real(project)):
-        return folder, f"{folder} is a link that leads out of the project. Choose another folder, or download the file."
+        return folder, f"{folder} is a link that leads out of the project. {ELSEWHERE}"
     return folder, ""
 
 
@@ -47,5 +49,5 @@ def new_file(proposal: Proposal, choices: Choices, subfolder: str, name: str) ->
 def _missing(project: Path, choices: Choices) -> str:
     if not choices.folder:
         named = f" {project}" if project.parts else ""
-        return f"The project's folder{named} is gone from this machine. Choose another folder, or download the file."
+        return f"The project's folder{named} is gone from this machine. {ELSEWHERE}"
     return f"There is no folder at {project}." if project.is_absolute() else "Give the folder's full path."

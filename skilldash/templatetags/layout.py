@@ -9,6 +9,8 @@ from django.http import HttpRequest
 
 from detection.models import Proposal
 from skilldash.review.inbox import pending_by_kind
+from skilldash.serving.freshness import data_version
+from skilldash.serving.watching import watcher
 
 register = template.Library()
 
@@ -43,6 +45,11 @@ def navigation(request: HttpRequest) -> dict[str, Any]:
         "Agents": pending.get(Proposal.Kind.AGENT),
     }
     return {"links": [(each, each.holds(request.path), counts.get(each.label)) for each in SECTIONS]}
+
+
+@register.simple_tag
+def freshness() -> dict[str, Any]:
+    return {"watcher": watcher, "version": data_version()}
 
 
 @register.simple_tag

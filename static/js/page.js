@@ -1,6 +1,7 @@
 // What every page does. Listeners sit on the document, because htmx replaces the body.
 
 import "./keys.js";
+import "./live.js";
 import "./preview.js";
 
 function showFailure(sentence) {

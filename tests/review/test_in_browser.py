@@ -1,7 +1,9 @@
 from playwright.sync_api import expect
 
+from skilldash.writer.writing import write
 from tests.browser import assert_accessible
 from tests.review.proposals import propose, skill_text, state_of
+from tests.writer.plans import edit
 
 
 def test_it_goes_from_the_inbox_to_a_skill_and_back(page, project_dir):
@@ -19,3 +21,109 @@ def test_it_goes_from_the_inbox_to_a_skill_and_back(page, project_dir):
     expect(page.get_by_role("button", name="Accept")).to_be_visible()
     assert state_of(proposal) == "pending"
     assert not list(project_dir.iterdir())
+
+
+def test_it_reviews_with_the_keyboard(page, project_dir):
+    one, two, three = (
+        propose(project_dir, name, usefulness=-rank) for rank, name in enumerate(["one", "two", "three"])
+    )
+    page.goto("/")
+    page.keyboard.press("?")
+    expect(page.get_by_role("dialog")).to_be_visible()
+    page.keyboard.press("Escape")
+    page.keyboard.type("jjkx")
+    expect(page.get_by_role("status")).to_contain_text("Dismissed one.")
+    expect(page.get_by_role("link", name="two")).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("heading", level=1)).to_have_text("two")
+    page.wait_for_load_state()
+    page.keyboard.press("d")
+    expect(page.get_by_role("heading", level=1)).to_have_text("three")
+    page.keyboard.press("a")
+    expect(page.get_by_role("status")).to_contain_text("Accepted three.")
+    assert [state_of(each) for each in (one, two, three)] == ["dismissed", "deferred", "accepted"]
+    page.go_back()
+    expect(page.get_by_role("heading", name="Accepted")).to_be_visible()
+
+
+def test_it_dismisses_in_bulk_and_undoes_that(page, project_dir):
+    proposals = [propose(project_dir, name) for name in ("one", "two")]
+    page.goto("/")
+    page.get_by_label("Select all").check()
+    page.get_by_role("button", name="Dismiss selected").click()
+    expect(page.get_by_role("navigation", name="Main")).not_to_contain_text("2")
+    page.get_by_role("button", name="Undo").click()
+    expect(page.get_by_role("navigation", name="Main")).to_contain_text("2")
+    assert [state_of(each) for each in proposals] == ["pending", "pending"]
+
+
+def test_it_previews_and_keeps_an_edit_while_the_data_changes(page, project_dir, tmp_path):
+    propose(project_dir)
+    page.goto("/proposals/run-checks/")
+    editor = page.get_by_label("Text to write")
+    editor.fill(skill_text() + "2. Mine: a, d and x.\n")
+    expect(page.get_by_role("button", name="Discard my changes")).to_be_visible()
+    propose(project_dir, "newcomer")
+    expect(page.get_by_role("navigation", name="Main")).to_contain_text("2", timeout=15_000)
+    expect(editor).to_be_focused()
+    page.reload()
+    expect(editor).to_have_value(skill_text() + "2. Mine: a, d and x.\n")
+
+
+def test_it_shows_new_proposals_without_a_reload_but_keeps_a_selection(page, project_dir):
+    propose(project_dir)
+    expect(page.get_by_role("link", name="run-checks")).to_be_visible(timeout=15_000)
+    page.get_by_label("Select run-checks").check()
+    propose(project_dir, "newcomer")
+    expect(page.get_by_role("navigation", name="Main")).to_contain_text("2", timeout=15_000)
+    expect(page.get_by_role("link", name="newcomer")).to_have_count(0)
+    page.get_by_label("Select run-checks").uncheck()
+    expect(page.get_by_role("link", name="newcomer")).to_be_visible(timeout=15_000)
+
+
+def test_it_says_when_a_request_fails_and_keeps_the_text(page, project_dir):
+    proposal = propose(project_dir)
+    page.goto("/proposals/run-checks/")
+    page.context.set_offline(True)
+    page.get_by_label("Text to write").fill("Mine.")
+    page.get_by_role("button", name="Accept").click()
+    expect(page.get_by_role("status")).to_contain_text("skilldash is not answering")
+    page.context.set_offline(False)
+    proposal.delete()
+    page.get_by_role("button", name="Defer").click()
+    expect(page.get_by_role("status")).to_contain_text("has since gone")
+    expect(page.get_by_label("Text to write")).to_have_value("Mine.")
+
+
+def test_it_downloads_a_skill_whose_project_is_gone(page, project_dir):
+    propose(project_dir / "gone")
+    page.goto("/proposals/run-checks/")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download").click()
+    assert download.value.path().read_text() == skill_text()
+
+
+def test_it_works_without_javascript(open_page, project_dir):
+    proposal, page = propose(project_dir), open_page(java_script_enabled=False)
+    page.get_by_label("Select run-checks").check()
+    page.get_by_role("button", name="Defer selected").click()
+    page.get_by_role("button", name="Undo").click()
+    page.get_by_role("link", name="Review", exact=True).click()
+    page.get_by_label("Text to write").fill(skill_text() + "2. Mine.\n")
+    page.get_by_label("Reason for dismissing").press("Enter")
+    expect(page.get_by_role("button", name="Discard my changes")).to_be_visible()
+    assert state_of(proposal) == "pending"
+    page.get_by_role("button", name="Accept").click()
+    expect(page.get_by_role("heading", name="Accepted")).to_be_visible()
+    assert (project_dir / ".claude/skills/run-checks/SKILL.md").read_text().endswith("2. Mine.\n")
+
+
+def test_it_switches_a_diff_to_side_by_side_and_remembers(page, project_dir):
+    (file := project_dir / "CLAUDE.md").write_text("Run npm test.\n")
+    write(edit(file, b"Run bun test.\n"), 1)
+    page.goto("/history/")
+    assert page.locator("del").bounding_box()["y"] < page.locator("ins").bounding_box()["y"]
+    page.get_by_text("Side by side").click()
+    page.reload()
+    assert page.locator("del").bounding_box()["y"] == page.locator("ins").bounding_box()["y"]
+    assert_accessible(page)

@@ -1,0 +1,60 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from ingest import clock
+from ingest.errors import UserError
+from skilldash.management.base import SkilldashCommand
+from skilldash.review import suggesting
+from skilldash.review.decisions import wake_deferred
+from skilldash.review.inbox import find_proposal
+from skilldash.terminal import printable
+
+ACTIONS = {
+    "show": "print its evidence and what it would write",
+    "accept": "write it; this is itself the confirmation",
+    "defer": "put it away for some days",
+    "dismiss": "put it away until it is restored",
+    "restore": "return a deferred or dismissed one to the inbox",
+}
+
+
+class Command(SkilldashCommand):
+    help = "List the proposals of all kinds, or show or decide one. X is an id or a name."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        actions = parser.add_mutually_exclusive_group()
+        actions.add_argument("--all", action="store_true", help="list decided proposals too")
+        for action, text in ACTIONS.items():
+            actions.add_argument(f"--{action}", metavar="X", help=text)
+        parser.add_argument("--to", metavar="DIR", help="with --accept or --show: the project folder to write into")
+        parser.add_argument("--reason", metavar="TEXT", help="with --dismiss: why")
+        parser.add_argument("--json", action="store_true", help="print JSON")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        action = next((each for each in ACTIONS if options[each] is not None), None)
+        if options["to"] is not None and action not in ("accept", "show"):
+            raise UserError("--to goes with --accept or --show.")
+        if options["reason"] is not None and action != "dismiss":
+            raise UserError("--reason goes with --dismiss.")
+        wake_deferred(now := clock.now())
+        if action:
+            self.act(action, options, now)
+        elif options["json"]:
+            self.write_json([suggesting.as_json(each, now) for each in suggesting.proposals(options["all"])])
+        else:
+            self.stdout.write(suggesting.listing(suggesting.proposals(options["all"])))
+
+    def act(self, action: str, options: dict[str, Any], now: int) -> None:
+        proposal, folder = find_proposal(options[action]), options["to"]
+        if action == "show":
+            outcome = suggesting.show(proposal, folder, now)
+        elif action == "accept":
+            outcome = suggesting.accept(proposal, folder, now)
+        else:
+            outcome = suggesting.decide(proposal, action, options["reason"] or "", now)
+        for warning in outcome.warnings:
+            self.stderr.write(printable(warning))
+        if options["json"]:
+            self.write_json(suggesting.as_json(proposal, now, folder))
+        else:
+            self.stdout.write(printable(outcome.text))

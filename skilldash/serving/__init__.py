@@ -1,0 +1,1 @@
+"""Running the dashboard: the server, and the watcher that keeps it fresh."""
