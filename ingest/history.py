@@ -15,7 +15,7 @@ from ingest.models import Activation, Call, Event, Reply, Session, Turn
 from ingest.repositories import checkout_root, slashed
 from ingest.steps import decode_steps, tool_step
 from ingest.timeline import CallData, EventData, SessionData, TurnData
-from ingest.vocabulary import Arrival, Tool
+from ingest.vocabulary import Arrival, EventKind, Tool
 
 _CHUNK = 100
 _PAUSE_MS = 60_000  # Where a source has no messages, a longer gap starts a turn.
@@ -110,7 +110,8 @@ def _fill_turns(session: SessionData, calls: list[CallData], events: list[EventD
         turn = turns[bisect_right(starts, (call.at, call.position))]
         (turn.agent_calls if call.agent else turn.calls).append(call)
     for event in events:
-        turns[bisect_right(starts, (event.at, event.position))].events.append(event)
+        typed = event.kind == EventKind.COMMAND  # It is stored just before the turn that it starts.
+        turns[bisect_right(starts, (event.at, event.position + typed))].events.append(event)
     for at, position, agent, text in replies:
         if agent:
             session.last_agent_reply[agent] = at

@@ -111,3 +111,7 @@ class SessionData:
     @property
     def calls(self) -> list[CallData]:
         return [call for turn in self.turns for call in turn.calls]
+
+    @property
+    def is_fork(self) -> bool:
+        return bool(self.forked_from) or self.family != self.id

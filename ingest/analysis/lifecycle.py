@@ -25,7 +25,7 @@ _CLEARED_WITHIN = 30 * clock.MINUTE
 
 
 def start_source(session: SessionData) -> str:
-    if session.forked_from or session.family != session.id:
+    if session.is_fork:
         return "fork"
     first = session.turns[0] if session.turns else None
     if first and first.arrival == Arrival.PLAN:  # The client clears the context to hand a plan over.

@@ -60,7 +60,7 @@ def analyse_session(session: SessionData, labels: Mapping[str, str], stated: tup
         for turn in session.turns:
             turn.kind = labels.get(turn.uuid, turn.kind)
     else:
-        classify_messages(session.turns, labels)
+        classify_messages(session, labels)
     session.intent = leading_intent(hits)
     session.workflow = session_workflow(session.turns, session.intent)
     session.outcome = overall_outcome(session.turns)

@@ -10,7 +10,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from ingest import search
 from ingest.models import Activation, AgentRun, Call, Event, Project, Session, Tally, Turn
-from ingest.vocabulary import EventKind, Intent, MessageKind, Outcome, Result, RunOutcome, Workflow
+from ingest.vocabulary import EventKind, Intent, MessageKind, Outcome, Result, RunOutcome, Tool, Workflow
 from skilldash.usage.periods import end_of, local_format, start_of
 
 ANY_SKILL = "*"
@@ -116,7 +116,7 @@ def _work(chosen: dict[str, Any]) -> Iterator[QuerySet[Any]]:
         yield AgentRun.objects.filter(Q(outcome=RunOutcome.FAILED) if failed else Q(), agent_type=agent)
     if step := chosen.get("step"):
         outcomes = [Outcome.FAILED] if failed else list(Outcome)  # Naming them lets SQLite use the index of steps.
-        yield Call.objects.filter(step__gt="", step=step, outcome__in=outcomes)
+        yield Call.objects.filter(tool=Tool.SHELL, step=step, outcome__in=outcomes)
     if failed and not (agent or step):
         yield Tally.objects.filter(failed_calls__gt=0)
 

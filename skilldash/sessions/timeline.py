@@ -14,6 +14,7 @@ from skilldash.sessions.highlights import Parts, highlighted, snippet
 _CALLS_AT_ONCE = 250  # Later turns fetch theirs when opened, so that a long session's page stays quick.
 _PREVIEWED = 3
 _LONG_MESSAGE = 700
+_REPLY = 180
 _NOTES: dict[str, str] = {
     EventKind.INTERRUPTION: "You interrupted",
     EventKind.REWIND: "You took this message back",
@@ -46,6 +47,12 @@ class Entry:
     @property
     def is_long(self) -> bool:
         return len(self.turn.text) > _LONG_MESSAGE or self.turn.text.count("\n") > 10
+
+    @property
+    def reply(self) -> str:
+        """Only its end is stored, which may begin inside a word."""
+        text = self.turn.reply
+        return text if len(text) <= _REPLY else "…" + text[-_REPLY:].split(" ", 1)[-1]
 
     @property
     def failed(self) -> int:

@@ -20,18 +20,18 @@ from scipy.special import expit
 CORRECTION_PRIOR = {
     3.0: "refusal-comment",
     2.0: "opens-no plan-comment",
-    1.5: "after-refusal opens-but challenge wrong",
+    1.5: "after-refusal opens-but challenge wrong short-objection short-after-stop",
     1.0: "after-interruption instead undo restated leading-question opens-doubt forbids",
     0.5: "mid-turn then-rewritten then-undone after-edits why you-did still should opinion excess contrast negation "
     "rework assertion order",
-    0.0: "question plan-set-aside declines repeated then-only-words image standing observed",
+    0.0: "question plan-set-aside declines repeated then-only-words image standing observed short long",
     -0.5: "after-question opens-request opens-next ships then-shipped broken tiny",
-    -1.0: "opens-yes pasted error-output command",
+    -1.0: "opens-yes pasted error-output command impersonal",
     -2.0: "review",
 }
 FAILURE_PRIOR = {
     2.0: "broken error-output",
-    1.0: "observed",
+    1.0: "observed short-complaint",
     0.5: "still negation image pasted",
     0.0: "after-edits question assertion why opens-doubt then-only-words then-shipped should tiny ships",
     -0.5: "opens-request opens-yes opens-next opinion instead leading-question rework forbids",
@@ -51,7 +51,7 @@ def load_examples(labels_path):
 
     labels = [json.loads(line) for line in labels_path.read_text(encoding="utf-8").splitlines() if line.strip()]
     sessions = stream_sessions(Session.objects.all())
-    cues = {each.turn.uuid: find_cues(each) for session in sessions for each in exchanges(session.turns)}
+    cues = {each.turn.uuid: find_cues(each) for session in sessions for each in exchanges(session)}
     return [(label["history"], label["kind"], cues.get(label["uuid"], {"nothing-to-correct"})) for label in labels]
 
 

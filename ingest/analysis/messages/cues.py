@@ -45,7 +45,20 @@ def find_cues(exchange: Exchange) -> set[str]:
         cues.add("declines")
     if "assertion" in cues and cues & {"question", "opens-request", "opens-yes", "opens-next", "pasted"}:
         cues.remove("assertion")
-    return cues
+    return cues.union(_combinations(cues))
+
+
+def _combinations(cues: set[str]) -> Iterator[str]:
+    """A word that would be lost in a long message is the whole point of a short one."""
+    if "short" in cues and not cues & {"question", "opens-yes", "opens-next"}:
+        if cues & {"instead", "undo", "wrong", "restated"}:
+            yield "short-objection"
+        if cues & {"after-interruption", "after-refusal"}:
+            yield "short-after-stop"
+        if "broken" in cues and "opens-request" not in cues:
+            yield "short-complaint"
+    if "long" in cues and not cues & {"personal", "question"}:
+        yield "impersonal"  # As a reviewer's or a tool's text is.
 
 
 def _arrival(exchange: Exchange) -> Iterator[str]:
@@ -75,8 +88,12 @@ def _answered(answered: TurnData, own: str) -> Iterator[str]:
 
 def _shape(text: str, own: str) -> Iterator[str]:
     size = len(text.encode())  # In bytes, a Japanese sentence is about as long as its English translation.
-    if size < 16:
+    if size < 12:
         yield "tiny"
+    elif size < 120:
+        yield "short"
+    elif size > 250:
+        yield "long"
     if size > 900 or text.count("\n") > 8:
         yield "pasted"
     if "?" in own or "？" in own:

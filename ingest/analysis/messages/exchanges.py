@@ -1,9 +1,9 @@
 """A typed message together with the work that it answers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ingest.timeline import CallData, TurnData
+from ingest.timeline import CallData, SessionData, TurnData
 from ingest.vocabulary import Arrival, EventKind, Outcome
 
 
@@ -22,10 +22,12 @@ class Exchange:
         return None
 
 
-def exchanges(turns: Sequence[TurnData]) -> Iterator[Exchange]:
+def exchanges(session: SessionData) -> Iterator[Exchange]:
     """A message that got no reply, because it was taken back or another followed at once, hides nothing before it."""
-    answered, interrupted = None, False
-    for turn in turns:
+    # A fork's first message answers work that is stored with the original.
+    answered = TurnData("", session.id, 0, 0, Arrival.NONE, "") if session.is_fork else None
+    interrupted = False
+    for turn in session.turns:
         if turn.typed:
             yield Exchange(turn, answered, interrupted)
         if turn.replies or turn.calls:

@@ -1,19 +1,19 @@
 """Weighing a message's cues."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 
 from ingest.analysis.messages.cues import find_cues
 from ingest.analysis.messages.exchanges import exchanges
 from ingest.analysis.messages.replacements import before_and_after
 from ingest.analysis.messages.weights import CORRECTION, FAILURE_REPORT
-from ingest.timeline import TurnData
+from ingest.timeline import SessionData
 from ingest.vocabulary import Arrival, MessageKind
 
 
-def classify_messages(turns: Sequence[TurnData], labels: Mapping[str, str]) -> None:
+def classify_messages(session: SessionData, labels: Mapping[str, str]) -> None:
     """Set each typed turn's kind, active skills, before and after. The user's own labels win."""
     active: list[str] = []
-    for exchange in exchanges(turns):
+    for exchange in exchanges(session):
         turn, answered = exchange.turn, exchange.answered
         if answered:
             # A message that arrives mid-turn does not end the work that a skill began.

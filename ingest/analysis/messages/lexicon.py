@@ -6,7 +6,8 @@ English comes first, then German, French, Spanish and Portuguese, Russian, Japan
 
 OPENINGS = {
     "opens-no": "no .|nope|nah|no no|no i|no we|no you|no it|no it's|no that|no that's|no the|no this|no don't|no do"
-    "|no use|no not|no just|no please|no revert|no remove|no keep|not|stop|wrong|nein|non .|no así|não .|нет|стоп"
+    "|no use|no not|no just|no please|no revert|no remove|no keep|not|stop|wrong"
+    "|don't|do not|please don't|that's not|this is not|nein|non .|no así|não .|нет|стоп"
     "|いや|いえ|いいえ|違|ちが|そうじゃ|そうでは|やめ|ストップ|不对|不是|不要|不，|别|아니",
     "opens-but": "but|however|yeah but|yes but|ok but|okay but|yeah . but|yes . but|ok . but|well|although|while"
     "|aber|mais|pero|mas|но|でも|しかし|ただ、|だから|但|可是|근데|하지만",
@@ -14,13 +15,14 @@ OPENINGS = {
     "|подожди|あれ|あ、|え、|えっ|うーん|ん？|待って|ちょっと待|やっぱ|すみません|ごめん|等等|等一下|잠깐",
     "opens-yes": "yes|yeah|yep|yup|y|ok|okay|sure|great|good|nice|perfect|cool|awesome|excellent|thanks|thank you"
     "|lgtm|looks good|sounds good|go|continue|proceed|do it|agreed|no problem|no worries|no thanks|never mind"
+    "|don't worry|not bad|no . thanks|no . that's fine|no . this is fine|no . it's fine|いえ、大丈夫|問題な|問題あり"
     "|ja|danke|weiter|oui|merci|sí|gracias|sim|obrigado|да|спасибо"
     "|はい|うん|ありがと|了解|いいね|いいです|お願い|おねがい|続け|進め|好|是的|可以|继续|谢谢|네|좋아|계속",
     "opens-next": "now|next|then|also|and|another|one more|finally|jetzt|maintenant|ahora|agora|теперь"
     "|次|では|じゃあ|それでは|続いて|あと|现在|接下来|然后|이제|다음",
     "opens-request": "can you|could you|can we|could we|please|let's|lets|add|create|write|implement|make|run|fix"
     "|check|update|review|show|explain|give|look|read|build|help|what|how|which|where|is|are|does|do we|i want"
-    "|i'd like|i need|bitte|kannst du|peux tu|puedes|por favor|请|帮我",
+    "|i'd like|i need|don't forget|bitte|kannst du|peux tu|puedes|por favor|请|帮我",
 }
 
 PHRASES = {
@@ -69,6 +71,7 @@ PHRASES = {
     "|cambia|замени|убери|変えて|変更して|直して|削除して|使って|にして|改成|换成|删掉|바꿔",
     "order": "first|before|zuerst|d'abord|primero|primeiro|сначала|先に|まず|前に|先|먼저",
     "assertion": "is|are|was|it's|that's|there's|has|we have|ist|sind|est|es|é|это|です|ます|是|입니다",
+    "personal": "i|i'm|i'd|i've|me|we|you|let's|please|ich|wir|du|je|nous|tu|я|мы|ください|して|たい|我|주세요",
     "ships": "commit|push|pr|merge|release|deploy|コミット|プッシュ|マージ|提交|커밋",
     "broken": "fail|fails|failed|failing|failure|failures|error|errors|broken|broke|crash|crashes|crashed|hangs|stuck"
     "|bug|exception|not working|doesn't work|does not work|didn't work|isn't working|nothing happens|fehler"
@@ -78,8 +81,9 @@ PHRASES = {
     "observed": "i get|i got|i'm getting|i see|i don't see|i can't see|i'm seeing|when i|i ran|i tried|i tested|shows"
     "|showing|appears|appear|appeared|displayed|getting|happens|missing|empty|blank|ich bekomme|j'obtiens"
     "|表示され|出ます|出る|出て|出ま|なります|なってい|发现|显示|나와",
-    "standing": "always|never|from now on|in future|in the future|going forward|remember|keep in mind|note that|fyi"
+    "standing": ". always|. never|we always|we never|you always|should always|should never|must always|must never"
+    "|please always|from now on|. in future|. in the future|going forward|. remember|please remember|keep in mind|note that|fyi"
     "|for reference|by convention|our convention|we use|we prefer|we don't use|in this repo|in this project"
-    "|every time|whenever|ab jetzt|immer|toujours|désormais|siempre|sempre|всегда|запомни"
+    "|every time you|whenever you|ab jetzt|désormais|de ahora en adelante|de agora em diante|всегда|запомни"
     "|今後|常に|必ず|毎回|覚えて|これからは|このプロジェクトでは|以后|记住|总是|항상|앞으로",
 }

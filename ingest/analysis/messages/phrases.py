@@ -15,11 +15,11 @@ _UNSPACED = "\u3000"  # From here on come Japanese, Chinese and Korean.
 
 def phrase_cues(text: str) -> set[str]:
     text = text.lower().replace("’", "'")
-    words = [_AS_WRITTEN.get(word, word) for word in _TOKEN.findall(text)]
-    line = f" {' '.join(words)} . "
+    words = [".", *[_AS_WRITTEN.get(word, word) for word in _TOKEN.findall(text)], "."]
+    line = f" {' '.join(words)} "
     by_first_word, openings = _spaced_phrases()
     cues = {cue for word in by_first_word.keys() & words for phrase, cue in by_first_word[word] if phrase in line}
-    cues.update(_opening(line, openings.get(words[0], []) if words else []))
+    cues.update(_opening(line[2:], openings.get(words[1], [])))
     if not text.isascii() and max(text) >= _UNSPACED:
         cues.update(cue for phrase, cue in _unspaced(opening=False) if phrase in text)
         cues.update(_opening(text, _unspaced(opening=True)))

@@ -8,6 +8,7 @@ from ingest.timeline import CallData
 from ingest.vocabulary import Outcome, Tool
 
 _SHOWN = 400
+_NAMED_WITHIN = 20  # words
 _SHARED_LINE = 8  # Shorter lines, such as a closing brace, are shared by chance.
 
 
@@ -18,7 +19,8 @@ def before_and_after(exchange: Exchange) -> tuple[str, str]:
     if stopped := exchange.stopped_call:
         return _shown(stopped), _shown(_successor(stopped, later))
     if pair := rewritten(earlier, later):
-        return _shown(pair[0]), _shown(pair[1])
+        first, second = pair
+        return f"{first.target}\n{second.old or first.new}"[:_SHOWN], _shown(second)
     if named := _named_command(exchange.turn.text, earlier, later):
         return _shown(named), _shown(_successor(named, later))
     return "", ""
@@ -43,14 +45,14 @@ def rewritten(earlier: Sequence[CallData], later: Sequence[CallData]) -> tuple[C
 
 def _named_command(text: str, earlier: Sequence[CallData], later: Sequence[CallData]) -> CallData | None:
     """A command that the agent ran and then dropped, if the user names it or its replacement."""
-    said = {word.strip("`'\".,:;!?()") for word in text[:_SHOWN].lower().split()}
+    said = {word.strip("`'\".,:;!?()") for word in text.lower().split()[:_NAMED_WITHIN]}
     kept = {call.target for call in later}
     for call in reversed(earlier):
         if call.tool == Tool.SHELL and call.target not in kept and not only_looks(call):
             old, new = _words(call), _words(_successor(call, later))
             if said & {step.name.split()[0].lower() for step in call.steps if step.name} - new:
                 return call
-            if old & new and said & (old ^ new):
+            if 2 * len(old & new) >= len(old) and said & (old ^ new):
                 return call
     return None
 
@@ -76,4 +78,4 @@ def _shown(call: CallData | None) -> str:
         return call.target[:_SHOWN]
     if call.writes:
         return f"{call.target}\n{call.new}".strip()[:_SHOWN]
-    return f"{call.name} {call.target}".strip()[:_SHOWN]
+    return f"{call.name} {call.target} {call.new}".strip()[:_SHOWN]

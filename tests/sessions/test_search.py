@@ -1,0 +1,86 @@
+import pytest
+from django.db import connection
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from ingest import search
+from ingest.models import Session, Source
+from ingest.pipeline import ingest
+from skilldash.sessions.highlights import highlighted, snippet
+from tests.transcripts import Transcript
+
+
+def found(query):
+    return sorted(Session.objects.filter(search.holding(search.parse_query(query))).values_list("id", flat=True))
+
+
+@pytest.fixture
+def history(db, config_dir):
+    english = Transcript(config_dir, id="en").user("Fix CI for the café, or NOT").bash("go test ./cart_total")
+    english.read("hidden.py").reply("Unsearchable.").command("ship", "tonight").save()
+    Transcript(config_dir, id="ja", day=1).user("ログイン画面のtestを修正して").bash("make 京都").save()
+    ingest()
+    return english
+
+
+@pytest.mark.parametrize(
+    ("query", "sessions"),
+    [
+        ("ci", ["en"]),
+        ("CAFE", ["en"]),
+        ("toni", ["en"]),
+        ("/ship", ["en"]),
+        ("./cart_total", ["en"]),
+        ("fix go", ["en"]),
+        ('"go test"', ["en"]),
+        ('"test go"', []),
+        ("NOT", ["en"]),
+        ("fix OR make", []),
+        ("test", ["en", "ja"]),
+        ("ログイン", ["ja"]),
+        ("ﾛｸﾞｲﾝ", ["ja"]),
+        ("修正", ["ja"]),
+        ("画", ["ja"]),
+        ("画面のtest　京都", ["ja"]),
+        ("正修", []),
+        ("hidden", []),
+        ("unsearchable", []),
+    ],
+)
+def test_it_finds_typed_messages_and_commands(history, query, sessions):
+    assert found(query) == sessions
+
+
+@settings(max_examples=60, derandomize=True, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.text(st.sampled_from("\"'*^:()-+{}%_\\ \0aAND") | st.characters()))
+def test_it_takes_any_text_as_words(history, query):
+    if terms := search.parse_query(query):
+        assert set(found(query)) <= {hit.session_id for hit in search.best_hits(terms, ["en", "ja"])}
+    assert "".join(text for text, _ in highlighted(query, terms)) == query
+
+
+def test_it_finds_what_was_added_or_read_again(history):
+    assert found("later") == []
+    history.user("Later words").save()
+    Source.objects.update(reader_version=0)
+    ingest()
+    assert found("later ci") == ["en"]
+
+
+def test_it_leaves_no_word_of_a_deleted_session(history):
+    def index_bytes():
+        with connection.cursor() as cursor:
+            return b"".join(row[0] for row in cursor.execute("SELECT block FROM search_message_data").fetchall())
+
+    search.update_index()
+    assert b"night" in index_bytes()
+    Session.objects.filter(id="en").delete()
+    search.purge_index()
+    assert found("test") == ["ja"]
+    assert b"night" not in index_bytes()
+
+
+def test_it_shows_the_match_in_a_long_text():
+    parts = snippet("word " * 200 + "the 修正 Rebase " + "word " * 200, search.parse_query("reba 修正 ord"))
+    assert [text for text, matched in parts if matched] == ["修正", "Reba"]
+    assert (parts[0][0][0], parts[-1][0][-1]) == ("…", "…")
