@@ -82,7 +82,8 @@ PHRASES = {
     "|showing|appears|appear|appeared|displayed|getting|happens|missing|empty|blank|ich bekomme|j'obtiens"
     "|表示され|出ます|出る|出て|出ま|なります|なってい|发现|显示|나와",
     "standing": ". always|. never|we always|we never|you always|should always|should never|must always|must never"
-    "|please always|from now on|. in future|. in the future|going forward|. remember|please remember|keep in mind|note that|fyi"
+    "|please always|from now on|. in future|. in the future|going forward"
+    "|. remember|please remember|keep in mind|note that|fyi"
     "|for reference|by convention|our convention|we use|we prefer|we don't use|in this repo|in this project"
     "|every time you|whenever you|ab jetzt|désormais|de ahora en adelante|de agora em diante|всегда|запомни"
     "|今後|常に|必ず|毎回|覚えて|これからは|このプロジェクトでは|以后|记住|总是|항상|앞으로",
