@@ -46,3 +46,6 @@ def _decisions() -> list[tuple[str, str]]:
 
 def _refresh_all(observations: Observations) -> None:
     """Imported here, since most refreshes find nothing to do."""
+    from detection.candidates.refreshing import refresh_candidates
+
+    refresh_candidates(observations)

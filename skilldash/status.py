@@ -1,8 +1,8 @@
 """What is stored, in a few figures."""
 
 from django.db.models import Count, Q, Sum
-from ingest.hooks.registration import hooks_installed
 
+from ingest.hooks.registration import hooks_installed
 from ingest.models import Call, Session, Source
 
 LABELS = {

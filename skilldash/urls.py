@@ -1,9 +1,10 @@
-from skilldash.views import freshness, history, inbox, proposals, sessions, usage
+from skilldash.views import freshness, history, inbox, patterns, proposals, sessions, usage
 
 urlpatterns = [
     *inbox.urlpatterns,
     *proposals.urlpatterns,
     *history.urlpatterns,
+    *patterns.urlpatterns,
     *freshness.urlpatterns,
     *usage.urlpatterns,
     *sessions.urlpatterns,

@@ -64,7 +64,7 @@ class Episode:
             succeeded = self.turn.outcome != "failure"
         session, turn = self.session, self.turn
         return Occurrence(
-            session.id, self.unit, session.project_id, turn.uuid, turn.at, succeeded, failed_calls, corrections
+            session.id, self.unit, session.project_id, turn.uuid, turn.at, succeeded, failed_calls, int(corrections)
         )
 
 

@@ -20,7 +20,8 @@ def split_skill(text: str) -> dict[str, str]:
         return {"SKILL.md": text}
     files: dict[str, str] = {}
     sections = _sections(_move_scripts(read_statements(body), files))
-    kept, links = sections[:2], []
+    kept = sections[:2]
+    links: list[str] = []
     for section in sections[2:]:
         if not links and _words("".join(kept) + section) <= MAX_WORDS:
             kept.append(section)

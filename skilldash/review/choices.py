@@ -18,6 +18,8 @@ class Choices:
     fields: Mapping[str, list[str]] = field(default_factory=dict)
     made: bool = False  # The form has been sent, so a box that is absent was left unticked.
     typed: bool = False  # The text has just come from the page's editor.
+    name: str = ""  # What the proposal goes by from now on, if the user can change that.
+    scope: str = ""
 
     def get(self, name: str, default: str = "") -> str:
         return values[-1] if (values := self.all(name)) else default
@@ -40,8 +42,9 @@ def posted_choices(proposal: Proposal, form: Mapping[str, list[str]]) -> Choices
 def save_choices(proposal: Proposal, choices: Choices) -> None:
     proposal.edited = "" if choices.text == proposal.draft else choices.text
     proposal.choices = {"folder": choices.folder, "fields": choices.fields} if choices.made else {}
+    proposal.name, proposal.scope = choices.name or proposal.name, choices.scope or proposal.scope
     still_open = Proposal.objects.filter(id=proposal.id, state__in=OPEN_STATES)
-    still_open.update(edited=proposal.edited, choices=proposal.choices)
+    still_open.update(edited=proposal.edited, choices=proposal.choices, name=proposal.name, scope=proposal.scope)
 
 
 def _as_typed(posted: str, shown: str) -> str:

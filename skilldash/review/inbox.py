@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 from django.db.models import Count, Q, QuerySet
 
+from detection.candidates.promotion import find_viewed
 from detection.models import Proposal
+from ingest import clock
 from ingest.errors import UserError
 from ingest.models import Project
 
@@ -72,6 +74,8 @@ def find_proposal(id_or_name: str) -> Proposal:
         return proposal
     named = list(listed().filter(name=id_or_name))
     named = [each for each in named if each.state == State.PENDING] or named
+    if not named and (viewed := find_viewed(id_or_name, clock.now())):
+        return viewed
     if not named:
         raise UserError(f"No proposal has the id or name {id_or_name}; `skilldash suggest --all` lists them.")
     if len(named) > 1:

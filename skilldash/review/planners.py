@@ -4,8 +4,10 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from detection.models import Proposal
+from skilldash.candidates.controls import revise
+from skilldash.candidates.page import page_context
+from skilldash.candidates.plans import plan_rule, plan_skill
 from skilldash.review.choices import Choices
-from skilldash.review.new_skill import plan_skill
 from skilldash.writer.plans import Plan
 
 
@@ -13,15 +15,22 @@ class Planner(NamedTuple):
     plan: Callable[[Proposal, Choices, int], Plan]
     template: str = "review/proposal.html"
     context: Callable[[Proposal, Choices, Plan], dict[str, Any]] | None = None
+    revise: Callable[[Proposal, Choices], Choices] | None = None  # Lets the page's controls rewrite the text.
 
 
 PLANNERS: dict[str, Planner] = {
-    "skill": Planner(plan_skill),
+    "skill": Planner(plan_skill, "candidates/candidate.html", page_context, revise),
+    "rule": Planner(plan_rule, "candidates/candidate.html", page_context, revise),
 }
 
 
 def planner_for(proposal: Proposal) -> Planner:
     return PLANNERS[proposal.kind if proposal.kind == Proposal.Kind.REFINEMENT else proposal.home]
+
+
+def revised(proposal: Proposal, choices: Choices) -> Choices:
+    planner = planner_for(proposal)
+    return planner.revise(proposal, choices) if planner.revise else choices
 
 
 def plan_for(proposal: Proposal, choices: Choices, now: int) -> Plan:

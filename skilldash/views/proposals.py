@@ -14,7 +14,7 @@ from skilldash.failures import EXPECTED, explain
 from skilldash.review import decisions, downloads
 from skilldash.review.choices import Choices, posted_choices, save_choices
 from skilldash.review.inbox import place_of
-from skilldash.review.planners import plan_for
+from skilldash.review.planners import plan_for, revised
 from skilldash.review.presenting import present
 from skilldash.views.inbox import offer_restore
 from skilldash.web.requests import Request
@@ -36,7 +36,7 @@ def save(request: Request, id: str) -> HttpResponse:
 @require_POST
 def reset(request: Request, id: str) -> HttpResponse:
     proposal = _load(id)
-    save_choices(proposal, Choices(proposal.draft))
+    save_choices(proposal, revised(proposal, Choices(proposal.draft)))
     return redirect("proposal", id)
 
 
@@ -83,7 +83,7 @@ def _load(id: str) -> Proposal:
 
 
 def _choices(request: Request, proposal: Proposal) -> Choices:
-    return posted_choices(proposal, dict(request.POST.lists()))
+    return revised(proposal, posted_choices(proposal, dict(request.POST.lists())))
 
 
 def _onward(proposal: Proposal) -> HttpResponse:

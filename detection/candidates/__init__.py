@@ -1,0 +1,1 @@
+"""From ranked patterns to the candidates in the inbox."""

@@ -1,0 +1,57 @@
+"""Every mined pattern, stored for the Patterns page."""
+
+from collections.abc import Sequence
+
+import msgspec
+
+from detection.candidates.identity import pattern_id
+from detection.models import StoredPattern
+from detection.observations import checksum
+from detection.patterns import Pattern
+
+_BATCH = 500
+
+
+def store_patterns(patterns: Sequence[Pattern], proposal_ids: dict[str, str], threshold: int) -> None:
+    """`proposal_ids` goes by the pattern's id. Only rows that differ are written."""
+    stored = dict(StoredPattern.objects.values_list("id", "revision"))
+    current = {pattern_id(pattern): pattern for pattern in reversed(patterns)}
+    rows = []
+    for id, pattern in current.items():
+        data = msgspec.msgpack.encode(pattern)
+        if (revision := checksum(data, proposal_ids.get(id), threshold)) != stored.get(id):
+            rows.append(_row(pattern, threshold, id=id, data=data, revision=revision, proposal_id=proposal_ids.get(id)))
+    gone = [id for id in stored if id not in current]
+    columns = [field.name for field in StoredPattern._meta.concrete_fields if not field.primary_key]
+    for start in range(0, max(len(rows), len(gone)), _BATCH):
+        batch = rows[start : start + _BATCH]
+        StoredPattern.objects.bulk_create(batch, update_conflicts=True, update_fields=columns, unique_fields=["id"])
+        StoredPattern.objects.filter(id__in=gone[start : start + _BATCH]).delete()
+
+
+def decode_pattern(data: bytes | memoryview) -> Pattern:
+    return msgspec.msgpack.decode(data, type=Pattern)
+
+
+def status_of(pattern: Pattern, threshold: int) -> str:
+    if not pattern.left_out:
+        return StoredPattern.Status.CANDIDATE
+    if pattern.merged_into:
+        return StoredPattern.Status.MERGED
+    return StoredPattern.Status.BELOW if pattern.sessions < threshold else StoredPattern.Status.FILTERED
+
+
+def _row(pattern: Pattern, threshold: int, **fields: object) -> StoredPattern:
+    return StoredPattern(
+        kind=pattern.kind,
+        key=pattern.key,
+        title=pattern.title or pattern.key,
+        project_id=(pattern.project_id or None) if pattern.scope == "project" else None,
+        sessions=pattern.sessions,
+        last_seen=pattern.last_seen,
+        confidence=pattern.confidence.total,
+        usefulness=pattern.usefulness,
+        status=status_of(pattern, threshold),
+        reason=pattern.left_out or pattern.reason,
+        **fields,
+    )

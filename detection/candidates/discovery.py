@@ -1,0 +1,104 @@
+"""The best pending candidates: those of the inbox, or those that another threshold or period would give."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+
+import msgspec
+from django.db import transaction
+from django.db.models import QuerySet
+
+from detection.candidates.catalogue import status_of
+from detection.candidates.inbox import evidence_fields, forms, load_candidates, pattern_of, place
+from detection.candidates.mined import ranked_patterns
+from detection.models import Proposal, StoredPattern, ViewedCandidate
+from detection.observations import Observations
+from detection.patterns import Pattern
+from ingest.config import load_config
+from ingest.models import Session
+
+_VIEWED_KEPT = 500
+
+
+@dataclass(frozen=True)
+class Query:
+    threshold: int | None = None
+    since: int | None = None
+    until: int | None = None
+    project_id: int | None = None
+    scope: str = ""
+    kind: str = ""
+    most: int = 10
+
+    @property
+    def is_view(self) -> bool:
+        return (self.threshold, self.since, self.until) != (None, None, None)
+
+
+@dataclass(frozen=True)
+class Found:
+    proposal: Proposal  # In a view it is a copy with the view's evidence, and must not be saved.
+    pattern: Pattern
+
+
+@dataclass(frozen=True)
+class Discovery:
+    query: Query
+    threshold: int
+    sessions: QuerySet[Session]
+    candidates: list[Found]
+    matching: int  # Before the cut to `query.most`.
+    pending: int  # Before the filters of scope and kind.
+    decided: int
+    statuses: Counter[str]  # How many patterns have each status.
+
+
+def discover(query: Query, now: int) -> Discovery:
+    config = load_config()
+    config = replace(config, threshold=query.threshold or config.threshold)
+    observations = Observations(config, query.until or now, since=query.since, until=query.until)
+    everything, statuses = _view(observations, query) if query.is_view else _inbox(query)
+    here = [each for each in everything if _in_project(each.pattern, query)]
+    pending = [each for each in here if each.proposal.state == Proposal.State.PENDING]
+    matching = [
+        each for each in pending if query.scope in ("", each.proposal.scope) and query.kind in ("", each.pattern.kind)
+    ]
+    shown = matching[: query.most]
+    if query.is_view:
+        _remember(shown, now)
+    sessions = observations.listed().filter(**({"project_id": query.project_id} if query.project_id else {}))
+    decided = len(here) - len(pending)
+    return Discovery(query, config.threshold, sessions, shown, len(matching), len(pending), decided, statuses)
+
+
+def _in_project(pattern: Pattern, query: Query) -> bool:
+    return query.project_id is None or query.project_id in pattern.project_ids
+
+
+def _inbox(query: Query) -> tuple[list[Found], Counter[str]]:
+    proposals = Proposal.objects.filter(kind=Proposal.Kind.CANDIDATE).order_by("-usefulness", "id")
+    found = [Found(proposal, pattern) for proposal in proposals if (pattern := pattern_of(proposal))]
+    rows = StoredPattern.objects.filter(**({"project_id": query.project_id} if query.project_id else {}))
+    return found, Counter(rows.values_list("status", flat=True))
+
+
+def _view(observations: Observations, query: Query) -> tuple[list[Found], Counter[str]]:
+    patterns = ranked_patterns(observations, keep=False)
+    candidates = [pattern for pattern in patterns if not pattern.left_out]
+    placements = place(candidates, load_candidates(), observations.now)
+    pending = [each for each in placements if each.proposal.state == Proposal.State.PENDING]
+    for placement, form in zip(pending, forms(pending, observations), strict=True):
+        for name, value in evidence_fields(placement, form, observations).items():
+            setattr(placement.proposal, name, value)
+    threshold = observations.config.threshold
+    statuses = Counter(status_of(each, threshold) for each in patterns if _in_project(each, query))
+    return [Found(each.proposal, each.pattern) for each in placements], statuses
+
+
+def _remember(shown: list[Found], now: int) -> None:
+    with transaction.atomic():
+        for each in shown:
+            if each.proposal._state.adding:
+                data = msgspec.msgpack.encode(each.pattern)
+                ViewedCandidate(each.proposal.id, each.proposal.name, now, each.pattern.session_ids, data).save()
+        oldest = ViewedCandidate.objects.order_by("-shown_at", "id")[_VIEWED_KEPT:]
+        ViewedCandidate.objects.filter(id__in=oldest.values("id")).delete()

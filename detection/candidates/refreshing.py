@@ -1,0 +1,22 @@
+"""The candidates' part of a refresh."""
+
+from detection.candidates.catalogue import store_patterns
+from detection.candidates.identity import pattern_id
+from detection.candidates.inbox import update_inbox
+from detection.candidates.mined import ranked_patterns
+from detection.models import ViewedCandidate
+from detection.observations import Observations
+
+
+def refresh_candidates(observations: Observations) -> None:
+    patterns = ranked_patterns(observations, keep=True)
+    placements = update_inbox(patterns, observations)
+    proposal_ids = {pattern_id(each.pattern): each.proposal.id for each in placements}
+    store_patterns(patterns, proposal_ids, observations.config.threshold)
+    _drop_viewed_without_evidence(observations)
+
+
+def _drop_viewed_without_evidence(observations: Observations) -> None:
+    if viewed := list(ViewedCandidate.objects.values_list("id", "session_ids")):
+        stored = set(observations.listed().values_list("id", flat=True))
+        ViewedCandidate.objects.filter(id__in=[id for id, used in viewed if not stored.issuperset(used)]).delete()

@@ -1,0 +1,62 @@
+"""The rows of the Patterns page."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.db.models import Count, Q, QuerySet
+
+from detection.models import StoredPattern
+from detection.patterns import Kind
+from ingest.models import Project
+
+_PAGE = 40
+_ORDERS = {
+    "usefulness": ("Most useful", "-usefulness"),
+    "sessions": ("Most sessions", "-sessions"),
+    "confidence": ("Highest confidence", "-confidence"),
+    "recent": ("Last seen", "-last_seen"),
+}
+_KINDS = {
+    Kind.REQUEST: "Requests",
+    Kind.ROUTINE: "Routines",
+    Kind.RECOVERY: "Recoveries",
+    Kind.RULE: "Rules",
+    Kind.FILE_GROUP: "File groups",
+    Kind.COMMAND: "Single commands",
+    Kind.FILE: "Single files",
+    Kind.TOOL: "Single tools",
+    Kind.APPROACH: "Problem-solving approaches",
+}
+
+
+def browse(asked: Mapping[str, Any]) -> dict[str, Any]:
+    rows = _filtered(asked)
+    counts = dict(rows.values_list("status").annotate(Count("id")))
+    if status := asked.get("status", ""):
+        rows = rows.filter(status=status)
+    _, order = _ORDERS.get(asked.get("order", ""), _ORDERS["usefulness"])
+    rows = rows.select_related("project", "proposal").defer("data", "proposal__details", "proposal__draft")
+    return {
+        "page": Paginator(rows.order_by(order, "-sessions", "id"), _PAGE).get_page(asked.get("page")),
+        "asked": asked,
+        "total": sum(counts.values()),
+        "tabs": [(value, label, counts.get(value, 0)) for value, label in StoredPattern.Status.choices],
+        "kinds": _KINDS,
+        "orders": {key: label for key, (label, _) in _ORDERS.items()},
+        "projects": Project.objects.filter(id__in=StoredPattern.objects.values("project_id")).order_by("name", "id"),
+        "filtered": any(asked.get(name) for name in ("q", "kind", "project", "status")),
+    }
+
+
+def _filtered(asked: Mapping[str, Any]) -> QuerySet[StoredPattern]:
+    rows = StoredPattern.objects.all()
+    for word in asked.get("q", "").split()[:10]:
+        rows = rows.filter(Q(title__icontains=word) | Q(key__icontains=word))
+    if kind := asked.get("kind"):
+        rows = rows.filter(kind=kind)
+    if (project := asked.get("project", "")).isdecimal():
+        rows = rows.filter(project_id=int(project[:18]))
+    elif project:
+        rows = rows.filter(project=None)
+    return rows

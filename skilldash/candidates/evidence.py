@@ -1,0 +1,74 @@
+"""A pattern's evidence, arranged for its page or its candidate's."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from detection.patterns import Action, Pattern
+from detection.safety import danger, effects
+from ingest.config import load_config
+from ingest.installed.item import item_id
+from ingest.models import Session
+
+_SESSIONS_SHOWN = 50
+
+
+@dataclass
+class Match:
+    """A past session in which the pattern occurs."""
+
+    session_id: str
+    turn_uuid: str
+    at: int
+    turns: int = 0
+    failed_calls: int = 0
+    corrections: int = 0
+    title: str = ""
+    stored: bool = False  # Retention may have removed it since.
+
+
+@dataclass(frozen=True)
+class SupportedStep:
+    action: Action
+    danger: str
+    effects: list[str]
+
+
+def evidence_context(pattern: Pattern) -> dict[str, Any]:
+    config, matches = load_config(), backtest(pattern)
+    return {
+        "pattern": pattern,
+        "steps": [_supported(action) for action in pattern.actions],
+        "matches": _with_titles(matches[:_SESSIONS_SHOWN]),
+        "match_count": len(matches),
+        "failed_calls": sum(match.failed_calls for match in matches),
+        "corrections": sum(match.corrections for match in matches),
+        "overlaps": [(overlap, item_id(overlap.path)) for overlap in pattern.overlaps],
+        "standings": [
+            (config.threshold, "candidate"),
+            (config.high_confidence_sessions, "high confidence"),
+            (config.strong_sessions, "strong"),
+        ],
+    }
+
+
+def backtest(pattern: Pattern) -> list[Match]:
+    """Newest first."""
+    matches: dict[str, Match] = {}
+    for each in pattern.occurrences:
+        match = matches.setdefault(each.session_id, Match(each.session_id, each.turn_uuid, each.at))
+        match.turns += 1
+        match.failed_calls += each.failed_calls
+        match.corrections += each.corrections
+    return list(reversed(matches.values()))
+
+
+def _with_titles(matches: list[Match]) -> list[Match]:
+    titles = dict(Session.objects.filter(id__in=[each.session_id for each in matches]).values_list("id", "title"))
+    for match in matches:
+        match.title, match.stored = titles.get(match.session_id, ""), match.session_id in titles
+    return matches
+
+
+def _supported(action: Action) -> SupportedStep:
+    command = action.command or action.name
+    return SupportedStep(action, danger(command), effects(command))

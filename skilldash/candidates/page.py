@@ -1,0 +1,38 @@
+"""What a candidate's page adds to that of any proposal."""
+
+from typing import Any
+
+from detection.candidates.inbox import pattern_of
+from detection.candidates.options import offered_options
+from detection.models import Proposal
+from detection.safety.markdown import split_frontmatter
+from ingest.installed import installed_for, listing_cost, measure_listing
+from ingest.installed.frontmatter import parse
+from skilldash.candidates.controls import settings_of
+from skilldash.candidates.evidence import evidence_context
+from skilldash.candidates.plans import installed_near
+from skilldash.review.choices import Choices
+from skilldash.review.destinations import project_folder
+from skilldash.writer.plans import Plan
+
+
+def page_context(proposal: Proposal, choices: Choices, plan: Plan) -> dict[str, Any]:
+    pattern, settings = pattern_of(proposal), settings_of(proposal, choices)
+    context = {
+        **(evidence_context(pattern) if pattern else {}),
+        "settings": settings,
+        "personal": bool(choices.get("personal")),
+    }
+    if proposal.home == Proposal.Home.RULE:
+        return context
+    project, description = project_folder(proposal, choices), parse(choices.text).string("description")
+    listing = measure_listing(installed_for(installed_near(project), str(project or "")))
+    cost = listing_cost(settings.name, description)
+    return context | {
+        "options": offered_options(pattern) if pattern else [],
+        "description": description,
+        "body": split_frontmatter(choices.text)[1],
+        "listing": listing,
+        "cost": cost,
+        "room": listing.budget - listing.used - cost,
+    }

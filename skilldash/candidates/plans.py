@@ -1,0 +1,98 @@
+"""What accepting a candidate would write."""
+
+import os
+from pathlib import Path
+
+from detection.candidates.composing import taken_names
+from detection.candidates.rule_lines import add_rule, holds_rule
+from detection.models import Proposal
+from detection.safety import name_problem, rule_problems, skill_problems
+from detection.safety.splitting import split_skill
+from ingest.installed import Installed, read_installed, rules_file
+from ingest.models import Project
+from skilldash.candidates.controls import settings_of
+from skilldash.candidates.warnings import warnings_for
+from skilldash.models import Change
+from skilldash.review.choices import Choices
+from skilldash.review.destinations import destination, project_folder
+from skilldash.writer import files
+from skilldash.writer.plans import FileWrite, Plan
+
+_PERSONAL_RULES = "CLAUDE.local.md"
+
+
+def plan_skill(proposal: Proposal, choices: Choices, now: int) -> Plan:
+    name, project = settings_of(proposal, choices).name, project_folder(proposal, choices)
+    skills, obstacle = destination(proposal, choices, "skills")
+    folder = skills / (proposal.name if name_problem(name) else name)
+    contents = split_skill(choices.text)
+    if project and choices.get("personal"):
+        contents[".gitignore"] = "*\n"  # It ignores itself too, so git sees nothing of the folder.
+    writes = [
+        FileWrite(folder / path, None, text.encode(errors="replace"), executable=path.startswith("scripts/"))
+        for path, text in contents.items()
+    ]
+    taken = taken_names(installed_near(project), "project" if project else "user", str(project or ""))
+    obstacles = [
+        *(
+            f"{each.path} already exists and is never overwritten. Choose another name."
+            for each in writes
+            if os.path.lexists(each.path)
+        ),
+        name_problem(name, taken),
+        *skill_problems(choices.text, name),
+        obstacle,
+    ]
+    return Plan(Change.Kind.NEW, skills, tuple(writes), warnings_for(proposal, choices), _first(obstacles))
+
+
+def plan_rule(proposal: Proposal, choices: Choices, now: int) -> Plan:
+    project = project_folder(proposal, choices)
+    folder, obstacle = destination(proposal, choices, "")
+    personal = bool(project and choices.get("personal"))
+    path = folder / _PERSONAL_RULES if personal else rules_file(str(project or ""))
+    if not project:
+        folder = files.real(path).parent  # The user's own file is often a link into their dotfiles.
+    elif not obstacle and not files.real(path).is_relative_to(files.real(folder)):
+        obstacle = f"{path} is a link that leads out of the project. Choose another folder, or download the file."
+    before = None if obstacle else files.read(path)
+    writes = [FileWrite(path, before, add_rule(before, choices.text))]
+    warnings = warnings_for(proposal, choices)
+    if personal and not obstacle:
+        writes += _exclusion(folder)
+        warnings += _not_excluded(folder)
+    repeated = f"{path} already holds these lines." if holds_rule(before, choices.text) else ""
+    return Plan(
+        Change.Kind.RULE, folder, tuple(writes), warnings, _first([*rule_problems(choices.text), repeated, obstacle])
+    )
+
+
+def installed_near(project: Path | None) -> list[Installed]:
+    """What a new skill in that project meets; at user level, it meets every project's."""
+    return read_installed([str(project)] if project else Project.objects.values_list("path", flat=True))
+
+
+def _exclusion(project: Path) -> list[FileWrite]:
+    """In git's private list: a line in .gitignore would be committed."""
+    if not _has_own_repository(project):
+        return []
+    path, line = project / ".git" / "info" / "exclude", f"/{_PERSONAL_RULES}".encode()
+    before = files.read(path)
+    if line in (before or b"").splitlines():
+        return []
+    gap = b"\n" if before and not before.endswith(b"\n") else b""
+    return [FileWrite(path, before, (before or b"") + gap + line + b"\n")]
+
+
+def _not_excluded(project: Path) -> tuple[str, ...]:
+    if _has_own_repository(project) or not any(os.path.exists(each / ".git") for each in (project, *project.parents)):
+        return ()
+    return (f"This folder's repository is kept elsewhere, so tell git to ignore {_PERSONAL_RULES} yourself.",)
+
+
+def _has_own_repository(project: Path) -> bool:
+    return os.path.isdir(project / ".git") and not os.path.islink(project / ".git")
+
+
+def _first(obstacles: list[str]) -> str:
+    return next(filter(None, obstacles), "")

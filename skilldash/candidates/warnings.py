@@ -1,0 +1,45 @@
+"""The safety passes once more, on the text as it would be written. They warn, and change nothing."""
+
+from collections.abc import Iterator
+
+from detection.candidates.inbox import pattern_of
+from detection.models import Proposal
+from detection.safety import Level, inspect, quotation
+from detection.safety.splitting import MAX_WORDS, split_skill
+from ingest.repositories import slashed
+from skilldash.review.choices import Choices
+
+_SHORTEST_QUOTATION = 16  # A shorter one, such as "run the tests", is anybody's words.
+
+
+def warnings_for(proposal: Proposal, choices: Choices) -> tuple[str, ...]:
+    text = choices.text
+    findings = inspect(text)
+    warnings = [f"Line {each.line}: {each.message} {each.excerpt}" for each in findings if each.level != Level.FLAG]
+    warnings += [
+        f"Withheld from the draft because it {reason}: {command}"
+        for command, reason in proposal.details.get("withheld", ())
+        if command not in text
+    ]
+    if flagged := [
+        f"{each.message.removeprefix('This step ')[:-1]} (line {each.line})"
+        for each in findings
+        if each.level == Level.FLAG
+    ]:
+        warnings.append(f"Check before you accept: it {', '.join(flagged)}.")
+    if proposal.home == Proposal.Home.SKILL and len(split_skill(text)) > 1:
+        warnings.append(f"It has over {MAX_WORDS:,} words, so its later parts go into files of their own.")
+    return (*warnings, *_left_behind(proposal, choices))
+
+
+def _left_behind(proposal: Proposal, choices: Choices) -> Iterator[str]:
+    """A control leaves alone the lines that the user has edited."""
+    pattern = pattern_of(proposal)
+    if not pattern or not proposal.edited:
+        return
+    for_all_projects = choices.get("scope", proposal.scope) == Proposal.Scope.USER
+    quotes = [quotation(each.text) for each in pattern.quotes if len(each.text) >= _SHORTEST_QUOTATION]
+    if (for_all_projects or choices.get("unquoted")) and any(f'"{each}"' in choices.text for each in quotes):
+        yield "The text still holds a quotation of yours."
+    if for_all_projects and pattern.project_path and slashed(pattern.project_path) in slashed(choices.text):
+        yield "The text is for all projects, but still names this project's folder."

@@ -1,0 +1,95 @@
+import pytest
+
+from detection import mining
+from detection.models import MinedProject, Proposal, StoredPattern
+from detection.refresh import refresh
+from ingest import clock
+from ingest.analysis.labels import relabel
+from ingest.models import Session
+from skilldash.updating import update
+from tests.candidates.habits import regenerate_fixtures, the_candidate
+from tests.transcripts import Transcript
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def sessions(config_dir, project_dir):
+    Transcript(config_dir, "/work/blog").user("draft a post").bash("hugo").save()
+    made = regenerate_fixtures(config_dir, project_dir, range(4))
+    update()
+    return made
+
+
+@pytest.fixture
+def mined(sessions, monkeypatch):
+    """The projects that are mined from now on."""
+    paths, mine_project = [], mining.mine_project
+
+    def spy(sessions, *arguments):
+        paths.append(sessions[0].project_path)
+        return mine_project(sessions, *arguments)
+
+    monkeypatch.setattr(mining, "mine_project", spy)
+    return paths
+
+
+def test_it_only_looks_when_nothing_has_changed(mined, django_assert_max_num_queries):
+    with django_assert_max_num_queries(6):
+        refresh(clock.now())
+    assert mined == []
+
+
+def test_it_mines_only_the_project_with_a_new_session(mined, config_dir, project_dir):
+    regenerate_fixtures(config_dir, project_dir, [5])
+    assert the_candidate().occurrences == 5
+    assert mined == [str(project_dir)]
+
+
+def test_a_new_day_ranks_again_without_mining(mined):
+    refresh(Session.objects.latest("ended_at").ended_at)
+    fresh = Proposal.objects.latest("usefulness").confidence
+    refresh(clock.now() + 400 * clock.DAY)
+    assert Proposal.objects.latest("usefulness").confidence < fresh
+    assert mined == []
+
+
+def test_it_notices_a_relabelled_message(sessions, mined, project_dir):
+    relabel(sessions[0].request_uuid, "correction")
+    update()
+    assert mined == [str(project_dir)]
+
+
+def test_it_notices_a_changed_setting(sessions, data_dir):
+    (data_dir / "config.yaml").write_text("threshold: 9\n")
+    update()
+    assert not Proposal.objects.exists()
+
+
+def test_a_candidate_leaves_once_an_installed_skill_covers_it(sessions, project_dir):
+    candidate = the_candidate()
+    skill = project_dir / ".claude" / "skills" / "mine" / "SKILL.md"
+    skill.parent.mkdir(parents=True)
+    skill.write_text(candidate.draft)
+    update()
+    assert not Proposal.objects.filter(id=candidate.id).exists()
+
+
+def test_nothing_is_kept_of_deleted_sessions(sessions):
+    Session.objects.all().delete()
+    refresh(clock.now())
+    assert not (Proposal.objects.exists() or StoredPattern.objects.exists() or MinedProject.objects.exists())
+
+
+def test_a_forced_refresh_mines_again_and_keeps_the_ids(mined):
+    ids = set(Proposal.objects.values_list("id"))
+    refresh(clock.now(), force=True)
+    assert len(mined) == 2
+    assert set(Proposal.objects.values_list("id")) == ids
+
+
+def test_a_habit_that_is_only_a_dangerous_command_is_filtered_out(config_dir, project_dir):
+    regenerate_fixtures(config_dir, project_dir, range(4), ["sudo ./tools/fixtures.sh"])
+    update()
+    assert not Proposal.objects.filter(draft__contains="fixtures.sh").exists()
+    assert StoredPattern.objects.filter(status="filtered", reason__contains="runs as root").exists()
