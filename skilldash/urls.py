@@ -1,4 +1,4 @@
-from skilldash.views import freshness, history, inbox, patterns, proposals, sessions, usage
+from skilldash.views import demo, freshness, history, inbox, patterns, proposals, sessions, usage
 
 urlpatterns = [
     *inbox.urlpatterns,
@@ -8,6 +8,7 @@ urlpatterns = [
     *freshness.urlpatterns,
     *usage.urlpatterns,
     *sessions.urlpatterns,
+    *demo.urlpatterns,
 ]
 
 handler400 = "skilldash.web.errors.bad_request"

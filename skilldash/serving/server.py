@@ -29,9 +29,9 @@ Say = Callable[[str], None]
 def serve(port: int, *, open_browser: bool, say: Say, warn: Say) -> None:
     """Returns when interrupted, or at once if this data folder is served already."""
     if running := _claim_or_find():
-        say(f"skilldash is already running: {_address(running)}")
+        say(f"skilldash is already running: {address(running)}")
         if open_browser:
-            _open(running)
+            open_address(address(running))
         return
     try:
         with _listen(port) as listener:
@@ -49,10 +49,10 @@ def _run(listener: socket.socket, open_browser: bool, say: Say, warn: Say) -> No
     # A page gives up the interpreter lock for each row that it reads, and by default waits 5 ms to get it back.
     sys.setswitchinterval(0.0002)
     start_watching(warn)
-    say(f"skilldash is running: {_address(port)}")
+    say(f"skilldash is running: {address(port)}")
     warn("That address signs in one browser, once. Press Ctrl+C to stop.")
     if open_browser:  # Some browsers' launchers return only when the browser is closed.
-        threading.Thread(target=_open, args=[port], daemon=True).start()
+        threading.Thread(target=open_address, args=[address(port)], daemon=True).start()
     server.run()
 
 
@@ -63,7 +63,7 @@ def _claim_or_find() -> int | None:
         try:
             named_lock("serve").acquire(timeout=0.2)
         except Timeout:
-            if port := _running_port():
+            if port := running_port():
                 return port
         else:
             (private_folder() / "port").unlink(missing_ok=True)  # A killed server leaves it behind.
@@ -71,7 +71,7 @@ def _claim_or_find() -> int | None:
     raise UserError("Another skilldash serve uses this data folder but has not opened its port; stop it and try again.")
 
 
-def _running_port() -> int | None:
+def running_port() -> int | None:
     try:
         return int((private_folder() / "port").read_text())
     except (FileNotFoundError, ValueError):
@@ -88,12 +88,12 @@ def _listen(port: int) -> socket.socket:
         raise UserError(f"Port {port} {problem}; choose another with --port.") from error
 
 
-def _address(port: int) -> str:
+def address(port: int) -> str:
     return f"http://{HOST}:{port}/?token={issue_token()}"
 
 
-def _open(port: int) -> None:
-    """With a token of its own, so that the printed one still works. Without a desktop it would be a text browser."""
+def open_address(url: str) -> None:
+    """Give it a token of its own, so that the printed one still works. Without a desktop it would be a text browser."""
     desktop = ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER", "WSL_DISTRO_NAME")
     if sys.platform != "linux" or any(map(os.environ.get, desktop)):
-        webbrowser.open(_address(port))
+        webbrowser.open(url)

@@ -8,11 +8,13 @@ from django.conf import settings
 from django.http import HttpRequest
 
 from detection.models import Proposal
+from skilldash.demo.launching import is_demo
 from skilldash.review.inbox import pending_by_kind
 from skilldash.serving.freshness import data_version
 from skilldash.serving.watching import watcher
 
 register = template.Library()
+register.simple_tag(is_demo)
 
 
 class Section(NamedTuple):
