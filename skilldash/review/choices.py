@@ -8,7 +8,17 @@ from detection.models import Proposal
 OPEN_STATES = (Proposal.State.PENDING, Proposal.State.DEFERRED)
 
 # Fields of the form that say nothing about what to write.
-_NOT_CHOICES = {"csrfmiddlewaretoken", "text_hash", "file_hash", "warnings_shown", "reason", "next", "text", "folder"}
+_NOT_CHOICES = {
+    "csrfmiddlewaretoken",
+    "text_hash",
+    "file_hash",
+    "warnings_shown",
+    "folder_shown",
+    "reason",
+    "next",
+    "text",
+    "folder",
+}
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,7 @@ class Shown(NamedTuple):
 
     text_hash: str
     file_hash: str
+    folder: str = ""
     warnings: Collection[str] = ()
 
 
@@ -74,15 +75,11 @@ def wake_deferred(now: int) -> None:
 
 
 def _check_reviewed(plan: Plan, choices: Choices, shown: Shown) -> None:
-    if plan.file_hash != shown.file_hash:
-        raise FileChanged(
-            f"{plan.writes[0].path} is not the file as it was shown, so nothing was written. Review it again."
-        )
-    if plan.text_hash != shown.text_hash and not _is_as_typed(plan, choices, shown):
+    """What the user has typed since the last preview needs no second look, unless it brings something unseen."""
+    nothing_unseen = set(plan.warnings) <= set(shown.warnings) and all(each.before is None for each in plan.writes)
+    typed_folder = choices.folder not in ("", shown.folder)
+    typed_text = choices.typed and [each.after for each in plan.writes] == [choices.text.encode()]
+    if plan.file_hash != shown.file_hash and not (typed_folder and nothing_unseen):
+        raise FileChanged("The file to write is not the one that was shown, so nothing was written. Review it again.")
+    if plan.text_hash != shown.text_hash and not (typed_text and nothing_unseen):
         raise FileChanged("What would be written is not what was shown, so nothing was written. Review it again.")
-
-
-def _is_as_typed(plan: Plan, choices: Choices, shown: Shown) -> bool:
-    """Text that the user has just typed needs no second look, unless it earns a warning that they have not seen."""
-    written = [each.after for each in plan.writes]
-    return choices.typed and written == [choices.text.encode()] and set(plan.warnings) <= set(shown.warnings)

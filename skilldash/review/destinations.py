@@ -22,13 +22,26 @@ def project_folder(proposal: Proposal, choices: Choices) -> Path | None:
     return Path(proposal.project.path if proposal.project else "")
 
 
+def is_gone(project: Path | None) -> bool:
+    return project is not None and not (project.is_absolute() and os.path.isdir(project))
+
+
+def last_chosen_folder(proposal: Proposal) -> str:
+    """Where the user last had a proposal of the same project written, so that they need say it only once."""
+    accepted = Proposal.objects.filter(project=proposal.project, state=Proposal.State.ACCEPTED)
+    folders = (
+        choices.get("folder", "") for choices in accepted.order_by("-decided_at").values_list("choices", flat=True)
+    )
+    return next(filter(None, folders), "") if proposal.project else ""
+
+
 def destination(proposal: Proposal, choices: Choices, subfolder: str) -> tuple[Path, str]:
     """The folder for `skills`, `agents` or `commands`, or for "" the project's own; and why it cannot be used."""
     project = project_folder(proposal, choices)
     if project is None:
         return config_folder() / subfolder, ""
     folder = project / ".claude" / subfolder if subfolder else project
-    if not (project.is_absolute() and os.path.isdir(project)):
+    if is_gone(project):
         return folder, _missing(project, choices)
     if not files.real(folder).is_relative_to(files.real(project)):
         return folder, f"{folder} is a link that leads out of the project. {ELSEWHERE}"

@@ -1,11 +1,12 @@
 """What a proposal's page shows."""
 
+from dataclasses import replace
 from typing import Any
 
 from detection.models import Proposal
 from skilldash.review.choices import OPEN_STATES, saved_choices
 from skilldash.review.decisions import standing_change
-from skilldash.review.destinations import project_folder
+from skilldash.review.destinations import is_gone, last_chosen_folder, project_folder
 from skilldash.review.inbox import place_of
 from skilldash.review.planners import planner_for
 from skilldash.writer.restarts import restart_note
@@ -18,14 +19,15 @@ def present(proposal: Proposal, now: int) -> tuple[str, dict[str, Any]]:
         change = standing_change(proposal)
         return "review/decided.html", {**context, "change": change, "restart": change and restart_note(change)}
     planner, choices = planner_for(proposal), saved_choices(proposal)
+    if folder_missing := is_gone(project_folder(proposal, choices)):
+        choices = replace(choices, folder=choices.folder or last_chosen_folder(proposal))
     plan = planner.plan(proposal, choices, now)
-    folder = project_folder(proposal, choices)
     typed = (None, choices.text.encode())
     context |= {
         "choices": choices,
         "plan": plan,
         "movable": proposal.kind != Proposal.Kind.REFINEMENT,
-        "folder_missing": folder is not None and not (folder.is_absolute() and folder.is_dir()),
+        "folder_missing": folder_missing,
         "diffs": [write for write in plan.writes if (write.before, write.after) != typed],
     }
     return planner.template, context | (planner.context(proposal, choices, plan) if planner.context else {})

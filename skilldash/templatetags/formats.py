@@ -4,6 +4,7 @@ from functools import cache
 from pathlib import Path
 
 from django import template
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 from markdown_it.rules_core import StateCore
@@ -96,3 +97,15 @@ def _fit_page(state: StateCore) -> None:
         token.attrs.pop("style", None)
         if token.type in ("heading_open", "heading_close"):
             token.tag = f"h{min(int(token.tag[1]) + 2, 6)}"
+
+
+@register.simple_tag
+def tally(count: int) -> SafeString:
+    """A count in tally marks, up to five bundles of five. The number itself belongs beside it."""
+    bundles, loose = divmod(min(count, 25), 5)
+    strokes = [f"M{bundle * 20 + 2.5 + mark * 3.5} 1v10" for bundle in range(bundles) for mark in range(4)]
+    strokes += [f"M{bundle * 20 + 0.5} 9l14.5-6" for bundle in range(bundles)]
+    strokes += [f"M{bundles * 20 + 2.5 + mark * 3.5} 1v10" for mark in range(loose)]
+    width = bundles * 20 + (round(loose * 3.5) + 5 if loose else 0)
+    svg = '<svg class="tally" width="{}" height="12" aria-hidden="true"><path d="{}"/></svg>'
+    return format_html(svg, width, "".join(strokes))

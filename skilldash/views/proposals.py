@@ -43,7 +43,12 @@ def reset(request: Request, id: str) -> HttpResponse:
 @require_POST
 def accept(request: Request, id: str) -> HttpResponse:
     proposal, form = _load(id), request.POST
-    shown = decisions.Shown(form.get("text_hash", ""), form.get("file_hash", ""), form.getlist("warnings_shown"))
+    shown = decisions.Shown(
+        form.get("text_hash", ""),
+        form.get("file_hash", ""),
+        form.get("folder_shown", ""),
+        form.getlist("warnings_shown"),
+    )
     try:
         change = decisions.accept(proposal, _choices(request, proposal), clock.now(), shown)
     except EXPECTED as error:

@@ -21,7 +21,7 @@ function controlFor(key) {
 
 document.addEventListener("keydown", (event) => {
   const { key, target } = event;
-  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || target.closest("dialog")) return;
+  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || target.closest("dialog[open]")) return;
   if (isTyping(target)) {
     if (key === "Escape") target.blur();
     if (key !== "Enter" || !target.dataset.enter) return;

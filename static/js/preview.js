@@ -5,7 +5,10 @@ import { holdsCursor, replaceRegions } from "./regions.js";
 let editedSinceRequest = false;
 
 document.addEventListener("input", ({ target }) => {
-  if (target.closest("[data-autosave]")) editedSinceRequest = true;
+  const saver = target.closest("[data-autosave]");
+  if (!saver || !target.form || target.name === "reason") return;
+  editedSinceRequest = true;
+  htmx.trigger(saver, "edited");
 });
 
 document.addEventListener("htmx:beforeRequest", ({ target }) => {

@@ -58,12 +58,23 @@ def test_it_writes_text_that_was_just_typed(client, proposal, file):
     assert file.read_bytes() == text.encode()
 
 
-def test_it_shows_a_new_destination_before_writing_there(client, proposal, tmp_path):
-    (other := tmp_path / "other").mkdir()
-    assert "Review it again" in press(client, proposal, "accept", folder=str(other)).text
-    assert not snapshot(other)
-    press(client, proposal, "accept")
-    assert (other / ".claude/skills/run-checks/SKILL.md").exists()
+def test_it_writes_into_a_folder_that_was_just_typed_and_offers_it_next_time(client, proposal, project_dir, tmp_path):
+    project_dir.rename(moved := tmp_path / "moved")
+    press(client, proposal, "accept", folder=str(moved))
+    press(client, propose(project_dir, "second"), "accept")
+    assert sorted(path.name for path in (moved / ".claude/skills").iterdir()) == ["run-checks", "second"]
+
+
+def test_it_shows_an_existing_file_before_changing_it(client, project_dir, tmp_path):
+    rule = propose(project_dir, home="rule", draft="- Use uv.\n")
+    (file := tmp_path / "CLAUDE.md").write_text("# Mine\n")
+    assert "Review it again" in press(client, rule, "accept", folder=str(tmp_path)).text
+    form = form_of(client, rule)
+    file.write_text("# Changed\n")
+    assert "Review it again" in press(client, rule, "accept", form).text
+    assert file.read_text() == "# Changed\n"
+    press(client, rule, "accept")
+    assert "- Use uv." in file.read_text()
 
 
 def test_it_keeps_edits_until_they_are_discarded(client, proposal):

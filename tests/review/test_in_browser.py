@@ -1,20 +1,30 @@
+import subprocess
+import sys
+from pathlib import Path
+
 from playwright.sync_api import expect
 
 from skilldash.writer.writing import write
 from tests.browser import assert_accessible
+from tests.candidates.habits import regenerate_fixtures, the_candidate
 from tests.review.proposals import propose, skill_text, state_of
 from tests.writer.plans import edit
 
 
-def test_it_goes_from_the_inbox_to_a_skill_and_back(page, project_dir):
-    proposal, file = propose(project_dir), project_dir / ".claude/skills/run-checks/SKILL.md"
+def test_it_goes_from_transcripts_to_a_valid_skill_and_back(page, config_dir, project_dir):
+    regenerate_fixtures(config_dir, project_dir, range(4))
+    proposal = the_candidate()
+    folder = project_dir / ".claude/skills" / proposal.name
     page.goto("/")
     assert_accessible(page)
-    page.get_by_role("link", name="run-checks").click()
+    page.get_by_role("link", name=proposal.name).click()
     assert_accessible(page)
+    shown = page.get_by_label("Text to write").input_value()
     page.get_by_role("button", name="Accept").click()
+    expect(page.get_by_role("main")).to_contain_text(f"Wrote {folder / 'SKILL.md'}")
     expect(page.get_by_role("main")).to_contain_text("The skills folder is new, so restart")
-    assert file.read_text() == skill_text()
+    assert (folder / "SKILL.md").read_text() == shown
+    subprocess.run([Path(sys.executable).with_name("agentskills"), "validate", folder], check=True)
     assert_accessible(page)
 
     page.get_by_role("status").get_by_role("button", name="Undo").click()
