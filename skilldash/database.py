@@ -6,7 +6,7 @@ from pathlib import Path
 
 from django.apps import apps
 from django.core.management import call_command
-from django.db import connection
+from django.db import connection, transaction
 
 from ingest import clock
 from ingest.errors import UserError
@@ -27,7 +27,9 @@ def prepare_database() -> None:
             _back_up()
         with connection.cursor() as cursor:
             cursor.execute("PRAGMA journal_mode=WAL")
-        call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+        # Left to itself, Django can commit a migration and be killed before it has recorded it.
+        with connection.constraint_checks_disabled(), transaction.atomic():
+            call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
 
 
 def _needs_migration() -> bool:
