@@ -6,7 +6,7 @@ from ingest.lock import ingest_lock
 from ingest.pipeline import ingest
 from ingest.progress import IngestReport, Progress, no_progress
 from ingest.search import update_index
-from skilldash.review.decisions import wake_deferred
+from skilldash.review.deferrals import wake_deferred
 
 
 def update(progress: Progress = no_progress) -> IngestReport:

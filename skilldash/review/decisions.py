@@ -68,12 +68,6 @@ def restore(ids: Collection[str]) -> int:
     return put_away.update(state=State.PENDING, decided_at=None, deferred_until=None, reason="")
 
 
-def wake_deferred(now: int) -> None:
-    """Looks before it writes: the watcher calls this every round, and a write would wait for the database."""
-    if due := list(Proposal.objects.filter(state=State.DEFERRED, deferred_until__lte=now).values_list("id", flat=True)):
-        restore(due)
-
-
 def _check_reviewed(plan: Plan, choices: Choices, shown: Shown) -> None:
     """What the user has typed since the last preview needs no second look, unless it brings something unseen."""
     nothing_unseen = set(plan.warnings) <= set(shown.warnings) and all(each.before is None for each in plan.writes)

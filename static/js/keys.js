@@ -26,6 +26,8 @@ document.addEventListener("keydown", (event) => {
     if (key === "Escape") target.blur();
     if (key !== "Enter" || !target.dataset.enter) return;
     document.getElementById(target.dataset.enter).click();
+  } else if (key === "Enter" && target.matches("[data-row] input")) {
+    currentRow().querySelector("[data-open]").click();
   } else if (rows().length && (key === "j" || key === "k")) {
     focusRow(rows().indexOf(currentRow()) + (key === "j" ? 1 : -1));
   } else {

@@ -11,6 +11,11 @@ document.addEventListener("input", ({ target }) => {
   htmx.trigger(saver, "edited");
 });
 
+// A decision replaces a save that is under way, but neither a late save nor a second click replaces a decision.
+document.addEventListener("htmx:confirm", (event) => {
+  if (event.target.closest("#review.htmx-request")) event.preventDefault();
+});
+
 document.addEventListener("htmx:beforeRequest", ({ target }) => {
   if (target.matches("[data-autosave]")) editedSinceRequest = false;
 });

@@ -8,6 +8,7 @@ from detection.models import Proposal
 from ingest import clock
 from skilldash.models import Change
 from skilldash.review import decisions
+from skilldash.review.deferrals import wake_deferred
 from skilldash.review.downloads import download
 from tests.review.proposals import form_of, press, propose, skill_text, state_of
 from tests.writer.plans import new_skill, snapshot
@@ -143,16 +144,16 @@ def test_it_returns_a_deferred_proposal_after_the_configured_days(proposal, data
     data_dir.mkdir(exist_ok=True)
     (data_dir / "config.yaml").write_text("defer_days: 2")
     assert decisions.defer([proposal.id], 0) and not decisions.defer([proposal.id], clock.DAY)
-    decisions.wake_deferred(2 * clock.DAY - 1)
+    wake_deferred(2 * clock.DAY - 1)
     assert state_of(proposal) == "deferred"
-    decisions.wake_deferred(2 * clock.DAY)
+    wake_deferred(2 * clock.DAY)
     assert state_of(proposal) == "pending"
 
 
 def test_it_keeps_a_dismissal_and_its_reason_until_it_is_restored(client, proposal, file):
     form = form_of(client, proposal)
     press(client, proposal, "dismiss", form, reason="We use CI")
-    decisions.wake_deferred(clock.now() + 999 * clock.DAY)
+    wake_deferred(clock.now() + 999 * clock.DAY)
     assert "restore it before" in press(client, proposal, "accept", form).text
     assert "We use CI" in client.get("/?state=dismissed").text and not file.exists()
     client.post("/inbox/restore/?id=run-checks")

@@ -1,9 +1,11 @@
 import subprocess
 import sys
+from datetime import datetime, timedelta
 from pathlib import Path
 
 from playwright.sync_api import expect
 
+from skilldash.writer.journal import writer_lock
 from skilldash.writer.writing import write
 from tests.browser import assert_accessible
 from tests.candidates.habits import regenerate_fixtures, the_candidate
@@ -74,7 +76,7 @@ def test_it_previews_and_keeps_an_edit_while_the_data_changes(page, project_dir,
     editor.fill(skill_text() + "2. Mine: a, d and x.\n")
     expect(page.get_by_role("button", name="Discard my changes")).to_be_visible()
     propose(project_dir, "newcomer")
-    expect(page.get_by_role("navigation", name="Main")).to_contain_text("2", timeout=15_000)
+    expect(page.get_by_role("navigation", name="Main")).to_contain_text("2")
     expect(editor).to_be_focused()
     page.reload()
     expect(editor).to_have_value(skill_text() + "2. Mine: a, d and x.\n")
@@ -82,13 +84,13 @@ def test_it_previews_and_keeps_an_edit_while_the_data_changes(page, project_dir,
 
 def test_it_shows_new_proposals_without_a_reload_but_keeps_a_selection(page, project_dir):
     propose(project_dir)
-    expect(page.get_by_role("link", name="run-checks")).to_be_visible(timeout=15_000)
+    expect(page.get_by_role("link", name="run-checks")).to_be_visible()
     page.get_by_label("Select run-checks").check()
     propose(project_dir, "newcomer")
-    expect(page.get_by_role("navigation", name="Main")).to_contain_text("2", timeout=15_000)
+    expect(page.get_by_role("navigation", name="Main")).to_contain_text("2")
     expect(page.get_by_role("link", name="newcomer")).to_have_count(0)
     page.get_by_label("Select run-checks").uncheck()
-    expect(page.get_by_role("link", name="newcomer")).to_be_visible(timeout=15_000)
+    expect(page.get_by_role("link", name="newcomer")).to_be_visible()
 
 
 def test_it_says_when_a_request_fails_and_keeps_the_text(page, project_dir):
@@ -137,3 +139,17 @@ def test_it_switches_a_diff_to_side_by_side_and_remembers(page, project_dir):
     page.reload()
     assert page.locator("del").bounding_box()["y"] == page.locator("ins").bounding_box()["y"]
     assert_accessible(page)
+
+
+def test_it_finishes_an_accept_that_a_late_save_would_interrupt(page, project_dir):
+    propose(project_dir)
+    page.clock.install()
+    page.goto("/proposals/run-checks/")
+    page.clock.pause_at(datetime.now() + timedelta(hours=1))
+    page.get_by_label("Text to write").fill(skill_text() + "2. Mine.\n")
+    with writer_lock():
+        with page.expect_request("**/accept/"):
+            page.get_by_role("button", name="Accept").click()
+        page.clock.run_for(1000)
+    expect(page.get_by_role("heading", name="Accepted")).to_be_visible()
+    assert (project_dir / ".claude/skills/run-checks/SKILL.md").read_text().endswith("2. Mine.\n")

@@ -5,7 +5,7 @@ from ingest import clock
 from ingest.errors import UserError
 from skilldash.management.base import SkilldashCommand
 from skilldash.review import suggesting
-from skilldash.review.decisions import wake_deferred
+from skilldash.review.deferrals import wake_deferred
 from skilldash.review.inbox import find_proposal
 from skilldash.terminal import printable
 
