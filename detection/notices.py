@@ -4,9 +4,11 @@ import json
 import os
 import threading
 from collections import defaultdict
+from contextlib import suppress
 
 from detection.models import Proposal
 from ingest.config import load_config
+from ingest.errors import UserError
 from ingest.folders import data_folder, private_folder
 from ingest.hooks.notice import FILE, FOLDER
 from ingest.models import Project, Session
@@ -14,7 +16,12 @@ from ingest.repositories import is_home, slashed
 
 
 def write_notices() -> None:
-    """Call it whenever the pending candidates may have changed."""
+    """Call it whenever the pending candidates may have changed. Nothing is worth failing for a notice."""
+    with suppress(OSError, UserError):
+        _write()
+
+
+def _write() -> None:
     sessions = load_config().high_confidence_sessions
     lines = {project: _line(count, sessions) for project, count in _counts(sessions).items()}
     if not lines:

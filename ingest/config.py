@@ -25,8 +25,8 @@ class Config:
     enabled: bool = setting(True, "Observe sessions at all.")
     sources: tuple[str, ...] = setting((), "Further Claude Code config folders to read on every run.")
     exclude_projects: tuple[str, ...] = setting((), "Folders whose sessions are never read.")
-    max_age_days: int | None = setting(None, "Delete observations older than this.", ge=1)
-    max_sessions: int | None = setting(None, "Keep only this many of the newest sessions.", ge=1)
+    max_age_days: int | None = setting(None, "Days after which a session's observations are deleted.", ge=1)
+    max_sessions: int | None = setting(None, "Sessions to keep, newest first.", ge=1)
 
     threshold: int = setting(3, "Sessions that a pattern needs to become a candidate.", ge=1)
     high_confidence_sessions: int = setting(5, "Sessions from which a candidate is announced.", ge=1)

@@ -38,7 +38,7 @@ def ingest(paths: Sequence[Path] = (), progress: Progress = no_progress) -> Inge
 
             found.transcripts += take_notes(notes, observing=config.enabled)
         mirror_exclusions(config)
-        _read(_changed(found.transcripts, config), config, report, progress)
+        _read(unread(found.transcripts, config), config, report, progress)
         _import(found, config, report)
         if notes or report.files:
             deliver_reports(clock.now())
@@ -63,7 +63,7 @@ def _find(paths: Sequence[Path], config: Config, report: IngestReport) -> source
     return sources.at_paths(paths, report) if paths else sources.in_config_folders(config, report)
 
 
-def _changed(transcripts: list[Transcript], config: Config) -> Work:
+def unread(transcripts: list[Transcript], config: Config) -> Work:
     bookmarks = load_bookmarks()
     work = {}
     for transcript in transcripts:

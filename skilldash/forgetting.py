@@ -1,6 +1,8 @@
 """Forgetting at the user's request, from the command and from the Settings page."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Q
@@ -19,6 +21,7 @@ from ingest.privacy.forgetting import forget_before, forget_sessions
 from ingest.privacy.tombstones import buried_since
 from ingest.progress import IngestReport, Progress, no_progress
 from ingest.projects import find_project
+from skilldash.management.options import parse_date
 from skilldash.models import Change
 
 _SHORTEST_PREFIX = 8
@@ -45,6 +48,16 @@ class Forgetting:
     kept_files: list[str] = field(default_factory=list)  # Accepted files that were drafted from them.
 
 
+def select(options: Mapping[str, Any]) -> Selection:
+    """From the command's options or the page's query, which have the same names."""
+    session, project, before, everything = (options.get(name) or "" for name in ("session", "project", "before", "all"))
+    if sum(map(bool, (session, project, before, everything))) != 1:
+        raise UserError("Say what to forget with one of --session ID, --project PATH, --before DATE and --all.")
+    # What happens from now on stays observable, whatever the date.
+    cutoff = min(parse_date(before, "--before"), clock.now()) if before else None
+    return Selection(session.strip(), project, cutoff, bool(everything))
+
+
 def survey(selection: Selection) -> Forgetting:
     sessions, shortened = _sessions(selection), set[str]()
     if selection.before is not None:
@@ -60,8 +73,6 @@ def forget(selection: Selection, progress: Progress = no_progress) -> Forgetting
     """What is new is read first: it is to be forgotten too, and forks have to be told from their originals."""
     with ingest_lock():
         ingest(progress=progress)
-        if selection.before is not None:
-            selection = Selection(before=min(selection.before, clock.now()))  # The future stays observable.
         found = survey(selection)
         with transaction.atomic():
             if selection.before is None:

@@ -1,4 +1,17 @@
-from skilldash.views import demo, freshness, history, inbox, patterns, proposals, sessions, usage
+from skilldash.views import (
+    demo,
+    forgetting,
+    freshness,
+    history,
+    hooks,
+    inbox,
+    patterns,
+    projects,
+    proposals,
+    sessions,
+    settings,
+    usage,
+)
 
 urlpatterns = [
     *inbox.urlpatterns,
@@ -9,6 +22,10 @@ urlpatterns = [
     *usage.urlpatterns,
     *sessions.urlpatterns,
     *demo.urlpatterns,
+    *settings.urlpatterns,
+    *hooks.urlpatterns,
+    *projects.urlpatterns,
+    *forgetting.urlpatterns,
 ]
 
 handler400 = "skilldash.web.errors.bad_request"

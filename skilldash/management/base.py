@@ -29,6 +29,8 @@ class SkilldashCommand(BaseCommand):
                 prepare_database()
                 recover()
             return super().execute(*args, **options)
+        except BrokenPipeError:
+            raise  # The reader has had enough, which `cli` takes quietly.
         except EXPECTED as error:
             raise CommandError(explain(error)) from error
 

@@ -7,7 +7,10 @@ into and out of accepted are made by the writer's journal, together with the cha
 from collections.abc import Collection
 from typing import NamedTuple
 
+from django.db.models import QuerySet
+
 from detection.models import Proposal
+from detection.notices import write_notices
 from ingest import clock
 from ingest.config import load_config
 from ingest.errors import UserError
@@ -45,6 +48,7 @@ def accept(proposal: Proposal, choices: Choices, now: int, shown: Shown | None =
             _check_reviewed(plan, choices, shown)
         change = write(plan, now, proposal)
     proposal.refresh_from_db()
+    write_notices()
     return change
 
 
@@ -55,17 +59,23 @@ def standing_change(proposal: Proposal) -> Change | None:
 def defer(ids: Collection[str], now: int) -> int:
     until = now + load_config().defer_days * clock.DAY
     pending = Proposal.objects.filter(id__in=ids, state=State.PENDING)
-    return pending.update(state=State.DEFERRED, decided_at=now, deferred_until=until)
+    return _move(pending, state=State.DEFERRED, decided_at=now, deferred_until=until)
 
 
 def dismiss(ids: Collection[str], now: int, reason: str = "") -> int:
     still_open = Proposal.objects.filter(id__in=ids, state__in=OPEN_STATES)
-    return still_open.update(state=State.DISMISSED, decided_at=now, deferred_until=None, reason=reason.strip())
+    return _move(still_open, state=State.DISMISSED, decided_at=now, deferred_until=None, reason=reason.strip())
 
 
 def restore(ids: Collection[str]) -> int:
     put_away = Proposal.objects.filter(id__in=ids, state__in=(State.DEFERRED, State.DISMISSED))
-    return put_away.update(state=State.PENDING, decided_at=None, deferred_until=None, reason="")
+    return _move(put_away, state=State.PENDING, decided_at=None, deferred_until=None, reason="")
+
+
+def _move(proposals: QuerySet[Proposal], **fields: object) -> int:
+    moved = proposals.update(**fields)
+    write_notices()
+    return moved
 
 
 def _check_reviewed(plan: Plan, choices: Choices, shown: Shown) -> None:

@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 
 from django import template
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 from markdown_it.rules_core import StateCore
@@ -76,6 +76,15 @@ def short_path(path: str | Path) -> str:
     """With `~` for the home folder."""
     home = Path.home()
     return str("~" / Path(path).relative_to(home)) if Path(path).is_relative_to(home) else str(path)
+
+
+@register.filter
+def with_code(sentence: str) -> SafeString:
+    """A message that is also shown on terminals, with what stands between backticks set as code."""
+    parts = enumerate(str(sentence).split("`"))
+    return format_html_join(
+        "", "{}", ([format_html("<code>{}</code>", part) if at % 2 else part] for at, part in parts)
+    )
 
 
 @register.filter

@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import time
 
 from filelock import FileLock
 
@@ -24,15 +25,17 @@ def notes(data_dir):
 
 def worker_lock(data_dir):
     data_dir.mkdir(exist_ok=True)
-    return FileLock(data_dir / "worker.lock", timeout=300)
+    return FileLock(data_dir / "worker.lock", timeout=120)
 
 
 def wait_for_worker(data_dir):
-    """Between two rounds the worker lets go of its lock, but then its flag is up."""
-    while data_dir.is_dir():
-        with worker_lock(data_dir):
-            if not (data_dir / "worker.wake").exists():
-                return
+    """Taking the lock while the flag is up would pass for another worker, and send the real one home."""
+    deadline = time.monotonic() + 120
+    while (data_dir / "worker.wake").exists():
+        assert time.monotonic() < deadline, "no worker came"
+        time.sleep(0.05)
+    with worker_lock(data_dir):
+        pass
 
 
 def leave_note(data_dir, text, **env):

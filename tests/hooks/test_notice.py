@@ -6,6 +6,7 @@ import pytest
 from detection.models import Proposal
 from detection.notices import write_notices
 from ingest.models import Project
+from skilldash.review.decisions import dismiss
 from tests.hooks.events import fire, payload
 
 pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("busy_worker")]
@@ -49,6 +50,12 @@ def test_it_keeps_quiet_elsewhere_and_at_other_times():
     assert start("/work/shopping") == start("/work/shop/vendor/other") == start(source="compact") == ""
     assert start(SKILLDASH_HOOK_PROFILE="minimal") == fire(payload("SessionEnd")).stdout == ""
     assert start()
+
+
+def test_it_follows_a_decision_at_once():
+    candidate()
+    dismiss(["0"], 1)
+    assert start() == ""
 
 
 def test_it_knows_a_windows_folder():

@@ -3,9 +3,8 @@ from argparse import ArgumentParser
 from typing import Any
 
 from ingest.errors import UserError
-from skilldash.forgetting import Selection, forget, outcome_of
+from skilldash.forgetting import forget, outcome_of, select
 from skilldash.management.base import SkilldashCommand
-from skilldash.management.options import parse_date
 from skilldash.terminal import one_line, progress_bar
 
 
@@ -20,13 +19,11 @@ class Command(SkilldashCommand):
         parser.add_argument("--yes", action="store_true", help="do not ask first on a terminal")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        if sum(bool(options[name]) for name in ("session", "project", "before", "all")) != 1:
-            raise UserError("Say what to forget with one of --session ID, --project PATH, --before DATE and --all.")
-        before = parse_date(options["before"], "--before") if options["before"] else None
-        if sys.stdin.isatty() and sys.stdout.isatty() and not (options["yes"] or options["session"] or _confirmed()):
+        selection = select(options)
+        if sys.stdin.isatty() and sys.stdout.isatty() and not (options["yes"] or selection.session or _confirmed()):
             raise UserError("Nothing was forgotten.")
         with progress_bar() as progress:
-            found = forget(Selection(options["session"], options["project"], before, options["all"]), progress)
+            found = forget(selection, progress)
         self.stdout.write(outcome_of(found))
         for path in found.kept_files:
             self.stderr.write(one_line(f"You accepted {path} from this evidence; it and its journal entry stay."))

@@ -1,0 +1,23 @@
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class Level(StrEnum):
+    GOOD = "good"
+    WARN = "warn"
+    BAD = "bad"
+
+
+class Finding(NamedTuple):
+    area: str
+    level: Level
+    message: str
+    remedy: str = ""
+
+    @property
+    def label(self) -> str:
+        return {Level.GOOD: "ok", Level.WARN: "warning", Level.BAD: "problem"}[self.level]
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

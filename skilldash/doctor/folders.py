@@ -1,0 +1,53 @@
+"""The data folder, and the folders that transcripts are read from."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+from ingest.config import Config
+from ingest.folders import private_folder
+from ingest.sources import config_folders
+from ingest.transcripts.files import find_transcripts
+from skilldash.doctor.findings import Finding, Level, counted
+
+DATA = "Data folder"
+HISTORY = "Transcripts"
+_LITTLE_SPACE = 200 * 2**20
+
+
+def check_data_folder() -> Iterator[Finding]:
+    folder = private_folder()
+    if not os.access(folder, os.W_OK):
+        remedy = "Make it writable, or point SKILLDASH_HOME at another folder."
+        yield Finding(DATA, Level.BAD, f"{folder} is not writable.", remedy)
+    elif (free := shutil.disk_usage(folder).free) < _LITTLE_SPACE:
+        yield Finding(DATA, Level.WARN, f"The disk holding {folder} has {free // 2**20} MB left.", "Free some space.")
+    else:
+        yield Finding(DATA, Level.GOOD, f"{folder} is writable.")
+    if (folder.parent / ".git").exists() and folder.parent != Path.home():
+        remedy = "Point SKILLDASH_HOME at a folder outside it, and move the files there."
+        yield Finding(DATA, Level.WARN, f"{folder} is inside a repository, and could be committed.", remedy)
+
+
+def check_sources(config: Config, *, thorough: bool) -> Iterator[Finding]:
+    own, *further = config_folders(config)
+    remedy = "Work with Claude Code once, or set CLAUDE_CONFIG_DIR to its config folder."
+    yield from _check_source(own / "projects", remedy, thorough=thorough)
+    for folder in further:
+        yield from _check_source(folder, "Bring it back, or take it out of `sources`.", thorough=thorough)
+
+
+def _check_source(folder: Path, remedy: str, *, thorough: bool) -> Iterator[Finding]:
+    if not folder.is_dir():
+        yield Finding(HISTORY, Level.WARN, f"There is no folder at {folder}.", remedy)
+    elif not thorough:
+        yield Finding(HISTORY, Level.GOOD, f"They are read from {folder}.")
+    else:
+        errors: list[OSError] = []
+        found = len(find_transcripts(folder, errors.append))
+        level = Level.GOOD if found else Level.WARN
+        yield Finding(HISTORY, level, f"{folder} holds {counted(found, 'transcript')}.", "" if found else remedy)
+        for error in errors:
+            message = f"Cannot read {error.filename}: {error.strerror}."
+            yield Finding(HISTORY, Level.BAD, message, "Give your user the right to read it.")

@@ -1,0 +1,62 @@
+"""The hooks, their spool and their worker."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from ingest import clock
+from ingest.folders import data_folder
+from ingest.hooks.hook import is_minimal
+from ingest.hooks.spool import waiting_notes
+from ingest.hooks.waking import LOG
+from skilldash.doctor.findings import Finding, Level, counted
+from skilldash.hooks import HookState, hook_state
+from skilldash.worker import FAILED
+
+AREA = "Hooks"
+_INSTALL = "Run `skilldash hooks install`."
+_OVERDUE = 15 * clock.MINUTE
+
+
+def check_hooks(now: int) -> Iterator[Finding]:
+    state, local = hook_state(), hook_state(Path.cwd())
+    if local.events and not state.events and not state.problem:
+        state = local
+    yield _registration(state)
+    profiles = (os.environ.get("SKILLDASH_HOOK_PROFILE"), state.profile, local.profile)
+    if any(map(is_minimal, profiles)) and (not state.events or state.silenced):
+        message = "SKILLDASH_HOOK_PROFILE=minimal has no effect without a hook, so those sessions are still read."
+        yield Finding(AREA, Level.BAD, message, _INSTALL)
+    yield from _worker(now)
+
+
+def _registration(state: HookState) -> Finding:
+    if state.problem:
+        return Finding(AREA, Level.BAD, state.sentence, "Mend the file: Claude Code cannot read it either.")
+    if state.missing:
+        why = "Without them, history that Claude Code deletes between two of your visits is lost."
+        return Finding(AREA, Level.WARN, f"{state.sentence} {why}", _INSTALL)
+    if state.silenced:
+        return Finding(AREA, Level.WARN, state.sentence, "Take that setting out.")
+    if state.outdated:
+        return Finding(AREA, Level.WARN, state.sentence, _INSTALL)
+    return Finding(AREA, Level.GOOD, state.sentence)
+
+
+def _worker(now: int) -> Iterator[Finding]:
+    """A failure in the log matters only while its events are still waiting."""
+    log, notes = data_folder() / LOG, waiting_notes()
+    lines = log.read_text(encoding="utf-8", errors="replace").splitlines() if log.exists() else []
+    crashed = any(line.startswith("Traceback") for line in lines)
+    if crashed or (notes and lines and lines[-1].startswith(FAILED)):
+        message = f"The last run in the background stopped: {lines[-1].removeprefix(FAILED).strip()}"
+        yield Finding(AREA, Level.BAD, message, f"Run `skilldash discover` to try again; {log} has the details.")
+    elif overdue := [note for note in notes if _written_at(note) < now - _OVERDUE]:
+        message = f"{counted(len(overdue), 'event')} from hooks waited in vain to be read."
+        yield Finding(AREA, Level.WARN, message, "Run `skilldash ingest`.")
+
+
+def _written_at(note: Path) -> int:
+    """From its name, since the worker may take the file away at any moment."""
+    nanoseconds = note.name.partition("-")[0]
+    return int(nanoseconds) // 1_000_000 if nanoseconds.isdecimal() else 0

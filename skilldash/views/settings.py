@@ -1,0 +1,100 @@
+"""The Settings page, and its forms for `config.yaml`."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path, reverse
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from ingest import clock
+from ingest.config import config_path, load_config
+from ingest.errors import UserError
+from ingest.folders import config_folder
+from skilldash import preferences
+from skilldash.doctor import examine
+from skilldash.hooks import hook_state
+from skilldash.web.requests import Request, go_back
+
+
+@require_safe
+def settings_page(request: Request) -> HttpResponse:
+    thorough = "thorough" in request.GET
+    context: dict[str, Any] = {
+        "hooks": hook_state(),
+        "findings": examine(clock.now(), thorough=thorough),
+        "thorough": thorough,
+        "projects": list(preferences.projects_with_sessions()),
+        "config_folder": config_folder(),
+        "config_path": config_path(),
+    }
+    try:
+        context["config"] = config = load_config()
+    except UserError as error:
+        context["config_problem"] = error
+    else:
+        context["retention"] = preferences.numbers(config, retention=True)
+        context["thresholds"] = preferences.numbers(config, retention=False)
+    return render(request, "settings/settings.html", context)
+
+
+def to_section(section: str) -> HttpResponse:
+    return redirect(f"{reverse('settings')}#{section}")
+
+
+@require_POST
+def save_thresholds(request: Request) -> HttpResponse:
+    posted = preferences.posted_numbers(request.POST, retention=False)
+    preferences.change_settings(dict.fromkeys(posted) if "reset" in request.POST else posted)
+    messages.success(request, "Saved the thresholds.")
+    return to_section("thresholds")
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def retention(request: Request) -> HttpResponse:
+    """Limits that would delete sessions are shown first, on a page that can be reloaded."""
+    form = request.POST if request.method == "POST" else request.GET
+    changes = preferences.posted_numbers(form, retention=True)
+    lost = preferences.sessions_lost(changes, clock.now())
+    if request.method != "POST":
+        return render(request, "settings/retention.html", {"changes": changes, "lost": lost})
+    if lost and "confirmed" not in form:
+        return redirect(reverse("settings-retention", query={name: form[name] for name in changes}))
+    preferences.change_settings(changes)
+    messages.success(request, "Saved the limits.")
+    return to_section("retention")
+
+
+@require_POST
+def switch_observing(request: Request) -> HttpResponse:
+    enabled = request.POST.get("enabled") == "true"
+    preferences.change_settings({"enabled": enabled})
+    messages.success(request, "Sessions are read again." if enabled else "No session is read from now on.")
+    return to_section("sources")
+
+
+@require_POST
+def change_folders(request: Request, setting: str, section: str) -> HttpResponse:
+    if folder := request.POST.get("remove"):
+        preferences.remove_folder(setting, folder)
+    else:
+        preferences.add_folder(setting, folder := request.POST.get("add", "").strip())
+    is_read = (setting == "sources") != ("remove" in request.POST)
+    messages.success(request, f"Sessions in {folder} are {'read' if is_read else 'no longer read'}.")
+    return go_back(request) if "next" in request.POST else to_section(section)
+
+
+urlpatterns = [
+    path("settings/", settings_page, name="settings"),
+    path("settings/thresholds/", save_thresholds, name="settings-thresholds"),
+    path("settings/retention/", retention, name="settings-retention"),
+    path("settings/observing/", switch_observing, name="settings-observing"),
+    path("settings/sources/", change_folders, {"setting": "sources", "section": "sources"}, name="settings-sources"),
+    path(
+        "settings/exclusions/",
+        change_folders,
+        {"setting": "exclude_projects", "section": "projects"},
+        name="settings-exclusions",
+    ),
+]

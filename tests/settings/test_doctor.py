@@ -1,0 +1,61 @@
+import pytest
+
+from ingest import clock
+from ingest.hooks.registration import settings_path, with_hooks
+from ingest.pipeline import ingest
+from skilldash.doctor import examine
+from tests.hooks.events import leave_note, payload
+from tests.transcripts import Transcript
+
+
+@pytest.fixture
+def healthy(db, config_dir):
+    settings_path().write_bytes(with_hooks(b"", settings_path()))
+    session = Transcript(config_dir).user("hello").save()
+    ingest()
+    return session
+
+
+def complaints(later=0):
+    found = [each for each in examine(clock.now() + later, thorough=True) if each.level != "good"]
+    return "\n".join(f"{each.level}: {each.message} {each.remedy}" for each in found)
+
+
+def test_it_finds_nothing_wrong_with_a_healthy_set_up(healthy):
+    assert complaints() == ""
+
+
+def test_it_reports_unread_and_skipped_lines(healthy):
+    healthy.path.write_text(healthy.text() + "{damaged\n")
+    assert "unread lines in 1 transcript" in complaints()
+    ingest()
+    assert f"1 in {healthy.path}" in complaints()
+
+
+def test_it_says_how_to_get_the_hooks_and_that_the_opt_out_needs_them(healthy):
+    settings_path().write_text('{"env": {"SKILLDASH_HOOK_PROFILE": "minimal"}}')
+    assert "bad: SKILLDASH_HOOK_PROFILE=minimal has no effect" in complaints()
+    assert "skilldash hooks install" in complaints()
+
+
+def test_it_notices_silenced_and_outdated_hooks(healthy):
+    installed = settings_path().read_text()
+    settings_path().write_text(installed.replace("{", '{"disableAllHooks": true,', 1))
+    assert "disableAllHooks" in complaints()
+    settings_path().write_text(installed.replace("-I -S", "-I"))
+    assert "from another place" in complaints()
+
+
+def test_it_notices_a_worker_that_never_came_or_failed(healthy, data_dir):
+    leave_note(data_dir, payload())
+    assert (complaints(), "1 event" in complaints(later=clock.DAY)) == ("", True)
+    (data_dir / "worker.log").write_text("Failed: The disk is full.\n")
+    assert "stopped: The disk is full." in complaints()
+
+
+def test_it_reports_a_damaged_database_beside_the_rest_and_fails(skilldash, data_dir):
+    data_dir.mkdir()
+    (data_dir / "skilldash.sqlite3").write_bytes(b"damaged" * 1000)
+    done = skilldash("doctor", check=False)
+    assert (done.returncode, "Traceback" in done.stderr) == (1, False)
+    assert all(words in done.stdout for words in ("is damaged", "hooks are not installed", "CLAUDE_CONFIG_DIR"))
