@@ -46,7 +46,9 @@ def saved_choices(proposal: Proposal) -> Choices:
 def posted_choices(proposal: Proposal, form: Mapping[str, list[str]]) -> Choices:
     text = _as_typed(form["text"][-1], proposal.text) if "text" in form else proposal.text
     fields = {name: values for name, values in form.items() if name not in _NOT_CHOICES}
-    return Choices(text, form.get("folder", [""])[-1].strip(), fields, made=True, typed="text" in form)
+    return Choices(
+        text, form.get("folder", [""])[-1].replace("\0", "").strip(), fields, made=True, typed="text" in form
+    )
 
 
 def save_choices(proposal: Proposal, choices: Choices) -> None:

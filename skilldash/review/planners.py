@@ -1,12 +1,16 @@
 """Each kind of proposal has a planner, which says what accepting it would write, and a page."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from detection.models import Proposal
+from ingest.errors import UserError
 from skilldash.candidates.controls import revise
 from skilldash.candidates.page import page_context
 from skilldash.candidates.plans import plan_rule, plan_skill
+from skilldash.failures import explain
+from skilldash.models import Change
 from skilldash.review.choices import Choices
 from skilldash.writer.plans import Plan
 
@@ -33,5 +37,12 @@ def revised(proposal: Proposal, choices: Choices) -> Choices:
     return planner.revise(proposal, choices) if planner.revise else choices
 
 
+class NoPlan(Plan):
+    """Stands in when planning fails: a file that cannot be read must not hide its proposal, or the others."""
+
+
 def plan_for(proposal: Proposal, choices: Choices, now: int) -> Plan:
-    return planner_for(proposal).plan(proposal, choices, now)
+    try:
+        return planner_for(proposal).plan(proposal, choices, now)
+    except (UserError, OSError) as error:
+        return NoPlan(Change.Kind.NEW, Path(), (), obstacle=explain(error))

@@ -8,7 +8,7 @@ from skilldash.review.choices import OPEN_STATES, saved_choices
 from skilldash.review.decisions import standing_change
 from skilldash.review.destinations import is_gone, last_chosen_folder, project_folder
 from skilldash.review.inbox import place_of
-from skilldash.review.planners import planner_for
+from skilldash.review.planners import NoPlan, Planner, plan_for, planner_for
 from skilldash.writer.restarts import restart_note
 
 
@@ -18,10 +18,11 @@ def present(proposal: Proposal, now: int) -> tuple[str, dict[str, Any]]:
     if proposal.state not in OPEN_STATES or not proposal.text:
         change = standing_change(proposal)
         return "review/decided.html", {**context, "change": change, "restart": change and restart_note(change)}
-    planner, choices = planner_for(proposal), saved_choices(proposal)
+    choices = saved_choices(proposal)
     if folder_missing := is_gone(project_folder(proposal, choices)):
         choices = replace(choices, folder=choices.folder or last_chosen_folder(proposal))
-    plan = planner.plan(proposal, choices, now)
+    plan = plan_for(proposal, choices, now)
+    planner = Planner(plan_for) if isinstance(plan, NoPlan) else planner_for(proposal)
     typed = (None, choices.text.encode())
     context |= {
         "choices": choices,

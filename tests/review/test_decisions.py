@@ -10,6 +10,7 @@ from skilldash.models import Change
 from skilldash.review import decisions
 from skilldash.review.deferrals import wake_deferred
 from skilldash.review.downloads import download
+from skilldash.review.suggesting import as_json
 from tests.review.proposals import form_of, press, propose, skill_text, state_of
 from tests.writer.plans import new_skill, snapshot
 
@@ -173,3 +174,18 @@ def test_it_moves_on_to_the_next_proposal(client, proposal, project_dir):
     second = propose(project_dir, "second")
     assert press(client, proposal, "defer").redirect_chain == [("/proposals/second/", 302)]
     assert press(client, second, "dismiss").redirect_chain == [("/", 302)]
+
+
+@pytest.mark.parametrize("folder", ["relative", "/nul\x00", "/" + "long" * 2000, "~nobody-at-all/x"])
+@pytest.mark.parametrize("home", ["skill", "rule"])
+def test_it_survives_any_folder(client, project_dir, home, folder):
+    assert press(client, propose(project_dir, home=home), "save", folder=folder).status_code == 200
+
+
+def test_it_shows_a_file_that_cannot_be_read_as_an_obstacle(client, project_dir):
+    rule = propose(project_dir, home="rule", draft="- Use uv.\n")
+    (project_dir / "CLAUDE.md").mkdir()
+    assert as_json(rule, 0)["diff"] == ""
+    assert "Cannot use" in client.get("/proposals/run-checks/").text
+    assert press(client, rule, "accept").status_code == 200
+    assert state_of(rule) == "pending"
