@@ -1,5 +1,6 @@
 """Starting and stopping the demo's process. Settings are fixed once read, so it cannot share the user's."""
 
+import atexit
 import os
 import subprocess
 import sys
@@ -55,7 +56,12 @@ _offering = threading.Lock()
 def fresh_demo() -> Demo:
     """For the dashboard's button. It replaces any earlier one, and ends when the dashboard does."""
     with _offering:
-        while _offered:
-            _offered.pop().stop()
+        stop_offered()
         _offered.append(Demo())
         return _offered[0]
+
+
+@atexit.register
+def stop_offered() -> None:
+    while _offered:
+        _offered.pop().stop()
