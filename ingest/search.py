@@ -1,146 +1,109 @@
 """Full-text search over typed messages and shell commands.
 
-The FTS5 tables hold words and row ids but no text. They are a cache: filled after ingestion, which they would slow,
-and dropped when anything is forgotten. Row ids are never reused, so the words of a deleted row match nothing.
+The FTS5 table has a row for each session, with its words but not its text. It is a cache: filled after ingestion,
+which it would slow, and dropped when anything is forgotten. A session that changes gets a new row. The old one,
+which such a table cannot delete, then belongs to no `SearchEntry` and matches nothing.
 """
 
 import json
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from django.db import connection, transaction
-from django.db.models import Q
+from django.db.models import Count, Exists, Max, Min, OuterRef, Q
 from django.db.models.expressions import RawSQL
 
-from ingest.models import SearchMark
-from ingest.vocabulary import Arrival, Tool
+from ingest.models import SearchEntry, Session
+from ingest.vocabulary import Tool
 
-MAX_TERMS = 8
+_MAX_TERMS = 8
 _MAX_QUERY = 400
-_BATCH = 5000
+_BATCH = 100
+_SPARE_ROWS = 200
+_BETWEEN_TEXTS = " \ue000 "  # A word to FTS5, and never to a query, so no phrase spans two texts.
 # Thai, Japanese, Chinese and Korean. Each character is indexed as a word, and searched for as part of a phrase.
 UNSPACED = "\u0e01-\u0e30\u3041-\u30ff\u3400-\u9fff\uac00-\ud7a3"
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _TERM = re.compile(r'"([^"]*)"|(\S+)')
 _WORD = re.compile(r"[^\W_]+")
 
+_CREATE = """
+    CREATE VIRTUAL TABLE search
+    USING fts5(words, content='', columnsize=0, tokenize='unicode61 remove_diacritics 2')"""
+_CHOSEN = "session_id IN (SELECT value FROM json_each(%s))"
+_TEXTS = f"""
+    SELECT session_id, at, position, uuid, iif(command = '', text, '/' || command || ' ' || text)
+    FROM ingest_turn WHERE {_CHOSEN}
+    UNION ALL
+    SELECT session_id, at, position, NULL, target FROM ingest_call WHERE {_CHOSEN} AND +tool = '{Tool.SHELL}'"""
+
 Term = tuple[str, ...]  # Words that must follow each other. The last may be the start of a longer one.
-
-
-class _Index(NamedTuple):
-    name: str
-    table: str
-    condition: str
-    text: str
-
-
-_MESSAGES = _Index(
-    "search_message",
-    "ingest_turn",
-    f"arrival != '{Arrival.NONE}'",
-    "iif(command = '', text, '/' || command || ' ' || text)",
-)
-_COMMANDS = _Index("search_command", "ingest_call", f"tool = '{Tool.SHELL}'", "target")
-
-
-class Hit(NamedTuple):
-    """The best match of one kind in a session."""
-
-    session_id: str
-    turn_uuid: str
-    text: str
-    matches: int
-    is_command: bool
+Text = tuple[int, int, str | None, str]  # Time, position, a message's uuid (None for a command), and the text.
 
 
 def parse_query(query: str) -> list[Term]:
     """Only letters and digits are kept, so that nothing typed is ever FTS5 syntax."""
     terms = (tuple(_WORD.findall(_spaced(quoted or bare))) for quoted, bare in _TERM.findall(query[:_MAX_QUERY]))
-    return list(dict.fromkeys(filter(None, terms)))[:MAX_TERMS]
+    return list(dict.fromkeys(filter(None, terms)))[:_MAX_TERMS]
 
 
 def holding(terms: Sequence[Term]) -> Q:
     """Selects the sessions that hold every term, in any of their messages and commands."""
     update_index()
-    sql = " UNION ".join(
-        f"SELECT session_id FROM {index.table} WHERE {_matches(index)}" for index in (_MESSAGES, _COMMANDS)
-    )
-    with connection.cursor() as cursor:
-        found = [{row[0] for row in cursor.execute(sql, [_phrase(term)] * 2).fetchall()} for term in terms]
-    return Q(id__in=RawSQL("SELECT value FROM json_each(%s)", [json.dumps(list(set.intersection(*found)))]))
+    phrases = " ".join(f'"{" ".join(term)}"*' for term in terms)
+    entries = SearchEntry.objects.filter(id__in=RawSQL("SELECT rowid FROM search WHERE words MATCH %s", [phrases]))
+    return Q(id__in=entries.values("session_id")) if SearchEntry.objects.exists() else Q(id__in=[])
 
 
-def best_hits(terms: Sequence[Term], session_ids: Sequence[str]) -> list[Hit]:
-    """In each session the first message and the first command to hold all the terms, or else any of them."""
-    phrases = [_phrase(term) for term in terms]
-    values = [" AND ".join(phrases), json.dumps(session_ids), " OR ".join(phrases)]
-    hits = []
+def searched_texts(session_ids: Sequence[str]) -> dict[str, list[Text]]:
+    texts = defaultdict(list)
     with connection.cursor() as cursor:
-        for index in (_MESSAGES, _COMMANDS):
-            sql = f"""
-                SELECT session_id, coalesce((
-                    SELECT uuid FROM ingest_turn WHERE session_id = hit.session_id AND at <= hit.at
-                    ORDER BY at DESC, position DESC LIMIT 1
-                ), ''), words, matches
-                FROM (
-                    SELECT session_id, at, {index.text} AS words, count(*) AS matches,
-                        min(at - (+{_matches(index)}) * 1e13)
-                    FROM {index.table} WHERE session_id IN (SELECT value FROM json_each(%s)) AND +{_matches(index)}
-                    GROUP BY session_id
-                ) AS hit"""
-            hits += [Hit._make((*row, index is _COMMANDS)) for row in cursor.execute(sql, values).fetchall()]
-    return hits
+        for row in cursor.execute(_TEXTS, [json.dumps(session_ids)] * 2).fetchall():
+            texts[row[0]].append(row[1:])
+    return texts
 
 
 def update_index() -> None:
-    """Index the rows stored since the last time, in transactions short enough not to hold up a writer."""
-    for index in (_MESSAGES, _COMMANDS):
-        while _is_behind(index):
-            with transaction.atomic():
-                _index_batch(index)
+    """Index the sessions that have changed, in transactions short enough not to hold up a writer."""
+    if not (changed := _changed()):
+        return
+    rows = SearchEntry.objects.aggregate(live=Count("id"), made=Max("id", default=0) - Min("id", default=0))
+    if rows["made"] > 2 * rows["live"] + _SPARE_ROWS:
+        purge_index()
+        changed = _changed()
+    for start in range(0, len(changed), _BATCH):
+        _index(dict(changed[start : start + _BATCH]))
 
 
 def purge_index() -> None:
-    """Leave no word of any deleted row. The next update or search builds the index again."""
+    """Leave no word of any deleted session. The next update or search builds the index again."""
     with transaction.atomic(), connection.cursor() as cursor:
-        SearchMark.objects.all().delete()
-        for index in (_MESSAGES, _COMMANDS):
-            cursor.execute(f"DROP TABLE IF EXISTS {index.name}")
+        SearchEntry.objects.all().delete()
+        cursor.execute("DROP TABLE IF EXISTS search")
 
 
-def _is_behind(index: _Index) -> bool:
-    with connection.cursor() as cursor:
-        newest = f"SELECT coalesce(max(id), 0) FROM {index.table}"
-        sql = f"SELECT 1 FROM ingest_searchmark WHERE name = %s AND last_id >= ({newest})"
-        return not cursor.execute(sql, [index.name]).fetchone()
+def _changed() -> list[tuple[str, int]]:
+    indexed = SearchEntry.objects.filter(session=OuterRef("pk"), digested_at=OuterRef("digested_at"))
+    return list(Session.objects.filter(~Exists(indexed)).values_list("id", "digested_at"))
 
 
-def _index_batch(index: _Index) -> None:
-    mark, new = SearchMark.objects.get_or_create(name=index.name)
-    with connection.cursor() as cursor:
-        if new:
-            cursor.execute(f"DROP TABLE IF EXISTS {index.name}")
-            cursor.execute(
-                f"CREATE VIRTUAL TABLE {index.name} USING fts5"
-                "(words, content='', columnsize=0, tokenize='unicode61 remove_diacritics 2')"
-            )
-        columns = f"id, iif({index.condition}, {index.text}, '')"
-        sql = f"SELECT {columns} FROM {index.table} WHERE id > %s ORDER BY id LIMIT %s"
-        rows = cursor.execute(sql, [mark.last_id, _BATCH]).fetchall()
-        words = [(row, _spaced(text)) for row, text in rows if text]
-        cursor.executemany(f"INSERT INTO {index.name} (rowid, words) VALUES (%s, %s)", words)
-    if rows:
-        SearchMark.objects.filter(name=index.name).update(last_id=rows[-1][0])
-
-
-def _matches(index: _Index) -> str:
-    return f"id IN (SELECT rowid FROM {index.name} WHERE words MATCH %s)"
-
-
-def _phrase(term: Term) -> str:
-    return f'"{" ".join(term)}"*'
+def _index(digested: dict[str, int]) -> None:
+    with transaction.atomic(), connection.cursor() as cursor:
+        if not SearchEntry.objects.exists():
+            cursor.execute("DROP TABLE IF EXISTS search")
+            cursor.execute(_CREATE)
+        remaining = list(Session.objects.filter(id__in=digested).values_list("id", flat=True))
+        texts = searched_texts(remaining)
+        SearchEntry.objects.filter(session_id__in=remaining).delete()
+        entries = SearchEntry.objects.bulk_create(
+            SearchEntry(session_id=id, digested_at=digested[id]) for id in remaining
+        )
+        rows = [
+            (each.id, _BETWEEN_TEXTS.join([_spaced(text[-1]) for text in texts[each.session_id]])) for each in entries
+        ]
+        cursor.executemany("INSERT INTO search (rowid, words) VALUES (%s, %s)", rows)
 
 
 def _spaced(text: str) -> str:

@@ -20,13 +20,6 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="SearchMark",
-            fields=[
-                ("name", models.TextField(primary_key=True, serialize=False)),
-                ("last_id", models.BigIntegerField(default=0)),
-            ],
-        ),
-        migrations.CreateModel(
             name="Source",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -107,6 +100,14 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE, related_name="sessions", to="ingest.project"
                     ),
                 ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="SearchEntry",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("digested_at", models.BigIntegerField()),
+                ("session", models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, to="ingest.session")),
             ],
         ),
         migrations.CreateModel(

@@ -1,6 +1,6 @@
 from ingest.models.privacy import HookReport, Tombstone
 from ingest.models.records import Call, Event, Holder, Label, Record, Reply, Turn
-from ingest.models.search import SearchMark
+from ingest.models.search import SearchEntry
 from ingest.models.sessions import Project, Session, Source
 from ingest.models.usage import Activation, AgentRun, Tally
 
@@ -15,7 +15,7 @@ __all__ = [
     "Project",
     "Record",
     "Reply",
-    "SearchMark",
+    "SearchEntry",
     "Session",
     "Source",
     "Tally",

@@ -42,6 +42,7 @@ def _build_and_serve(home: Path, port: int) -> None:
         print(*(server.address(server.running_port() or port) for _ in range(2)), flush=True)
 
     try:
+        server.listen(port).close()  # A taken port is reported before the wait, not after it.
         prepare_database()
         build_demo(home, clock.now())
         server.serve(port, open_browser=False, say=announce, warn=lambda line: print(line, file=sys.stderr))

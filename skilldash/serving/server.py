@@ -34,7 +34,7 @@ def serve(port: int, *, open_browser: bool, say: Say, warn: Say) -> None:
             open_address(address(running))
         return
     try:
-        with _listen(port) as listener:
+        with listen(port) as listener:
             _run(listener, open_browser, say, warn)
     finally:
         (private_folder() / "port").unlink(missing_ok=True)
@@ -78,7 +78,7 @@ def running_port() -> int | None:
         return None
 
 
-def _listen(port: int) -> socket.socket:
+def listen(port: int) -> socket.socket:
     if not 0 <= port <= 65535:
         raise UserError(f"--port must be between 0 and 65535, not {port}.")
     try:

@@ -9,7 +9,7 @@ from django.db.models.functions import Concat, Substr
 from ingest import search
 from ingest.models import Session, Turn
 from ingest.vocabulary import Origin
-from skilldash.sessions.highlights import Parts, snippet
+from skilldash.sessions.hits import Hit, best_hits
 
 _TITLE = 110
 
@@ -18,7 +18,7 @@ _TITLE = 110
 class Row:
     session: Session
     title: str
-    hits: list[tuple[search.Hit, Parts]] = field(default_factory=list)
+    hits: list[Hit] = field(default_factory=list)
 
     @property
     def duration(self) -> int:
@@ -33,8 +33,8 @@ def session_rows(ids: Sequence[str], terms: Sequence[search.Term]) -> list[Row]:
     for session in sessions.annotate(opening=Subquery(opening[:1])):
         command, _, text = (getattr(session, "opening", None) or "").partition("\n")
         rows[session.id] = Row(session, title_of(session, command, text))
-    for hit in search.best_hits(terms, list(rows)) if terms and rows else ():
-        rows[hit.session_id].hits.append((hit, snippet(hit.text, terms)))
+    for id, texts in search.searched_texts(list(rows)).items() if terms else ():
+        rows[id].hits = best_hits(texts, terms)
     return [rows[session] for session in ids if session in rows]
 
 
