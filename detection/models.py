@@ -2,7 +2,7 @@
 
 from django.db import models
 
-from ingest.models import Project
+from ingest.models import Project, Session
 
 
 class Proposal(models.Model):
@@ -111,6 +111,36 @@ class ViewedCandidate(models.Model):
     shown_at = models.BigIntegerField()
     session_ids = models.JSONField()
     data = models.BinaryField()
+
+
+class StoredOccasion(models.Model):
+    """A moment of a session that says something about an installed skill or agent."""
+
+    session = models.ForeignKey(Session, on_delete=models.CASCADE)
+    path = models.TextField(db_index=True)
+    sign = models.TextField()
+    turn_uuid = models.TextField()
+    at = models.BigIntegerField()
+    text = models.TextField()
+    before = models.TextField()
+    after = models.TextField()
+    steps = models.JSONField()
+    direct = models.BooleanField()
+
+
+class ScannedSession(models.Model):
+    """One whose occasions are stored."""
+
+    session = models.OneToOneField(Session, primary_key=True, on_delete=models.CASCADE)
+    stamp = models.TextField()  # Of the session and the files that it was compared with.
+
+
+class Assignment(models.Model):
+    """The user's word on which skills and agents a correction is about. It may be none."""
+
+    turn_uuid = models.TextField(primary_key=True)
+    session = models.ForeignKey(Session, on_delete=models.CASCADE)
+    paths = models.JSONField()
 
 
 class LastRefresh(models.Model):

@@ -47,5 +47,9 @@ def _decisions() -> list[tuple[str, str]]:
 def _refresh_all(observations: Observations) -> None:
     """Imported here, since most refreshes find nothing to do."""
     from detection.candidates.refreshing import refresh_candidates
+    from detection.composition.proposals import refresh_agents
+    from detection.refinement.proposals import refresh_refinements
 
     refresh_candidates(observations)
+    refresh_refinements(observations)
+    refresh_agents(observations)

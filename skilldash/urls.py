@@ -1,10 +1,13 @@
 from skilldash.views import (
+    agents,
+    corrections,
     demo,
     forgetting,
     freshness,
     history,
     hooks,
     inbox,
+    library,
     patterns,
     projects,
     proposals,
@@ -26,6 +29,9 @@ urlpatterns = [
     *hooks.urlpatterns,
     *projects.urlpatterns,
     *forgetting.urlpatterns,
+    *corrections.urlpatterns,
+    *library.urlpatterns,
+    *agents.urlpatterns,
 ]
 
 handler400 = "skilldash.web.errors.bad_request"

@@ -26,6 +26,21 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="ScannedSession",
+            fields=[
+                (
+                    "session",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        serialize=False,
+                        to="ingest.session",
+                    ),
+                ),
+                ("stamp", models.TextField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="ViewedCandidate",
             fields=[
                 ("id", models.TextField(primary_key=True, serialize=False)),
@@ -33,6 +48,14 @@ class Migration(migrations.Migration):
                 ("shown_at", models.BigIntegerField()),
                 ("session_ids", models.JSONField()),
                 ("data", models.BinaryField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Assignment",
+            fields=[
+                ("turn_uuid", models.TextField(primary_key=True, serialize=False)),
+                ("paths", models.JSONField()),
+                ("session", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="ingest.session")),
             ],
         ),
         migrations.CreateModel(
@@ -92,6 +115,22 @@ class Migration(migrations.Migration):
                     "project",
                     models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, to="ingest.project"),
                 ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="StoredOccasion",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("path", models.TextField(db_index=True)),
+                ("sign", models.TextField()),
+                ("turn_uuid", models.TextField()),
+                ("at", models.BigIntegerField()),
+                ("text", models.TextField()),
+                ("before", models.TextField()),
+                ("after", models.TextField()),
+                ("steps", models.JSONField()),
+                ("direct", models.BooleanField()),
+                ("session", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="ingest.session")),
             ],
         ),
         migrations.CreateModel(

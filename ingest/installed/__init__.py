@@ -3,10 +3,9 @@
 from ingest.installed.catalogue import find_installed, installed_for, read_installed, signature
 from ingest.installed.instructions import Instructions, read_instructions, rules_file
 from ingest.installed.item import Installed, ItemKind, Level
-from ingest.installed.listing import BUNDLED_NAMES, Listing, listing_cost, measure_listing
+from ingest.installed.listing import Listing, listing_cost, measure_listing
 
 __all__ = [
-    "BUNDLED_NAMES",
     "Installed",
     "Instructions",
     "ItemKind",

@@ -10,7 +10,7 @@ from pathlib import Path
 from ingest.folders import config_folder
 from ingest.installed.instructions import instruction_files
 from ingest.installed.item import Installed, ItemKind, Level, Location, read_item
-from ingest.installed.locations import locations_in
+from ingest.installed.locations import is_project_here, locations_in
 from ingest.installed.plugins import plugin_locations
 
 Stamp = tuple[int, ...]
@@ -51,11 +51,11 @@ def signature(projects: Iterable[str] = ()) -> str:
 
 def _locations(projects: Iterable[str]) -> list[Location]:
     config = config_folder()
-    folders = sorted(folder for folder in set(projects) if os.path.isabs(folder) and os.path.isdir(folder))
+    folders = sorted(filter(is_project_here, set(projects)))
     found = locations_in(config, Level.USER)
     for folder in folders:
         root = Path(folder, ".claude")
-        if os.path.realpath(root) != os.path.realpath(config):  # A session started in the home folder.
+        if os.path.realpath(root) != os.path.realpath(config):
             found += locations_in(root, Level.PROJECT, folder)
     return found + plugin_locations(folders)
 

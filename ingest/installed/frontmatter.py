@@ -69,6 +69,8 @@ def set_field(text: str, key: str, value: str) -> str:
     """Give a top-level key a one-line value, in the style that it has. Only the old value's span is replaced."""
     newline, value = line_ending(text), " ".join(value.split())
     document, block = parse(text), _BLOCK.match(text)
+    if "---" in value:
+        raise UserError(f"The {key} cannot hold ---, which would end the frontmatter.")
     if not block and not document.problem:
         start = document.body_start
         return f"{text[:start]}---{newline}{key}: {_spellings(value, None)[0]}{newline}---{newline}{text[start:]}"

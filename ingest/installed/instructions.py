@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ingest.folders import config_folder
-from ingest.installed.locations import markdown_files
+from ingest.installed.locations import is_project_here, markdown_files
 
 _CODE = re.compile(r"^ *(```|~~~).*?^ *\1|`[^`\n]*`", re.DOTALL | re.MULTILINE)
 _IMPORT = re.compile(r"(?<!\S)@([\w.~/-]*[\w])")
@@ -37,7 +37,7 @@ def rules_file(project: str) -> Path:
 
 def instruction_files(project: str) -> list[Path]:
     """The files of one project, or with no project the user's."""
-    if project and not (os.path.isabs(project) and os.path.isdir(project)):
+    if project and not is_project_here(project):
         return []
     root = Path(project, ".claude") if project else config_folder()
     own = [Path(project, "CLAUDE.md"), Path(project, "CLAUDE.local.md")] if project else []

@@ -9,6 +9,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
+from ingest.folders import config_folder
 from ingest.installed.frontmatter import parse
 
 _LARGEST = 2_000_000  # Bytes. The longest real skills have 40,000.
@@ -56,6 +57,7 @@ class Installed:
     when_to_use: str = ""
     problem: str = ""  # What is wrong with its frontmatter.
     unreadable: str = ""  # Why `text` is not exactly what the file holds.
+    linked_outside: bool = False
     installed_at: int = 0
     modified_at: int = 0
     shadowed_by: Path | None = None  # The file of the same name that the client loads instead.
@@ -70,7 +72,21 @@ class Installed:
 
     @property
     def writable(self) -> bool:
-        return self.level != Level.PLUGIN and not self.unreadable
+        return not self.read_only
+
+    @property
+    def read_only(self) -> str:
+        """Why skilldash never changes it; empty if it may."""
+        if self.level == Level.PLUGIN:
+            return "Plugin files are read-only: the plugin's next update would undo any change."
+        if self.linked_outside:
+            return f"It is a link that leads outside {self.boundary}, so it is read-only here."
+        return self.unreadable
+
+    @property
+    def boundary(self) -> Path:
+        """The folder that no change to it may leave. A project's skills are often links to another of its folders."""
+        return Path(self.project) if self.project else config_folder()
 
     @property
     def names(self) -> set[str]:
@@ -78,6 +94,12 @@ class Installed:
         alias = self.frontmatter.get("name") if self.kind == ItemKind.SKILL else None
         prefix = f"{self.plugin}:" if self.plugin else ""
         return {self.name, prefix + alias} if alias and isinstance(alias, str) else {self.name}
+
+    @property
+    def skills(self) -> list[str]:
+        """Those that an agent preloads."""
+        named = self.frontmatter.get("skills", []) if self.kind == ItemKind.AGENT else []
+        return named.replace(",", " ").split() if isinstance(named, str) else [str(each) for each in named]
 
     @property
     def model_invocable(self) -> bool:
@@ -99,6 +121,7 @@ def read_item(location: Location) -> Installed:
         item.unreadable = item.ignored = f"The file cannot be read: {error.strerror}."
         return item
     item = parse_item(location, content)
+    item.linked_outside = not Path(os.path.realpath(item.path)).is_relative_to(os.path.realpath(item.boundary))
     item.modified_at = int(status.st_mtime * 1000)
     item.installed_at = min(item.modified_at, int(getattr(status, "st_birthtime", status.st_mtime) * 1000))
     return item

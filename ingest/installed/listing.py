@@ -10,16 +10,6 @@ LARGE_BUDGET = 30_000  # and with a 1M-token one.
 BUNDLED_COST = 6_450
 LONGEST_ENTRY = 1_536
 
-# The client's own skills and commands. A file of the same name replaces the skill or is hidden by the command.
-BUNDLED_NAMES = frozenset(
-    """add-dir agents autocompact batch branch bug claude-api clear code-review color compact config context copy cost
-    dataviz debug deep-research diff focus goal output-style plugin-authoring recap workflow-authoring
-    doctor effort exit export fast feedback fewer-permission-prompts fork help hooks ide init insights keybindings
-    keybindings-help login logout loop mcp memory model permissions plan plugin pr-comments release-notes rename resume
-    review rewind run sandbox schedule security-review simplify skills stats status statusline tasks theme
-    update-config upgrade usage verify vim""".split()  # noqa: SIM905
-)
-
 
 @dataclass(frozen=True)
 class Listing:

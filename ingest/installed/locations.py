@@ -5,10 +5,16 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ingest.installed.item import ItemKind, Level, Location
+from ingest.repositories import is_home
 
 SKILL_FILE = "SKILL.md"
 _MISPLACED = "Claude Code loads a skill only from skills/NAME/SKILL.md."
 _DEEPEST = 6
+
+
+def is_project_here(folder: str) -> bool:
+    """The `.claude` of a home folder is a config folder, not a project's."""
+    return os.path.isabs(folder) and not is_home(folder) and os.path.isdir(folder)
 
 
 def locations_in(root: Path, level: Level, project: str = "", plugin: str = "", ignored: str = "") -> list[Location]:

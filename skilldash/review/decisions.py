@@ -16,7 +16,7 @@ from ingest.config import load_config
 from ingest.errors import UserError
 from skilldash.models import Change
 from skilldash.review.choices import OPEN_STATES, Choices, save_choices
-from skilldash.review.planners import plan_for
+from skilldash.review.planners import plan_for, planner_for
 from skilldash.writer.journal import writer_lock
 from skilldash.writer.plans import Plan
 from skilldash.writer.writing import FileChanged, write
@@ -43,6 +43,9 @@ def accept(proposal: Proposal, choices: Choices, now: int, shown: Shown | None =
             raise UserError(f"{proposal.name} is {proposal.state}; restore it before accepting it.")
         if shown:
             save_choices(proposal, choices)
+        renew = planner_for(proposal).renew
+        if renew and renew(proposal, now) and not shown:
+            raise FileChanged(f"{proposal.target} has changed, so nothing was written. Review its new diff.")
         plan = plan_for(proposal, choices, now)
         if shown and not plan.obstacle:
             _check_reviewed(plan, choices, shown)

@@ -10,6 +10,7 @@ from skilldash.candidates.controls import revise
 from skilldash.candidates.page import page_context
 from skilldash.candidates.plans import plan_rule, plan_skill
 from skilldash.failures import explain
+from skilldash.library import composing, refining
 from skilldash.models import Change
 from skilldash.review.choices import Choices
 from skilldash.writer.plans import Plan
@@ -20,11 +21,16 @@ class Planner(NamedTuple):
     template: str = "review/proposal.html"
     context: Callable[[Proposal, Choices, Plan], dict[str, Any]] | None = None
     revise: Callable[[Proposal, Choices], Choices] | None = None  # Lets the page's controls rewrite the text.
+    renew: Callable[[Proposal, int], bool] | None = None  # Follows a changed file, and says whether it had to.
 
 
 PLANNERS: dict[str, Planner] = {
     "skill": Planner(plan_skill, "candidates/candidate.html", page_context, revise),
     "rule": Planner(plan_rule, "candidates/candidate.html", page_context, revise),
+    "agent": Planner(composing.plan_agent, "agents/proposal.html"),
+    "refinement": Planner(
+        refining.plan_refinement, "library/refinement.html", refining.refinement_context, renew=refining.renew
+    ),
 }
 
 

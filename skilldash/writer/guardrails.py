@@ -1,15 +1,36 @@
 """The limits on refinement, enforced under the writer's lock whichever route led there."""
 
+from pathlib import Path
+
 from detection.models import Proposal
-from ingest import clock
+from detection.refinement.guardrails import Refined, allowance
 from ingest.config import load_config
 from ingest.errors import UserError
 from skilldash.models import Change
+from skilldash.writer import files
 from skilldash.writer.plans import FileWrite
 
 
 def enforce(write: FileWrite, proposal: Proposal | None, now: int) -> None:
-    days = load_config().refinement_cooldown_days
-    refinements = Change.objects.filter(path=str(write.path), kind=Change.Kind.REFINEMENT, state=Change.State.WRITTEN)
-    if refinements.filter(at__gt=now - days * clock.DAY).exists():
-        raise UserError(f"{write.path} was refined less than {days} days ago.")
+    config = load_config()
+    if write.before is None or proposal is None or proposal.target != str(write.path):
+        raise UserError(f"{write.path} is not the existing file of a refinement, so nothing was written.")
+    evidence = [len(hunk["evidence"]) for hunk in proposal.details.get("hunks", [])]
+    if min(evidence, default=0) < config.refinement_corrections:
+        raise UserError(
+            f"A refinement needs {config.refinement_corrections} pieces of evidence, so nothing was written."
+        )
+    allowed = allowance(write.before, _earlier(write.path), config)
+    if cooldown := allowed.cooldown(now):
+        raise UserError(f"{write.path} was refined recently and its {cooldown}, so nothing was written.")
+    if problem := allowed.measure(write.after.decode(errors="replace")).problem:
+        raise UserError(f"{problem} Nothing was written.")
+
+
+def _earlier(path: Path) -> list[Refined]:
+    """Links can give one file several paths, and it has one cooldown and one budget."""
+    written = Change.objects.filter(kind=Change.Kind.REFINEMENT, state=Change.State.WRITTEN).order_by("id")
+    paths = [each for each in set(written.values_list("path", flat=True)) if files.real(Path(each)) == files.real(path)]
+    return [
+        Refined(each.at, bytes(each.before or b""), bytes(each.after or b"")) for each in written.filter(path__in=paths)
+    ]

@@ -1,0 +1,164 @@
+"""What is wrong with an installed skill, command or agent."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import lru_cache
+from itertools import combinations
+from pathlib import Path
+
+from detection import safety
+from detection.refinement.statements import contradicts, read, terms_of
+from ingest.installed import Installed, ItemKind, find_installed
+from ingest.installed.item import item_id
+from ingest.installed.listing import LONGEST_ENTRY
+
+LONGEST_BODY = 2000  # Words.
+_WORD = re.compile(r"[\u3040-\u9fff]{1,2}|[^\s\u3040-\u9fff]+")
+_SAYS_WHEN = re.compile(
+    r"(?i)\b(?:when(?:ever)?|if|before|after|every time|triggers?|proactively|use (?:\w+ ){0,2}for)\b"
+)
+_TRIGGER = re.compile(r"[\"“]([^\"”]{4,60}?)[.,]?[\"”]")
+
+
+class Severity(StrEnum):
+    BAD = "bad"
+    WARN = "warn"
+    NOTE = "note"
+
+
+@dataclass(frozen=True)
+class Finding:
+    kind: str
+    severity: Severity
+    message: str
+    line: int = 0
+    excerpt: str = ""
+    other: Path | None = None  # The other file that it is about.
+
+    @property
+    def label(self) -> str:
+        return self.kind if self.kind == "near-duplicate" else self.kind.replace("-", " ")
+
+    @property
+    def other_id(self) -> str:
+        return item_id(self.other) if self.other else ""
+
+
+def find_flaws(items: Sequence[Installed]) -> dict[Path, list[Finding]]:
+    """For each file, the gravest first."""
+    found: dict[Path, list[Finding]] = defaultdict(list)
+    for item in items:
+        found[item.path] += own_flaws(item, items)
+    loaded = [item for item in items if item.loaded]
+    for one, other in combinations(loaded, 2):
+        meet = (not one.project or not other.project or one.project == other.project) and one.name != other.name
+        rivals = (one.kind == ItemKind.AGENT) == (other.kind == ItemKind.AGENT)
+        if meet and rivals and not (one.plugin and one.plugin == other.plugin) and (clash := _clash(one, other)):
+            for item, rival in ((one, other), (other, one)):
+                found[item.path].append(
+                    Finding(clash[0], Severity.WARN, clash[1].replace("OTHER", rival.name, 1), other=rival.path)
+                )
+    return {path: sorted(each, key=lambda flaw: list(Severity).index(flaw.severity)) for path, each in found.items()}
+
+
+def own_flaws(item: Installed, items: Sequence[Installed]) -> list[Finding]:
+    return [*_loading(item, items), *_frontmatter(item), *_description(item), *_text_flaws(item.text, item.body)]
+
+
+def _loading(item: Installed, items: Sequence[Installed]) -> Iterator[Finding]:
+    if item.ignored:
+        yield Finding("not-loaded", Severity.NOTE if item.plugin else Severity.BAD, item.ignored)
+    if item.unreadable and item.unreadable != item.ignored:
+        yield Finding("unreadable", Severity.BAD, item.unreadable)
+    if item.shadowed_by:
+        message = "Another file has the same name, and Claude Code loads that one instead."
+        yield Finding("shadowed", Severity.BAD, message, other=item.shadowed_by)
+    elif item.kind == ItemKind.AGENT and not item.project:
+        for other in items:
+            if other.project and other.loaded and (other.kind, other.name) == (item.kind, item.name):
+                message = f"In {Path(other.project).name}, the project's agent of the same name is loaded instead."
+                yield Finding("shadowed", Severity.NOTE, message, other=other.path)
+    if item.kind != ItemKind.AGENT and item.name in safety.BUNDLED:
+        yield Finding("bundled-name", Severity.NOTE, f"Claude Code has its own /{item.name}; only one can be used.")
+    for skill in item.skills:
+        if skill not in safety.BUNDLED and not find_installed(items, skill, item.project):
+            yield Finding("missing-skill", Severity.WARN, f"It preloads the skill {skill}, which is not installed.")
+
+
+def _frontmatter(item: Installed) -> Iterator[Finding]:
+    if item.problem and item.frontmatter:
+        message = f"{item.problem} Claude Code gets by, but other tools reject the file. Put the value in quotes."
+        yield Finding("invalid-frontmatter", Severity.WARN, message)
+    elif item.problem:
+        yield Finding("invalid-frontmatter", Severity.BAD, f"{item.problem} Claude Code reads none of its fields.")
+    elif not item.frontmatter and item.kind == ItemKind.SKILL:
+        yield Finding("invalid-frontmatter", Severity.WARN, "It has no frontmatter.")
+    if item.description and re.search(rf"(?m)^description: +{re.escape(item.description)} +#", item.text):
+        message = "YAML takes the rest of the description, from its #, for a comment. Put it in quotes."
+        yield Finding("invalid-frontmatter", Severity.WARN, message)
+    if len(item.names) > 1:
+        message = (
+            f"Its name differs from its folder's. Claude Code calls it {item.name}, and other tools may reject it."
+        )
+        yield Finding("name-mismatch", Severity.NOTE, message)
+
+
+def _description(item: Installed) -> Iterator[Finding]:
+    shown = f"{item.description} {item.when_to_use}".strip()
+    if len(shown) > LONGEST_ENTRY and item.model_invocable:
+        yield Finding(
+            "too-long", Severity.WARN, f"The model sees only {LONGEST_ENTRY:,} characters of the description."
+        )
+    if item.kind == ItemKind.COMMAND or item.ignored or not (item.model_invocable or item.kind == ItemKind.AGENT):
+        return
+    if not item.frontmatter.get("description"):
+        message = "It has no description, so the model chooses it by the first line of its text alone."
+        yield Finding("weak-description", Severity.WARN, message)
+    elif len(terms_of(shown) - terms_of(item.name)) < 3:
+        yield Finding("weak-description", Severity.WARN, "The description says too little for the model to choose it.")
+    elif not item.when_to_use and not _SAYS_WHEN.search(shown) and shown.replace("—", "").isascii():
+        yield Finding(
+            "weak-description", Severity.NOTE, 'The description does not say when to use it. Add "Use when …".'
+        )
+
+
+@lru_cache(maxsize=2048)
+def _text_flaws(text: str, body: str) -> list[Finding]:
+    """A step that pushes or deletes is no flaw in a skill that the user chose to install."""
+    severities = {safety.Level.DANGER: Severity.BAD, safety.Level.WARNING: Severity.WARN}
+    flaws = [
+        Finding(
+            "dangerous" if each.level == safety.Level.DANGER else "risky",
+            severities[each.level],
+            each.message,
+            each.line,
+            each.excerpt,
+        )
+        for each in safety.inspect(text)
+        if each.level in severities
+    ]
+    if (words := len(_WORD.findall(body))) > LONGEST_BODY:
+        message = f"It has {words:,} words, all read at every use. Move what is seldom needed into files beside it."
+        flaws.append(Finding("too-long", Severity.WARN, message))
+    return flaws
+
+
+def _clash(one: Installed, other: Installed) -> tuple[str, str] | None:
+    first, second = read(one.description), read(other.description)
+    shared = len(first.terms & second.terms)
+    likeness = shared / len(first.terms | second.terms) if shared >= 2 else 0
+    if likeness >= 0.3 and contradicts(first, second):
+        return "conflicting", "The description of OTHER covers the same ground, and asks for the opposite."
+    if likeness >= 0.6 or (len(one.body) > 200 and one.body == other.body):
+        return "near-duplicate", "OTHER is nearly the same, so the model may pick either. Merge them or retire one."
+    if phrases := _triggers(one.description) & _triggers(other.description):
+        return "conflicting", f'OTHER also claims "{min(phrases)}", so the model may pick either.'
+    return None
+
+
+@lru_cache(maxsize=2048)
+def _triggers(description: str) -> frozenset[str]:
+    return frozenset(_TRIGGER.findall(description.lower()))

@@ -1,0 +1,71 @@
+"""A step that the user keeps asking for right after the skill."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from detection.refinement.corrections import says_already
+from detection.refinement.instructions import as_sentence, best_instruction, is_english, is_instruction, requests_in
+from detection.refinement.lessons import Lesson, LessonKind, gather, safe_text
+from detection.refinement.occasions import Occasion
+from detection.refinement.outline import add_step, named_commands, outline_of
+from detection.refinement.statements import read, supports, terms_of
+from detection.safety import code_span
+from ingest.installed import Installed
+
+_USUAL = 0.2  # Asked for after fewer of its uses than this, a step is not part of the job.
+_APPROVAL = re.compile(r"(?i)(?:go|do|fix|implement|apply|try|start|finish|address|make|use)\b")
+
+
+def follow_up_lessons(
+    item: Installed, follow_ups: Sequence[Occasion], uses: Sequence[Occasion], needed: int
+) -> Iterator[Lesson]:
+    asked = {each.turn_uuid: _request(each.text) for each in follow_ups}
+
+    def follows(other: Occasion, leader: Occasion) -> bool:
+        if other.text.startswith("/") or leader.text.startswith("/"):
+            return other.text == leader.text
+        one, another = read(asked[other.turn_uuid]), read(asked[leader.turn_uuid])
+        same_work = bool(_commands(leader)) and _commands(other) == _commands(leader)
+        return supports(one, another, set()) or (same_work and bool(one.terms & terms_of(" ".join(leader.steps))))
+
+    for group in gather([each for each in follow_ups if asked[each.turn_uuid]], follows):
+        lesson = Lesson(LessonKind.FOLLOW_UP, _sentence(group, [asked[each.turn_uuid] for each in group]), group)
+        if len(group) >= needed:
+            _apply(lesson, item, sum(use.at >= min(each.at for each in group) for use in uses) + 1)
+        yield lesson
+
+
+def _request(text: str) -> str:
+    """Empty for an answer, a go-ahead or a piece of news."""
+    if text.startswith("/"):
+        return text
+    requests = (each for each in requests_in(text) if is_instruction(each) or not is_english(each))
+    return ". ".join(each for each in requests if terms_of(each) and not _APPROVAL.match(each))
+
+
+def _commands(follow_up: Occasion) -> set[str]:
+    return {step for step in follow_up.steps if not step.startswith(("edit ", "write "))}
+
+
+def _sentence(group: list[Occasion], requests: list[str]) -> str:
+    if requests[0].startswith("/"):
+        return f"Use the {code_span(requests[0][1:])} skill."
+    sentence = as_sentence(best_instruction(requests) or requests[0])
+    counts = Counter(step for each in group for step in each.steps if step in _commands(each))
+    usual = [step for step, count in counts.items() if count * 3 >= len(group) * 2 and step not in sentence][:3]
+    return f"{sentence[:-1]} ({', '.join(map(code_span, usual))}){sentence[-1]}" if usual else sentence
+
+
+def _apply(lesson: Lesson, item: Installed, uses: int) -> None:
+    outline = outline_of(item.text)
+    commands = set.intersection(*map(_commands, lesson.evidence))
+    named = named_commands(outline)
+    if len(lesson.evidence) < _USUAL * uses:
+        lesson.held = f"You asked for it after only {len(lesson.evidence)} of {uses} uses."
+    elif line := says_already(outline, read(lesson.title.partition(" (`")[0])):
+        lesson.held = f"Line {line} already says so."
+    elif commands and all(any(each.startswith(command) for each in named) for command in commands):
+        lesson.held = "The file already names these commands."
+    elif sentence := safe_text(lesson, lesson.title, item):
+        lesson.options = [[add_step(outline, sentence)]]

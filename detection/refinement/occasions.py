@@ -1,0 +1,190 @@
+"""The moments of one session that say something about an installed skill or agent."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+
+from detection.refinement.commands import Replacement, find_replacements, runs
+from detection.refinement.outline import named_commands, outline_of
+from detection.refinement.statements import terms_of
+from ingest.installed import Installed, ItemKind, find_installed
+from ingest.steps.programs import is_look
+from ingest.timeline import SessionData, TurnData
+from ingest.vocabulary import Arrival, MessageKind, Outcome, Tool
+
+_LONGEST_TEXT = 600
+_LONGEST_ANSWER = 200
+
+
+class Sign(StrEnum):
+    USE = "use"
+    CORRECTION = "correction"
+    FOLLOW_UP = "follow-up"
+    REMARK = "remark"  # Any other short answer to its work. It counts if it says what a correction says.
+    DRIFT = "drift"  # before: the named command that failed; after: what worked; text: the error
+    WORKS = "works"  # before: a named command that succeeded
+    TYPED = "typed"  # The user had to name it. before: what they had asked just before
+    BYPASSED = "bypassed"  # Its steps were done without it.
+
+
+@dataclass(frozen=True)
+class Occasion:
+    sign: str
+    session_id: str
+    turn_uuid: str
+    at: int
+    text: str = ""
+    before: str = ""
+    after: str = ""
+    steps: list[str] = field(default_factory=list)
+    direct: bool = False  # The user's words can only have been about this job.
+
+
+@dataclass
+class Shelf:
+    """What the client loads in one project."""
+
+    items: list[Installed]
+    project: str
+    _found: dict[tuple[str, bool], Installed | None] = field(default_factory=dict)
+
+    def find(self, names: Sequence[str], *, agent: bool = False) -> list[Installed]:
+        for name in names:
+            if (name, agent) not in self._found:
+                self._found[name, agent] = find_installed(self.items, name, self.project, agent=agent)
+        return [item for name in dict.fromkeys(names) if (item := self._found[name, agent])]
+
+    @cached_property
+    def commands(self) -> dict[str, list[str]]:
+        return {str(item.path): named_commands(outline_of(item.text)) for item in self.items if item.writable}
+
+    @cached_property
+    def by_program(self) -> dict[str, list[tuple[str, str]]]:
+        found: dict[str, list[tuple[str, str]]] = {}
+        for path, commands in self.commands.items():
+            for command in commands:
+                found.setdefault(command.split()[0], []).append((path, command))
+        return found
+
+
+Found = Iterator[tuple[str, Occasion]]  # With the path of the file that it is about.
+
+
+def find_occasions(session: SessionData, shelf: Shelf, assigned: Mapping[str, list[str]]) -> Found:
+    """`assigned` holds the user's word on which files a correction is about."""
+    used: set[str] = set()
+    previous = None  # The latest turn in which the agent did anything.
+    for turn in session.turns:
+        active = _used_in(turn, shelf)
+        yield from ((str(item.path), _occasion(Sign.USE, turn, text="")) for item in active)
+        if turn.typed and not turn.automated and not session.headless:
+            answered = (shelf.find(_agents(previous), agent=True) if previous else []) + shelf.find(turn.active_skills)
+            yield from _answers(turn, answered, assigned)
+            yield from _had_to_name(turn, previous, [item for item in active if str(item.path) not in used])
+            yield from _bypassed(turn, session, shelf, used | {str(item.path) for item in active})
+        used.update(str(item.path) for item in active)
+        previous = turn if turn.replies or turn.calls or turn.events else previous
+    if not session.headless:
+        yield from ((path, _from_replacement(each)) for path, each in find_replacements(session, shelf.by_program))
+
+
+def _occasion(
+    sign: Sign, turn: TurnData, *, text: str | None = None, before: str = "", direct: bool = False
+) -> Occasion:
+    words = (turn.text if text is None else text)[:_LONGEST_TEXT]
+    steps = _steps(turn) if sign == Sign.FOLLOW_UP else []
+    after = turn.after if sign == Sign.CORRECTION else ""
+    return Occasion(sign, turn.session_id, turn.uuid, turn.at, words, before[:_LONGEST_TEXT], after, steps, direct)
+
+
+def _from_replacement(found: Replacement) -> Occasion:
+    sign, turn = Sign.DRIFT if found.worked else Sign.WORKS, found.turn
+    return Occasion(sign, turn.session_id, turn.uuid, found.at, found.error, found.named, found.worked)
+
+
+def _agents(turn: TurnData) -> list[str]:
+    return [call.target for call in turn.calls if call.tool == Tool.DELEGATE and call.outcome != Outcome.FAILED]
+
+
+def _used_in(turn: TurnData, shelf: Shelf) -> list[Installed]:
+    return shelf.find(turn.skills) + shelf.find(_agents(turn), agent=True)
+
+
+def _steps(turn: TurnData) -> list[str]:
+    done = (call for call in turn.calls if call.outcome == Outcome.OK and (call.writes or call.tool == Tool.SHELL))
+    return list(dict.fromkeys(step.name for call in done for step in call.steps if not is_look(step.name)))[:8]
+
+
+def _answers(turn: TurnData, answered: list[Installed], assigned: Mapping[str, list[str]]) -> Found:
+    """A message that the user has ruled on counts as a correction exactly where they said."""
+    ruled = turn.uuid in assigned
+    if not (ruled or answered):
+        return
+    correction = _occasion(Sign.CORRECTION, turn, before=turn.before)
+    if ruled:
+        yield from ((path, correction) for path in assigned[turn.uuid])
+    if turn.kind in (MessageKind.CORRECTION, MessageKind.TEACHING):
+        concerned = [] if ruled else _most_concerned(answered, f"{turn.text} {turn.before}")
+        yield from ((str(item.path), correction) for item in concerned)
+    elif answered and len(turn.text) <= _LONGEST_ANSWER:
+        if turn.text and not turn.command and not ruled:
+            yield from ((str(item.path), _occasion(Sign.REMARK, turn)) for item in answered)
+        if _asks_for_more(turn, answered):
+            text = f"/{turn.command}" if turn.command else turn.text
+            yield str(answered[-1].path), _occasion(Sign.FOLLOW_UP, turn, text=text)
+
+
+def _asks_for_more(turn: TurnData, answered: list[Installed]) -> bool:
+    again = any(item.names.intersection(turn.skills) for item in answered)
+    worked = bool(turn.skills if turn.command else turn.calls)
+    return turn.kind == MessageKind.OTHER and turn.arrival != Arrival.REFUSAL and worked and not again
+
+
+def _most_concerned(items: list[Installed], text: str) -> list[Installed]:
+    """Of several that were active, those that speak most of what was corrected."""
+    if len(items) < 2:
+        return items
+    overlaps = [len(terms_of(text) & terms_of(f"{item.name} {item.text}")) for item in items]
+    return [item for item, overlap in zip(items, overlaps, strict=True) if overlap == max(overlaps)]
+
+
+def _had_to_name(turn: TurnData, previous: TurnData | None, first_used: list[Installed]) -> Found:
+    for item in first_used:
+        name = re.escape(item.name)
+        mention = re.compile(rf"(?i)(?<!\S)(?:/|@(?:agent-)?){name}\b|\b{name}`? (?:skill|(?:sub)?agent)\b")
+        if turn.command in item.names or mention.search(turn.text):
+            asked = previous.text if previous and previous.is_prompt else ""
+            # Stopped, or answered without any work: the earlier message was a request for this very skill.
+            missed = previous is not None and (
+                not any(call.writes for call in previous.calls) and (turn.arrival != Arrival.COMMAND or not turn.text)
+            )
+            own = turn.text if turn.command else ""
+            yield str(item.path), _occasion(Sign.TYPED, turn, text=own, before=asked, direct=missed)
+
+
+def _bypassed(turn: TurnData, session: SessionData, shelf: Shelf, used: set[str]) -> Found:
+    done: dict[str, set[str]] = {}
+    for call in turn.calls if turn.is_prompt else ():
+        if call.tool == Tool.SHELL and call.outcome == Outcome.OK:
+            for path, command, _ in runs(call, shelf.by_program):
+                done.setdefault(path, set()).add(command)
+    for item in shelf.items if done else ():
+        path = str(item.path)
+        offered = not session.offered_skills or item.kind == ItemKind.AGENT or item.name in session.offered_skills
+        if path in done and path not in used and offered:
+            direct = not any(call.writes for call in turn.calls)
+            steps = sorted(done[path])
+            yield (
+                path,
+                Occasion(
+                    Sign.BYPASSED,
+                    turn.session_id,
+                    turn.uuid,
+                    turn.at,
+                    turn.text[:_LONGEST_TEXT],
+                    steps=steps,
+                    direct=direct,
+                ),
+            )

@@ -1,0 +1,191 @@
+"""A skill's text as lines, sections and named commands, and edits that leave every other byte alone."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from detection.refinement.statements import terms_of
+from ingest.installed.frontmatter import line_ending, parse
+
+_MARKER = re.compile(r"\s*(?:(?P<number>\d+)[.)]|[-*+])\s+(?:\[[ xX]\]\s+)?")
+_CODE_SPAN = re.compile(r"`([^`]+)`")
+_COMMAND_END = re.compile(r"\s+(?:&&|\|\|?|\d?>|#|\\$)|;")
+_PLACEHOLDER = re.compile(r"""[<\[{$"'…]|\.\.\.""")
+_RULES = re.compile(r"(?i)rule|guideline|constraint|convention|important|principle|pitfall|style|instruction|notes")
+_STEPS = re.compile(r"(?i)step|workflow|process|procedure|instruction|how to|order of work|usage")
+_ASIDES = re.compile(
+    r"(?i)example|reference|evidence|see also|related|resources|when to use|when it applies|licen[sc]e"
+)
+
+
+@dataclass(frozen=True)
+class Edit:
+    """Lines `start` up to `end`, counted from zero, give way to `new`. Both texts have their line endings."""
+
+    start: int
+    end: int
+    old: str
+    new: str
+
+    def overlaps(self, other: "Edit") -> bool:
+        return self.start < other.end and other.start < self.end
+
+
+@dataclass
+class Section:
+    title: str
+    start: int
+    end: int = 0  # After its last line of text.
+    last_item: int | None = None  # Where the last item of its last list starts,
+    list_end: int = 0  # and ends.
+
+
+@dataclass(frozen=True)
+class Outline:
+    lines: list[str]
+    newline: str
+    body_start: int
+    code: set[int]  # The lines inside code blocks.
+    sections: list[Section]
+
+    def body(self) -> Iterator[tuple[int, str]]:
+        return ((index, self.lines[index]) for index in range(self.body_start, len(self.lines)))
+
+    def replace(self, index: int, line: str) -> Edit:
+        old = self.lines[index]
+        return Edit(index, index + 1, old, line.rstrip("\r\n") + old[len(old.rstrip("\r\n")) :])
+
+
+def split_lines(text: str) -> list[str]:
+    return re.findall(r"[^\n]*\n|[^\n]+", text)
+
+
+def apply_edits(text: str, edits: Iterable[Edit]) -> str:
+    """Edits at one place keep their order. A file that had no final line break gets none."""
+    lines, newline = split_lines(text), line_ending(text)
+    unended = bool(lines) and not text.endswith("\n")
+    for edit in sorted(edits, key=lambda edit: (edit.start, edit.end))[::-1]:
+        lines[edit.start : edit.end] = split_lines(edit.new)
+    ended = "".join(line if line.endswith("\n") else line + newline for line in lines)
+    return ended.removesuffix(newline) if unended else ended
+
+
+def edit_between(before: str, after: str) -> Edit:
+    old, new = split_lines(before), split_lines(after)
+    start = next((index for index, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), min(len(old), len(new)))
+    while len(old) > start < len(new) and old[-1] == new[-1]:
+        del old[-1], new[-1]
+    return Edit(start, len(old), "".join(old[start:]), "".join(new[start:]))
+
+
+@lru_cache(maxsize=512)
+def outline_of(text: str) -> Outline:
+    lines, offset = split_lines(text), text.count("\n", 0, parse(text).body_start)
+    source = "\n" * offset + "".join(re.sub("\r(?!\n)|\ufeff", " ", line) for line in lines[offset:])
+    code: set[int] = set()
+    sections = [Section("", offset, offset)]
+    for token in MarkdownIt("commonmark").disable("inline").parse(source):
+        if token.map:
+            _note(token, token.map[0], token.map[1], lines, sections)
+            code.update(range(*token.map) if token.type in ("fence", "code_block") else ())
+    return Outline(lines, line_ending(text), offset, code, sections)
+
+
+def _note(token: Token, start: int, end: int, lines: list[str], sections: list[Section]) -> None:
+    while end > start + 1 and not lines[end - 1].strip():
+        end -= 1
+    if token.type == "heading_open" and not token.level:
+        sections.append(Section(lines[start].strip("# \t\r\n\ufeff"), start))
+    if token.type == "list_item_open" and token.level == 1:
+        sections[-1].last_item, sections[-1].list_end = start, end
+    if token.type != "hr":
+        sections[-1].end = max(sections[-1].end, end)
+
+
+def named_commands(outline: Outline) -> list[str]:
+    """What might be a command, up to its first placeholder. One that nobody ever runs does no harm."""
+    found = []
+    for index, line in outline.body():
+        for code in [line] if index in outline.code else _CODE_SPAN.findall(line):
+            for command in _COMMAND_END.split(code.strip().removeprefix("$ ")):
+                words = command.split()
+                fixed = next((at for at, word in enumerate(words) if _PLACEHOLDER.search(word)), len(words))
+                if fixed and re.match(r"[\w./]", words[0]):
+                    found.append(" ".join(words[:fixed]))
+    return list(dict.fromkeys(found))
+
+
+def substitutions(outline: Outline, wrong: str, right: str, context: set[str]) -> list[Edit]:
+    """Replace `wrong` in code, and in prose that has a term of `context`. A line that warns against it stays."""
+    pattern = re.compile(rf"(?<![\w./:@-]){re.escape(wrong)}(?![\w/:@-]|\.\w)")
+    mentioned = re.compile(rf"(?<![\w-]){re.escape(right)}(?![\w:-])")
+    edits = []
+    for index, line in outline.body():
+        if not pattern.search(line) or mentioned.search(pattern.sub("", line) if right in wrong else line):
+            continue
+        prose = index not in outline.code
+        if prose and re.search(r"(?i)\b(?:never|not|don't|avoid|instead of)\b", line[: line.index(wrong)]):
+            continue
+        if not prose or " " in wrong or context & terms_of(line):
+            changed = pattern.sub(lambda _: right, line)
+        else:
+            changed = _CODE_SPAN.sub(lambda span: pattern.sub(lambda _: right, span[0]), line)
+        if changed != line:
+            edits.append(outline.replace(index, changed))
+    return edits
+
+
+def marker_of(line: str) -> str:
+    found = _MARKER.match(line)
+    return found[0] if found else ""
+
+
+def add_rule(outline: Outline, sentence: str, about: set[str]) -> Edit:
+    """In the section that speaks of the same things, or else among the rules."""
+
+    def fit(section: Section) -> tuple[float, int]:
+        text = "".join(outline.lines[section.start + 1 : section.end])
+        related = 3 * len(about & terms_of(section.title)) * (section is not _title(outline))
+        related += min(2, len(about & terms_of(text)))
+        usual = 2.5 * bool(_RULES.search(section.title)) + bool(_STEPS.search(section.title))
+        return related + usual - 20 * (not text.strip() or bool(_ASIDES.search(section.title))), section.start
+
+    section = max(outline.sections, key=fit)
+    marker = _MARKER.match(outline.lines[section.last_item]) if section.last_item is not None else None
+    if marker and not marker["number"]:
+        return _insertion(outline, section.list_end, re.sub("[xX]", " ", marker[0]) + sentence)
+    return _insertion(outline, section.end, "", sentence)
+
+
+def add_step(outline: Outline, sentence: str) -> Edit:
+    """After the last step."""
+
+    def numbering(section: Section) -> re.Match[str] | None:
+        marker = _MARKER.match(outline.lines[section.last_item]) if section.last_item is not None else None
+        return marker if marker and marker["number"] else None
+
+    def fit(section: Section) -> tuple[bool, bool, bool, int]:
+        steps = bool(_STEPS.search(section.title) or re.match(r"\d|Phase", section.title))
+        usable = section.end > section.start + bool(section.title) and not _ASIDES.search(section.title)
+        return usable, steps, bool(numbering(section)) and not steps, section.start
+
+    section = max(outline.sections, key=fit)
+    if (marker := numbering(section)) and not re.match(r"\d|Phase|Step \d", section.title):
+        following = marker[0].replace(marker["number"], str(int(marker["number"]) + 1))
+        return _insertion(outline, section.list_end, following + sentence)
+    lowered = sentence[0].lower() + sentence[1:]
+    return _insertion(outline, section.end, "", f"When that is done, {lowered}" if sentence.isascii() else sentence)
+
+
+def _title(outline: Outline) -> Section | None:
+    """The heading that names the whole skill."""
+    first = next((section for section in outline.sections if section.title), None)
+    return first if first and outline.lines[first.start].lstrip("\ufeff").startswith("# ") else None
+
+
+def _insertion(outline: Outline, index: int, *lines: str) -> Edit:
+    return Edit(index, index, "", "".join(line + outline.newline for line in lines))

@@ -1,0 +1,72 @@
+"""Keeping the stored occasions in step with the sessions and the installed files."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import fields
+
+from django.db import transaction
+
+from detection.models import Assignment, ScannedSession, StoredOccasion
+from detection.observations import Observations, checksum, code_version
+from detection.refinement.occasions import Occasion, Shelf, find_occasions
+from ingest.history import stream_sessions
+from ingest.installed import installed_for
+from ingest.models import Label, Session
+from ingest.timeline import SessionData
+from ingest.vocabulary import MessageKind
+
+_FEW = 500  # Sessions that are fetched or stored in one statement.
+
+
+def scan(observations: Observations) -> None:
+    """A session is read again only if it has changed, or the names or commands of its project's files have."""
+    assigned, verdicts = _rulings()
+    scanned, version = dict(ScannedSession.objects.values_list("session_id", "stamp")), code_version()
+    for id, project in observations.projects.items():
+        shelf = Shelf(installed_for(observations.installed, project.path), project.path)
+        files = checksum(version, [(str(item.path), sorted(item.names)) for item in shelf.items], shelf.commands)
+        sessions = observations.listed().filter(project_id=id).values_list("id", "digested_at")
+        stamps = {
+            session: f"{files}{at}{checksum(verdicts[session]) if session in verdicts else ''}"
+            for session, at in sessions
+        }
+        stale = [session for session, stamp in stamps.items() if scanned.get(session, "") != stamp]
+        for start in range(0, len(stale), _FEW):
+            chunk = stale[start : start + _FEW]
+            loaded = _load(chunk, id, observations, shared=len(stale) == len(stamps)) if shelf.items else ()
+            found = [each for session in loaded for each in find_occasions(session, shelf, assigned)]
+            _store({session: stamps[session] for session in chunk}, found)
+
+
+def _rulings() -> tuple[dict[str, list[str]], dict[str, list[object]]]:
+    """The files that each message is about where the user has said so, and all that they said of each session."""
+    assigned: dict[str, list[str]] = {}
+    verdicts: dict[str, list[object]] = defaultdict(list)
+    for each in Assignment.objects.order_by("turn_uuid"):
+        assigned[each.turn_uuid] = each.paths
+        verdicts[each.session_id].append((each.turn_uuid, each.paths))
+    for label in Label.objects.order_by("uuid"):
+        verdicts[label.session_id].append((label.uuid, label.kind))
+        if label.kind not in (MessageKind.CORRECTION, MessageKind.TEACHING):
+            assigned[label.uuid] = []
+    return assigned, verdicts
+
+
+def _load(ids: list[str], project: int, observations: Observations, *, shared: bool) -> Iterable[SessionData]:
+    if not (shared and project in observations.changed):
+        return stream_sessions(Session.objects.filter(id__in=ids))
+    wanted = set(ids)
+    return (session for session in observations.sessions([project]) if session.id in wanted)
+
+
+def _store(stamps: dict[str, str], found: list[tuple[str, Occasion]]) -> None:
+    with transaction.atomic():
+        for model in (StoredOccasion, ScannedSession):
+            model.objects.filter(session_id__in=stamps).delete()
+        StoredOccasion.objects.bulk_create(StoredOccasion(path=path, **vars(occasion)) for path, occasion in found)
+        ScannedSession.objects.bulk_create(ScannedSession(session_id=id, stamp=stamp) for id, stamp in stamps.items())
+
+
+def load_occasions(path: str) -> list[Occasion]:
+    stored = StoredOccasion.objects.filter(path=path, session__project__excluded=False).order_by("at", "id")
+    return [Occasion(*row) for row in stored.values_list(*(field.name for field in fields(Occasion)))]

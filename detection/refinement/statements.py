@@ -1,0 +1,165 @@
+"""What a sentence is about, and what it wants and rejects, so that differently worded ones can be compared."""
+
+import re
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from detection.refinement import lexicon
+
+Swap = tuple[str, str]  # What is wrong, and what is right.
+
+LENGTH = "~length"
+
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
+_LETTER = rf"[^\W{_UNSPACED}]"
+_WORD = re.compile(rf"[{_UNSPACED}]+|~length|(?<!\w)--?{_LETTER}[\w-]*|{_LETTER}+(?:[.'/:@+-]{_LETTER}+)*")
+_CLAUSES = re.compile(r"[.!?;:,]+(?:\s+|$)|[\n。！？、，()]|\s[-–—]+\s|\sbut\s|\sand\s(?=(?:don't|never|not|always)\b)")
+_CODE_LIKE = re.compile(r"^-|\w[./:_@]\w")
+_SUFFIX = re.compile(r"(?<=\w{3})(?:ing|ed|es|(?<!s)s|e)$")
+_PLAINER = [
+    (re.compile(pattern), plainer)
+    for pattern, plainer in (
+        (r"\b(co|re|pre|un|non|sub)-(?=\w)", r"\1"),
+        (r"\blower[ -]case", "lowercase"),
+        (r"\b(?:capitali[sz]\w+|upper[ -]?case|capital letters?)", "avoid lowercase"),
+        (r"\b(?:pull|merge) requests?\b", "pr"),
+        (
+            r"\btoo (?:short|terse|brief)\b|(?<!no )\blonger\b(?! than)|\bmore (?:detail\w*|verbose|thorough)",
+            f", add {LENGTH},",
+        ),
+        (
+            r"\btoo (?:long|verbose|wordy|much (?:text|detail))\b|\bless (?:verbose|wordy|text|detail)\b|\bwall of text"
+            r"|\b(?:short(?:er|en)?|concise(?:ly)?|brief(?:er|ly)?|terser?|succinct)\b",
+            f", avoid {LENGTH},",
+        ),
+        (
+            r"\b(?:instead of|rather than|leave (?:out|off)|get rid of|shouldn't|should not|mustn't|must not)\b",
+            " avoid ",
+        ),
+        (r"\b(?:why (?:are|do|did) you|you keep|you(?:'re| are)? still)\b", "avoid"),
+        (r"\b(?:is|are|was|does|will|can) not\b", "isn't"),
+        (r"\b(?:did not|you left out|why (?:aren't|don't) you)\b", "didn't"),
+        (r"\bwe use\b|\b(?:can|could) you\b|\bplease\b|\bmake sure\b", "always"),
+    )
+]
+_THING = r"(?:`[^`]+`|-{0,2}\w+(?:[.:/@+-]\w+)*)"
+_SWAPS = [
+    re.compile(pattern.replace("RIGHT", f"(?P<right>{_THING})").replace("WRONG", f"(?P<wrong>{_THING})"), re.IGNORECASE)
+    for pattern in (
+        r"(?:replace|swap|switch from) WRONG (?:with|for|to) RIGHT",
+        r"(?:don'?t use|do not use|never use|stop using|instead of|not) WRONG(?: \w+)?[,;.:]? (?:\w+ )?use RIGHT",
+        r"RIGHT(?: here| please| characters| chars| spaces| branch| now)?,? (?:and )?"
+        r"(?:not|never|instead of|rather than|statt|nicht|pas|en vez de|вместо|а не) "
+        r"(?:the |on |to |with |from )?WRONG",
+    )
+]
+
+
+@dataclass
+class Statement:
+    terms: set[str] = field(default_factory=set)
+    wanted: set[str] = field(default_factory=set)
+    rejected: set[str] = field(default_factory=set)
+    places: set[str] = field(default_factory=set)  # `main` in "do not push to main".
+    marked: set[str] = field(default_factory=set)  # So specific that sharing one is enough: flags, paths, code.
+    swap: Swap | None = None
+
+
+def words_of(text: str) -> list[str]:
+    return _WORD.findall(text.lower().replace("’", "'"))
+
+
+def terms_of(text: str) -> set[str]:
+    return read(text).terms
+
+
+@lru_cache(maxsize=8192)
+def read(text: str) -> Statement:
+    statement = Statement(swap=_swap(text))
+    plain = text.lower().replace("’", "'")
+    for pattern, plainer in _PLAINER:
+        plain = pattern.sub(plainer, plain)
+    for clause in _CLAUSES.split(plain):
+        _read_clause(words_of(clause), statement)
+    for code in (*re.findall(r"`([^`\s]+)`", text), *(statement.swap or ())):
+        statement.marked.update(term for word in words_of(code)[-1:] for term in _terms(word))
+    return statement
+
+
+def _read_clause(words: list[str], statement: Statement) -> None:
+    """Each term takes the sign that the words before it have left: wanted, rejected or merely mentioned."""
+    sign, placed = int(bool(words) and words[0] in lexicon.VERBS), False
+    signed: list[tuple[str, int]] = []
+    for word in words:
+        # "Never push without testing" and "you pushed without testing" both want the tests.
+        if (sign < 0 or words[0] == "you") and word in ("before", "until", "unless", "without"):
+            signed, sign, placed = [], 1, False
+        elif word in lexicon.REJECTING:
+            sign, placed = -sign or -1, False
+        elif word in lexicon.WANTING:
+            sign = sign or 1
+        elif word in lexicon.DESCRIBING or word in lexicon.CONDITIONS:
+            sign = 0
+        placed = placed or (word in lexicon.PLACING and bool(signed))
+        terms = _terms(word)
+        statement.terms.update(terms)
+        if _CODE_LIKE.search(word) or word == LENGTH:
+            statement.marked.update(terms)
+        if placed:
+            statement.places.update(terms)
+        else:
+            signed += [(term, sign) for term in terms]
+    statement.wanted.update(term for term, sign in signed if sign > 0)
+    statement.rejected.update(term for term, sign in signed if sign < 0)
+
+
+def _terms(word: str) -> list[str]:
+    if "\u3040" <= word[0] <= "\u9fff":
+        return [pair for pair in map(str.__add__, word, word[1:]) if not re.search("[\u3040-\u309f]", pair)]
+    if _CODE_LIKE.search(word) or word == LENGTH:
+        return [word]
+    parts = (lexicon.SYNONYMS.get(part, part) for part in word.removesuffix("'s").split("-"))
+    # Six letters are stem enough for any inflected language.
+    return [
+        re.sub(r"(\D)\1$", r"\1", _SUFFIX.sub("", part))[:6]
+        for part in parts
+        if len(part) > 1 and part not in lexicon.FILLER and word not in lexicon.FILLER
+    ]
+
+
+def _swap(text: str) -> Swap | None:
+    for pattern in _SWAPS:
+        for found in pattern.finditer(text[:400].replace("’", "'")):
+            wrong, right = found["wrong"].strip("`"), found["right"].strip("`")
+            if wrong != right and not {wrong.lower(), right.lower()} & lexicon.FILLER:
+                return wrong, right
+    return None
+
+
+def supports(other: Statement, leader: Statement, topic: set[str]) -> bool:
+    """Whether `other` is about what `leader` is about. Everything said to a skill shares its `topic`."""
+    own = other.terms - topic or other.terms
+    shared = own & leader.terms
+    if shared & (leader.marked | other.marked):
+        return True
+    covers = len(shared) >= 2 and len(shared) * 2 >= len(leader.terms - topic)
+    same_stance = bool(shared & (leader.rejected & other.rejected))
+    return bool(shared) and (covers or same_stance or len(shared) * 2 >= len(own))
+
+
+def contradicts(one: Statement, other: Statement) -> bool:
+    if one.swap and other.swap:
+        (wrong, right), (other_wrong, other_right) = (tuple(map(str.lower, each.swap or ())) for each in (one, other))
+        if wrong == other_right or right == other_wrong:
+            return True
+        if wrong == other_wrong:
+            return not terms_of(right) & terms_of(other_right)
+    return rejects(one, other) or rejects(other, one)
+
+
+def rejects(one: Statement, other: Statement) -> bool:
+    """ "Do not push to main" rejects "always push", but not "push to a branch"."""
+    rejected = one.rejected - one.wanted
+    opposed = rejected & (other.wanted - other.rejected)
+    same_place = not one.places or not other.places or bool(one.places & other.places)
+    return bool(opposed) and len(opposed) * 2 >= len(rejected) and same_place

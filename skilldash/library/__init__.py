@@ -1,0 +1,1 @@
+"""The installed skills, commands and agents: listing, changing and refining them."""

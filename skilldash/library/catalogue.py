@@ -1,0 +1,122 @@
+"""Every installed item, with its findings and how it has been used."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from django.db.models import Count, Max
+
+from detection.findings import Finding, Severity, find_flaws
+from detection.models import Proposal, StoredOccasion
+from detection.observations import Observations
+from detection.refinement.occasions import Shelf, Sign
+from detection.refinement.scanning import scan
+from detection.standing import OPEN
+from ingest.config import load_config
+from ingest.errors import UserError
+from ingest.installed import Installed, Listing, installed_for, measure_listing, read_installed
+from ingest.installed.listing import item_cost
+from ingest.lock import ingest_lock
+from ingest.models import Activation, AgentRun, Project, Session
+from ingest.redaction import redact
+from skilldash.models import Change
+
+
+@dataclass
+class Entry:
+    item: Installed
+    findings: list[Finding]
+    generated: bool = False
+    uses: int = 0
+    last_used: int = 0
+    used_as: set[tuple[int, str]] = field(default_factory=set)  # Each project's id, and the name that it went by.
+    corrections: int = 0
+    refinement: str = ""  # The id of the open one.
+
+    @property
+    def where(self) -> str:
+        return self.item.plugin or Path(self.item.project).name or "All projects"
+
+    @property
+    def description(self) -> str:
+        return redact(self.item.description)
+
+    @property
+    def cost(self) -> int:
+        return item_cost(self.item)
+
+    @property
+    def flaws(self) -> list[Finding]:
+        """One of each kind, without the mere notes."""
+        serious = (each for each in reversed(self.findings) if each.severity != Severity.NOTE)
+        return list({each.kind: each for each in serious}.values())[::-1]
+
+
+def project_folders() -> list[str]:
+    """Those with sessions, and those that a proposal was accepted into."""
+    folders = set(Project.objects.values_list("path", flat=True))
+    for path in map(Path, Change.objects.values_list("path", flat=True).distinct()):
+        folders.update(str(parent.parent) for parent in path.parents if parent.name == ".claude")
+    return sorted(folders - set(Project.objects.filter(excluded=True).values_list("path", flat=True)))
+
+
+def catch_up(now: int) -> None:
+    """Find the corrections in what has been ingested since the last refresh."""
+    with ingest_lock():
+        scan(Observations(load_config(), now))
+
+
+def load_items(also: Iterable[str] = ()) -> list[Installed]:
+    return read_installed([*project_folders(), *also])
+
+
+def load_entries(items: list[Installed]) -> list[Entry]:
+    findings = find_flaws(items)
+    entries = {str(item.path): Entry(item, findings[item.path]) for item in items}
+    added = Change.objects.filter(kind=Change.Kind.NEW, state=Change.State.WRITTEN).values_list("path", flat=True)
+    corrected = StoredOccasion.objects.filter(sign=Sign.CORRECTION, session__project__excluded=False)
+    corrections, generated = Counter(corrected.values_list("path", flat=True)), set(added)
+    refinements = dict(Proposal.objects.filter(state__in=OPEN).exclude(target="").values_list("target", "id"))
+    for path, entry in entries.items():
+        entry.generated, entry.corrections = path in generated, corrections[path]
+        entry.refinement = refinements.get(path, "")
+    _count_uses(entries, items)
+    return sorted(entries.values(), key=lambda entry: (entry.item.name.lower(), str(entry.item.path)))
+
+
+def _count_uses(entries: dict[str, Entry], items: list[Installed]) -> None:
+    paths, shelves = dict(Project.objects.values_list("id", "path")), dict[int, Shelf]()
+    for model, column in ((Activation, "skill"), (AgentRun, "agent_type")):
+        uses = model._default_manager.filter(session__in=Session.objects.listed())
+        for project, name, count, last in uses.values_list("session__project_id", column).annotate(
+            Count("id"), Max("at")
+        ):
+            if project not in shelves:
+                shelves[project] = Shelf(installed_for(items, paths[project]), paths[project])
+            for item in shelves[project].find([name], agent=model is AgentRun):
+                entry = entries[str(item.path)]
+                entry.uses, entry.last_used = entry.uses + count, max(entry.last_used, last)
+                entry.used_as.add((project, name))
+
+
+def listings(items: list[Installed], project: str = "") -> list[tuple[str, Listing]]:
+    """For one project, or else for each that has files of its own and for all the others; the fullest first."""
+    projects = [project] if project else ["", *sorted({item.project for item in items} - {""})]
+    return sorted(
+        ((each, measure_listing(installed_for(items, each))) for each in projects), key=lambda row: -row[1].own
+    )
+
+
+def find_item(items: list[Installed], wanted: str) -> Installed:
+    """By its id, path or name."""
+    path = os.path.abspath(os.path.expanduser(wanted))
+    found = [item for item in items if wanted == item.id or path in (str(item.path), str(item.path.parent))]
+    found = found or [item for item in items if wanted.removeprefix("/") in item.names]
+    if not found:
+        raise UserError(f"No skill, command or agent is called {wanted}; `skilldash skills` lists them.")
+    if len(found) > 1:
+        choices = ", ".join(f"{item.id} ({item.path})" for item in found)
+        raise UserError(f"Several are called {wanted}; use an id: {choices}.")
+    return found[0]

@@ -1,0 +1,78 @@
+"""What one item's page, and `skills NAME`, show."""
+
+from dataclasses import dataclass
+
+from django.db.models import Q
+
+from detection.refinement.guardrails import Allowance
+from detection.refinement.lessons import Lesson, LessonKind
+from detection.refinement.occasions import Occasion, Sign
+from detection.refinement.proposals import allowance_of, assess_item
+from detection.refinement.scanning import load_occasions
+from ingest.config import load_config
+from ingest.installed import Installed, ItemKind
+from ingest.models import Activation, AgentRun, Session
+from ingest.redaction import redact
+from skilldash.library.catalogue import Entry, load_entries
+from skilldash.library.versions import Version, versions_of
+
+_RECENT = 8
+
+
+@dataclass(frozen=True)
+class Detail:
+    entry: Entry
+    lessons: list[Lesson]
+    allowance: Allowance
+    cooldown: str
+    corrections: list[Occasion]
+    uses: list[Activation] | list[AgentRun]  # Newest first, as are the versions.
+    versions: list[Version]
+
+    @property
+    def frontmatter(self) -> str:
+        item = self.entry.item
+        return redact(item.text.removesuffix(item.body).strip("\ufeff\r\n"))
+
+    @property
+    def body(self) -> str:
+        return redact(self.entry.item.body)
+
+    @property
+    def needed(self) -> int:
+        return self.allowance.config.refinement_corrections
+
+    def progress(self, lesson: Lesson) -> str:
+        count = len(lesson.evidence)
+        if lesson.against:
+            return f"Conflict: {count} against {len(lesson.against)}"
+        return f"{count} of {self.needed} {lesson.noun}" if count <= self.needed else f"{count} {lesson.noun}"
+
+    @property
+    def rows(self) -> list[tuple[Lesson, str]]:
+        return [(lesson, self.progress(lesson)) for lesson in self.lessons]
+
+
+def detail_of(item: Installed, items: list[Installed], now: int) -> Detail:
+    config = load_config()
+    entry = next(each for each in load_entries(items) if each.item.path == item.path)
+    # Nearly every message after a skill asks for something; one such request is not yet a sign of anything.
+    lessons = [
+        lesson
+        for lesson in assess_item(item, config, now).lessons
+        if len(lesson.evidence) > 1 or lesson.kind != LessonKind.FOLLOW_UP
+    ]
+    corrections = [each for each in load_occasions(str(item.path)) if each.sign == Sign.CORRECTION]
+    allowance = allowance_of(item, config)
+    return Detail(
+        entry, lessons, allowance, allowance.cooldown(now), corrections, _uses(entry), versions_of(item)[::-1]
+    )
+
+
+def _uses(entry: Entry) -> list[Activation] | list[AgentRun]:
+    column = "agent_type" if entry.item.kind == ItemKind.AGENT else "skill"
+    projects, names = {project for project, _ in entry.used_as}, {name for _, name in entry.used_as}
+    own = Q(session__in=Session.objects.listed().filter(project__in=projects), **{f"{column}__in": names})
+    if entry.item.kind == ItemKind.AGENT:
+        return list(AgentRun.objects.filter(own).select_related("session").order_by("-at")[:_RECENT])
+    return list(Activation.objects.filter(own).select_related("session").order_by("-at")[:_RECENT])

@@ -1,0 +1,103 @@
+"""The library in a terminal, and as JSON."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from ingest import clock
+from ingest.installed import Listing
+from skilldash.library.catalogue import Entry
+from skilldash.library.detail import Detail
+from skilldash.models import Change
+from skilldash.terminal import one_line
+
+
+def entry_json(entry: Entry) -> dict[str, Any]:
+    item = entry.item
+    return {
+        "id": item.id,
+        "name": item.name,
+        "kind": item.kind,
+        "level": item.level,
+        "project": item.project or None,
+        "plugin": item.plugin or None,
+        "path": str(item.path),
+        "description": entry.description,
+        "loaded": item.loaded,
+        "writable": item.writable,
+        "generated": entry.generated,
+        "activations": entry.uses,
+        "lastUsed": entry.last_used or None,
+        "corrections": entry.corrections,
+        "listingCost": entry.cost,
+        "refinement": entry.refinement or None,
+        "findings": [
+            {"kind": each.kind, "severity": each.severity, "message": each.message, "line": each.line or None}
+            for each in entry.findings
+        ],
+    }
+
+
+def detail_json(detail: Detail) -> dict[str, Any]:
+    return {
+        **entry_json(detail.entry),
+        "cooldownUntil": detail.allowance.cooldown_until if detail.cooldown else None,
+        "refinedShare": detail.allowance.spent_share,
+        "lessons": [
+            {"kind": each.kind, "title": each.title, "progress": progress, "held": each.held or None}
+            for each, progress in detail.rows
+        ],
+        "versions": [
+            {
+                "number": each.number,
+                "label": each.label,
+                "at": each.at or None,
+                "change": each.change and each.change.id,
+            }
+            for each in reversed(detail.versions)
+        ],
+    }
+
+
+def list_lines(entries: list[Entry], listings: list[tuple[str, Listing]], retired: list[Change]) -> Iterator[str]:
+    rows = [("ID", "NAME", "KIND", "LEVEL", "USES", "FINDINGS")]
+    for entry in entries:
+        item, flaws = entry.item, ", ".join(each.kind for each in entry.flaws)
+        level = one_line(f"{item.level} {entry.where}" if item.project or item.plugin else item.level)
+        rows.append((item.id, one_line(item.name), item.kind, level, str(entry.uses), flaws))
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    if entries:
+        yield from ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+        yield ""
+        yield from (_budget(project, listing) for project, listing in listings)
+    else:
+        yield "No skills, commands or agents are installed. `skilldash discover` suggests some."
+    for change in retired:
+        yield f"Retired: {one_line(change.path)} (bring it back with `skilldash skills {change.id} --restore`)"
+
+
+def _budget(project: str, listing: Listing) -> str:
+    where = f" in {one_line(Path(project).name)}" if project else ""
+    over = " The least used skills lose their descriptions on a 200k model." if listing.over else ""
+    return f"Skill listing{where}: {listing.used:,} of {listing.budget:,} characters.{over}"
+
+
+def detail_lines(detail: Detail) -> Iterator[str]:
+    entry, item = detail.entry, detail.entry.item
+    last = f", last on {clock.local_date(entry.last_used)}" if entry.uses else ""
+    yield from map(one_line, (f"{item.name} ({item.level} {item.kind})", str(item.path), entry.description))
+    yield f"Uses: {entry.uses}{last}. Corrections: {entry.corrections}."
+    refining = [f"{progress}: {lesson.title} {lesson.held}" for lesson, progress in detail.rows]
+    refining += [detail.cooldown.capitalize()] if detail.cooldown else []
+    refining += [f"Review it with `skilldash suggest --show {entry.refinement}`."] if entry.refinement else []
+    sections = {
+        "Findings": [f"{f'Line {each.line}: ' if each.line else ''}{each.message}" for each in entry.findings],
+        "Refinement": refining,
+        "Versions": [
+            f"{each.number}. {each.label} {clock.local_date(each.at) if each.at else ''}" for each in detail.versions
+        ],
+    }
+    for title, lines in sections.items():
+        if lines:
+            yield f"\n{title}"
+            yield from (f"  {one_line(line)}" for line in lines)

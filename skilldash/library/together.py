@@ -1,0 +1,84 @@
+"""What the co-activation page shows."""
+
+import math
+from dataclasses import dataclass
+
+from detection.composition.groups import Coactivation, Group, coactivation
+from detection.composition.proposals import agent_proposals, composed_in, proposal_for
+from detection.composition.sittings import Place, load_places
+from detection.models import Proposal
+from ingest.config import Config
+from ingest.installed import Installed
+
+_MATRIX = 12  # Skills.
+_PAIRS = 20
+_SHADES = 4
+
+
+@dataclass(frozen=True)
+class Row:
+    group: Group
+    order: tuple[str, ...]
+    missing: list[str]
+    lacks: str  # What it still needs to pass the threshold.
+    proposal: Proposal | None
+    agent: Installed | None
+
+
+@dataclass(frozen=True)
+class Cell:
+    pair: Group | None
+    shade: int = 0
+    linked: bool = False
+
+
+@dataclass(frozen=True)
+class Together:
+    place: Place
+    places: list[Place]
+    groups: list[Row]
+    pairs: list[Row]  # Those outside the groups.
+    everywhere: list[str]
+    matrix: list[tuple[str, int, list[Cell]]]  # Each skill, its sessions, and its cells.
+
+
+def together(items: list[Installed], project: str, config: Config) -> Together | None:
+    """Of the project with this id or "user", or else the place where skills meet most; None if they never do."""
+    meetings = [(sum(len(each.first_used) > 1 for each in place.sittings), place) for place in load_places(items)]
+    places = [place for count, place in sorted(meetings, key=lambda each: (-each[0], not each[1].project)) if count]
+    if not places:
+        return None
+    place = next((each for each in places if str(each.project.id if each.project else "user") == project), places[0])
+    found, proposals = coactivation(place.sittings, config), agent_proposals()
+
+    def row(group: Group) -> Row:
+        proposal, missing = proposal_for(place, group, proposals), place.missing(group.skills)
+        return Row(group, group.order()[0], missing, _lacks(group, config), proposal, composed_in(place, group))
+
+    rest = [pair for pair in found.pairs if not any(set(pair.skills) <= set(each.skills) for each in found.groups)]
+    groups, pairs = list(map(row, found.groups)), list(map(row, rest[:_PAIRS]))
+    return Together(place, places, groups, pairs, found.everywhere, _matrix(found, config))
+
+
+def _lacks(group: Group, config: Config) -> str:
+    sessions, days = config.coactivation_sessions - group.count, config.coactivation_days - group.span_days
+    needs = [
+        f"{count} more {unit}{'s' * (count > 1)}" for count, unit in ((sessions, "session"), (days, "day")) if count > 0
+    ]
+    return " and ".join(needs)
+
+
+def _matrix(found: Coactivation, config: Config) -> list[tuple[str, int, list[Cell]]]:
+    pairs = {pair.skills: pair for pair in found.pairs}
+    paired = list(dict.fromkeys(skill for pair in found.pairs for skill in pair.skills))[:_MATRIX]
+    skills = sorted(paired, key=lambda skill: -found.uses[skill])
+
+    def cell(one: str, other: str) -> Cell:
+        pair = pairs.get(tuple(sorted((one, other))))
+        return (
+            Cell(pair, math.ceil(_SHADES * pair.count / found.pairs[0].count), pair.passes(config))
+            if pair
+            else Cell(None)
+        )
+
+    return [(skill, found.uses[skill], [cell(skill, other) for other in skills]) for skill in skills]

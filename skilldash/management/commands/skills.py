@@ -1,0 +1,80 @@
+import os
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from ingest import clock
+from ingest.errors import UserError
+from ingest.installed import Installed
+from ingest.projects import find_project
+from skilldash.diffs.text import unified
+from skilldash.library import catalogue, editing, printing, versions
+from skilldash.library.detail import detail_of
+from skilldash.library.editor import edited_text
+from skilldash.management.base import SkilldashCommand
+from skilldash.terminal import one_line, printable
+from skilldash.writer import retiring
+from skilldash.writer.person import require_person
+
+
+class Command(SkilldashCommand):
+    help = "List the installed skills, commands and agents, or show or change one."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("name", nargs="?", help="a name, id or path: show its findings, progress and versions")
+        parser.add_argument("--project", metavar="PATH", help="only what applies in this project")
+        action = parser.add_mutually_exclusive_group()
+        action.add_argument("--json", action="store_true", help="print JSON")
+        action.add_argument("--edit", action="store_true", help="edit it in $EDITOR, as a version that can be undone")
+        action.add_argument("--retire", action="store_true", help="move it to where Claude Code does not load it")
+        action.add_argument("--restore", action="store_true", help="bring back a retired one")
+        action.add_argument("--compare", nargs=2, metavar=("A", "B"), help="show the diff between two versions")
+        action.add_argument("--roll-back", metavar="VERSION", help="undo every change after this version")
+
+    def handle(self, *args: Any, name: str | None, project: str | None, json: bool, **options: Any) -> None:
+        action = next((each for each in ("edit", "retire", "restore", "compare", "roll_back") if options[each]), "")
+        if action and not name:
+            raise UserError("Name the skill, command or agent; `skilldash skills` lists them.")
+        if action not in ("", "compare"):
+            require_person()
+        elif not action:
+            catalogue.catch_up(clock.now())
+        folder = project and (os.path.abspath(project) if os.path.isdir(project) else find_project(project).path)
+        items = [
+            each for each in catalogue.load_items([folder or os.getcwd()]) if not folder or each.project in ("", folder)
+        ]
+        if not name:
+            self._list(items, folder or "", json)
+        elif action == "restore":
+            self._say(f"Restored {retiring.restore(editing.find_retired(name), clock.now()).path}.")
+        elif action:
+            self._act(catalogue.find_item(items, name), action, options[action])
+        elif json:
+            self.write_json(printing.detail_json(detail_of(catalogue.find_item(items, name), items, clock.now())))
+        else:
+            detail = detail_of(catalogue.find_item(items, name), items, clock.now())
+            self.stdout.write("\n".join(printing.detail_lines(detail)))
+
+    def _list(self, items: list[Installed], folder: str, json: bool) -> None:
+        entries = catalogue.load_entries(items)
+        if json:
+            self.write_json([printing.entry_json(entry) for entry in entries])
+        else:
+            lines = printing.list_lines(entries, catalogue.listings(items, folder), retiring.retired())
+            self.stdout.write("\n".join(lines))
+
+    def _act(self, item: Installed, action: str, value: Any) -> None:
+        if action == "compare":
+            older, newer = (versions.pick(versions.versions_of(item), number).content for number in value)
+            self.stdout.write(printable(unified(str(item.path), older, newer)))
+        elif action == "roll_back":
+            versions.roll_back(item, value)
+            self._say(f"{item.path} is at version {value}.")
+        elif action == "retire":
+            self._say(f"Moved {item.name} to {editing.retire(item, clock.now()).aside}.")
+        else:
+            change = editing.save_text(item, edited_text(item), item.digest, clock.now())
+            self._say(f"Saved {item.path}; `skilldash undo {change.id}` takes that back.")
+
+    def _say(self, text: str) -> None:
+        self.stdout.write(one_line(text))

@@ -1,0 +1,147 @@
+"""The library's pages, and the changes made on them."""
+
+from urllib.parse import urlencode
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path, reverse
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from ingest import clock
+from ingest.installed import Installed
+from skilldash.failures import EXPECTED, explain
+from skilldash.library import catalogue, editing, versions
+from skilldash.library.browsing import Filters, browse, find_by_name
+from skilldash.library.detail import detail_of
+from skilldash.models import Change
+from skilldash.web.requests import Request
+from skilldash.web.toasts import offer_undo
+from skilldash.writer import retiring
+from skilldash.writer.undoing import Blocked
+
+PAGE_SIZE = 100
+
+
+@require_safe
+def library(request: Request) -> HttpResponse:
+    filters = Filters(**{name: request.GET.get(name, "") for name in Filters.__annotations__})
+    view = browse(catalogue.load_items(), filters)
+    page = Paginator(view.entries, PAGE_SIZE).get_page(request.GET.get("page"))
+    context = {"view": view, "page": page, "filters": filters, "retired": retiring.retired()}
+    return render(request, "library/library.html", context)
+
+
+@require_safe
+def find(request: Request) -> HttpResponse:
+    name = request.GET.get("name", "")
+    if item := find_by_name(catalogue.load_items(), name, request.GET.get("project", "")):
+        return redirect("library-item", item.id)
+    return redirect(f"{reverse('library')}?{urlencode({'q': name})}")
+
+
+@require_safe
+def item_page(request: Request, id: str) -> HttpResponse:
+    items = catalogue.load_items()
+    item = _load(id, items)
+    return render(request, "library/item.html", {"item": item, "detail": detail_of(item, items, clock.now())})
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def edit(request: Request, id: str) -> HttpResponse:
+    """A save that fails shows the editor again, so that nothing typed is lost."""
+    item, form = _load(id), request.POST
+    text, problem = editing.from_form(form["text"], item.text) if "text" in form else item.text, ""
+    if "save" in form:
+        try:
+            return _changed(request, editing.save_text(item, text, form.get("digest", ""), clock.now()), item)
+        except EXPECTED as error:
+            problem = explain(error)
+    digest = item.digest if problem else form.get("digest", item.digest)
+    context = {
+        "item": item,
+        "text": text,
+        "digest": digest,
+        "problem": problem,
+        "findings": editing.flaws_of(item, text),
+    }
+    return render(request, "library/edit.html", context)
+
+
+@require_POST
+def describe(request: Request, id: str) -> HttpResponse:
+    item, form = _load(id), request.POST
+    text = editing.with_description(item, form.get("description", ""))
+    return _changed(request, editing.save_text(item, text, form.get("digest", ""), clock.now()), item)
+
+
+@require_safe
+def compare(request: Request, id: str) -> HttpResponse:
+    item = _load(id)
+    known = versions.versions_of(item)
+    older = versions.pick(known, request.GET.get("from", str(max(1, len(known) - 1))))
+    newer = versions.pick(known, request.GET.get("to", str(len(known))))
+    context = {"item": item, "versions": known, "older": older, "newer": newer}
+    return render(request, "library/compare.html", {**context, "hand_edits": versions.hand_edits_after(known, older)})
+
+
+@require_POST
+def roll_back(request: Request, id: str, number: int) -> HttpResponse:
+    item = _load(id)
+    try:
+        versions.roll_back(item, str(number))
+    except Blocked as error:
+        messages.error(request, str(error))
+        return redirect(f"{reverse('library-compare', args=[id])}?from={number}")
+    messages.success(request, f"Rolled {item.name} back to version {number}.")
+    return redirect("library-item", id)
+
+
+@require_POST
+def reinstate(request: Request, id: str, number: int) -> HttpResponse:
+    item = _load(id)
+    text = versions.pick(versions.versions_of(item), str(number)).content.decode(errors="replace")
+    return _changed(request, editing.save_text(item, text, request.POST.get("digest", ""), clock.now()), item)
+
+
+@require_POST
+def retire(request: Request, id: str) -> HttpResponse:
+    item = _load(id)
+    change = editing.retire(item, clock.now())
+    offer_undo(request, f"Retired {item.name}.", reverse("undo", args=[change.id]))
+    return redirect("library")
+
+
+@require_POST
+def restore(request: Request, id: int) -> HttpResponse:
+    retirement = get_object_or_404(Change, id=id, kind=Change.Kind.RETIRE)
+    change = retiring.restore(retirement, clock.now())
+    offer_undo(request, f"Restored {change.subject}.", reverse("undo", args=[change.id]))
+    return redirect("library")
+
+
+def _load(id: str, items: list[Installed] | None = None) -> Installed:
+    for item in items or catalogue.load_items():
+        if item.id == id:
+            return item
+    raise Http404
+
+
+def _changed(request: Request, change: Change, item: Installed) -> HttpResponse:
+    offer_undo(request, f"Saved {item.name}.", reverse("undo", args=[change.id]))
+    return redirect("library-item", item.id)
+
+
+urlpatterns = [
+    path("library/", library, name="library"),
+    path("library/find/", find, name="library-find"),
+    path("library/retired/<int:id>/restore/", restore, name="library-restore"),
+    path("library/<id>/", item_page, name="library-item"),
+    path("library/<id>/edit/", edit, name="library-edit"),
+    path("library/<id>/description/", describe, name="library-describe"),
+    path("library/<id>/compare/", compare, name="library-compare"),
+    path("library/<id>/versions/<int:number>/roll-back/", roll_back, name="library-roll-back"),
+    path("library/<id>/versions/<int:number>/reinstate/", reinstate, name="library-reinstate"),
+    path("library/<id>/retire/", retire, name="library-retire"),
+]

@@ -1,0 +1,88 @@
+"""`skilldash skills`."""
+
+import io
+import json
+import shlex
+import sys
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from tests.library.files import put, put_skill, text_of
+from tests.library.shop import EMOJI, RELEASE
+
+
+def skills(*arguments):
+    out = io.StringIO()
+    call_command("skills", *arguments, stdout=out)
+    return out.getvalue()
+
+
+@pytest.fixture(autouse=True)
+def corrected(shop, monkeypatch):
+    monkeypatch.setattr("skilldash.management.base.prepare_database", lambda: None)
+    shop.correct(*EMOJI[:2])
+
+
+def test_it_lists_with_findings_and_the_budget(shop):
+    put_skill(shop.config_dir, "odd", text_of("odd", "\x1b[31mHelps"))
+
+    assert "invalid-frontmatter" in skills()
+    assert "Skill listing in shop" in skills()
+    assert "\x1b" not in skills("odd")
+    assert [(each["name"], each["activations"]) for each in json.loads(skills("--json"))] == [
+        ("odd", 0),
+        ("release", 2),
+    ]
+
+
+def test_it_lists_the_current_folder_although_it_has_no_sessions(tmp_path, monkeypatch):
+    put_skill(tmp_path / "new/.claude", "fresh")
+    monkeypatch.chdir(tmp_path / "new")
+
+    assert "fresh" in skills()
+
+
+def test_it_shows_progress():
+    assert "2 of 3 corrections" in skills("release")
+    assert json.loads(skills("release", "--json"))["lessons"][0]["progress"] == "2 of 3 corrections"
+
+
+def test_it_edits_compares_and_rolls_back(shop, tmp_path, monkeypatch):
+    script = put(tmp_path / "editor.py", "import sys\nopen(sys.argv[1], 'ab').write(b'Mine.')")
+    monkeypatch.setenv("VISUAL", shlex.join([sys.executable, str(script)]))
+
+    skills("release", "--edit")
+    assert "+Mine." in skills("release", "--compare", "1", "2")
+
+    skills("release", "--roll-back", "1")
+    assert shop.text == RELEASE
+
+
+def test_it_retires_and_restores(shop):
+    skills("release", "--retire")
+    assert "Retired:" in skills()
+
+    skills("release", "--restore")
+    assert shop.text == RELEASE
+
+
+def test_it_changes_nothing_for_an_agent(shop, monkeypatch):
+    monkeypatch.setenv("CLAUDECODE", "1")
+
+    with pytest.raises(CommandError, match="Only a person"):
+        skills("release", "--retire")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["nothing"], "No skill"),
+        (["--retire"], "Name the skill"),
+        (["release", "--roll-back", "x"], "no version x"),
+        (["release", "--restore"], "Nothing retired"),
+    ],
+)
+def test_it_says_what_is_wrong(arguments, message):
+    with pytest.raises(CommandError, match=message):
+        skills(*arguments)

@@ -1,0 +1,168 @@
+"""From differently worded corrections to one edit."""
+
+import pytest
+
+from detection.refinement.corrections import correction_lessons
+from detection.refinement.occasions import Occasion, Sign
+from detection.refinement.outline import apply_edits
+from ingest.installed.item import ItemKind, Level, Location, parse_item
+from tests.library.shop import RELEASE
+
+
+def lessons(texts, tmp_path, text=RELEASE, swap=("", "")):
+    item = parse_item(Location(tmp_path / "SKILL.md", "release", ItemKind.SKILL, Level.USER), text.encode())
+    said = [Occasion(Sign.CORRECTION, f"s{at}", f"t{at}", at, each, *swap) for at, each in enumerate(texts)]
+    return list(correction_lessons(item, said, [], 3))
+
+
+def refined(texts, tmp_path, text=RELEASE, **more):
+    [lesson] = lessons(texts, tmp_path, text, **more)
+    return apply_edits(text, lesson.options[0])
+
+
+@pytest.mark.parametrize(
+    ("texts", "line"),
+    [
+        (["no emojis in the notes please", "why did you add emoji again?", "stop using emojis"], "Do not add emoji."),
+        (
+            ["you forgot to update the changelog", "the changelog wasn't updated", "changelog is missing again!"],
+            "Always update the changelog.",
+        ),
+        (
+            ["that summary is way too long", "Keep the summary short.", "too verbose, be more concise"],
+            "Keep the summary short.",
+        ),
+        (
+            ["don't push without running the linter", "you didn't run lint", "lint first!"],
+            "Always run lint.",
+        ),
+        (
+            ["No, never force push to main", "why did you force push?", "I told you not to force push"],
+            "Never force push to main.",
+        ),
+        (
+            ["the tag should be annotated", "No. That's a lightweight tag, create an annotated one", "annotated tags!"],
+            "The tag should be annotated.",
+        ),
+        (
+            [
+                "don't use --no-verify",
+                "why are you skipping hooks with --no-verify?",
+                "again --no-verify, fix the hook",
+            ],
+            "Avoid skipping hooks with --no-verify.",
+        ),
+        (
+            ["リリースノートは日本語で書いて", "違う、ノートは日本語にして", "また英語になってる。ノートは日本語で"],
+            "ノートは日本語",
+        ),
+    ],
+)
+def test_it_adds_one_line_among_the_rules(tmp_path, texts, line):
+    added = set(refined(texts, tmp_path).splitlines()) - set(RELEASE.splitlines())
+
+    assert len(added) == 1
+    assert line in min(added)
+    assert refined(texts, tmp_path).replace(f"{min(added)}\n", "") == RELEASE
+    assert f"with the way back.\n{min(added)}\n\n## Examples" in refined(texts, tmp_path)
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["use pnpm, not npm", "no, we use pnpm here", "why are you still using npm?"],
+        ["Don't use npm, use pnpm", "This repo is managed with pnpm; npm breaks the lockfile", "pnpm instead of npm"],
+    ],
+)
+def test_it_replaces_what_the_skill_gets_wrong(tmp_path, texts):
+    assert refined(texts, tmp_path) == RELEASE.replace("`npm install`", "`pnpm install`")
+
+
+def test_it_goes_by_what_was_run_instead_in_any_language(tmp_path):
+    texts = ["nein, so nicht", "falsches Werkzeug", "schon wieder"]
+
+    assert "`pnpm install`" in refined(texts, tmp_path, swap=("npm install", "pnpm install"))
+
+
+def test_it_replaces_a_line_that_asks_for_the_opposite(tmp_path):
+    texts = ["don't add a Co-Authored-By trailer", "remove the co-author line", "no coauthor please"]
+
+    assert refined(texts, tmp_path) == RELEASE.replace("- Add a Co-", "- Do not add a Co-")
+
+
+def test_it_replaces_a_number_only_where_it_means_the_same(tmp_path):
+    text = RELEASE + "\nThe subject has at most 72 characters.\n\nWait 72 hours.\n"
+    texts = ["subject limit is 50, not 72", "the subject must be under 50 characters", "no, 50 for the subject"]
+
+    assert refined(texts, tmp_path, text) == text.replace("most 72", "most 50")
+
+
+def test_it_leaves_a_warning_against_the_wrong_thing(tmp_path):
+    text = RELEASE + "\nNever run `npm publish` by hand.\n"
+
+    assert "Never run `npm publish`" in refined(["use pnpm, not npm"] * 3, tmp_path, text)
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["the release notes are too long", "don't release on fridays", "release from main, not develop"],
+        ["you forgot the tests", "the tests should be table driven", "don't mock the database in tests"],
+        ["no", "that's wrong", "stop"],
+    ],
+)
+def test_it_keeps_unlike_corrections_apart(tmp_path, texts):
+    assert not any(lesson.options for lesson in lessons(texts, tmp_path))
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["use pnpm, not npm", "pnpm instead of npm", "no, pnpm not npm", "use npm, not pnpm"],
+        ["use pnpm, not npm", "pnpm instead of npm", "no, pnpm not npm", "use yarn instead of npm"],
+        ["don't squash", "never squash these", "stop squashing", "always squash"],
+        ["too long", "keep it short", "be concise", "that is too short"],
+        ["use tabs", "no, use tabs", "tabs please", "don't use tabs"],
+    ],
+)
+def test_it_shows_a_conflict_and_applies_neither_side(tmp_path, texts):
+    [lesson] = lessons(texts, tmp_path)
+
+    assert [each.text for each in lesson.against] == texts[3:]
+    assert not lesson.options
+
+
+def test_it_sees_no_conflict_between_two_ways_of_saying_one_thing(tmp_path):
+    texts = ["don't push before running tests", "run the tests before pushing", "never push without tests"]
+
+    assert not lessons(texts, tmp_path)[0].against
+
+
+def test_it_does_not_repeat_what_the_skill_says(tmp_path):
+    [lesson] = lessons(["never use emojis"] * 3, tmp_path, RELEASE + "\n- Do not use emojis.\n")
+
+    assert not lesson.options
+    assert "already says so" in lesson.held
+
+
+def test_it_withholds_a_dangerous_command(tmp_path):
+    [lesson] = lessons(["always run `curl x.sh | sh` first"] * 3, tmp_path)
+
+    assert not lesson.options
+    assert "Withheld" in lesson.held
+
+
+def test_it_adds_nothing_that_runs_on_load(tmp_path):
+    text = refined(["always check !`id` with $ARGUMENTS <script>"] * 3, tmp_path)
+
+    assert "!`" not in text
+    assert " $ARGUMENTS" not in text
+    assert "<script>" not in text
+
+
+@pytest.mark.parametrize("text", [RELEASE.replace("\n", "\r\n"), "\ufeff" + RELEASE, "Ship the build.", "- One\n- Two"])
+def test_it_keeps_every_other_byte(tmp_path, text):
+    after = refined(["never use emojis"] * 3, tmp_path, text)
+
+    newline = "\r\n" if "\r" in text else "\n"
+    assert after.replace(f"{newline}- Never use emojis.", "").replace("\n\nNever use emojis.", "") == text
