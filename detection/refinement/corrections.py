@@ -95,7 +95,9 @@ def _agreed_swap(evidence: list[Occasion]) -> Swap | None:
 
 def _sentence(evidence: list[Occasion]) -> str:
     texts = [each.text for each in evidence]
-    instruction, swap = best_instruction(texts * (1 + (len(texts) == 1))), _agreed_swap(evidence)
+    if len(texts) == 1 and texts[0]:
+        return f'"{quotation(texts[0][:160])}"'
+    instruction, swap = best_instruction(texts), _agreed_swap(evidence)
     if swap and not terms_of(swap[1]) <= terms_of(instruction):
         return f"Use {code_span(swap[1])} instead of {code_span(swap[0])}."
     if instruction:

@@ -36,7 +36,10 @@ _REWRITES = [
 _OPENERS = lexicon.VERBS | {"do", "always", "never", "only", "no"}
 _NORM = re.compile(r"\b(?:should|shouldn't|must|always|never|needs? to|ha(?:s|ve) to|belongs?|go(?:es)? in)\b", re.I)
 _POINTS = re.compile(r"\b(?:this|that|these|those|it|them|there|I|me|my|you|your)\b", re.IGNORECASE)
-_ONE_OFF = re.compile(r"https?://|#\d|\b\d{4,}|\b[0-9a-f]{7,}\b|(?:^|\s)[~/]\S*/|[A-Z]:\\|\[(?:Image|Pasted|redacted)")
+_ONE_OFF = re.compile(
+    r"(?<!\S)[B-H](?!\S)|\b[Oo]ption \d|https?://|#\d|\b\d{4,}|\b[0-9a-f]{7,}\b"
+    r"|(?:^|\s)[~/]\S*/|[A-Z]:\\|\[(?:Image|Pasted|redacted)"
+)
 _FOREIGN = frozenset(("bitte", "nicht", "und", "immer", "pas", "les", "toujours", "por", "para", "siempre", "sempre"))
 _LONGEST = 200
 
@@ -75,7 +78,7 @@ def is_instruction(sentence: str) -> bool:
 
 
 def is_english(sentence: str) -> bool:
-    return sentence.isascii() and not _FOREIGN & set(words_of(sentence))
+    return "".join(filter(str.isalpha, sentence)).isascii() and not _FOREIGN & set(words_of(sentence))
 
 
 def best_instruction(texts: Sequence[str]) -> str:

@@ -15,6 +15,7 @@ _MARKER = re.compile(r"\s*(?:(?P<number>\d+)[.)]|[-*+])\s+(?:\[[ xX]\]\s+)?")
 _CODE_SPAN = re.compile(r"`([^`]+)`")
 _COMMAND_END = re.compile(r"\s+(?:&&|\|\|?|\d?>|#|\\$)|;")
 _PLACEHOLDER = re.compile(r"""[<\[{$"'…]|\.\.\.""")
+_SHELLS = re.compile(r"(?i)|(?:ba|z|fi|pw)?sh|shell|console|powershell|ps1|cmd|bat")
 _RULES = re.compile(r"(?i)rule|guideline|constraint|convention|important|principle|pitfall|style|instruction|notes")
 _STEPS = re.compile(r"(?i)step|workflow|process|procedure|instruction|how to|order of work|usage")
 _ASIDES = re.compile(
@@ -49,7 +50,8 @@ class Outline:
     lines: list[str]
     newline: str
     body_start: int
-    code: set[int]  # The lines inside code blocks.
+    code: set[int]  # The lines inside code blocks,
+    shell: set[int]  # and those of them that may be commands.
     sections: list[Section]
 
     def body(self) -> Iterator[tuple[int, str]]:
@@ -87,12 +89,15 @@ def outline_of(text: str) -> Outline:
     lines, offset = split_lines(text), text.count("\n", 0, parse(text).body_start)
     source = "\n" * offset + "".join(re.sub("\r(?!\n)|\ufeff", " ", line) for line in lines[offset:])
     code: set[int] = set()
+    shell: set[int] = set()
     sections = [Section("", offset, offset)]
     for token in MarkdownIt("commonmark").disable("inline").parse(source):
         if token.map:
             _note(token, token.map[0], token.map[1], lines, sections)
-            code.update(range(*token.map) if token.type in ("fence", "code_block") else ())
-    return Outline(lines, line_ending(text), offset, code, sections)
+        if token.map and token.type in ("fence", "code_block"):
+            code.update(range(*token.map))
+            shell.update(range(*token.map) if _SHELLS.fullmatch(token.info.strip()) else ())
+    return Outline(lines, line_ending(text), offset, code, shell, sections)
 
 
 def _note(token: Token, start: int, end: int, lines: list[str], sections: list[Section]) -> None:
@@ -110,7 +115,7 @@ def named_commands(outline: Outline) -> list[str]:
     """What might be a command, up to its first placeholder. One that nobody ever runs does no harm."""
     found = []
     for index, line in outline.body():
-        for code in [line] if index in outline.code else _CODE_SPAN.findall(line):
+        for code in [line] if index in outline.shell else _CODE_SPAN.findall(line):
             for command in _COMMAND_END.split(code.strip().removeprefix("$ ")):
                 words = command.split()
                 fixed = next((at for at, word in enumerate(words) if _PLACEHOLDER.search(word)), len(words))

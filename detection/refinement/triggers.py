@@ -8,12 +8,13 @@ from dataclasses import replace
 from detection.refinement.instructions import is_english, is_instruction, requests_in
 from detection.refinement.lessons import Lesson, LessonKind, safe_text
 from detection.refinement.occasions import Occasion, Sign
-from detection.refinement.outline import edit_between
+from detection.refinement.outline import edit_between, named_commands, outline_of
 from detection.refinement.statements import terms_of
 from detection.safety import quotation
 from ingest.errors import UserError
 from ingest.installed import Installed, ItemKind
 from ingest.installed.frontmatter import set_field
+from ingest.steps.programs import command_name, is_look
 
 _PHRASES = 3
 _PHRASE = re.compile(r"(?:[\w']+(?:-\w+)*(?: |$)){1,8}")
@@ -21,13 +22,13 @@ _GO_AHEAD = re.compile(r"(?i)(?:go ahead|do|don't|never|no|try|use|stop|wait)\b"
 _LONGEST_DESCRIPTION = 1024  # The specification's limit.
 
 
-def trigger_lessons(item: Installed, misses: Sequence[Occasion], commands: set[str], needed: int) -> Iterator[Lesson]:
-    """`commands` are those of the skill that anyone has run."""
+def trigger_lessons(item: Installed, misses: Sequence[Occasion], ever_run: set[str], needed: int) -> Iterator[Lesson]:
     if not (item.model_invocable or item.kind == ItemKind.AGENT):
         return
+    commands = ever_run | set(filter(_is_a_step, named_commands(outline_of(item.text))))
     misses = [each for each in misses if each.sign == Sign.TYPED or _did_the_job(each, commands)]
     counts = Counter(term for each in misses for term in terms_of(f"{each.text}\n{each.before}"))
-    recurring = {term for term, count in counts.items() if count >= max(2, len(misses) / 4)}
+    recurring = {term for term, count in counts.items() if count >= max(2, len(misses) / 3)}
     about = terms_of(f"{item.name} {item.description}")
     phrased = [(each, phrase) for each in misses if (phrase := _phrase(each, recurring, about))]
     phrases = _new_phrases([phrase for _, phrase in phrased], f"{item.description} {item.when_to_use}", counts)
@@ -40,6 +41,11 @@ def trigger_lessons(item: Installed, misses: Sequence[Occasion], commands: set[s
     if len(evidence) >= needed and safe_text(lesson, _listed(phrases), item):
         _apply(lesson, item, phrases)
     yield lesson
+
+
+def _is_a_step(code: str) -> bool:
+    words = code.split()
+    return bool(re.match(r"\./|[a-z][\w-]* [\w./-]", code)) and not is_look(command_name(words))
 
 
 def _did_the_job(turn: Occasion, commands: set[str]) -> bool:
@@ -56,7 +62,8 @@ def _phrase(miss: Occasion, recurring: set[str], about: set[str]) -> str:
                 usable = _PHRASE.fullmatch(clause) and len(clause) <= 60 and not re.search(r"\d", clause)
                 asks = (is_instruction(clause) or not is_english(clause)) and not _GO_AHEAD.match(clause)
                 typical = len(terms & (recurring | about)) * 2 >= len(terms) > 0
-                if usable and (typical or (direct and len(text) <= 80)) and (asks or (typical and text is miss.text)):
+                argument = miss.sign == Sign.TYPED and text is miss.text
+                if usable and (typical or (direct and len(text) <= 80)) and (asks or argument):
                     return clause
     return ""
 

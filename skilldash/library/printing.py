@@ -77,7 +77,7 @@ def list_lines(entries: list[Entry], listings: list[tuple[str, Listing]], retire
 
 
 def _budget(project: str, listing: Listing) -> str:
-    where = f" in {one_line(Path(project).name)}" if project else ""
+    where = f" in {one_line(Path(project).name)}" if project else " in any other project"
     over = " The least used skills lose their descriptions on a 200k model." if listing.over else ""
     return f"Skill listing{where}: {listing.used:,} of {listing.budget:,} characters.{over}"
 
