@@ -14,7 +14,7 @@ from detection.patterns import Kind, Known, Overlap, Pattern
 _COVERED = 0.8
 _OVERLAPS = 0.4
 _RECENT = 5  # Sessions whose skill listing says what is installed now.
-_PROCEDURES = (Kind.REQUEST, Kind.ROUTINE, Kind.COMMAND)
+_STEPS = (Kind.ROUTINE, Kind.COMMAND)
 
 
 class Text(NamedTuple):
@@ -36,7 +36,7 @@ def mark_covered(patterns: Sequence[Pattern], corpus: Corpus, known: Sequence[Kn
         seen = [found for each in pattern.occurrences if (found := episodes.get((each.session_id, each.turn_uuid)))]
         overlaps = sorted(_overlaps(pattern, texts), key=lambda overlap: (-overlap.share, overlap.path))
         pattern.overlaps = overlaps[:3]
-        pattern.left_out = _by_content(pattern) or _by_name(pattern, terms) or _by_use(pattern, seen, threshold)
+        pattern.left_out = _by_content(pattern) or _by_name(pattern, terms) or _by_use(pattern, seen, corpus, threshold)
 
 
 def _text(known: Known) -> Text:
@@ -115,20 +115,35 @@ def _by_name(pattern: Pattern, names: dict[str, set[str]]) -> str:
     return ""
 
 
-def _by_use(pattern: Pattern, episodes: list[Episode], threshold: int) -> str:
+def _by_use(pattern: Pattern, episodes: list[Episode], corpus: Corpus, threshold: int) -> str:
     """Steps that a skill prescribes are no habit of the user's. A text retyped to a skill is."""
-    if pattern.kind not in (*_PROCEDURES, Kind.RULE, Kind.FILE_GROUP) or not episodes:
+    if pattern.kind == Kind.RECOVERY or not episodes or any(group.created for group in pattern.file_groups):
         return ""
-    counts = Counter(skill for episode in episodes for skill in episode.skills)
-    if not counts:
+    step = max(pattern.actions, key=action_specificity).name if pattern.kind in _STEPS and pattern.actions else ""
+    skills = [_directing_skill(episode, step, corpus) for episode in episodes]
+    active = [episode.runs[episode.features[step]].skill for episode in episodes if step in episode.features]
+    if step and sum(map(bool, active)) >= 0.9 * len(episodes):
+        skills = active + [""] * (len(episodes) - len(active))
+    if not any(skills):
         return ""
-    skill, count = counts.most_common(1)[0]
+    skill = Counter(filter(None, skills)).most_common(1)[0][0]
     if pattern.rules:
         pointed = sum(episode.points_at_skill for episode in episodes)
         return f"These messages tell the agent to use the {skill} skill." if pointed >= 0.6 * len(episodes) else ""
-    if pattern.kind == Kind.FILE_GROUP and pattern.file_groups[0].created:
-        return ""
-    alone = [episode for episode in episodes if not episode.skills]
-    if count >= 0.7 * len(episodes) or (len(alone) < len(episodes) / 2 and count_units(alone) < threshold):
+    # The skill may have been written halfway through the history, for this very job.
+    since = skills[next(index for index, each in enumerate(skills) if each) :]
+    alone = count_units(episode for episode, each in zip(episodes, skills, strict=True) if not each)
+    directed = sum(map(bool, since))
+    namesake = skills.count(skill) >= 2 and _name_terms(skill) <= set(words_of(" ".join(pattern.words)))
+    if namesake or (directed >= 2 and directed >= len(since) / 2) or (directed > len(skills) / 2 and alone < threshold):
         return f"It is done as part of the {skill} skill."
     return ""
+
+
+def _directing_skill(episode: Episode, step: str, corpus: Corpus) -> str:
+    """A broad skill is active during all sorts of steps. It prescribes those that usually come with it."""
+    if not step:
+        return episode.skill
+    skill = episode.runs[episode.features[step]].skill if step in episode.features else ""
+    uses = corpus.with_skill.get(skill, ())
+    return skill if sum(step in each.features for each in uses[-30:]) >= 0.6 * len(uses[-30:]) else ""

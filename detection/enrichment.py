@@ -35,17 +35,18 @@ class Enricher:
         sessions = [self.sessions[id] for id in dict.fromkeys(each.session_id for each in latest)]
         turns = [turn for each in latest if (turn := self.turns.get((each.session_id, each.turn_uuid)))]
         designs = (found["name"] for session in sessions for found in session.summary.get("designPatterns", ()))
-        intents = _usual((turn.intent for turn in turns), 1, len(turns) / 2)
+        # A request's own words would give every one of its turns the same intent.
+        intents = [] if pattern.words else _usual((turn.intent for turn in turns), 1, len(turns) / 2)
         files = (path for path in _listed(sessions, "topFiles") if in_project(path) and path != pattern.key)
-        several = max(min(2, len(sessions)), len(sessions) / 4)
+        several = max(min(2, len(sessions)), len(sessions) / 3)
         return Context(
             intent="".join(intents or _usual((session.intent for session in sessions), 1, len(sessions) / 2)),
             domains=_usual(_listed(sessions, "problemDomains"), 5, several),
-            workflow="".join(_usual((each.workflow for each in turns or sessions), 1, len(turns or sessions) / 3)),
+            workflow="".join(_usual((each.workflow for each in turns or sessions), 1, len(turns or sessions) / 2)),
             success_rate=round(fmean(each.succeeded for each in pattern.occurrences), 2),
             minutes=round(median(session.ended_at - session.started_at for session in sessions) / MINUTE, 1),
             design_patterns=_usual(designs, 3, several),
-            files=_usual(files, 5, several),
+            files=_usual(files, 5, max(several, len(sessions) / 2)),
             tools=_usual((name for name in _listed(sessions, "topTools") if name != pattern.key), 5, several),
             phase="".join(_usual((turn.phase for turn in turns), 1, len(turns) * 0.8)),
         )

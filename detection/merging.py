@@ -1,17 +1,20 @@
 """One job is one candidate, with its recoveries, rules and file groups inside it."""
 
 from collections.abc import Callable, Sequence
+from itertools import takewhile
 
 from msgspec.structs import replace
 
 from detection.evidence.actions import action_specificity
 from detection.evidence.messages import as_order
-from detection.evidence.roles import role_of
+from detection.evidence.roles import Sort, role_of, sort_of, step_specificity
+from detection.evidence.words import BY_PRODUCT_TERMS, words_of
 from detection.patterns import Action, Kind, Pattern, Rule
 from detection.usefulness import WORTH_SHOWING, worth
 
 _INSIDE = 0.6  # The share of its turns from which a pattern happens within another.
 _MOST_RECOVERIES = 5
+_MOST_LINES = 3
 
 
 class Merger:
@@ -19,7 +22,7 @@ class Merger:
 
     def __init__(self, patterns: Sequence[Pattern], threshold: int) -> None:
         found = [each for each in patterns if not each.left_out and each.sessions >= threshold]
-        self.patterns = sorted(found, key=lambda each: (-worth(each), each.key))
+        self.patterns = sorted(found, key=lambda each: (-_precedence(each), each.key))
         self.hosts = [each for each in self.patterns if worth(each) >= WORTH_SHOWING]
         self.turns = {id(each): {(seen.session_id, seen.turn_uuid) for seen in each.occurrences} for each in found}
 
@@ -36,10 +39,16 @@ class Merger:
                 pattern.merged_into, pattern.left_out = host.key, f"It is part of {host.name}."
 
 
+def _precedence(pattern: Pattern) -> float:
+    """Of two forms of a routine, the one seen far more often is the routine and the other its variation."""
+    return worth(pattern) * (pattern.sessions**0.4 if pattern.kind == Kind.ROUTINE else 1)
+
+
 def merge(patterns: Sequence[Pattern], threshold: int) -> None:
     merger = Merger(patterns, threshold)
     merger.place(Kind.REQUEST, _host_of_request)
     merger.place(Kind.ROUTINE, _host_of_routine)
+    merger.place(Kind.REQUEST, _routine_asked_for)
     merger.place(Kind.RULE, _host_of_rule)
     merger.place(Kind.RECOVERY, _host_of_recovery)
     merger.place(Kind.FILE_GROUP, _host_of_file_group)
@@ -48,6 +57,10 @@ def merge(patterns: Sequence[Pattern], threshold: int) -> None:
 
 def _steps(pattern: Pattern) -> set[str]:
     return {action.name for action in pattern.actions}
+
+
+def _usual_steps(pattern: Pattern) -> set[str]:
+    return {action.name for action in pattern.actions if not action.optional}
 
 
 def _share_known(part: Pattern, whole: Pattern) -> float:
@@ -65,10 +78,14 @@ def _host_of_request(merger: Merger, request: Pattern) -> Pattern | None:
     for host in merger.standing(Kind.REQUEST):
         if host.sessions > request.sessions and merger.inside(request, host) >= _INSIDE:
             more = [action for action in request.actions if not action.optional and action.name not in _steps(host)]
-            if len(more) <= 2 and not request.rules:
+            if (
+                len(more) <= 2
+                and not request.rules
+                and not any(a.command and step_specificity(a.name) > 0.3 for a in more)
+            ):
                 _add_variant(host, request, more)
                 return host
-        elif worth(host) > worth(request) and _same_job(request, host):
+        elif host.sessions > request.sessions and _same_job(request, host):
             return host
     return None
 
@@ -86,7 +103,8 @@ def _same_job(request: Pattern, host: Pattern) -> bool:
 def _add_variant(host: Pattern, request: Pattern, more: list[Action]) -> None:
     files = [path for action in more for path in action.files]
     command = next((action.command for action in more if action.command), "")
-    if request.quotes and (files or command):
+    said = any((rule.files, rule.command) == (files, command) for rule in host.rules)
+    if request.quotes and (files or command) and not said:
         host.rules.append(Rule(as_order(request.quotes[0].text), request.sessions, command=command, files=files))
 
 
@@ -94,13 +112,35 @@ def _host_of_routine(merger: Merger, routine: Pattern) -> Pattern | None:
     requests = [each for each in merger.standing(Kind.REQUEST) if _share_known(routine, each) >= 0.4]
     if requests and merger.inside(routine, *requests) >= _INSIDE:
         return max(requests, key=lambda each: merger.inside(routine, each))
+    for host in requests:
+        if _share_known(routine, host) > 0.9 and _same_sessions(routine, host):
+            return host
     for host in merger.standing(Kind.ROUTINE):
         if host is routine:
             break
-        shared = _share_known(routine, host)
-        if shared >= 0.5 or (shared > 0 and merger.inside(routine, host) >= 0.4):
+        shared, inside = _share_known(routine, host), merger.inside(routine, host)
+        checks = _is_checking(routine) and _is_checking(host)
+        if shared >= 0.5 or (shared > 0.2 and inside >= 0.4) or (checks and (shared > 0 or inside >= 0.25)):
             return host
     return None
+
+
+def _routine_asked_for(merger: Merger, request: Pattern) -> Pattern | None:
+    """A request for some of a commoner routine's steps gives that routine the words to be called by."""
+    if request.rules or any(not action.command for action in request.actions if not action.optional):
+        return None
+    for host in merger.standing(Kind.ROUTINE):
+        if (
+            host.sessions > request.sessions
+            and _steps(host) >= {a.name for a in request.actions if not a.optional} != set()
+        ):
+            host.quotes, host.words = host.quotes or request.quotes, host.words or request.words
+            return host
+    return None
+
+
+def _is_checking(pattern: Pattern) -> bool:
+    return {sort_of(action.name) for action in pattern.actions if not action.optional} - {Sort.OTHER} == {Sort.CHECK}
 
 
 def _host_of_rule(merger: Merger, rule: Pattern) -> Pattern | None:
@@ -113,21 +153,30 @@ def _host_of_rule(merger: Merger, rule: Pattern) -> Pattern | None:
     for host in merger.standing(Kind.RULE):
         if host is rule:
             break
-        if merger.inside(rule, host) >= _INSIDE and set(rule.words) & set(host.words):
+        subjects = set(words_of(" ".join(rule.words))) & set(words_of(" ".join(host.words)))
+        if subjects and merger.inside(rule, host) >= _INSIDE:
+            return host
+        if subjects & BY_PRODUCT_TERMS and rule.rules[0].follow_up and host.rules[0].follow_up:
+            if len(host.rules) < _MOST_LINES and worth(rule) >= WORTH_SHOWING:
+                host.rules += rule.rules
+                host.occurrences = sorted(
+                    {*host.occurrences, *rule.occurrences}, key=lambda each: (each.at, each.turn_uuid)
+                )
             return host
     return None
 
 
 def _host_of_recovery(merger: Merger, pattern: Pattern) -> Pattern | None:
-    """A command that never works has to be known before it is tried, so that stays a rule of its own."""
+    """What has to be known before a command is tried, or belongs to no one job, stays a rule of its own."""
     recovery = pattern.recoveries[0]
     hosts = [each for each in merger.standing(Kind.REQUEST) if merger.inside(pattern, each) >= _INSIDE]
-    if not recovery.instead:
+    if not recovery.change:
         hosts = merger.standing(Kind.ROUTINE) + hosts
-    host = next((each for each in hosts if recovery.step in _steps(each)), None)
+    host = next((each for each in hosts if _steps(each) >= {recovery.step, *recovery.also[:1]}), None)
     if host is None or len(host.recoveries) >= _MOST_RECOVERIES or worth(pattern) < WORTH_SHOWING:
         return None
     host.recoveries.append(recovery)
+    host.actions = [each for each in host.actions if not (each.optional and each.command in recovery.commands)]
     failed = {(each.session_id, each.turn_uuid): each.failed_calls for each in pattern.occurrences}
     host.occurrences = [
         replace(each, failed_calls=each.failed_calls + failed.get((each.session_id, each.turn_uuid), 0))
@@ -140,7 +189,15 @@ def _host_of_file_group(merger: Merger, group: Pattern) -> Pattern | None:
     host = next((each for each in merger.standing(Kind.REQUEST) if merger.inside(group, each) >= _INSIDE), None)
     if host and worth(group) >= WORTH_SHOWING:
         host.file_groups += group.file_groups
-    return host
+    better = takewhile(lambda each: each is not group, merger.standing(Kind.FILE_GROUP))
+    paths = set(group.file_groups[0].paths)
+    return host or next(
+        (each for each in better if paths & set(each.file_groups[0].paths) and _same_sessions(group, each)), None
+    )
+
+
+def _same_sessions(part: Pattern, whole: Pattern) -> bool:
+    return len(set(part.session_ids) & set(whole.session_ids)) >= _INSIDE * len(part.session_ids)
 
 
 def _host_of_command(merger: Merger, command: Pattern) -> Pattern | None:
@@ -149,7 +206,7 @@ def _host_of_command(merger: Merger, command: Pattern) -> Pattern | None:
         fixes = [text for each in host.recoveries for text in (each.instead, *each.commands)]
         if action.command in fixes:
             return host
-        if action.name in _steps(host) and (merger.inside(command, host) >= 0.4 or worth(command) < WORTH_SHOWING):
+        if action.name in _steps(host) and (merger.inside(command, host) >= 0.3 or worth(command) < WORTH_SHOWING):
             host.actions = [replace(a, files=action.files) if a.name == action.name else a for a in host.actions]
             return host
     return None

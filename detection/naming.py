@@ -6,17 +6,20 @@ from pathlib import PurePosixPath
 
 from detection.evidence.actions import action_specificity
 from detection.evidence.messages import as_order
-from detection.evidence.roles import role_of
-from detection.evidence.vocabulary import VERBS
+from detection.evidence.roles import BUILT, role_of
+from detection.evidence.vocabulary import FAILURE, VERBS
 from detection.evidence.words import words_of
 from detection.patterns import Action, Kind, Pattern
 from detection.safety import BUNDLED, slug
 
 _WORDS = 4
+_LONGEST = 6
+_MILESTONES = ("commit", "pull", "delete-branch", "open-pr", "test")
 _VAGUE_VERBS = ("look", "execute")
 
 
 def give_name(pattern: Pattern) -> None:
+    """A miner may have left a name that the agent itself tried to call the job by."""
     namers: dict[Kind, Callable[[Pattern], str]] = {
         Kind.REQUEST: _request,
         Kind.ROUTINE: _routine,
@@ -28,8 +31,8 @@ def give_name(pattern: Pattern) -> None:
         Kind.TOOL: lambda each: f"use {_task(each.key)}",
         Kind.APPROACH: lambda each: each.key,
     }
-    words = dict.fromkeys(slug(namers[pattern.kind](pattern)).split("-"))
-    pattern.name = "-".join(words) or ("run-request" if pattern.home == "skill" else "follow-instruction")
+    words = list(dict.fromkeys((slug(pattern.name) or slug(namers[pattern.kind](pattern))).split("-")))
+    pattern.name = "-".join(words[:_LONGEST]) or ("run-request" if pattern.home == "skill" else "follow-instruction")
     if pattern.name in BUNDLED:
         pattern.name += "-changes"
     pattern.title = title_of(pattern.name)
@@ -42,40 +45,64 @@ def title_of(name: str) -> str:
 
 def _spoken(pattern: Pattern) -> list[str]:
     """The words that the messages share, as the most typical one orders them, with its verb."""
-    quoted = list(words_of(as_order(pattern.quotes[0].text)).items()) if pattern.quotes else []
+    order = as_order(pattern.quotes[0].text) if pattern.quotes else ""
     shared = words_of(" ".join(pattern.words[:6]))
     words = [
-        word.lower() for term, word in quoted if term in shared or ((term, word) == quoted[0] and word.lower() in VERBS)
+        shared.get(term, word).lower()
+        for index, (term, word) in enumerate(words_of(order).items())
+        if term in shared or (index == 0 and word.lower() in VERBS)
     ]
-    return [word for word in words or pattern.words if slug(word)][:_WORDS]
+    words = [word for word in words or pattern.words if slug(word)][:_WORDS]
+    if len(words) == 3 and re.search(rf"(?i){words[1]}\w* (?:in|on|of|for|from) .*{words[2]}", order):
+        return [words[0], words[2], words[1]]  # "the changes in this branch" are the branch changes.
+    return words
 
 
 def _request(pattern: Pattern) -> str:
     words = _spoken(pattern)
+    usual = [action for action in pattern.actions if not action.optional]
+    doing = [action for action in usual if not role_of(action.name).check] or usual
     verb = next((word for word in words if word in VERBS), "")
-    if verb in _VAGUE_VERBS and len(words) > 1:
-        return " ".join(["handle", *(word for word in words if word != verb)])
+    objects = [word for word in words if word != verb]
+    if any(role_of(action.name).slug == "check-ci" for action in doing[:3]) and any(
+        FAILURE.search(quote.text) for quote in pattern.quotes
+    ):
+        return "fix ci failure"
+    if verb and not objects:
+        step = _step_words(doing, 1)
+        return verb if verb in step else f"{step} {verb}" if step == "amend" else f"{verb} and {step}"
     if verb:
-        return " ".join(words[words.index(verb) :] if len(words) - words.index(verb) > 1 else [verb, *words])
-    if pattern.pasted and words:
-        return " ".join(["address", *words[:2]])
-    doing = [action for action in pattern.actions if not role_of(action.name).check] or pattern.actions
+        before = words[: words.index(verb)] if words[-1] == verb else []  # Japanese and German end with the verb.
+        return " ".join(["address" if verb in _VAGUE_VERBS else verb, *before, *words[words.index(verb) + 1 :]])
     steps = _step_words(doing, 2 if words else 3)
     if not words or not steps:
         return steps or " ".join(words)
-    return f"{steps} when {words[0]}" if words[0].endswith("ed") else " ".join(["handle", *words[:3]])
+    return f"{steps} when {words[0]}" if words[0].endswith("ed") else " ".join(["address", *words[:3]])
 
 
 def _routine(pattern: Pattern) -> str:
-    words = _step_words(pattern.actions, 3).split(" ")
-    return " and ".join(words) if len(words) == 2 else " ".join(words if len(words) > 2 else ["run", *words, "steps"])
+    usual = [action for action in pattern.actions if not action.optional]
+    if all(action.name.startswith("mcp__") for action in usual):
+        return f"{_task(usual[0].name)} with {usual[0].name.split('__')[1]}"
+    if any(action.name.startswith(BUILT) for action in usual):
+        return "try scratch binary"
+    words = _step_words(usual, 3).split(" ")
+    if len(words) == 1:
+        return "run tests" if words == ["test"] else f"run {words[0]} steps"
+    return " and ".join(words) if len(words) == 2 else " ".join(words)
 
 
 def _step_words(actions: list[Action], limit: int) -> str:
+    """The steps that say most, in their order. Everyday verbs read better than the names of programs."""
     usual = [action for action in actions if not action.optional and action.name != "git add"]
     named = {_step_word(action): action for action in reversed(usual) if _step_word(action)}
-    rank = sorted(named, key=lambda word: (-action_specificity(named[word]), word not in ("commit", "pull")))[:limit]
-    return " ".join(sorted(rank, key=lambda word: usual.index(named[word])))
+
+    def weight(word: str) -> float:
+        action = named[word]
+        return action_specificity(action) + 0.4 * bool(role_of(action.name).slug) + 0.3 * (word in _MILESTONES)
+
+    chosen = sorted(named, key=lambda word: (-weight(word), word))[:limit]
+    return " ".join(sorted(chosen, key=lambda word: usual.index(named[word])))
 
 
 def _step_word(action: Action) -> str:
@@ -107,8 +134,12 @@ def _rule(pattern: Pattern) -> str:
 
 def _recovery(pattern: Pattern) -> str:
     recovery = pattern.recoveries[0]
+    if recovery.change.startswith("avoid"):
+        return f"{recovery.change} {recovery.step}"
     if not recovery.instead:
-        return f"fix {_task(recovery.step)} {recovery.added.rpartition(':')[2]} failure"
+        place = re.search(r"^rm .*?([\w-]+)/(?:<\w+>)?$", "".join(recovery.commands))
+        subject = "".join(re.findall(r"[\w-]+", recovery.added)[-1:])
+        return f"remove stale {place[1]}" if place else f"fix {_task(recovery.step)} {subject} failure"
     program, changed = recovery.instead.split()[0], recovery.change.split()
     added, dropped = ([word[1:] for word in changed if word[0] == sign] for sign in "+-")
     if not recovery.failing.startswith(f"{program} ") and added:

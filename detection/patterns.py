@@ -64,9 +64,10 @@ class Recovery(Struct, omit_defaults=True):
     error: str
     sessions: int  # In which it failed so.
     fixed: int  # In which this fix was followed by success.
+    also: list[str] = []  # Other steps that fail in the same way.
     failing: str = ""  # The usual command that failed.
     instead: str = ""  # The command that worked in its place,
-    change: str = ""  # and how it differs: `-word +word`, `folder NAME` or `tool NAME`.
+    change: str = ""  # and how it differs: `-word +word`, `folder NAME`, `tool NAME` or `avoid FORM`.
     commands: list[str] = []  # What was run before trying again.
     added: str = ""  # What was written into the code before trying again.
 

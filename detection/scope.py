@@ -13,6 +13,7 @@ from detection.patterns import Action, Kind, Pattern
 from detection.usefulness import worth
 from ingest.repositories import slashed
 
+_ONE_PROJECT = 0.8  # With this share of the sessions in one project, the pattern is that project's.
 _PORTABLE = (Kind.REQUEST, Kind.ROUTINE, Kind.RULE, Kind.RECOVERY, Kind.COMMAND, Kind.TOOL)
 _REPOSITORY = re.compile(r"\brepos/[^/\s]+/[^/\s]+")
 _PLACE = re.compile(r"""(?<![^\s"'=`])(?!repos/|origin/|\./\.\.\.|<)[^\s"'=`]*\w[/\\][^\s"'`]*""")
@@ -30,7 +31,8 @@ def with_user_level(patterns: list[Pattern], threshold: int) -> list[Pattern]:
     absorbed: dict[int, Pattern] = {}
     for members in sorted(shared, key=lambda members: -sum(map(worth, members))):
         combined = _combined(members)
-        if combined.sessions < threshold or any(_repeats(combined, other) for other in general):
+        mostly_one = max(each.sessions for each in members) >= max(threshold, _ONE_PROJECT * combined.sessions)
+        if combined.sessions < threshold or mostly_one or any(_repeats(combined, other) for other in general):
             continue
         own = [
             each for each in members if each.merged_into or (each.sessions >= threshold and _says_more(each, combined))
@@ -125,6 +127,7 @@ def for_user(pattern: Pattern, projects: Iterable[str] = ()) -> Pattern:
         context=replace(pattern.context, domains=[], files=[], phase=""),
     )
     if any(slug in pattern.name for slug in map(str.lower, names) if len(slug) > 2):
+        stripped.name = ""
         give_name(stripped)
     return stripped
 

@@ -5,7 +5,7 @@ from math import log
 from detection.patterns import Kind, Pattern
 from ingest.clock import DAY
 
-WORTH_SHOWING = 0.2
+WORTH_SHOWING = 0.29
 
 # A request saves typing and explaining. The other kinds save a retry or a reminder.
 _WEIGHTS = {Kind.REQUEST: 1.15, Kind.ROUTINE: 1.0, Kind.RECOVERY: 0.9}

@@ -8,9 +8,10 @@ from msgspec.structs import replace
 
 from detection.drafting import descriptions, lessons, steps
 from detection.drafting.environment import render
+from detection.evidence.messages import as_order, one_off_details
 from detection.naming import title_of
 from detection.patterns import Kind, Pattern
-from detection.safety import clean
+from detection.safety import clean, quotation
 from detection.scope import for_user
 from ingest.clock import local_date
 
@@ -45,14 +46,16 @@ def draft(
 
 def _skill(pattern: Pattern, description: str, options: Mapping[str, object]) -> str:
     header = {"name": pattern.name, "description": description, **options, "metadata": _metadata(pattern)}
-    is_request = pattern.kind == Kind.REQUEST
     return render(
         "skill.md.j2",
         frontmatter=yaml.safe_dump(header, sort_keys=False, allow_unicode=True, width=10_000).rstrip(),
         pattern=pattern,
-        title=title_of(pattern.name),
+        title=_title(pattern),
         purpose=descriptions.occasion(pattern),
-        quotes=[quote.text for quote in pattern.quotes] if is_request or pattern.kind == Kind.APPROACH else [],
+        quotes=[quote.text for quote in pattern.quotes]
+        if pattern.kind != Kind.RULE and not _is_retyped(pattern)
+        else [],
+        circumstances=descriptions.circumstances(pattern),
         steps=steps.numbered(pattern),
         ending=steps.ending(pattern),
         failures=[(each, lessons.fix_of(each)) for each in pattern.recoveries],
@@ -61,6 +64,18 @@ def _skill(pattern: Pattern, description: str, options: Mapping[str, object]) ->
         first_seen=local_date(pattern.first_seen),
         last_seen=local_date(pattern.last_seen),
     )
+
+
+def _is_retyped(pattern: Pattern) -> bool:
+    """Its opening sentence is then among the instructions."""
+    return any(rule.text == quote.text for rule in pattern.rules[:1] for quote in pattern.quotes)
+
+
+def _title(pattern: Pattern) -> str:
+    """The user's own order, if it is short and says what the name says."""
+    order = as_order(pattern.quotes[0].text) if pattern.quotes and pattern.kind == Kind.REQUEST else ""
+    fitting = order.lower().startswith(pattern.name.partition("-")[0] + " ") and not one_off_details(order)
+    return quotation(order[0].upper() + order[1:]) if fitting and len(order) <= 50 else title_of(pattern.name)
 
 
 def _metadata(pattern: Pattern) -> dict[str, str]:

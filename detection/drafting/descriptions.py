@@ -5,9 +5,9 @@ import re
 from detection.drafting.lessons import rule_lines
 from detection.drafting.phrases import doing, listed, quoted, sentence, spans
 from detection.evidence.messages import as_order
-from detection.evidence.roles import role_of
+from detection.evidence.roles import Sort, role_of, sort_of
 from detection.evidence.vocabulary import VERBS
-from detection.patterns import Kind, Pattern
+from detection.patterns import Action, Kind, Pattern
 from detection.usefulness import counted
 
 _AIM = 250
@@ -31,7 +31,7 @@ def describe(pattern: Pattern) -> str:
     if pattern.home == "rule":
         return _plain(rule_lines(pattern)[0])
     what = _plain(_what(pattern))
-    triggers = [as_order(quote.text) for quote in pattern.quotes] if pattern.kind == Kind.REQUEST else []
+    triggers = [as_order(quote.text) for quote in pattern.quotes] if pattern.kind != Kind.APPROACH else []
     for count in range(len(triggers), 0, -1):
         description = f"{what} {_when_asked(pattern, triggers[:count])}"
         if len(description) <= _AIM or count == 1:
@@ -48,34 +48,45 @@ def _plain(text: str) -> str:
 
 def _what(pattern: Pattern) -> str:
     usual = [action for action in pattern.actions if not action.optional]
-    if pattern.kind == Kind.ROUTINE:
+    if len(pattern.rules) > 2:
+        outline = f": {listed(_phrases(usual))}" if usual else ""
+        return sentence(f"carry out the user's standing instructions for this request{outline}")
+    if pattern.kind == Kind.ROUTINE and {sort_of(action.name) for action in usual} <= {Sort.CHECK, Sort.OTHER}:
         recovering = ", and recover from their known failures" if pattern.recoveries else ""
-        commands = [action.name.rstrip(" .") for action in usual]
-        return sentence(f"run {listed(commands[:5])} in the usual order{recovering}")
-    if pattern.kind == Kind.REQUEST and len(pattern.rules) > 2:
-        return sentence(f"{pattern.title} by the user's standing instructions")
-    checks = sum(role_of(action.name).check for action in usual)
-    phrases = [
-        "run the checks" if checks > 1 and role_of(action.name).check else doing(action) or f"run {action.name}"
-        for action in usual
-    ]
-    return sentence(listed(list(dict.fromkeys(phrases))[:5]) or pattern.title)
+        noun = "checks" if any(role_of(action.name).check for action in usual) else "usual steps"
+        return sentence(f"run this project's {noun} ({', '.join(action.name for action in usual[:6])}){recovering}")
+    return sentence(listed(_phrases(usual)) or pattern.title)
+
+
+def _phrases(actions: list[Action]) -> list[str]:
+    """Up to four, without the steps that go without saying."""
+    checks = sum(role_of(action.name).check for action in actions)
+    weights = {}
+    for action in actions:
+        role = role_of(action.name)
+        phrase = "run the checks" if checks > 1 and role.check else doing(action) or f"run {action.name}"
+        weights[phrase] = 0 if role.slug in ("log", "stage") or action.name == "git diff" else 1 + bool(action.command)
+    kept = sorted(weights, key=lambda phrase: -weights[phrase])[:4]
+    return [phrase for phrase in weights if phrase in kept]
 
 
 def _when_asked(pattern: Pattern, triggers: list[str]) -> str:
     if pattern.pasted:
-        return f"Use when the user pastes in a text, with words such as {quoted(triggers)}."
+        return f"Use when the user pastes in text that is introduced or labelled like {quoted(triggers)}."
     orders = all(trigger.lower().partition(" ")[0] in VERBS for trigger in triggers)
     return f"Use when {'asked to' if orders else 'the user says'} {quoted(triggers)}."
 
 
 def _when(pattern: Pattern) -> str:
     roles = [role_of(action.name) for action in pattern.actions if not action.optional]
-    if pattern.kind == Kind.REQUEST and pattern.words:
+    if pattern.words:
         return f"Use when a request mentions {listed(pattern.words[:3])}."
     if pattern.kind == Kind.APPROACH or not roles:
         return f"Use when {_INTENTS.get(pattern.context.intent, 'changing code')}."
-    if all(role.check for role in roles):
+    sorts = {sort_of(action.name) for action in pattern.actions if not action.optional}
+    if Sort.TRIAL in sorts:
+        return "Use when a change has to be seen working, beyond what the tests show."
+    if sorts - {Sort.OTHER} == {Sort.CHECK}:
         return "Use when code has been changed, before a commit, or when one of these checks fails."
     if phrases := [role.phrase for role in roles if role.phrase and not role.check and role.slug != "stage"]:
         return f"Use when it is time to {listed(phrases[-3:])}."
@@ -83,15 +94,21 @@ def _when(pattern: Pattern) -> str:
 
 
 def occasion(pattern: Pattern) -> str:
-    """The opening of the body: the agent never sees `metadata`, so intent, areas and approach are said here."""
-    context = pattern.context
-    circumstances = [
-        f"while {_INTENTS[context.intent]}" if context.intent in _INTENTS else "",
-        f"in {spans(context.domains[:2])}" if context.domains else "",
-    ]
-    mostly = " ".join(filter(None, circumstances))
-    done = {Kind.REQUEST: "Asked for", Kind.ROUTINE: "Run together"}.get(pattern.kind, "Seen")
-    text = f"{done} in {counted(pattern.sessions, 'session')}" + (f", mostly {mostly}" if mostly else "")
+    """The opening of the body, up to the quotations that follow it."""
+    sessions = counted(pattern.sessions, "session")
     if pattern.kind == Kind.APPROACH:
-        return f"{text}, working {_APPROACHES[pattern.key]}. {context.success_rate:.0%} of them went well"
-    return text
+        return f"Work {_APPROACHES[pattern.key]}. Of {sessions} that did, {pattern.context.success_rate:.0%} went well"
+    if pattern.kind == Kind.ROUTINE:
+        return f"These steps were run together in {sessions}" + (", and asked for" if pattern.quotes else "")
+    return f"{'Asked for' if pattern.kind == Kind.REQUEST else 'Seen'} in {sessions}"
+
+
+def circumstances(pattern: Pattern) -> str:
+    """The agent never sees `metadata`, so intent, areas and approach are said in the body."""
+    context = pattern.context
+    parts = [
+        f"while {_INTENTS[context.intent]}" if context.intent in _INTENTS else "",
+        f"in {spans(context.domains[:3])}" if context.domains else "",
+        f"working {_APPROACHES[context.workflow]}" if context.workflow in _APPROACHES else "",
+    ]
+    return ", ".join(filter(None, parts))

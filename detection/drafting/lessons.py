@@ -50,12 +50,15 @@ def instruction_line(rule: Rule, pattern: Pattern) -> str:
             rule.command
         )
         return f"On {quoted([rule.text])} ({rule.sessions} sessions), also {listed(also)}."
-    return sentence(quotation(rule.text).replace("‹path>", "<path>"))
+    return sentence(quotation(rule.text))
 
 
 def fix_of(recovery: Recovery) -> str:
     if recovery.added:
         return f"Where the code is as intended, add {code_span(recovery.added)} with the reason, and run it again."
+    if recovery.change.startswith("avoid"):
+        form = "a multi-line " if recovery.change.endswith("multi-line") else ""
+        return f"Do not use {form}{code_span(recovery.step)} here: get the result another way."
     if recovery.commands:
         return f"Run {spans(recovery.commands)}, then try again."
     return sentence(_instead(recovery))
@@ -75,11 +78,12 @@ def _instead(recovery: Recovery) -> str:
 
 
 def _recovery_line(recovery: Recovery) -> str:
-    failing, error = code_span(recovery.failing or recovery.step), code_span(recovery.error)
+    error, fix = code_span(recovery.error), fix_of(recovery)
     if recovery.instead:
-        return f"{fix_of(recovery)} Otherwise, as {failing}, it fails with {error}."
-    fix = fix_of(recovery)
-    return f"If {failing} fails with {error}: {fix[0].lower()}{fix[1:]}"
+        return f"{fix} {code_span(recovery.failing)} fails with {error}."
+    if recovery.change:
+        return f"{fix} It fails with {error}."
+    return f"If {spans([recovery.step, *recovery.also], 'or')} fails with {error}, {fix[0].lower()}{fix[1:]}"
 
 
 def file_group_line(group: FileGroup) -> str:

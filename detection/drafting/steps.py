@@ -57,6 +57,8 @@ def _step(action: Action, pattern: Pattern) -> NumberedStep:
 def _block(actions: list[Action], pattern: Pattern) -> NumberedStep:
     first = actions[0]
     text = "run the checks" if role_of(first.name).check else doing(first) or "run"
+    if pattern.actions[-1].name == "repair":
+        text = "reproduce the failure with the check concerned"
     lines = [
         f"{action.command}  # {_support(action, pattern)}" if _note(action, pattern) else action.command
         for action in actions
@@ -67,7 +69,7 @@ def _block(actions: list[Action], pattern: Pattern) -> NumberedStep:
 def ending(pattern: Pattern) -> list[str]:
     """Paragraphs after the steps: what is sometimes done as well, and where to stop."""
     optional = [_optional(action, pattern) for action in pattern.actions if action.optional]
-    paragraphs = ["Where the change calls for it:\n\n" + "\n".join(optional)] if optional else []
+    paragraphs = ["Also, where it is called for:\n\n" + "\n".join(optional)] if optional else []
     if pattern.kind == Kind.REQUEST and pattern.stops_before:
         paragraphs.append(_ENDINGS[pattern.stops_before])
     return paragraphs

@@ -1,5 +1,6 @@
 """What the agent usually does in a set of turns, in its usual order."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from statistics import fmean
@@ -7,9 +8,10 @@ from statistics import fmean
 from detection.evidence import paths
 from detection.evidence.commands import usual_command, usual_folder
 from detection.evidence.corpus import Episode, count_units
-from detection.evidence.roles import step_specificity
+from detection.evidence.roles import role_of, step_specificity
 from detection.patterns import Action
 
+_SUMMARY = re.compile(r" --(?:stat|name-only|name-status)")  # A glance before the diff itself.
 _SAMPLE = 300  # The latest turns say enough about order and wording.
 
 
@@ -21,6 +23,13 @@ def support(episodes: Sequence[Episode]) -> Counter[str]:
 
 def actions_of(episodes: Sequence[Episode], names: Collection[str], optional: Collection[str] = ()) -> list[Action]:
     return [action_of(episodes, name, optional=name in optional) for name in usual_order(episodes, {*names, *optional})]
+
+
+def usual_checks(episodes: Sequence[Episode], share: float) -> list[Action]:
+    """The checks that were run in at least this share of the sessions."""
+    needed = max(min(2, count_units(episodes)), share * count_units(episodes))
+    names = [name for name, count in support(episodes).most_common() if count >= needed and role_of(name).check]
+    return actions_of(episodes, names[:4])
 
 
 def usual_order(episodes: Sequence[Episode], names: Collection[str]) -> list[str]:
@@ -47,6 +56,9 @@ def action_of(episodes: Sequence[Episode], name: str, *, optional: bool = False)
         return action
     runs = [(episode.unit, run) for episode in having[-_SAMPLE:] for run in episode.runs if run.name == name]
     runs = [(unit, run) for unit, run in runs if not run.call.failed] or runs
+    whole = [(unit, run) for unit, run in runs if not _SUMMARY.search(run.text)]
+    if name.startswith("git diff") and len({unit for unit, _ in whole}) >= action.sessions / 3:
+        runs = whole
     action.command = usual_command((unit, run.text) for unit, run in runs if run.text)
     action.folder = usual_folder((unit, run.folder) for unit, run in runs)
     return action
@@ -72,8 +84,8 @@ def action_specificity(action: Action) -> float:
     """A plain tool that is always given the same unusual options is no longer plain."""
     if action.name.startswith(("edit", "write ")):
         return 0.5 if action.files else 0
-    if action.name.startswith("delegate "):
-        return 0.2
+    if not action.command:
+        return 0.7 if action.name.startswith("mcp__") else 0.2 * action.name.startswith("delegate ")
     fixed = [word for word in action.command.split()[len(action.name.split()) :] if "<" not in word]
     options = sum(word.startswith("-") and len(word) > 2 for word in fixed)
     base = step_specificity(action.name)

@@ -8,32 +8,17 @@ from functools import cached_property
 
 from detection.evidence import paths
 from detection.evidence.messages import Message, read_message
-from detection.evidence.roles import job_name, step_specificity
-from detection.evidence.words import Words, slips, words_of
+from detection.evidence.roles import step_specificity
+from detection.evidence.runs import Run, RunReader
+from detection.evidence.words import BY_PRODUCT_TERMS, VERB_TERMS, Words, slips, term_of, words_of
 from detection.patterns import Occurrence
 from ingest.analysis.checks import is_test_file
-from ingest.repositories import checkout_root, slashed
 from ingest.timeline import CallData, SessionData, TurnData
-from ingest.vocabulary import MessageKind, Outcome, Tool
+from ingest.vocabulary import MessageKind, Tool
 
 _SKILL_FILE = re.compile(r"\.(?:claude|agents|github)[/\\]skills[/\\]([\w.-]+)[/\\]SKILL\.md")
-_USUALLY = 0.75
+_USUALLY = 0.7
 TEST_EDIT = "edit a test"
-
-
-@dataclass(slots=True, eq=False)
-class Run:
-    """One step as it was run."""
-
-    name: str
-    call: CallData
-    text: str = ""  # A shell command, with paths relative to the project.
-    folder: str = ""
-
-    @property
-    def clean(self) -> bool:
-        """It succeeded, and printed nothing that looks like a failure."""
-        return self.call.outcome == Outcome.OK and not self.call.output
 
 
 @dataclass(slots=True, eq=False)
@@ -47,13 +32,20 @@ class Episode:
     message: Message
     words: Words
     runs: list[Run]  # Commands, MCP calls, delegations and edits.
-    skills: list[str]  # Those that direct this turn.
+    reader: RunReader
+    oddities: int = 0  # Words that the user typed nowhere else: slips, or one task's details.
     corrected: bool = False  # The next message was a correction.
     features: dict[str, int] = field(default_factory=dict)  # What set the turn apart, and where it first did.
 
     @property
     def edits(self) -> list[CallData]:
         return [run.call for run in self.runs if run.call.writes]
+
+    @property
+    def skill(self) -> str:
+        """The one under which the turn's work began."""
+        working = (run for run in self.runs if run.name in self.features)
+        return next((run.skill for run in working), "".join(self.turn.skills[:1]) or _opening_skill(self.turn))
 
     @property
     def points_at_skill(self) -> bool:
@@ -92,6 +84,23 @@ class Corpus:
         return dict(index)
 
     @cached_property
+    def with_skill(self) -> dict[str, list[Episode]]:
+        index = defaultdict(list)
+        for episode in self.episodes:
+            for skill in {run.skill for run in episode.runs} - {""}:
+                index[skill].append(episode)
+        return dict(index)
+
+    @cached_property
+    def topics(self) -> set[str]:
+        """The terms that the project's source files are named with. They say what a turn is about, not its job."""
+        names = " ".join(
+            path.rpartition(".")[0] for path in self.editors if paths.is_code(path) and not is_test_file(path)
+        )
+        terms = set(map(term_of, set(re.findall(r"[A-Z]?[a-z]+", names))))
+        return terms - BY_PRODUCT_TERMS - VERB_TERMS - {""}
+
+    @cached_property
     def editors(self) -> dict[str, set[str]]:
         """The units that changed each file."""
         index = defaultdict(set)
@@ -109,17 +118,17 @@ def build_corpus(sessions: list[SessionData], units: dict[str, str], floor: int)
     sessions = sorted((each for each in sessions if each.id in units), key=lambda each: (each.started_at, each.id))
     episodes = [episode for session in sessions for episode in episodes_of(session, units[session.id])]
     episodes.sort(key=lambda episode: episode.turn.at)
-    mended, failing = slips(episode.words for episode in episodes), _usually_failing(episodes)
+    counts = Counter(term for episode in episodes for term in episode.words)
+    mended, failing = slips(counts), _usually_failing(episodes)
     for episode in episodes:
+        episode.oddities = sum(counts[term] == 1 for term in episode.words)
         episode.words = {mended.get(term, term): word for term, word in episode.words.items()}
         episode.features = features_of(episode, failing)
     return Corpus(sessions, units, episodes, floor)
 
 
 def episodes_of(session: SessionData, unit: str) -> list[Episode]:
-    roots = {checkout_root(session.cwd or session.project_path, session.project_path), slashed(session.project_path)}
-    spellings = (re.escape(root).replace("/", r"[/\\]") for root in sorted(roots, key=len, reverse=True))
-    root = re.compile(rf"(?:{'|'.join(spellings)})(?:([/\\])(?=[\w.*])|[/\\]?(?![\w.-]))", re.IGNORECASE)
+    reader = RunReader(session)
     episodes: list[Episode] = []
     for turn in session.turns:
         if turn.automated or not (turn.calls or turn.text):
@@ -130,36 +139,22 @@ def episodes_of(session: SessionData, unit: str) -> list[Episode]:
         if previous and turn.kind == MessageKind.CORRECTION:
             previous.corrected = True
         message = read_message(turn.text) if turn.typed else Message("")
-        runs = [run for call in turn.calls for run in _runs(call, root)]
-        episodes.append(Episode(session, turn, unit, previous, message, words_of(message.ask), runs, _skills(turn)))
+        runs = reader.runs(turn, _opening_skill(turn))
+        episodes.append(Episode(session, turn, unit, previous, message, words_of(message.ask), runs, reader))
     return episodes
 
 
-def _runs(call: CallData, root: re.Pattern[str]) -> list[Run]:
-    def relative(text: str) -> str:
-        return root.sub(lambda found: "" if found[1] else ".", text)
-
-    if call.outcome in (Outcome.REFUSED, Outcome.INTERRUPTED):
-        return []
-    if call.tool == Tool.SHELL:
-        return [
-            Run(job_name(step), call, relative(step.text), slashed(relative(step.folder)).removeprefix("./"))
-            for step in call.steps
-        ]
-    if call.writes:
-        return [Run("edit", call)] if call.outcome == Outcome.OK and paths.in_project(call.target) else []
-    return [Run(step.name, call) for step in call.steps] if call.tool in (Tool.MCP, Tool.DELEGATE) else []
-
-
-def _skills(turn: TurnData) -> list[str]:
-    """A message that points at a skill's file uses it as surely as one that loads it."""
-    return list(dict.fromkeys([*turn.skills, *_SKILL_FILE.findall(turn.text)]))
+def _opening_skill(turn: TurnData) -> str:
+    """One that was typed. A message that points at a skill's file uses it as surely as one that loads it."""
+    called = {call.target for call in turn.calls if call.tool == Tool.SKILL}
+    typed = [skill for skill in turn.skills if skill not in called or skill == turn.command]
+    return next(iter(typed + _SKILL_FILE.findall(turn.text)), "")
 
 
 def _usually_failing(episodes: list[Episode]) -> set[str]:
-    """Commands, by their name as run, that are mistakes and no part of any job."""
-    calls = (call for episode in episodes for call in episode.turn.calls if call.tool == Tool.SHELL)
-    outcomes = Counter((call.steps[0].name, call.failed) for call in calls if call.steps)
+    """Commands that are mistakes and no part of any job."""
+    runs = (run for episode in episodes for run in episode.runs if len(run.call.steps) == 1)
+    outcomes = Counter((run.name, run.call.failed) for run in runs)
     return {
         name
         for (name, failed), count in outcomes.items()
@@ -173,7 +168,7 @@ def features_of(episode: Episode, failing: set[str]) -> dict[str, int]:
         if run.call.writes:
             for feature in _edit_features(run.call):
                 features.setdefault(feature, position)
-        elif run.call.steps[0].name not in failing and (step_specificity(run.name) or run.name.startswith("git ")):
+        elif run.name not in failing and (step_specificity(run.name) or run.name.startswith("git ")):
             features.setdefault(run.name, position)
     return features
 

@@ -2,17 +2,19 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, takewhile
 from math import log
 
-from detection.evidence.corpus import Episode, count_units
-from detection.evidence.roles import step_specificity
+from detection.evidence.corpus import TEST_EDIT, Episode, count_units
+from detection.evidence.roles import BUILT, role_of, step_specificity
+from detection.evidence.words import JOB_TERMS
 
 _TERMS = 14  # A request is made near the start of a message.
 _REACH = 5  # How far apart the words of a pair may be.
 _FEATURES = 16
 _FOLLOWS = 0.5
 _SURPRISE = 18  # The G statistic. Many thousands of pairs are tried, and chance alone reaches 15.
+_SURPRISE_OF_A_JOB = 12  # Far fewer pairs hold a verb such as "review" or "release".
 _MOST = 150
 
 Cue = tuple[str, ...]
@@ -34,29 +36,55 @@ def index_cues(episodes: list[Episode], floor: int) -> dict[Cue, list[Episode]]:
     return {cue: seen for cue, seen in index.items() if len(seen) >= floor and count_units(seen) >= floor}
 
 
-def find_cues(asks: list[Episode], floor: int) -> list[list[Episode]]:
+def find_cues(asks: list[Episode], topics: set[str], floor: int) -> list[list[Episode]]:
     """For each cue, the turns that have it and its step; the surest first."""
     steps = {ask: _steps(ask) for ask in asks}
     totals = Counter(name for names in steps.values() for name in names)
     found = []
     for cue, episodes in index_cues(asks, max(floor, 2)).items():
-        best: tuple[float, Cue, list[Episode]] | None = None
+        scored = []
         for name, count in Counter(name for episode in episodes for name in steps[episode]).items():
-            if count < max(2, _FOLLOWS * len(episodes)):
+            follows, explains = count / len(episodes), count / totals[name]
+            if topics.issuperset(cue) and not name.startswith("write "):
                 continue
-            both = [episode for episode in episodes if name in steps[episode]]
-            sessions = count_units(both)
-            # One long session about one thing is no habit, so its turns count for less.
-            score = surprise(count, len(episodes), totals[name], len(asks)) * (sessions / count) ** 0.5
-            if sessions >= floor and score >= min(_SURPRISE, len(asks) / 2) and (not best or score > best[0]):
-                best = (score, cue, both)
-        found += [best] if best else []
+            if count >= 2 and (follows >= _FOLLOWS or (follows >= _FOLLOWS / 2 and explains >= _FOLLOWS)):
+                both = [episode for episode in episodes if name in steps[episode]]
+                sessions = count_units(both)
+                # One long session about one thing is no habit, so its turns count for less.
+                score = surprise(count, len(episodes), totals[name], len(asks)) * (sessions / count) ** 0.5
+                scored += [(score, name, both)] if sessions >= floor else []
+        scored.sort(key=lambda each: (-each[0], each[1]))
+        needed = _SURPRISE_OF_A_JOB if JOB_TERMS.intersection(cue) else _SURPRISE
+        if scored and scored[0][0] >= min(needed, len(asks) / 2):
+            found.append((sum(score for score, _, _ in scored[:2]), cue, scored[0][2]))
     return [episodes for _, _, episodes in sorted(found, key=lambda each: (-each[0], each[1]))[:_MOST]]
 
 
+def find_openings(asks: list[Episode], floor: int) -> list[list[Episode]]:
+    """Turns that begin with the same unusual step, which shows one request even where no word is shared."""
+    groups = defaultdict(list)
+    for ask in asks:
+        before_editing = takewhile(lambda name: name != "edit", ask.features)
+        opening = [name for name in before_editing if step_specificity(name) > 0.3][:3]
+        if len(ask.words) > 1 and not (opening and role_of(opening[0]).check):
+            for job in dict.fromkeys(_job(name) for name in opening if _can_tell(name)):
+                groups[job].append(ask)
+    found = [episodes for job, episodes in groups.items() if not job.startswith(("delegate", BUILT))]
+    return sorted((episodes for episodes in found if count_units(episodes) >= max(floor, 3)), key=len)
+
+
 def _steps(episode: Episode) -> list[str]:
-    names = (name for name in episode.features if name != "edit" and step_specificity(name))
-    return list(islice(names, _FEATURES))
+    return list(islice(dict.fromkeys(map(_job, filter(_can_tell, episode.features))), _FEATURES))
+
+
+def _can_tell(name: str) -> bool:
+    """Edits and checks follow any request."""
+    return name not in ("edit", TEST_EDIT) and step_specificity(name) > 0 and not role_of(name).check
+
+
+def _job(name: str) -> str:
+    """`gh pr checks` and `gh run view` are two ways to the same end."""
+    return role_of(name).slug if name.startswith(("gh ", "glab ")) and role_of(name).slug else name
 
 
 def surprise(both: int, first: int, second: int, total: int) -> float:

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import takewhile
 
 from detection.evidence.commands import tokens_of
 
@@ -14,10 +15,10 @@ _EMPTY = re.compile(r"(?i)^\W*(?:exit code|traceback|found <n>|<n> (?:fail|error
 _VARYING = (
     (re.compile(r"^\S*\w\.\w+[:(]\d+(?:[:,]\d+)?\)?:? *"), ""),
     (re.compile(r"^\[[\d:.T -]+\] *"), ""),
-    (re.compile(r"""(['"`‘])(?=[^'"`’]*[/\\.@ ])[^'"`’]{1,400}(?:['"`’]|$)"""), "'<name>'"),
     (re.compile(r"(?<![\w<])(?:[A-Za-z]:|~|[\w.-]+)?(?:[/\\][\w.@-]+){2,}"), "<path>"),
     (re.compile(r"\b(?:[0-9a-f]{7,}|\d+(?:\.\d+)?(?:m?s)?)\b"), "<n>"),
 )
+_QUOTED = re.compile(r"""(?<!\w)['"`‘]([^'"`’]{1,400})(?:['"`’]|$)""")
 _OUTAGE = re.compile(
     r"(?i)timed? ?out|ECONNRESET|ENOTFOUND|could not resolve host|rate limit|network is|\b50[234]\b|temporar"
 )
@@ -26,16 +27,29 @@ _LONGEST = 160
 
 @lru_cache(maxsize=4096)
 def error_lines(output: str) -> dict[str, str]:
-    """Each telling line in its general form, with the line itself. An outage teaches nothing."""
+    """Each telling line in its general forms, with the line itself. An outage teaches nothing."""
     lines = [line.strip() for line in output.splitlines() if line.strip() and not line.startswith("Exit code")]
     found: dict[str, str] = {}
     for line in [line for line in lines if _ERROR.search(line)] or lines[:1]:
-        general = line
-        for pattern, placeholder in _VARYING:
-            general = pattern.sub(placeholder, general)
-        if len(general) >= 12 and not _EMPTY.match(general) and not _OUTAGE.search(line):
-            found.setdefault(general[:_LONGEST], line)
+        for general in dict.fromkeys([_QUOTED.sub(_keep_word, line), _QUOTED.sub("'<name>'", line)]):
+            for pattern, placeholder in _VARYING:
+                general = pattern.sub(placeholder, general)
+            if len(general) >= 12 and not _EMPTY.match(general) and not _OUTAGE.search(line):
+                found.setdefault(general[:_LONGEST], line)
     return found
+
+
+def _keep_word(quoted: re.Match[str]) -> str:
+    return quoted[0] if re.fullmatch(r"[\w-]+", quoted[1]) else "'<name>'"
+
+
+def with_shared_folder(error: str, lines: list[str]) -> str:
+    """Where the last name in an error is always a path under one folder, say which."""
+    names = [found[-1] for line in lines if (found := _QUOTED.findall(line))]
+    levels = zip(*(name.split("/")[:-1] for name in names if "/" in name), strict=False)
+    folder = [level[0] for level in takewhile(lambda level: len(level) > 1 and len(set(level)) == 1, levels)]
+    start, found, end = error.rpartition("'<name>'")
+    return f"{start}'{'/'.join(folder)}/…'{end}" if found and folder and folder[0] else error
 
 
 def command_change(failed: str, retried: str) -> tuple[str, ...] | None:

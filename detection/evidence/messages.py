@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from detection.evidence.vocabulary import COURTESY
-from detection.evidence.words import PATH, URL
+from detection.evidence.words import PAGE_KIND, PATH, URL
 
 _LONG = 200  # Characters after a lead-in from which they are taken for pasted text.
 _READ = 1500
@@ -27,7 +27,11 @@ def read_message(text: str) -> Message:
     text = _ATTACHMENT.sub("", text[:_READ]).strip()
     fenced = "```" in text
     lead_in = _LEAD_IN.match(text)
-    if lead_in and (len(text) - lead_in.end() > _LONG or fenced) and not _OUTPUT.search(lead_in[1]):
+    if (
+        lead_in
+        and (len(text) - lead_in.end() > _LONG or fenced or not is_prose(text[lead_in.end() :]))
+        and not _OUTPUT.search(lead_in[1])
+    ):
         return Message(lead_in[1].strip(), pasted=True)
     if len(text) > _LONG and (label := _LABEL.search(text[:_LONG])) and label.start() + len(label[0]) < len(text):
         return Message(label[1], pasted=True)
@@ -36,8 +40,12 @@ def read_message(text: str) -> Message:
     return Message("\n".join(own), pasted=fenced or len(lines) - len(own) >= 2)
 
 
+def is_prose(text: str) -> bool:
+    return not any(map(_OUTPUT.search, text.splitlines()[:3]))
+
+
 def sentences(text: str) -> list[str]:
-    parts = (_BULLET.sub("", part).strip() for part in _SENTENCE_END.split(text))
+    parts = (_BULLET.sub("", part).strip().removesuffix(" .") for part in _SENTENCE_END.split(text))
     return [part for part in parts if len(part) > 2]
 
 
@@ -54,15 +62,19 @@ def one_off_details(text: str) -> int:
 
 
 def without_details(text: str) -> str:
-    """With placeholders for links, absolute paths and numbers."""
-    text = PATH.sub(_general_path, URL.sub("<url>", text))
-    return re.sub(r"(?<![\w.<-])(#?)\d{2,}\b", r"\1<number>", text, flags=re.ASCII)
+    """With links and absolute paths cut down to the part that is the same next time."""
+    return PATH.sub(_general_path, URL.sub(_general_link, text))
+
+
+def _general_link(url: re.Match[str]) -> str:
+    kind = PAGE_KIND.search(url[0])
+    return f"…/{kind[1]}/…" if kind else "…"
 
 
 def _general_path(path: re.Match[str]) -> str:
     if not re.match(r"[/~\\]|[A-Za-z]:", path[0]):
         return path[0]
-    return "<path>/" + re.split(r"[/\\]", path[0].rstrip("/"))[-1]
+    return "…/" + re.split(r"[/\\]", path[0].rstrip("/"))[-1]
 
 
 def argument_kind(text: str) -> str:

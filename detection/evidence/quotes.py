@@ -35,17 +35,22 @@ def typical_quotes(said: Sequence[Said], limit: int = 3) -> list[Quote]:
     shares = term_shares(said)
     repeats = Counter(text for _, text in {(episode.unit, as_order(text).lower()) for episode, text in said})
 
+    def oddities(each: Said) -> int:
+        episode, text = each
+        return one_off_details(without_details(text)) + (episode.oddities if text == episode.message.ask else 0)
+
     def typicality(each: Said) -> float:
         text = each[1]
         fit = sum(shares[term] - 0.3 for term in words_of(text))
-        return fit + 0.1 * min(repeats[as_order(text).lower()], 3) - 0.4 * one_off_details(text) - len(text) / 300
+        return fit + 0.1 * min(repeats[as_order(text).lower()], 3) - 0.4 * oddities(each) - len(text) / 300
 
     quotes: list[Quote] = []
     wordings: list[set[str]] = []
     for episode, text in sorted(said, key=typicality, reverse=True):
         terms = set(words_of(text))
         repeated = terms in wordings or any(quote.session_id == episode.session.id for quote in quotes)
-        poor = quotes and (len(text) > MAX_QUOTE or one_off_details(text) > 1)
+        odd = oddities((episode, text)) > (len(terms) > 3)
+        poor = quotes and (odd or len(_shortened(text)) > 0.75 * MAX_QUOTE or not terms)
         if not (repeated or poor or _UNFINISHED.search(text)):
             quotes.append(Quote(_shortened(text), episode.session.id, episode.turn.uuid, episode.turn.at))
             wordings.append(terms)

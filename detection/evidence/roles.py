@@ -1,11 +1,24 @@
 """What a step is for, and how little of it an agent could guess."""
 
 import re
+from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
 from ingest.steps import Step
 from ingest.steps.programs import TOOLCHAINS, is_look
+
+BUILT = "<binary>"  # A program that the session has just compiled, under whatever name.
+
+
+class Sort(Enum):
+    """Steps of different sorts are different jobs, even when one turn has both."""
+
+    CHECK = auto()
+    VERSION_CONTROL = auto()
+    TRIAL = auto()
+    MCP = auto()
+    OTHER = auto()
 
 
 class Role(NamedTuple):
@@ -22,17 +35,17 @@ _ROLES = [
     (re.compile(pattern, re.IGNORECASE), Role(*role))
     for pattern, *role in (
         ("^git add", "stage", "stage the changed files"),
+        ("^git commit --amend", "amend", "fold the change into the commit that it belongs to"),
         ("^git commit", "commit", "commit"),
         ("^git push --delete", "delete-branch", "delete the remote branch"),
         ("^git push", "push", "push"),
-        ("^git pull", "pull", "pull"),
-        ("^git fetch", "fetch", "fetch"),
+        ("^git pull", "pull", "pull the latest changes"),
+        ("^git fetch", "fetch", "fetch from the remote"),
         ("^git rebase", "rebase", "rebase"),
         ("^git merge", "merge", "merge"),
         ("^git tag", "tag", "tag"),
-        ("^git stash", "stash", "stash"),
         ("^git (?:checkout -b|switch -c)", "branch", "create a branch"),
-        ("^git (?:checkout|switch)", "switch", "switch branch"),
+        ("^git (?:checkout|switch)", "switch", "switch branches"),
         ("^git branch -d", "delete-branch", "delete the local branch"),
         (r"^git diff \.\.", "diff", "read the branch's diff"),
         (r"^git log \.\.", "log", "list the branch's commits"),
@@ -43,7 +56,11 @@ _ROLES = [
         ("^(?:gh pr|glab mr) merge", "merge-pr", "merge the pull request"),
         ("^(?:gh pr|glab mr) diff", "read-pr", "read the pull request's diff"),
         ("^(?:gh pr|glab mr) (?:view|list)", "view-pr", "look up the pull request"),
-        ("^(?:gh pr checks|gh run|glab ci)", "check-ci", "look at the CI run"),
+        ("^gh pr checks", "check-ci", "see which checks fail"),
+        ("^(?:gh run|glab ci)", "check-ci", "read the CI run"),
+        ("^(?:gh pr|gh issue) comment", "comment", "post a comment"),
+        ("^gh release create", "release", "publish the release"),
+        ("^gh ", "", ""),
         ("^(?:gh|glab) issue (?:view|list)", "read-issue", "read the issue"),
         ("^(?:gh|glab) issue create", "open-issue", "open an issue"),
         ("^git ", "", ""),
@@ -62,19 +79,21 @@ _ROLES = [
 ]
 _CHORES = re.compile(
     r"(?:rm|cp|mv|mkdir|rmdir|touch|chmod|ln|kill|pkill|killall|pgrep|lsof|jobs|mktemp|open|curl|wget|ssh|scp|tar|unzip"
-    r"|Remove-Item|New-Item|Copy-Item|Move-Item|Set-Content|git (?:config|init|rev-list|merge-base|ls-remote))$"
+    r"|Remove-Item|New-Item|Copy-Item|Move-Item|Set-Content|git (?:config|init|stash.*|restore|rm|mv))$"
     r"|(?:python|node|ruby|perl|bash|sh|zsh|pwsh|powershell|source|\.)(?: -[ce]?| -Command)?$|.* (?:-c|-e|-)$|.*[$(]"
-    r"|(?:npm|npx|pnpm|yarn|bun|git|gh)$|gh auth"
+    r"|(?:npm|npx|pnpm|yarn|bun|git|gh)$|gh auth|\S+ (?:version|help|env|doc)$"
 )
 _PROJECT_TASK = re.compile(
     r"(?:npm|bun|deno|mise|composer) (?:run|task) |(?:pnpm|yarn) (?!install|add|remove|test$)|(?:make|just|task|rake) "
     r"|.*\w/\w|\./|.*\.(?:sh|py|ps1|[cm]?[jt]s|rb)\b"
 )
+_HISTORY_EDITS = ("git commit --amend", "git rebase", "git cherry-pick", "git tag", "git worktree add")
 _RANGE = re.compile(r"\w\.\.\.?(?:\w|\s|$)")
 _VARIANTS = {
     "git checkout": {"-b": "-b", "-B": "-b"},
     "git switch": {"-c": "-c"},
     "git branch": {"-d": "-d", "-D": "-d", "--delete": "-d"},
+    "git commit": {"--amend": "--amend", "--fixup": "--amend", "--squash": "--amend"},
     "git push": {"--delete": "--delete"},
 }
 
@@ -84,6 +103,10 @@ def role_of(name: str) -> Role:
     if name.startswith(("gh api ", "glab api ")):
         subject = name.rpartition(" ")[2]
         return Role(f"fetch-{subject}", f"fetch the {subject}")
+    if name.startswith(BUILT):
+        return Role(f"try-{name.partition(' ')[2]}".rstrip("-"), "try the change with it")
+    if name.endswith(" -o"):
+        return Role("build", "build a scratch binary")
     if name.startswith(("edit", "write", "read", "delegate ", "mcp__")):
         return Role("", "")
     return next((role for pattern, role in _ROLES if pattern.search(name)), Role("", ""))
@@ -95,12 +118,24 @@ def step_specificity(name: str) -> float:
     if is_look(name) or _CHORES.match(name):
         return 0
     if name.startswith("git "):
-        return 0.15
+        return 0.45 if name in _HISTORY_EDITS else 0.15
     if name.startswith(("gh ", "glab ")):
         return 0.6 if " api" in name else 0.35
-    if _PROJECT_TASK.match(name):
+    if _PROJECT_TASK.match(name) or name.startswith(BUILT):
         return 1
+    if name.endswith(" -o"):
+        return 0.7
     return 0.45 if name.partition(" ")[0] in TOOLCHAINS or role_of(name).check else 0.7
+
+
+def sort_of(name: str) -> Sort:
+    if name.startswith(("git ", "gh ", "glab ")):
+        return Sort.VERSION_CONTROL
+    if name.startswith(BUILT) or name.endswith(" -o"):
+        return Sort.TRIAL
+    if name.startswith("mcp__"):
+        return Sort.MCP
+    return Sort.CHECK if role_of(name).check else Sort.OTHER
 
 
 def job_name(step: Step) -> str:
@@ -110,7 +145,9 @@ def job_name(step: Step) -> str:
     if program not in TOOLCHAINS and rest.partition(" ")[0] in ("git", "gh"):
         name = rest
     if name in _VARIANTS:
-        flag = next((_VARIANTS[name][word] for word in step.text.split() if word in _VARIANTS[name]), "")
+        flag = next(
+            (_VARIANTS[name][word] for word in re.split(r"[\s=]", step.text)[:8] if word in _VARIANTS[name]), ""
+        )
         return f"{name} {flag}".strip()
     if name in ("git diff", "git log") and _RANGE.search(step.text):
         return f"{name} .."

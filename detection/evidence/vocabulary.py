@@ -3,11 +3,11 @@
 import re
 
 
-def _words(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-FUNCTION_WORDS = _words("""
+FUNCTION_WORDS = word_set("""
     a about above actually after again against ah all already also am an and another any anything are aren't as at
     back be because been before being below best better bit both but by can can't cannot could couldn't did didn't do
     does doesn't doing don't done dont down each either else etc even ever every everything few first for from get
@@ -29,7 +29,7 @@ FUNCTION_WORDS = _words("""
 """)
 
 # The jobs that a request opens with. One of these first makes a name read as an order.
-VERBS = _words("""
+VERBS = word_set("""
     add address analyse analyze apply audit benchmark build bump check clean close commit compare configure convert
     create debug delete deploy describe document draft evaluate execute explain export extract fetch find fix format
     generate handle implement import improve include inspect install investigate lint list look merge migrate move
@@ -38,13 +38,34 @@ VERBS = _words("""
     summarise summarize sync tag test translate triage update upgrade validate verify write
 """)
 
+# Verbs that open any kind of task.
+GENERAL_VERBS = word_set(
+    "add check create execute find fix handle implement include look open remove run show start update"
+)
+
 # What goes with a change in any project, as opposed to what one project is about.
-BY_PRODUCTS = _words("""
+BY_PRODUCTS = word_set("""
     test spec coverage doc docs documentation docstring readme changelog comment lint linter format typecheck
     translation migration screenshot snapshot example schema version
     prueba teste documentación documentação тест тесты документация документацию
-    テスト ドキュメント コメント リント フォーマット 翻訳 测试 文档 注释 테스트 문서 주석
 """)
+
+# Developers mix these with the English words, and a skill's name has to be in Latin letters.
+_IN_ENGLISH = """
+    add 追加 添加 추가; branch ブランチ 分支; build ビルド 构建 빌드;
+    check チェック 检查; comment コメント 指摘 评论 注释 주석; commit コミット 提交 커밋 коммит;
+    conflict コンフリクト 競合 冲突; create 作成 创建 생성; delete 削除 删除 삭제;
+    deploy デプロイ 部署 배포 деплой; docs ドキュメント 文档 문서; error エラー 错误 에러;
+    fail 失敗 失败 실패; fix 修正 修复 수정; format フォーマット;
+    handle 対応; implement 実装 实现 구현; investigate 調査;
+    issue イシュー 이슈; lint リント; merge マージ 合并 머지;
+    migration マイグレーション 迁移; plan 計画 プラン; pr プルリク プルリクエスト;
+    push プッシュ 推送 푸시; rebase リベース; refactor リファクタ リファクタリング 重构;
+    release リリース 发布 релиз; review レビュー 审查 리뷰 ревью; run 実行 运行 실행;
+    tag タグ; test テスト 测试 테스트; translate 翻訳 翻译 번역;
+    update 更新 업데이트; version バージョン 版本 버전;
+"""
+IN_ENGLISH = {word: group.split()[0] for group in _IN_ENGLISH.split(";") for word in group.split()[1:]}
 
 COURTESY = re.compile(
     r"(?i)^(?:(?:ok(?:ay)?|yes|yeah|great|good|nice|perfect|thanks|hmm+|ah|and|but|so|now|then|also|please|just|maybe"
@@ -60,5 +81,16 @@ INSTRUCTION = re.compile(
 )
 
 FAILURE = re.compile(
-    r"(?i)\b(?:fail|error|broke|red\b|crash|falla|falha|échou|fehl|ошибк|падает)|失敗|エラー|落ち|失败|报错|실패"
+    r"(?i)\b(?:fail|error|exception|traceback|panic|broke|red\b|crash|falla|falha|échou|fehl|ошибк|падает)|失敗|エラー|落ち|失败|报错|실패"
+)
+
+REMARK = re.compile(
+    r"(?i)feedback|finding|review|comment|remark|severity|suggestion|\bnit\b|指摘|レビュー|コメント|评论|审查|리뷰|замечани"
+)
+
+PERSONAL = re.compile(r"(?i)\b(?:i|i'm|i'd|me|my|we|our|us|you|your|please|let'?s)\b|\?")
+
+EXCESS = re.compile(
+    r"(?i)duplicat|redundan|simplif|simple(?:r|st)|over-?(?:engineer|complicat|kill)|dead code|unused code"
+    r"|(?:not|n't) repeat|重複|冗長|シンプルに|簡潔に|重复|简化|중복"
 )

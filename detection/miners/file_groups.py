@@ -17,6 +17,8 @@ from ingest.vocabulary import Tool
 _SWEEP = 30  # A session that changes more files says nothing about any two of them.
 _TOGETHER = 0.6
 _LARGEST = 5
+_NAMESAKES = 0.8
+_ANY_FOLDER_HAS = ("index", "main", "mod", "__init__", "page", "route", "readme", "skill")
 
 
 @dataclass(eq=False)
@@ -95,7 +97,9 @@ def _coupled(changes: list[Change], floor: int, phase: str = "") -> Iterator[Pat
 
     def linked(first: str, second: str) -> bool:
         together = pairs[min(first, second), max(first, second)]
-        return together >= max(floor, 2, _TOGETHER * max(counts[first], counts[second]))
+        fewer, more = sorted((counts[first], counts[second]))
+        mirrored = _are_namesakes(first, second) and together >= max(0.5 * fewer, 0.3 * more)
+        return together >= max(floor, 2) and (mirrored or together >= _TOGETHER * more)
 
     for first, second in sorted(pairs, key=lambda pair: (-_kinship(*pair), -pairs[pair], pair)):
         if not linked(first, second) or not _kinship(first, second):
@@ -103,7 +107,7 @@ def _coupled(changes: list[Change], floor: int, phase: str = "") -> Iterator[Pat
         group = next((group for group in groups if first in group or second in group), None)
         if group is None:
             groups.append([first, second])
-        elif len(group) < _LARGEST and _kinship(first, second) >= _kinship(*group[:2]):
+        elif len(group) < _LARGEST and _kinship(*group[:2]) < _NAMESAKES:
             group += [new for new in (first, second) if new not in group and all(linked(new, old) for old in group)]
     for group in groups:
         episodes = [change.edited[group[0]] for change in changes if all(path in change.edited for path in group)]
@@ -112,16 +116,17 @@ def _coupled(changes: list[Change], floor: int, phase: str = "") -> Iterator[Pat
             yield _pattern(found, episodes, _kinship(*group[:2]))
 
 
+def _are_namesakes(first: str, second: str) -> bool:
+    return paths.subject_of(first) == paths.subject_of(second) not in _ANY_FOLDER_HAS
+
+
 def _kinship(first: str, second: str) -> float:
     """How likely it is that two files have to agree, and are not merely parts of one feature."""
-    namesakes = paths.subject_of(first) == paths.subject_of(second)
     if is_test_file(first) or is_test_file(second):
         return 0
-    if paths.folder_of(first) == paths.folder_of(second) and paths.is_code(first) and paths.is_code(second):
-        return 0
-    if namesakes:
-        return 0.8
-    return 0.25 if paths.is_code(first) and paths.is_code(second) else 0.55
+    if _are_namesakes(first, second):
+        return _NAMESAKES
+    return 0.48 if paths.is_code(first) and paths.is_code(second) else 0.55
 
 
 def _pattern(group: FileGroup, episodes: list[Episode], specificity: float) -> Pattern:
@@ -129,6 +134,11 @@ def _pattern(group: FileGroup, episodes: list[Episode], specificity: float) -> P
     key = " + ".join(group.paths) + (f" (phase {group.phase})" if group.phase else "")
     pattern = Pattern(Kind.FILE_GROUP, key, occurrences, file_groups=[group], specificity=specificity)
     branches = {episode.session.branch for episode in episodes}
-    if pattern.last_seen - pattern.first_seen < 2 * DAY and len(branches) < 3 and specificity < 0.8 and not group.phase:
+    if (
+        pattern.last_seen - pattern.first_seen < 5 * DAY
+        and len(branches) < 4
+        and specificity < _NAMESAKES
+        and not group.phase
+    ):
         pattern.left_out = "These files changed together only during one burst of work."
     return pattern

@@ -1,118 +1,29 @@
-"""Requests: what the user keeps asking for in different words, and the steps that then follow.
-
-Two searches propose groups of turns. DBSCAN finds turns that are alike as a whole; cues find loosely worded
-ones by the word or two that they share and the rare step that follows.
-"""
+"""Requests: what the user keeps asking for in different words, and the steps that then follow."""
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 from math import log
 from statistics import fmean
 
 from detection.evidence.actions import action_specificity, actions_of, support
-from detection.evidence.clustering import cluster
 from detection.evidence.corpus import TEST_EDIT, Corpus, Episode, count_units
-from detection.evidence.cues import find_cues
+from detection.evidence.grouping import Group, find_groups, stands_out
 from detection.evidence.messages import argument_kind, sentences, without_details
 from detection.evidence.quotes import telling_sentence, term_shares, typical_quotes
 from detection.evidence.roles import role_of, step_specificity
-from detection.evidence.words import words_of
+from detection.evidence.words import VERB_TERMS, words_of
 from detection.patterns import Action, Kind, Pattern, Rule
-from ingest.clock import local_time
+from ingest.vocabulary import Tool
 
-_ALIKE = 0.6
-_PARAGRAPH = 10  # Shared terms from which a request is a text that the user retypes.
-_LIFT = 3  # How much more often than elsewhere a step must follow, to set a request apart.
-_MOST_ACTIONS = 9
-
-
-@dataclass
-class Group:
-    episodes: list[Episode]
-    terms: list[str]  # Those that most of the messages share.
-    telling: list[str]  # The features that set them apart.
-
-    @property
-    def retyped(self) -> bool:
-        return len(self.terms) >= _PARAGRAPH
-
-    @property
-    def pasted(self) -> bool:
-        return fmean(episode.message.pasted for episode in self.episodes) >= 0.6
+_MOST_ACTIONS = 10
+_LOOKS = ("git diff", "git log")  # Worth a step only where the request is what prompts them.
 
 
 def mine(corpus: Corpus) -> Iterator[Pattern]:
-    alike = [_group(corpus, episodes) for episodes in _alike(corpus)]
-    retyped = [group for group in alike if group.retyped]
-    taken = {episode for group in retyped for episode in group.episodes}
-    cued = [_group(corpus, each) for each in find_cues([ask for ask in corpus.asks if ask not in taken], corpus.floor)]
-    for group in _distinct(corpus, [*retyped, *cued, *(group for group in alike if not group.retyped)]):
-        yield request_of(corpus, group)
+    return (_request(corpus, group) for group in find_groups(corpus))
 
 
-def _alike(corpus: Corpus) -> list[list[Episode]]:
-    asks = corpus.asks
-    channels = [
-        (0.76, [list(ask.words) for ask in asks]),
-        (0.18, [list(ask.features) or ["nothing"] for ask in asks]),
-        (0.03, [[call.target.rpartition(".")[2] for call in ask.edits] or ["none"] for ask in asks]),
-        (0.03, [[ask.turn.phase, ask.turn.outcome, str(local_time(ask.turn.at).hour // 6)] for ask in asks]),
-    ]
-    groups = [[asks[index] for index in indexes] for indexes in cluster(channels, _ALIKE, max(corpus.floor, 2))]
-    return [episodes for episodes in groups if count_units(episodes) >= corpus.floor]
-
-
-def _group(corpus: Corpus, episodes: list[Episode]) -> Group:
-    counts = Counter(term for episode in episodes for term in episode.words)
-    terms = [term for term, count in counts.most_common() if count > len(episodes) / 2]
-    features = Counter(feature for episode in episodes for feature in episode.features)
-    telling = [
-        feature
-        for feature, count in features.most_common()
-        if count >= len(episodes) / 2 and feature != "edit" and _stands_out(corpus, feature, count, len(episodes))
-    ]
-    return Group(episodes, terms, telling)
-
-
-def _stands_out(corpus: Corpus, feature: str, count: int, among: int) -> bool:
-    elsewhere = (len(corpus.with_feature[feature]) - count) / max(len(corpus.episodes) - among, 1)
-    return count / among >= _LIFT * elsewhere
-
-
-def _distinct(corpus: Corpus, groups: list[Group]) -> list[Group]:
-    """A group that shares most of its turns with an earlier one is the same request, unless it adds a step."""
-    kept: list[Group] = []
-    owners: dict[Episode, int] = {}
-    for group in groups:
-        owner, shared = next(iter(Counter(owners[e] for e in group.episodes if e in owners).most_common(1)), (0, 0))
-        same = shared and shared >= min(len(group.episodes), len(kept[owner].episodes)) / 2
-        if same and not _adds_a_step(group, kept[owner]):
-            kept[owner] = _widened(corpus, kept[owner], group)
-            owners.update((episode, owner) for episode in kept[owner].episodes if episode not in owners)
-        elif group.terms:
-            owners.update((episode, len(kept)) for episode in group.episodes if episode not in owners)
-            kept.append(group)
-    return kept
-
-
-def _adds_a_step(group: Group, wider: Group) -> bool:
-    terms = set(group.terms) - set(wider.terms)
-    steps = [name for name in group.telling if name not in wider.telling and not role_of(name).check]
-    return bool(terms) and not wider.retyped and any(step_specificity(name) > 0.3 for name in steps)
-
-
-def _widened(corpus: Corpus, group: Group, other: Group) -> Group:
-    """With the other's turns in which the same thing was done."""
-    known, needed = set(group.episodes), group.telling[:2]
-    fitting = [each for each in other.episodes if each not in known and all(name in each.features for name in needed)]
-    if not fitting or group.retyped:
-        return group
-    wider = _group(corpus, sorted([*group.episodes, *fitting], key=lambda episode: episode.turn.at))
-    return wider if wider.terms else group
-
-
-def request_of(corpus: Corpus, group: Group) -> Pattern:
+def _request(corpus: Corpus, group: Group) -> Pattern:
     episodes = group.episodes
     said = [(episode, telling_sentence(episode, group.terms)) for episode in episodes]
     if group.retyped:
@@ -120,10 +31,12 @@ def request_of(corpus: Corpus, group: Group) -> Pattern:
     shared = [term for term, share in term_shares(said).items() if share >= 0.4]
     quotes, actions = typical_quotes(said), _actions(corpus, group)
     kinds = Counter(argument_kind(text) for _, text in said).most_common(1)[0]
+    wanted = Counter(name for episode in episodes for name in _missing_skills(episode)).most_common(1)
     return Pattern(
         Kind.REQUEST,
         " ".join(sorted(group.terms[:6])),
-        [episode.occurrence(corrections=episode.corrected) for episode in episodes],
+        [each.occurrence(failed_calls=len(_missing_skills(each)), corrections=each.corrected) for each in episodes],
+        name=wanted[0][0] if wanted and wanted[0][1] >= 2 else "",
         quotes=quotes,
         words=_spellings(episodes, shared or group.terms),
         pasted=group.pasted,
@@ -133,6 +46,11 @@ def request_of(corpus: Corpus, group: Group) -> Pattern:
         rules=_instructions(episodes) if group.retyped else [],
         specificity=_specificity(group, actions),
     )
+
+
+def _missing_skills(episode: Episode) -> list[str]:
+    """The agent reached for a skill that is not there: a sign that it is wanted."""
+    return [call.target for call in episode.turn.calls if call.tool == Tool.SKILL and call.output.startswith("Unknown")]
 
 
 def _spellings(episodes: list[Episode], terms: list[str]) -> list[str]:
@@ -145,17 +63,24 @@ def _actions(corpus: Corpus, group: Group) -> list[Action]:
     counts = Counter(feature for episode in group.episodes for feature in episode.features)
     usual, optional = [], []
     for name, count in support(group.episodes).most_common():
-        stands_out = _stands_out(corpus, name, counts[name], turns)
-        if name == "git status" or not (step_specificity(name) or (stands_out and role_of(name).slug)):
+        apart = stands_out(corpus, name, counts[name], turns)
+        if not (step_specificity(name) or (apart and not group.retyped and name in _LOOKS)) or name == TEST_EDIT:
             continue
-        if count >= sessions / 2 and counts[name] >= 0.4 * turns:
+        if count >= max(sessions / 2, min(2, sessions)) and counts[name] >= turns / (4 if apart else 2.5):
             usual.append(name)
-        elif count >= max(2, 0.3 * sessions) and stands_out and step_specificity(name):
+        elif count >= max(2, 0.3 * sessions) and apart and step_specificity(name):
             optional.append(name)
-    if TEST_EDIT in usual + optional and TEST_EDIT not in group.telling:
-        usual, optional = ([name for name in names if name != TEST_EDIT] for names in (usual, optional))
     usual = usual[:_MOST_ACTIONS]
-    return actions_of(group.episodes, usual, optional[: min(3, _MOST_ACTIONS - len(usual))])
+    actions = actions_of(group.episodes, usual, optional[: min(3, _MOST_ACTIONS - len(usual))])
+    return actions if group.retyped else _without_next_job(actions)
+
+
+def _without_next_job(actions: list[Action]) -> list[Action]:
+    """A new branch after the old one has been wound up starts the next job."""
+    slugs = [role_of(action.name).slug for action in actions]
+    if "branch" in slugs and "delete-branch" in slugs[: slugs.index("branch")]:
+        return actions[: slugs.index("branch")]
+    return actions
 
 
 def _stops_before(episodes: list[Episode]) -> str:
@@ -189,8 +114,17 @@ def _specificity(group: Group, actions: list[Action]) -> float:
     telling = [action for action in actions if action.name in group.telling]
     known = sum(max(action_specificity(action), 0.15) for action in telling)
     if not telling:
-        return 0.5 if group.pasted and actions else 0.1
-    return min(1, 0.35 + 0.25 * log(1 + 4 * known))
+        return 0.45 if group.pasted and len(group.terms) > 1 and VERB_TERMS.intersection(group.terms) else 0.1
+    if all(role_of(action.name).check for action in telling) and any(action.name == "edit" for action in actions):
+        return 0.1  # Any change ends with checks.
+    return min(1, 0.35 + 0.25 * log(1 + 4 * known)) * _cohesion(group)
+
+
+def _cohesion(group: Group) -> float:
+    """A few long messages can share a word by chance. Short ones, or many, cannot."""
+    shared = fmean(sum(term in each.words for term in group.terms) / len(each.words) for each in group.episodes)
+    lone_noun = len(group.terms) == 1 and group.terms[0] not in VERB_TERMS
+    return min(1, 0.55 + shared + 0.04 * count_units(group.episodes) - 0.1 * lone_noun)
 
 
 def request_of_turn(episode: Episode) -> Pattern:

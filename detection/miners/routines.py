@@ -2,15 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import combinations
 
 from detection.evidence.actions import action_specificity, actions_of, support
 from detection.evidence.corpus import Corpus, Episode, count_units
-from detection.evidence.roles import role_of, step_specificity
+from detection.evidence.roles import Sort, role_of, sort_of, step_specificity
 from detection.patterns import Action, Kind, Pattern
 
 _LONGEST = 10
-_KEPT = 60
-_OPTIONAL = 0.25  # The share of a routine's sessions from which a further step is worth naming.
+_KEPT = 30
+_USUAL = 0.55  # The share of a routine's sessions from which a further step is part of it,
+_OPTIONAL = 0.25  # and from which it is worth naming. Half of that is enough for a variation.
 
 Steps = tuple[str, ...]
 Found = dict[Steps, list[Episode]]
@@ -19,8 +21,19 @@ Found = dict[Steps, list[Episode]]
 def mine(corpus: Corpus) -> Iterator[Pattern]:
     found = _without_subsumed(_sequences(corpus))
     variations = _variations(found)
-    for steps in sorted(found, key=lambda steps: (-_weight(steps, found[steps]), steps))[:_KEPT]:
-        yield _pattern(corpus, steps, variations[steps])
+    found |= {
+        steps: seen
+        for steps, seen in _loose_pairs(corpus).items()
+        if not any(name in found for name in (steps, steps[::-1]))
+    }
+    known: set[str] = set()
+    heaviest = sorted(found, key=lambda steps: (-_weight(steps, found[steps]), steps))
+    fresh = 0
+    for index, steps in enumerate(heaviest):
+        # One busy routine comes in dozens of orders, which must not crowd out a quieter one.
+        if index < _KEPT or (not known.issuperset(steps) and (fresh := fresh + 1) <= _KEPT):
+            known.update(steps)
+            yield _pattern(corpus, steps, variations.get(steps, set()))
 
 
 def _steps(episode: Episode) -> Steps:
@@ -49,6 +62,21 @@ def _sequences(corpus: Corpus) -> Found:
                 found[sequence] = episodes
                 starts += seen
     return found
+
+
+def _loose_pairs(corpus: Corpus) -> Found:
+    """Two steps of which one seldom comes without the other, whatever lies between them."""
+    pairs = defaultdict(list)
+    for episode in corpus.episodes:
+        telling = [name for name in _steps(episode) if step_specificity(name) > 0.4][:_LONGEST]
+        for pair in combinations(telling, 2):
+            pairs[pair].append(episode)
+    return {
+        pair: episodes
+        for pair, episodes in pairs.items()
+        if count_units(episodes) >= max(corpus.floor, 3)
+        if len(episodes) >= _USUAL * max(len(corpus.with_feature[name]) for name in pair)
+    }
 
 
 def _without_subsumed(found: Found) -> Found:
@@ -82,26 +110,29 @@ def _pattern(corpus: Corpus, steps: Steps, variations: set[str]) -> Pattern:
     """Its evidence is every turn with all of the steps, since their order often varies."""
     rarest = min((corpus.with_feature[name] for name in steps), key=len)
     episodes = [episode for episode in rarest if all(name in episode.features for name in steps)]
-    sessions, seen = count_units(episodes), support(episodes)
-    checks_only = all(role_of(name).check for name in steps)
+    sessions = count_units(episodes)
+    further = {
+        name: count / sessions
+        for name, count in support(episodes).most_common(40)
+        if name not in steps and count >= 2 and _belongs(corpus, name, episodes, steps)
+    }
+    usual = [*steps, *(name for name, share in further.items() if share >= _USUAL)][:_LONGEST]
     optional = [
-        name
-        for name, count in seen.most_common()
-        if name not in steps and count >= 2 and _belongs(corpus, name, episodes, checks_only)
-        if count >= sessions * (_OPTIONAL / 2 if name in variations else _OPTIONAL)
-    ][:3]
-    actions = actions_of(episodes, steps, optional)
-    key = " → ".join(action.name for action in actions if not action.optional)
+        name for name in further if name not in usual and further[name] >= _OPTIONAL / (1 + (name in variations))
+    ]
+    actions = actions_of(episodes, usual, optional[:4])
+    key = " → ".join(action.name for action in actions if action.name in steps)
     occurrences = [episode.occurrence(succeeded=_ended_well(episode, steps)) for episode in episodes]
     return Pattern(Kind.ROUTINE, key, occurrences, actions=actions, specificity=_specificity(actions))
 
 
-def _belongs(corpus: Corpus, name: str, episodes: list[Episode], checks_only: bool) -> bool:
-    """A further step has to be seen mostly with the routine. Committing is no part of checking."""
+def _belongs(corpus: Corpus, name: str, episodes: list[Episode], steps: Steps) -> bool:
+    """A further step has to be seen mostly with the routine, and be of a sort that the routine has."""
     if name.startswith(("edit", "write ", "delegate ")) or not step_specificity(name):
         return False
     together = sum(name in episode.features for episode in episodes) / len(corpus.with_feature[name])
-    return together >= 0.4 and (role_of(name).check or not checks_only)
+    sorts = set(map(sort_of, steps))
+    return together >= 0.4 and sort_of(name) in (sorts | {Sort.OTHER} if Sort.CHECK in sorts else sorts)
 
 
 def _ended_well(episode: Episode, steps: Steps) -> bool:
@@ -111,4 +142,8 @@ def _ended_well(episode: Episode, steps: Steps) -> bool:
 
 def _specificity(actions: list[Action]) -> float:
     known = sorted((action_specificity(action) for action in actions if not action.optional), reverse=True)
-    return min(1, 0.5 * known[0] + 0.3 * known[1] + 0.2 * sum(known[2:]))
+    only_reads = all(role_of(action.name).slug.startswith(("view-", "read-")) for action in actions)
+    # Anything at all is followed by a commit, so one telling step makes no routine.
+    return min(1, 0.5 * known[0] + 0.35 * known[1] + 0.15 * sum(known[2:])) * (
+        1 if known[1] > 0.4 and not only_reads else 0.5
+    )

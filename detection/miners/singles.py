@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from detection.evidence import paths
 from detection.evidence.actions import action_of, action_specificity
 from detection.evidence.corpus import Corpus, Episode
-from detection.evidence.roles import step_specificity
+from detection.evidence.roles import BUILT, step_specificity
 from detection.patterns import Action, Kind, Occurrence, Pattern
 from ingest.steps.programs import command_name
 from ingest.vocabulary import Tool
@@ -57,7 +57,7 @@ def _used(episode: Episode) -> dict[tuple[Kind, str], bool]:
 def _command(corpus: Corpus, pattern: Pattern) -> Pattern:
     name = pattern.key
     episodes = corpus.with_feature.get(name, [])
-    if step_specificity(name) < 0.4:
+    if step_specificity(name) < 0.4 or name.startswith(("git ", BUILT)):
         pattern.left_out = "An everyday command says nothing by itself."
     elif not episodes and any(each.turn_uuid for each in pattern.occurrences):
         pattern.left_out = "This command usually fails."
@@ -66,8 +66,8 @@ def _command(corpus: Corpus, pattern: Pattern) -> Pattern:
     action.files = [] if pattern.left_out else _prompting_files(corpus, episodes, name)
     pattern.actions = [action]
     options = sum(word.startswith("--") for word in action.command.split())
-    unguessable = action.files or action.folder or options >= 2
-    pattern.specificity = action_specificity(action) * (0.85 if unguessable else 0.3 if episodes else 0.6)
+    unguessable = action.files or options >= 2
+    pattern.specificity = action_specificity(action) * (0.85 if unguessable else 0.15 if episodes else 0.6)
     return pattern
 
 
@@ -77,7 +77,7 @@ def _prompting_files(corpus: Corpus, episodes: list[Episode], name: str) -> list
         (episode.unit, run.call.target)
         for episode in episodes
         for run in episode.runs[: episode.features[name]]
-        if run.call.writes
+        if run.call.writes and run.call.target not in name
     }
     sessions = len({episode.unit for episode in episodes})
     counts = Counter(sorted(path for _, path in before))

@@ -21,9 +21,12 @@ _LOOKS = (
     FILTERS
     | LISTINGS
     | _words("echo printf pwd which whoami date sleep test [ diff basename dirname realpath readlink ps env")
+    | _words("seq uname where nproc hostname id Join-Path Resolve-Path Get-Process Get-Date Group-Object")
     | _words("false exit Write-Host Write-Output Start-Sleep Get-Command Get-Location")
 )
-_GIT_LOOKS = _words("status diff log show branch rev-parse ls-files ls-tree blame grep remote cat-file")
+_GIT_LOOKS = _words("status diff log show branch rev-parse ls-files ls-tree blame grep remote cat-file") | _words(
+    "check-ignore rev-list merge-base ls-remote reflog for-each-ref shortlog describe"
+)
 CHANGES_FOLDER = _words("cd pushd Set-Location Push-Location")
 SHELL_STATE = _words("set export unset local declare popd Pop-Location shift read wait trap continue break :")
 
@@ -60,6 +63,7 @@ _GROUPS = {
 }
 _NOUN_THEN_VERB = _words("gh glab aws az gcloud kubectl")
 _RUNS_NEXT = _words("run run-script exec x dlx task")
+_RUNNERS = (TOOLCHAINS - {"docker", "cargo"}) | _words("pipenv pdm hatch rye pixi conda composer nx turbo lerna")
 _TAKE_A_VALUE = _words(
     "-C -c -f -R --repo --git-dir --prefix --cwd --dir --directory --project --filter -F -w --workspace "
     "--with --python --extra --group -n --namespace --context --profile --config"
@@ -140,7 +144,7 @@ def _subcommand(program: str, words: list[str]) -> str:
     first, rest = words[0], words[1:]
     if program in _NOUN_THEN_VERB or first in _GROUPS.get(program, ()):
         second = "" if first == "api" else _subcommand("", _from_operand(rest) if first == "compose" else rest)
-    elif first in _RUNS_NEXT and program not in ("", "docker", "cargo"):
+    elif first in _RUNS_NEXT and program in _RUNNERS:
         second = command_name(_from_operand(rest))
     else:
         second = ""
