@@ -83,7 +83,7 @@ def _literals(pattern: Pattern) -> dict[str, str]:
     for recovery in pattern.recoveries:
         fixes = [*recovery.commands, recovery.added, recovery.instead]
         found |= {fix: fix.partition("<")[0].strip() for fix in fixes if fix}
-        found[recovery.error] = recovery.failing.split()[0] if recovery.instead else recovery.step
+        found[recovery.error] = recovery.failing.split()[0] if recovery.instead and recovery.failing else recovery.step
     found |= {path: file_name(path).rpartition("*")[2] for group in pattern.file_groups for path in group.paths}
     return {shown: needle.lower() for shown, needle in found.items()}
 
@@ -121,9 +121,6 @@ def _by_use(pattern: Pattern, episodes: list[Episode], corpus: Corpus, threshold
         return ""
     step = max(pattern.actions, key=action_specificity).name if pattern.kind in _STEPS and pattern.actions else ""
     skills = [_directing_skill(episode, step, corpus) for episode in episodes]
-    active = [episode.runs[episode.features[step]].skill for episode in episodes if step in episode.features]
-    if step and sum(map(bool, active)) >= 0.9 * len(episodes):
-        skills = active + [""] * (len(episodes) - len(active))
     if not any(skills):
         return ""
     skill = Counter(filter(None, skills)).most_common(1)[0][0]
@@ -145,5 +142,6 @@ def _directing_skill(episode: Episode, step: str, corpus: Corpus) -> str:
     if not step:
         return episode.skill
     skill = episode.runs[episode.features[step]].skill if step in episode.features else ""
-    uses = corpus.with_skill.get(skill, ())
-    return skill if sum(step in each.features for each in uses[-30:]) >= 0.6 * len(uses[-30:]) else ""
+    uses = corpus.with_skill.get(skill, [])[-30:]
+    usual = sum(step in each.features for each in uses) >= 0.6 * len(uses)
+    return skill if usual or step in corpus.prescribed else ""

@@ -11,6 +11,7 @@ from detection.patterns import Context, Pattern
 from ingest.clock import MINUTE
 from ingest.timeline import SessionData
 
+_MOST = 0.7
 _SAMPLE = 60  # The latest sessions stand for the rest.
 
 
@@ -36,17 +37,17 @@ class Enricher:
         turns = [turn for each in latest if (turn := self.turns.get((each.session_id, each.turn_uuid)))]
         designs = (found["name"] for session in sessions for found in session.summary.get("designPatterns", ()))
         # A request's own words would give every one of its turns the same intent.
-        intents = [] if pattern.words else _usual((turn.intent for turn in turns), 1, len(turns) / 2)
+        intents = [] if pattern.words else _usual((turn.intent for turn in turns), 1, _MOST * len(turns))
         files = (path for path in _listed(sessions, "topFiles") if in_project(path) and path != pattern.key)
-        several = max(min(2, len(sessions)), len(sessions) / 3)
+        several = max(min(3, len(sessions)), len(sessions) / 2)
         return Context(
-            intent="".join(intents or _usual((session.intent for session in sessions), 1, len(sessions) / 2)),
+            intent="".join(intents or _usual((session.intent for session in sessions), 1, _MOST * len(sessions))),
             domains=_usual(_listed(sessions, "problemDomains"), 5, several),
-            workflow="".join(_usual((each.workflow for each in turns or sessions), 1, len(turns or sessions) / 2)),
+            workflow="".join(_usual((each.workflow for each in turns or sessions), 1, _MOST * len(turns or sessions))),
             success_rate=round(fmean(each.succeeded for each in pattern.occurrences), 2),
             minutes=round(median(session.ended_at - session.started_at for session in sessions) / MINUTE, 1),
             design_patterns=_usual(designs, 3, several),
-            files=_usual(files, 5, max(several, len(sessions) / 2)),
+            files=_usual(files, 5, several),
             tools=_usual((name for name in _listed(sessions, "topTools") if name != pattern.key), 5, several),
             phase="".join(_usual((turn.phase for turn in turns), 1, len(turns) * 0.8)),
         )

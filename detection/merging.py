@@ -113,7 +113,7 @@ def _host_of_routine(merger: Merger, routine: Pattern) -> Pattern | None:
     if requests and merger.inside(routine, *requests) >= _INSIDE:
         return max(requests, key=lambda each: merger.inside(routine, each))
     for host in requests:
-        if _share_known(routine, host) > 0.9 and _same_sessions(routine, host):
+        if _share_known(routine, host) >= 0.6 and _same_sessions(routine, host) and not _is_checking(routine):
             return host
     for host in merger.standing(Kind.ROUTINE):
         if host is routine:
@@ -126,14 +126,11 @@ def _host_of_routine(merger: Merger, routine: Pattern) -> Pattern | None:
 
 
 def _routine_asked_for(merger: Merger, request: Pattern) -> Pattern | None:
-    """A request for some of a commoner routine's steps gives that routine the words to be called by."""
-    if request.rules or any(not action.command for action in request.actions if not action.optional):
-        return None
-    for host in merger.standing(Kind.ROUTINE):
-        if (
-            host.sessions > request.sessions
-            and _steps(host) >= {a.name for a in request.actions if not a.optional} != set()
-        ):
+    """A request for the last steps of a commoner routine gives that routine the words to be called by."""
+    steps = _usual_steps(request)
+    for host in merger.standing(Kind.ROUTINE) if steps and not request.rules else ():
+        last = [action.name for action in host.actions if not action.optional][-1]
+        if host.sessions > request.sessions and last in steps and steps <= _usual_steps(host):
             host.quotes, host.words = host.quotes or request.quotes, host.words or request.words
             return host
     return None
@@ -158,7 +155,7 @@ def _host_of_rule(merger: Merger, rule: Pattern) -> Pattern | None:
             return host
         if subjects & BY_PRODUCT_TERMS and rule.rules[0].follow_up and host.rules[0].follow_up:
             if len(host.rules) < _MOST_LINES and worth(rule) >= WORTH_SHOWING:
-                host.rules += rule.rules
+                host.rules += [replace(each, variants=each.variants[:1]) for each in rule.rules]
                 host.occurrences = sorted(
                     {*host.occurrences, *rule.occurrences}, key=lambda each: (each.at, each.turn_uuid)
                 )

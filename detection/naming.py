@@ -11,6 +11,7 @@ from detection.evidence.vocabulary import FAILURE, VERBS
 from detection.evidence.words import words_of
 from detection.patterns import Action, Kind, Pattern
 from detection.safety import BUNDLED, slug
+from ingest.repositories import slashed
 
 _WORDS = 4
 _LONGEST = 6
@@ -52,7 +53,10 @@ def _spoken(pattern: Pattern) -> list[str]:
         for index, (term, word) in enumerate(words_of(order).items())
         if term in shared or (index == 0 and word.lower() in VERBS)
     ]
-    words = [word for word in words or pattern.words if slug(word)][:_WORDS]
+    project = PurePosixPath(slashed(pattern.project_path)).name.lower()
+    words = [word for word in words or pattern.words if slug(word) and word != project][:_WORDS]
+    if len(words) == 2 and (particle := re.search(rf"(?i)^{words[0]} (on|up|out) ", order)):
+        return [words[0], particle[1], words[1]]
     if len(words) == 3 and re.search(rf"(?i){words[1]}\w* (?:in|on|of|for|from) .*{words[2]}", order):
         return [words[0], words[2], words[1]]  # "the changes in this branch" are the branch changes.
     return words
@@ -88,21 +92,25 @@ def _routine(pattern: Pattern) -> str:
         return "try scratch binary"
     words = _step_words(usual, 3).split(" ")
     if len(words) == 1:
-        return "run tests" if words == ["test"] else f"run {words[0]} steps"
+        tasks = [slug(_task(action.name)) for action in usual[:2]]
+        return "run tests" if words == ["test"] else " and ".join(tasks)
     return " and ".join(words) if len(words) == 2 else " ".join(words)
 
 
 def _step_words(actions: list[Action], limit: int) -> str:
-    """The steps that say most, in their order. Everyday verbs read better than the names of programs."""
+    """The steps that say most, in their order."""
     usual = [action for action in actions if not action.optional and action.name != "git add"]
     named = {_step_word(action): action for action in reversed(usual) if _step_word(action)}
 
-    def weight(word: str) -> float:
-        action = named[word]
-        return action_specificity(action) + 0.4 * bool(role_of(action.name).slug) + 0.3 * (word in _MILESTONES)
-
-    chosen = sorted(named, key=lambda word: (-weight(word), word))[:limit]
+    chosen = sorted(named, key=lambda word: (-prominence(named[word]), word))[:limit]
     return " ".join(sorted(chosen, key=lambda word: usual.index(named[word])))
+
+
+def prominence(action: Action) -> float:
+    slug = role_of(action.name).slug
+    if slug in ("stage", "log", "switch") or action.name == "git diff":
+        return 0.1
+    return action_specificity(action) + 0.4 * bool(slug) + 0.3 * (slug in _MILESTONES)
 
 
 def _step_word(action: Action) -> str:

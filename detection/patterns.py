@@ -125,6 +125,7 @@ class Pattern(Struct, omit_defaults=True):
     occurrences: list[Occurrence]  # Oldest first.
     name: str = ""
     title: str = ""
+    purpose: str = ""  # What it does, where its steps do not say so well.
     scope: str = "project"  # or "user"
     project_id: int = 0  # The project with most of the evidence.
     project_path: str = ""

@@ -24,7 +24,8 @@ def with_user_level(patterns: list[Pattern], threshold: int) -> list[Pattern]:
     """Adds one for each job that several projects share. A project keeps its own only if that says more."""
     alike = defaultdict(list)
     for pattern in patterns:
-        if pattern.kind in _PORTABLE and (not pattern.left_out or pattern.merged_into):
+        local = pattern.kind == Kind.COMMAND and pattern.actions[0].files
+        if pattern.kind in _PORTABLE and not local and (not pattern.left_out or pattern.merged_into):
             alike[_job(pattern)].append(pattern)
     shared = [members for members in alike.values() if len({each.project_id for each in members}) > 1]
     general: list[Pattern] = []

@@ -1,5 +1,6 @@
 """A pattern as the text that is offered: a whole SKILL.md, or lines for CLAUDE.md."""
 
+import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -8,7 +9,10 @@ from msgspec.structs import replace
 
 from detection.drafting import descriptions, lessons, steps
 from detection.drafting.environment import render
-from detection.evidence.messages import as_order, one_off_details
+from detection.drafting.phrases import listed
+from detection.evidence.messages import as_order
+from detection.evidence.roles import role_of
+from detection.evidence.words import words_of
 from detection.naming import title_of
 from detection.patterns import Kind, Pattern
 from detection.safety import clean, quotation
@@ -52,9 +56,7 @@ def _skill(pattern: Pattern, description: str, options: Mapping[str, object]) ->
         pattern=pattern,
         title=_title(pattern),
         purpose=descriptions.occasion(pattern),
-        quotes=[quote.text for quote in pattern.quotes]
-        if pattern.kind != Kind.RULE and not _is_retyped(pattern)
-        else [],
+        quotes=[quote.text for quote in pattern.quotes] if pattern.kind != Kind.RULE else [],
         circumstances=descriptions.circumstances(pattern),
         steps=steps.numbered(pattern),
         ending=steps.ending(pattern),
@@ -66,16 +68,14 @@ def _skill(pattern: Pattern, description: str, options: Mapping[str, object]) ->
     )
 
 
-def _is_retyped(pattern: Pattern) -> bool:
-    """Its opening sentence is then among the instructions."""
-    return any(rule.text == quote.text for rule in pattern.rules[:1] for quote in pattern.quotes)
-
-
 def _title(pattern: Pattern) -> str:
-    """The user's own order, if it is short and says what the name says."""
+    """The user's own order, if it says no more and no less than the name."""
     order = as_order(pattern.quotes[0].text) if pattern.quotes and pattern.kind == Kind.REQUEST else ""
-    fitting = order.lower().startswith(pattern.name.partition("-")[0] + " ") and not one_off_details(order)
-    return quotation(order[0].upper() + order[1:]) if fitting and len(order) <= 50 else title_of(pattern.name)
+    if order.isascii() and words_of(order).keys() == words_of(pattern.name).keys() != set():
+        return quotation(order[0].upper() + order[1:])
+    slugs = [role_of(action.name).slug for action in pattern.actions]
+    steps = re.findall("|".join(sorted(filter(None, slugs), key=len, reverse=True)) or "$^", pattern.name)
+    return title_of(listed(steps) if "-".join(steps) == pattern.name else pattern.name)
 
 
 def _metadata(pattern: Pattern) -> dict[str, str]:

@@ -7,6 +7,7 @@ from detection.drafting.phrases import doing, listed, quoted, sentence, spans
 from detection.evidence.messages import as_order
 from detection.evidence.roles import Sort, role_of, sort_of
 from detection.evidence.vocabulary import VERBS
+from detection.naming import prominence
 from detection.patterns import Action, Kind, Pattern
 from detection.usefulness import counted
 
@@ -48,31 +49,39 @@ def _plain(text: str) -> str:
 
 def _what(pattern: Pattern) -> str:
     usual = [action for action in pattern.actions if not action.optional]
+    sorts = {sort_of(action.name) for action in usual}
+    if pattern.purpose:
+        return sentence(pattern.purpose)
     if len(pattern.rules) > 2:
-        outline = f": {listed(_phrases(usual))}" if usual else ""
-        return sentence(f"carry out the user's standing instructions for this request{outline}")
-    if pattern.kind == Kind.ROUTINE and {sort_of(action.name) for action in usual} <= {Sort.CHECK, Sort.OTHER}:
+        outline = f": {listed(_phrases(usual, 3))}" if usual else ""
+        return sentence(f"follow the user's standing instructions{outline}")
+    if sorts == {Sort.MCP}:
+        tools = [action.name.rpartition("__")[2] for action in usual[:5]]
+        return sentence(f"call {listed(tools)} on the {usual[0].name.split('__')[1]} server, in that order")
+    if pattern.kind == Kind.ROUTINE and sorts <= {Sort.CHECK, Sort.OTHER}:
         recovering = ", and recover from their known failures" if pattern.recoveries else ""
-        noun = "checks" if any(role_of(action.name).check for action in usual) else "usual steps"
-        return sentence(f"run this project's {noun} ({', '.join(action.name for action in usual[:6])}){recovering}")
-    return sentence(listed(_phrases(usual)) or pattern.title)
+        noun = "checks" if Sort.CHECK in sorts else "usual steps"
+        owner = "this project's" if pattern.scope == "project" else "the"
+        return sentence(f"run {owner} {noun} ({', '.join(action.name for action in usual[:6])}){recovering}")
+    return sentence(listed(_phrases(usual, 4)) or pattern.title)
 
 
-def _phrases(actions: list[Action]) -> list[str]:
-    """Up to four, without the steps that go without saying."""
+def _phrases(actions: list[Action], limit: int) -> list[str]:
+    """The steps that say most, in their order."""
     checks = sum(role_of(action.name).check for action in actions)
     weights = {}
     for action in actions:
-        role = role_of(action.name)
-        phrase = "run the checks" if checks > 1 and role.check else doing(action) or f"run {action.name}"
-        weights[phrase] = 0 if role.slug in ("log", "stage") or action.name == "git diff" else 1 + bool(action.command)
-    kept = sorted(weights, key=lambda phrase: -weights[phrase])[:4]
+        phrase = (
+            "run the checks" if checks > 1 and role_of(action.name).check else doing(action) or f"run {action.name}"
+        )
+        weights[phrase] = prominence(action)
+    kept = sorted(weights, key=lambda phrase: -weights[phrase])[:limit]
     return [phrase for phrase in weights if phrase in kept]
 
 
 def _when_asked(pattern: Pattern, triggers: list[str]) -> str:
     if pattern.pasted:
-        return f"Use when the user pastes in text that is introduced or labelled like {quoted(triggers)}."
+        return f"Use when the user pastes text in, with words such as {quoted(triggers)}."
     orders = all(trigger.lower().partition(" ")[0] in VERBS for trigger in triggers)
     return f"Use when {'asked to' if orders else 'the user says'} {quoted(triggers)}."
 
@@ -89,7 +98,7 @@ def _when(pattern: Pattern) -> str:
     if sorts - {Sort.OTHER} == {Sort.CHECK}:
         return "Use when code has been changed, before a commit, or when one of these checks fails."
     if phrases := [role.phrase for role in roles if role.phrase and not role.check and role.slug != "stage"]:
-        return f"Use when it is time to {listed(phrases[-3:])}."
+        return f"Use when asked to {listed(phrases[-3:], 'or')}."
     return f"Use when a task calls for {listed([action.name for action in pattern.actions][:2], 'or')}."
 
 
@@ -109,6 +118,9 @@ def circumstances(pattern: Pattern) -> str:
     parts = [
         f"while {_INTENTS[context.intent]}" if context.intent in _INTENTS else "",
         f"in {spans(context.domains[:3])}" if context.domains else "",
-        f"working {_APPROACHES[context.workflow]}" if context.workflow in _APPROACHES else "",
     ]
-    return ", ".join(filter(None, parts))
+    where = " ".join(filter(None, parts))
+    sentences = [f"It has mostly come up {where}."] if where else []
+    if context.workflow in _APPROACHES and pattern.kind != Kind.APPROACH:
+        sentences.append(f"The work was usually done {_APPROACHES[context.workflow]}.")
+    return " ".join(sentences)

@@ -39,7 +39,8 @@ def instruction_line(rule: Rule, pattern: Pattern) -> str:
         reports = f" The user has had to come back with {asked}." if asked else ""
         return f"Run {code_span(rule.command)} before calling a change done, and fix what fails.{reports}"
     if rule.follow_up and rule.text:
-        return f"With every fix or feature, {quotation(rule.text)}, without waiting to be asked."
+        reports = f" The user has had to ask: {asked}." if asked else ""
+        return f"With every fix or feature, {quotation(rule.text)} without waiting to be asked.{reports}"
     if rule.follow_up:
         about = (
             f"what the user otherwise has to ask: {asked}" if asked else f"for: {quotation(' '.join(pattern.words))}"
@@ -58,7 +59,9 @@ def fix_of(recovery: Recovery) -> str:
         return f"Where the code is as intended, add {code_span(recovery.added)} with the reason, and run it again."
     if recovery.change.startswith("avoid"):
         form = "a multi-line " if recovery.change.endswith("multi-line") else ""
-        return f"Do not use {form}{code_span(recovery.step)} here: get the result another way."
+        inline = "put the script in a file, or use another tool" if form else "get the result another way"
+        means = f"use {code_span(recovery.instead)}" if recovery.instead else inline
+        return f"Do not use {form}{code_span(recovery.step)} here: {means}."
     if recovery.commands:
         return f"Run {spans(recovery.commands)}, then try again."
     return sentence(_instead(recovery))
@@ -79,7 +82,7 @@ def _instead(recovery: Recovery) -> str:
 
 def _recovery_line(recovery: Recovery) -> str:
     error, fix = code_span(recovery.error), fix_of(recovery)
-    if recovery.instead:
+    if recovery.instead and recovery.failing:
         return f"{fix} {code_span(recovery.failing)} fails with {error}."
     if recovery.change:
         return f"{fix} It fails with {error}."

@@ -4,10 +4,11 @@ from itertools import groupby
 from typing import NamedTuple
 
 from detection.drafting.phrases import doing, sentence, spans
-from detection.evidence.roles import role_of
+from detection.evidence.roles import Sort, role_of, sort_of
 from detection.patterns import Action, Kind, Pattern
 from detection.safety import code_span
 
+_ALWAYS = 0.9
 _ENDINGS = {
     "edit": "Then report what you found, and stop: the user decides what to change.",
     "git commit": "Stop there: in these sessions, committing was left to the user.",
@@ -24,7 +25,8 @@ def numbered(pattern: Pattern) -> list[NumberedStep]:
     """Commands that follow each other and serve one purpose share a block."""
     usual = [action for action in pattern.actions if not action.optional]
     steps = []
-    for _, group in groupby(usual, key=_purpose):
+    checking = pattern.kind == Kind.ROUTINE and {sort_of(action.name) for action in usual} == {Sort.CHECK, Sort.OTHER}
+    for _, group in groupby(usual, key=lambda action: ("check", action.folder) if checking else _purpose(action)):
         actions = list(group)
         steps.append(_block(actions, pattern) if len(actions) > 1 else _step(actions[0], pattern))
     return steps
@@ -42,7 +44,7 @@ def _support(action: Action, pattern: Pattern) -> str:
 
 def _note(action: Action, pattern: Pattern) -> str:
     """Only a step that was sometimes left out says how often it was taken."""
-    return f" ({_support(action, pattern)})" if action.sessions < pattern.sessions else ""
+    return f" ({_support(action, pattern)})" if action.sessions < _ALWAYS * pattern.sessions else ""
 
 
 def _where(action: Action) -> str:
@@ -50,13 +52,15 @@ def _where(action: Action) -> str:
 
 
 def _step(action: Action, pattern: Pattern) -> NumberedStep:
-    text = sentence(f"{doing(action) or 'run'}{_where(action)}{_note(action, pattern)} ").removesuffix(" .")
+    checked = any(role_of(each.name).check for each in pattern.actions[: pattern.actions.index(action)])
+    condition = "only once the checks have passed, " if checked and "--no-verify" in action.command else ""
+    text = sentence(f"{condition}{doing(action) or 'run'}{_where(action)}{_note(action, pattern)} ").removesuffix(" .")
     return NumberedStep(f"{text}:", [action.command]) if action.command else NumberedStep(f"{text}.", [])
 
 
 def _block(actions: list[Action], pattern: Pattern) -> NumberedStep:
     first = actions[0]
-    text = "run the checks" if role_of(first.name).check else doing(first) or "run"
+    text = "run the checks" if any(role_of(action.name).check for action in actions) else doing(first) or "run"
     if pattern.actions[-1].name == "repair":
         text = "reproduce the failure with the check concerned"
     lines = [

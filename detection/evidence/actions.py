@@ -8,7 +8,7 @@ from statistics import fmean
 from detection.evidence import paths
 from detection.evidence.commands import usual_command, usual_folder
 from detection.evidence.corpus import Episode, count_units
-from detection.evidence.roles import role_of, step_specificity
+from detection.evidence.roles import Sort, role_of, sort_of, step_specificity
 from detection.patterns import Action
 
 _SUMMARY = re.compile(r" --(?:stat|name-only|name-status)")  # A glance before the diff itself.
@@ -22,7 +22,31 @@ def support(episodes: Sequence[Episode]) -> Counter[str]:
 
 
 def actions_of(episodes: Sequence[Episode], names: Collection[str], optional: Collection[str] = ()) -> list[Action]:
-    return [action_of(episodes, name, optional=name in optional) for name in usual_order(episodes, {*names, *optional})]
+    actions = [
+        action_of(episodes, name, optional=name in optional) for name in usual_order(episodes, {*names, *optional})
+    ]
+    _share_folder([each for each in actions if each.command and sort_of(each.name) in (Sort.CHECK, Sort.OTHER)])
+    return _without_repeated_files(actions)
+
+
+def _share_folder(commands: list[Action]) -> None:
+    """A `cd` lasts, so the commands between those that name a folder run there too."""
+    folders = [action.folder for action in commands if action.folder]
+    if len(set(folders)) == 1 and len(folders) >= max(2, len(commands) / 2):
+        for action in commands:
+            action.folder = folders[0]
+
+
+def _without_repeated_files(actions: list[Action]) -> list[Action]:
+    """The general edit names only the files that have no step of their own."""
+    named = {path for action in actions if action.name != "edit" for path in action.files}
+    for action in actions:
+        if action.name == "edit":
+            only_those = bool(action.files) and named.issuperset(action.files)
+            action.files = [path for path in action.files if path not in named]
+            if only_those and not any(each.command for each in actions):
+                return [each for each in actions if each is not action]
+    return actions
 
 
 def usual_checks(episodes: Sequence[Episode], share: float) -> list[Action]:
@@ -83,9 +107,9 @@ def _usual_files(episodes: Sequence[Episode], name: str) -> list[str]:
 def action_specificity(action: Action) -> float:
     """A plain tool that is always given the same unusual options is no longer plain."""
     if action.name.startswith(("edit", "write ")):
-        return 0.5 if action.files else 0
+        return (0.6 if action.name.startswith("write ") else 0.25) * bool(action.files)
     if not action.command:
-        return 0.7 if action.name.startswith("mcp__") else 0.2 * action.name.startswith("delegate ")
+        return 0.5 if action.name.startswith("mcp__") else 0.2 * action.name.startswith("delegate ")
     fixed = [word for word in action.command.split()[len(action.name.split()) :] if "<" not in word]
     options = sum(word.startswith("-") and len(word) > 2 for word in fixed)
     base = step_specificity(action.name)

@@ -17,7 +17,6 @@ from ingest.timeline import CallData, SessionData, TurnData
 from ingest.vocabulary import MessageKind, Tool
 
 _SKILL_FILE = re.compile(r"\.(?:claude|agents|github)[/\\]skills[/\\]([\w.-]+)[/\\]SKILL\.md")
-_USUALLY = 0.7
 TEST_EDIT = "edit a test"
 
 
@@ -33,7 +32,7 @@ class Episode:
     words: Words
     runs: list[Run]  # Commands, MCP calls, delegations and edits.
     reader: RunReader
-    oddities: int = 0  # Words that the user typed nowhere else: slips, or one task's details.
+    oddities: frozenset[str] = frozenset()  # Terms that the user typed nowhere else: slips, or one task's details.
     corrected: bool = False  # The next message was a correction.
     features: dict[str, int] = field(default_factory=dict)  # What set the turn apart, and where it first did.
 
@@ -92,6 +91,15 @@ class Corpus:
         return dict(index)
 
     @cached_property
+    def prescribed(self) -> set[str]:
+        """The steps that are hardly ever taken without a skill."""
+        return {
+            name
+            for name, episodes in self.with_feature.items()
+            if sum(bool(each.runs[each.features[name]].skill) for each in episodes) >= 0.9 * len(episodes)
+        }
+
+    @cached_property
     def topics(self) -> set[str]:
         """The terms that the project's source files are named with. They say what a turn is about, not its job."""
         names = " ".join(
@@ -121,7 +129,7 @@ def build_corpus(sessions: list[SessionData], units: dict[str, str], floor: int)
     counts = Counter(term for episode in episodes for term in episode.words)
     mended, failing = slips(counts), _usually_failing(episodes)
     for episode in episodes:
-        episode.oddities = sum(counts[term] == 1 for term in episode.words)
+        episode.oddities = frozenset(term for term in episode.words if counts[term] == 1)
         episode.words = {mended.get(term, term): word for term, word in episode.words.items()}
         episode.features = features_of(episode, failing)
     return Corpus(sessions, units, episodes, floor)
@@ -152,13 +160,13 @@ def _opening_skill(turn: TurnData) -> str:
 
 
 def _usually_failing(episodes: list[Episode]) -> set[str]:
-    """Commands that are mistakes and no part of any job."""
-    runs = (run for episode in episodes for run in episode.runs if len(run.call.steps) == 1)
-    outcomes = Counter((run.name, run.call.failed) for run in runs)
+    """Commands that are mistakes, and no part of any job. Behind a pipe they exit well, but still print the error."""
+    runs = [run for episode in episodes for run in episode.runs if len(run.call.steps) == 1]
+    total = Counter(run.name for run in runs)
+    failed = Counter(run.name for run in runs if run.call.failed)
+    clean = Counter(run.name for run in runs if run.clean)
     return {
-        name
-        for (name, failed), count in outcomes.items()
-        if failed and count >= 3 and count > _USUALLY * (count + outcomes[name, False])
+        name for name, count in failed.items() if count >= max(3, total[name] / 2) and clean[name] <= total[name] / 5
     }
 
 

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from itertools import takewhile
 
-from detection.evidence.commands import tokens_of
+from detection.evidence.placeholders import tokens_of
 
 _ERROR = re.compile(
     r"(?i)error|fail|fatal|panic|exception|cannot|can't|could not|unable|not found|denied|no such|unknown|invalid"
@@ -48,8 +48,8 @@ def with_shared_folder(error: str, lines: list[str]) -> str:
     names = [found[-1] for line in lines if (found := _QUOTED.findall(line))]
     levels = zip(*(name.split("/")[:-1] for name in names if "/" in name), strict=False)
     folder = [level[0] for level in takewhile(lambda level: len(level) > 1 and len(set(level)) == 1, levels)]
-    start, found, end = error.rpartition("'<name>'")
-    return f"{start}'{'/'.join(folder)}/…'{end}" if found and folder and folder[0] else error
+    start, marker, end = error.rpartition("'<name>'")
+    return f"{start}'{'/'.join(folder)}/…'{end}" if marker and folder and folder[0] else error
 
 
 def command_change(failed: str, retried: str) -> tuple[str, ...] | None:

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from detection.evidence.commands import tokens_of
 from detection.evidence.corpus import Episode
 from detection.evidence.errors import command_change, error_lines
+from detection.evidence.placeholders import tokens_of
 from detection.evidence.roles import role_of, step_specificity
 from detection.evidence.runs import Run
 from ingest.steps.programs import command_name, is_look
@@ -67,7 +67,8 @@ def _fixes(failure: Failure, later: list[Run]) -> dict[Fix, str]:
 
 def _given_up(failed: list[Run], later: list[Run]) -> dict[Fix, str]:
     """The agent got on by other means. Which command of the call was at fault shows only over many failures."""
-    working = next((run for run in later[:6] if run.clean and (run.call.writes or not is_look(run.name))), None)
+    looking = all(is_look(run.name) for run in failed)
+    working = next((run for run in later[:6] if run.clean and (looking or not is_look(run.name))), None)
     if working is None:
         return {}
     programs = {name for run in failed if run.text and not role_of(run.name).check for name in programs_of(run)}

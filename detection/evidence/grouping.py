@@ -61,14 +61,15 @@ def _alike(corpus: Corpus) -> list[list[Episode]]:
 
 
 def _group(corpus: Corpus, episodes: list[Episode]) -> Group:
+    most = max(len(episodes) / 2, min(3, len(episodes)))
     counts = Counter(term for episode in episodes for term in episode.words)
-    terms = [term for term, count in counts.most_common() if count >= max(len(episodes) / 2, min(3, len(episodes)))]
+    terms = [term for term, count in counts.most_common() if count >= most]
     features = Counter(feature for episode in episodes for feature in episode.features)
     telling = [
-        feature
-        for feature, count in features.most_common()
-        if count >= len(episodes) / 2 and feature not in ("edit", TEST_EDIT) and step_specificity(feature)
-        if stands_out(corpus, feature, count, len(episodes)) and (not role_of(feature).check or _named(feature, terms))
+        name
+        for name, count in features.most_common()
+        if count >= most and name not in ("edit", TEST_EDIT) and step_specificity(name)
+        if stands_out(corpus, name, count, len(episodes)) and (not role_of(name).check or _named(name, terms))
     ]
     return Group(episodes, terms, telling)
 
@@ -86,12 +87,12 @@ def _distinct(corpus: Corpus, groups: list[Group]) -> list[Group]:
     """A group that shares most of its turns with an earlier one is the same request, unless it adds a step."""
     kept: list[Group] = []
     owners: dict[Episode, int] = {}
-    for group in groups:
+    for group in sorted(groups, key=lambda each: count_units(each.episodes) < 3):
         shared = Counter(owners[episode] for episode in group.episodes if episode in owners).most_common()
         overlapping = [
             owner for owner, count in shared if count >= min(len(group.episodes), len(kept[owner].episodes)) / 2
         ]
-        same = [owner for owner in overlapping if not _adds_a_step(group, kept[owner])]
+        same = [owner for owner in overlapping if len(group.episodes) < 3 or not _adds_a_step(group, kept[owner])]
         if same:
             kept[same[0]] = _widened(corpus, kept[same[0]], group)
             owners.update((episode, same[0]) for episode in kept[same[0]].episodes if episode not in owners)
@@ -109,7 +110,7 @@ def _without_narrower(corpus: Corpus, group: Group, groups: list[Group]) -> Grou
         other
         for other in groups
         if len(other.episodes) < len(own) and not own.isdisjoint(other.episodes) and count_units(other.episodes) >= 3
-        if _adds_a_step(other, group) and any(map(_is_command, _further_steps(other, group)))
+        if _adds_a_step(other, group) and any(map(is_command, _further_steps(other, group)))
     ]
     taken = {episode for other in narrower for episode in other.episodes}
     return _group(corpus, [episode for episode in group.episodes if episode not in taken]) if taken else group
@@ -130,7 +131,7 @@ def _further_steps(group: Group, wider: Group) -> list[str]:
     return [name for name in further if step_specificity(name) > 0.3]
 
 
-def _is_command(name: str) -> bool:
+def is_command(name: str) -> bool:
     return not name.startswith(("edit", "write ", "delegate "))
 
 

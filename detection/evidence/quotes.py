@@ -37,7 +37,7 @@ def typical_quotes(said: Sequence[Said], limit: int = 3) -> list[Quote]:
 
     def oddities(each: Said) -> int:
         episode, text = each
-        return one_off_details(without_details(text)) + (episode.oddities if text == episode.message.ask else 0)
+        return one_off_details(without_details(text)) + len(episode.oddities.intersection(words_of(text)))
 
     def typicality(each: Said) -> float:
         text = each[1]
@@ -47,7 +47,7 @@ def typical_quotes(said: Sequence[Said], limit: int = 3) -> list[Quote]:
     quotes: list[Quote] = []
     wordings: list[set[str]] = []
     for episode, text in sorted(said, key=typicality, reverse=True):
-        terms = set(words_of(text))
+        terms = set(words_of(text)) - episode.oddities
         repeated = terms in wordings or any(quote.session_id == episode.session.id for quote in quotes)
         odd = oddities((episode, text)) > (len(terms) > 3)
         poor = quotes and (odd or len(_shortened(text)) > 0.75 * MAX_QUOTE or not terms)

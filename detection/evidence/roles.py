@@ -56,7 +56,7 @@ _ROLES = [
         ("^(?:gh pr|glab mr) merge", "merge-pr", "merge the pull request"),
         ("^(?:gh pr|glab mr) diff", "read-pr", "read the pull request's diff"),
         ("^(?:gh pr|glab mr) (?:view|list)", "view-pr", "look up the pull request"),
-        ("^gh pr checks", "check-ci", "see which checks fail"),
+        ("^gh pr checks", "check-ci", "look at the pull request's checks"),
         ("^(?:gh run|glab ci)", "check-ci", "read the CI run"),
         ("^(?:gh pr|gh issue) comment", "comment", "post a comment"),
         ("^gh release create", "release", "publish the release"),
@@ -81,7 +81,7 @@ _CHORES = re.compile(
     r"(?:rm|cp|mv|mkdir|rmdir|touch|chmod|ln|kill|pkill|killall|pgrep|lsof|jobs|mktemp|open|curl|wget|ssh|scp|tar|unzip"
     r"|Remove-Item|New-Item|Copy-Item|Move-Item|Set-Content|git (?:config|init|stash.*|restore|rm|mv))$"
     r"|(?:python|node|ruby|perl|bash|sh|zsh|pwsh|powershell|source|\.)(?: -[ce]?| -Command)?$|.* (?:-c|-e|-)$|.*[$(]"
-    r"|(?:npm|npx|pnpm|yarn|bun|git|gh)$|gh auth|\S+ (?:version|help|env|doc)$"
+    r"|(?:npm|npx|pnpm|yarn|bun|git|gh)$|gh auth|gh api$|git tag -l|\S+ (?:version|help|env|doc)$"
 )
 _PROJECT_TASK = re.compile(
     r"(?:npm|bun|deno|mise|composer) (?:run|task) |(?:pnpm|yarn) (?!install|add|remove|test$)|(?:make|just|task|rake) "
@@ -94,6 +94,7 @@ _VARIANTS = {
     "git switch": {"-c": "-c"},
     "git branch": {"-d": "-d", "-D": "-d", "--delete": "-d"},
     "git commit": {"--amend": "--amend", "--fixup": "--amend", "--squash": "--amend"},
+    "git tag": {"-l": "-l", "--list": "-l", "--sort": "-l", "--contains": "-l"},
     "git push": {"--delete": "--delete"},
 }
 
@@ -102,7 +103,7 @@ _VARIANTS = {
 def role_of(name: str) -> Role:
     if name.startswith(("gh api ", "glab api ")):
         subject = name.rpartition(" ")[2]
-        return Role(f"fetch-{subject}", f"fetch the {subject}")
+        return Role(f"fetch-{subject}", "query the API" if subject == "graphql" else f"fetch the {subject}")
     if name.startswith(BUILT):
         return Role(f"try-{name.partition(' ')[2]}".rstrip("-"), "try the change with it")
     if name.endswith(" -o"):
@@ -151,6 +152,8 @@ def job_name(step: Step) -> str:
         return f"{name} {flag}".strip()
     if name in ("git diff", "git log") and _RANGE.search(step.text):
         return f"{name} .."
+    if name == "gh api" and " graphql" in step.text:
+        return "gh api graphql"
     if name in ("gh api", "glab api") and (found := re.findall(r"/([a-z_-]+)(?=[\s\"'?]|/\d+(?:\s|$)|$)", step.text)):
         return f"{name} {found[0]}"
     return name

@@ -35,7 +35,7 @@ VERBS = word_set("""
     generate handle implement import improve include inspect install investigate lint list look merge migrate move
     open optimise optimize plan prepare profile publish pull push read rebase rebuild refactor regenerate release
     remove rename reply reproduce resolve restart revert review rewrite run ship show simplify split squash start
-    summarise summarize sync tag test translate triage update upgrade validate verify write
+    summarise summarize sync tag test translate triage update upgrade validate verify work write
 """)
 
 # Verbs that open any kind of task.

@@ -17,6 +17,7 @@ from ingest.vocabulary import Tool
 _SWEEP = 30  # A session that changes more files says nothing about any two of them.
 _TOGETHER = 0.6
 _LARGEST = 5
+_HEADERS = (".h", ".hpp")  # Like a test, a header goes with its source file without anyone being told.
 _NAMESAKES = 0.8
 _ANY_FOLDER_HAS = ("index", "main", "mod", "__init__", "page", "route", "readme", "skill")
 
@@ -122,7 +123,7 @@ def _are_namesakes(first: str, second: str) -> bool:
 
 def _kinship(first: str, second: str) -> float:
     """How likely it is that two files have to agree, and are not merely parts of one feature."""
-    if is_test_file(first) or is_test_file(second):
+    if any(is_test_file(path) or path.endswith(_HEADERS) for path in (first, second)):
         return 0
     if _are_namesakes(first, second):
         return _NAMESAKES

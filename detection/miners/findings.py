@@ -21,12 +21,15 @@ def mine(corpus: Corpus) -> Iterator[Pattern]:
     episodes = [ask for ask in corpus.asks if _is_finding(ask)]
     introduced = [episode for episode in episodes if _is_introduced(episode)]
     if count_units(episodes) >= corpus.floor and introduced:
-        quotes = typical_quotes([(episode, episode.message.ask) for episode in introduced])
+        said = [(episode, episode.message.ask) for episode in introduced]
+        labels = [each for each in said if each[1].istitle()]
+        quotes = typical_quotes([each for each in said if not each[1].istitle()], 2) + typical_quotes(labels, 1)
         yield Pattern(
             Kind.REQUEST,
             "pasted review finding",
             [episode.occurrence(corrections=episode.corrected) for episode in episodes],
             name="address-pasted-finding",
+            purpose="check a pasted review finding against the code, fix it if it holds and run the checks",
             quotes=quotes,
             words=["review", "finding"],
             pasted=True,

@@ -33,7 +33,8 @@ def _economy(episodes: list[Episode]) -> Pattern:
     """The wish for less code comes in many words, and no two sessions need share one."""
     said = [(each, next(filter(EXCESS.search, sentences(each.message.ask)), each.message.ask)) for each in episodes]
     quotes = typical_quotes(said)
-    rule = Rule("", count_units(episodes), follow_up=True, variants=[quote.text for quote in quotes])
+    order = "look for duplicated or needless code"
+    rule = Rule(order, count_units(episodes), follow_up=True, variants=[quote.text for quote in quotes])
     occurrences = [episode.occurrence(succeeded=True, corrections=1) for episode in episodes]
     words = ["duplicated", "needless", "code"]
     return Pattern(
@@ -90,7 +91,7 @@ def _asked_again(asks: list[Episode], corpus: Corpus) -> Iterator[tuple[Cue, lis
 def _follow_up(cue: Cue, episodes: list[Episode]) -> Pattern:
     quotes = typical_quotes([(episode, telling_sentence(episode, cue)) for episode in episodes])
     orders = [as_order(quote.text) for quote in quotes]
-    order = next((order for order in orders if _is_order(order, cue)), "")
+    order = next((_up_to(order, cue) for order in orders if _is_order(order, cue)), "")
     spelt = words_of(order or next(iter(orders), "")) | {t: w for t, w in episodes[0].words.items() if t in cue}
     rule = Rule(order, count_units(episodes), follow_up=True, variants=[quote.text for quote in quotes])
     return Pattern(
@@ -102,6 +103,15 @@ def _follow_up(cue: Cue, episodes: list[Episode]) -> Pattern:
         rules=[rule],
         specificity=0.7 if order else 0.55,
     )
+
+
+def _up_to(order: str, cue: Cue) -> str:
+    """Without the rest of the sentence, which is about one change."""
+    words = order.split()
+    last = next(
+        (index for index, word in enumerate(words[1:], 1) if any(term in cue for term in words_of(word))), len(words)
+    )
+    return " ".join(words[: last + 1]).rstrip(",")
 
 
 def _is_order(text: str, cue: Cue) -> bool:

@@ -70,6 +70,8 @@ def _mended_errors(fix: Fix, mended: list[Failure], seen_in: dict[str, int]) -> 
     subject = "".join(re.findall(r"[\w/-]+", fix[1])[-1:]).lower()
     if fix[0] == "add" or (fix[0] == "run" and "/" in subject):
         naming = [error for error in counts if subject in lines[error]]
+        if max((counts[error] for error in naming), default=0) < 2:
+            naming = []
         if naming or fix[0] == "add":
             return sorted(
                 naming, key=lambda error: (-counts[error], -seen_in[error], error.count("<"), -len(error), error)
@@ -89,6 +91,8 @@ def _pattern(lesson: Lesson) -> Pattern:
     fixed = {failure.episode for failure in mended}
     occurrences = [each.occurrence(succeeded=each in fixed, failed_calls=count) for each, count in calls.items()]
     specificity = _SPECIFICITY[fix[0]] * (recovery.fixed / recovery.sessions) ** 0.3
+    if fix[0] == "add" and recovery.fixed < 0.6 * recovery.sessions:
+        specificity /= 2  # Silencing a finding is advice only where that is what it usually comes to.
     if recovery.fixed < recovery.sessions and recovery.fixed < 3:
         units = {episode.unit for episode in fixed}
         occurrences = [each for each in occurrences if each.family in units]  # The fix is what has to recur.
@@ -107,6 +111,10 @@ def _recovery(lesson: Lesson) -> Recovery:
     if kind == "avoid":
         several_lines = all("\n" in failure.run.call.target for failure in mended)
         recovery.change = "avoid multi-line" if several_lines and step.endswith((" -c", " -e")) else "avoid"
+        means, count = Counter(
+            detail for _, detail in sorted({(each.episode.unit, each.fixes[lesson.fix]) for each in mended})
+        ).most_common(1)[0]
+        recovery.instead = means if count >= max(2, recovery.fixed / 2) and means != "edit" else ""
         return recovery
     recovery.also = [
         name for name, count in steps.most_common(3) if name != step and count >= max(2, recovery.sessions / 4)

@@ -70,12 +70,14 @@ def _reminder(check: str, episodes: list[Episode]) -> Pattern:
 
 def _request(episodes: list[Episode]) -> Pattern:
     checks = usual_checks(episodes, 0.25)
+    checks = [check for check in checks if role_of(check.name).slug != "format"] or checks
     mended = count_units(episode for episode in episodes if "edit" in episode.features)
     return Pattern(
         Kind.REQUEST,
         "fix a failing check",
         [episode.occurrence(corrections=episode.corrected) for episode in episodes],
         name="fix-failing-checks",
+        purpose="reproduce a failing check, fix the cause and run it again until it passes",
         quotes=typical_quotes([(each, telling_sentence(each, ("fix", "fail"))) for each in episodes]),
         words=["fix", *dict.fromkeys(role_of(check.name).slug for check in checks)],
         actions=[*checks, Action("repair", mended)] if mended else checks,

@@ -7,15 +7,15 @@ from statistics import fmean
 
 from detection.evidence.actions import action_specificity, actions_of, support
 from detection.evidence.corpus import TEST_EDIT, Corpus, Episode, count_units
-from detection.evidence.grouping import Group, find_groups, stands_out
+from detection.evidence.grouping import Group, find_groups, is_command, stands_out
 from detection.evidence.messages import argument_kind, sentences, without_details
 from detection.evidence.quotes import telling_sentence, term_shares, typical_quotes
 from detection.evidence.roles import role_of, step_specificity
 from detection.evidence.words import VERB_TERMS, words_of
-from detection.patterns import Action, Kind, Pattern, Rule
+from detection.patterns import Action, Kind, Pattern, Quote, Rule
 from ingest.vocabulary import Tool
 
-_MOST_ACTIONS = 10
+_MOST_ACTIONS = 12
 _LOOKS = ("git diff", "git log")  # Worth a step only where the request is what prompts them.
 
 
@@ -43,7 +43,7 @@ def _request(corpus: Corpus, group: Group) -> Pattern:
         argument=kinds[0] if kinds[1] >= len(said) / 2 else "",
         actions=actions,
         stops_before=_stops_before(episodes) if actions else "",
-        rules=_instructions(episodes) if group.retyped else [],
+        rules=_instructions(episodes, quotes) if group.retyped else [],
         specificity=_specificity(group, actions),
     )
 
@@ -66,9 +66,10 @@ def _actions(corpus: Corpus, group: Group) -> list[Action]:
         apart = stands_out(corpus, name, counts[name], turns)
         if not (step_specificity(name) or (apart and not group.retyped and name in _LOOKS)) or name == TEST_EDIT:
             continue
-        if count >= max(sessions / 2, min(2, sessions)) and counts[name] >= turns / (4 if apart else 2.5):
+        enough = min(sessions, 2 if is_command(name) else 3)
+        if count >= max(sessions / 2, enough) and counts[name] >= turns / (4 if apart else 2.5):
             usual.append(name)
-        elif count >= max(2, 0.3 * sessions) and apart and step_specificity(name):
+        elif count >= max(3, 0.3 * sessions) and apart and step_specificity(name):
             optional.append(name)
     usual = usual[:_MOST_ACTIONS]
     actions = actions_of(group.episodes, usual, optional[: min(3, _MOST_ACTIONS - len(usual))])
@@ -94,8 +95,8 @@ def _stops_before(episodes: list[Episode]) -> str:
     return ""
 
 
-def _instructions(episodes: list[Episode]) -> list[Rule]:
-    """The sentences of a retyped text that are in most copies, as last typed."""
+def _instructions(episodes: list[Episode], quotes: list[Quote]) -> list[Rule]:
+    """The sentences of a retyped text that are in most copies, as last typed, apart from the quoted one."""
     units: dict[frozenset[str], set[str]] = {}
     latest: dict[frozenset[str], tuple[int, str]] = {}
     for episode in episodes:
@@ -103,7 +104,8 @@ def _instructions(episodes: list[Episode]) -> list[Rule]:
             terms = frozenset(words_of(sentence))
             units.setdefault(terms, set()).add(episode.unit)
             latest[terms] = (position, without_details(sentence))
-    usual = [terms for terms in units if terms and len(units[terms]) >= count_units(episodes) / 2]
+    quoted = {frozenset(), *(frozenset(words_of(quote.text)) for quote in quotes)}
+    usual = [terms for terms in units if terms not in quoted and len(units[terms]) >= count_units(episodes) / 2]
     return [Rule(latest[terms][1], len(units[terms])) for terms in sorted(usual, key=latest.__getitem__)][:12]
 
 
@@ -129,16 +131,16 @@ def _cohesion(group: Group) -> float:
 
 def request_of_turn(episode: Episode) -> Pattern:
     steps = [name for name in episode.features if name == "edit" or step_specificity(name)][:_MOST_ACTIONS]
-    parts = sentences(episode.message.ask)
+    quotes = typical_quotes([(episode, part) for part in sentences(episode.message.ask)[:1]])
     return Pattern(
         Kind.REQUEST,
         f"turn {episode.turn.uuid}",
         [episode.occurrence()],
-        quotes=typical_quotes([(episode, part) for part in parts[:1]]),
+        quotes=quotes,
         words=[word.lower() for word in episode.words.values()][:4],
         pasted=episode.message.pasted,
         argument=argument_kind(episode.message.ask),
         actions=actions_of([episode], steps),
-        rules=_instructions([episode]) if len(parts) > 1 else [],
+        rules=_instructions([episode], quotes),
         specificity=1,
     )

@@ -114,9 +114,9 @@ def _pattern(corpus: Corpus, steps: Steps, variations: set[str]) -> Pattern:
     further = {
         name: count / sessions
         for name, count in support(episodes).most_common(40)
-        if name not in steps and count >= 2 and _belongs(corpus, name, episodes, steps)
+        if name not in steps and count >= min(3, sessions) and _belongs(corpus, name, episodes, steps)
     }
-    usual = [*steps, *(name for name, share in further.items() if share >= _USUAL)][:_LONGEST]
+    usual = [*steps, *(name for name, share in further.items() if share >= max(_USUAL, 3 / sessions))][:_LONGEST]
     optional = [
         name for name in further if name not in usual and further[name] >= _OPTIONAL / (1 + (name in variations))
     ]
@@ -128,11 +128,12 @@ def _pattern(corpus: Corpus, steps: Steps, variations: set[str]) -> Pattern:
 
 def _belongs(corpus: Corpus, name: str, episodes: list[Episode], steps: Steps) -> bool:
     """A further step has to be seen mostly with the routine, and be of a sort that the routine has."""
-    if name.startswith(("edit", "write ", "delegate ")) or not step_specificity(name):
+    if name.startswith(("edit", "write ", "delegate ")) or not step_specificity(name) or name in corpus.prescribed:
         return False
-    together = sum(name in episode.features for episode in episodes) / len(corpus.with_feature[name])
+    together = sum(name in episode.features for episode in episodes)
+    bound = together >= 0.4 * len(corpus.with_feature[name]) or together >= 0.75 * len(episodes)
     sorts = set(map(sort_of, steps))
-    return together >= 0.4 and sort_of(name) in (sorts | {Sort.OTHER} if Sort.CHECK in sorts else sorts)
+    return bound and sort_of(name) in (sorts | {Sort.OTHER} if Sort.CHECK in sorts else sorts)
 
 
 def _ended_well(episode: Episode, steps: Steps) -> bool:
@@ -142,7 +143,7 @@ def _ended_well(episode: Episode, steps: Steps) -> bool:
 
 def _specificity(actions: list[Action]) -> float:
     known = sorted((action_specificity(action) for action in actions if not action.optional), reverse=True)
-    only_reads = all(role_of(action.name).slug.startswith(("view-", "read-")) for action in actions)
+    only_reads = all(role_of(action.name).slug.startswith(("view-", "read-", "fetch-")) for action in actions)
     # Anything at all is followed by a commit, so one telling step makes no routine.
     return min(1, 0.5 * known[0] + 0.35 * known[1] + 0.15 * sum(known[2:])) * (
         1 if known[1] > 0.4 and not only_reads else 0.5

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from detection.evidence import paths
 from detection.evidence.actions import action_of, action_specificity
 from detection.evidence.corpus import Corpus, Episode
-from detection.evidence.roles import BUILT, step_specificity
+from detection.evidence.roles import BUILT, role_of, step_specificity
 from detection.patterns import Action, Kind, Occurrence, Pattern
 from ingest.steps.programs import command_name
 from ingest.vocabulary import Tool
@@ -66,7 +66,7 @@ def _command(corpus: Corpus, pattern: Pattern) -> Pattern:
     action.files = [] if pattern.left_out else _prompting_files(corpus, episodes, name)
     pattern.actions = [action]
     options = sum(word.startswith("--") for word in action.command.split())
-    unguessable = action.files or options >= 2
+    unguessable = action.files or (options >= 2 and role_of(name).phrase)
     pattern.specificity = action_specificity(action) * (0.85 if unguessable else 0.15 if episodes else 0.6)
     return pattern
 
