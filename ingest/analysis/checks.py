@@ -53,7 +53,11 @@ def went_wrong(call: CallData) -> bool:
 def _role(call: CallData) -> int:
     if call.tool != _SHELL:
         return _WORK if call.tool in _WORKING_TOOLS else _LOOK
-    return max([_step_role(step.name) for step in call.steps], default=_LOOK)
+    role = _LOOK
+    for step in call.steps:
+        if (own := _step_role(step.name)) > role:
+            role = own
+    return role
 
 
 @lru_cache(maxsize=4096)

@@ -14,11 +14,11 @@ _KEYWORDS = {
 }
 _INTENT_OF = {keyword: intent for intent, keywords in _KEYWORDS.items() for keyword in keywords}
 # ASCII, so that a word also starts right after Japanese or Chinese text.
-_KEYWORD = re.compile(rf"\b(?:{'|'.join(_INTENT_OF)})", re.ASCII)
+_KEYWORD = re.compile(rf"\W({'|'.join(_INTENT_OF)})", re.ASCII)
 
 
 def intent_hits(text: str) -> list[Intent]:
-    return [_INTENT_OF[keyword] for keyword in _KEYWORD.findall(text.lower())]
+    return [_INTENT_OF[keyword] for keyword in _KEYWORD.findall(f" {text.lower()}")]
 
 
 def leading_intent(hits: list[Intent]) -> str:

@@ -22,6 +22,8 @@ def turn_outcome(turn: TurnData) -> str:
     judged = [call for call in turn.calls if call.outcome in _JUDGED]
     if not judged:
         return ""
+    if not any(call.output or call.failed for call in judged):
+        return Result.PARTIAL if _cut_short(turn) else Result.SUCCESS
     if all(went_wrong(call) for call in judged if not only_looks(call)) and _tried(judged):
         return Result.FAILURE
     last_work = next((call for call in reversed(judged) if not only_looks(call)), None)

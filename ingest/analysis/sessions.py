@@ -1,9 +1,9 @@
 """Working out and storing the analysed fields of sessions and their turns."""
 
-import json
 from collections.abc import Mapping
 from typing import Any
 
+import msgspec
 from django.db import connection, transaction
 
 from ingest.analysis.intent import intent_hits, leading_intent
@@ -37,7 +37,7 @@ def analyse(sessions: list[SessionData]) -> None:
     for session in sessions:
         analyse_session(session, labels, _stated_phase(session) if session.project_path in with_gsd else ("", ""))
     turns = [
-        (t.kind, t.intent, t.workflow, t.outcome, t.phase, t.before, t.after, json.dumps(t.active_skills), t.uuid)
+        (t.kind, t.intent, t.workflow, t.outcome, t.phase, t.before, t.after, _json(t.active_skills), t.uuid)
         for session in sessions
         for t in session.turns
         if t.uuid
@@ -95,8 +95,12 @@ def _session_row(session: SessionData) -> tuple[str, ...]:
         session.intent,
         session.workflow,
         session.outcome,
-        json.dumps(session.summary, separators=(",", ":")),
+        _json(session.summary),
         start_source(session) if told else UNKNOWN,
         end_reason(session) if told else UNKNOWN,
         session.id,
     )
+
+
+def _json(value: object) -> str:
+    return msgspec.json.encode(value).decode()

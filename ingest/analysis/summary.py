@@ -98,7 +98,8 @@ def summarise(session: SessionData, phases: list[Phase]) -> Summary:
 
 
 def most_frequent(names: Iterable[str], limit: int) -> list[str]:
-    return [name for name, _ in Counter(names).most_common(limit)]
+    counts = Counter(names)
+    return sorted(counts, key=counts.__getitem__, reverse=True)[:limit]
 
 
 def domains_of(paths: Iterable[str]) -> list[str]:

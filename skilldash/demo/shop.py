@@ -74,10 +74,9 @@ def bug(session: Recording, n: int) -> None:
     session.user(report).read(f"src/{area}/{file}.ts").run(f"rg -n {file} src/{area}")
     session.fail(test, "Error: connect ECONNREFUSED 127.0.0.1:5432").run("docker compose up -d postgres").run(test)
     session.edit(f"src/{area}/{file}.ts", f"return {file};", f"return checked({file});").run(test)
-    session.reply("The value was used before it was checked. The browser tests pass now.")
     if n % 2:
-        session.user("Get the full suite run before I merge").agent("test-runner", "Run every test", failed=n > 1)
-        session.reply("The test runner could not finish." if n > 1 else "Everything passes.")
+        session.agent("test-runner", "Run every test", failed=n > 1)
+    session.reply("The value was used before it was checked. The browser tests pass now.")
 
 
 def restyle(session: Recording, n: int) -> None:
@@ -86,11 +85,15 @@ def restyle(session: Recording, n: int) -> None:
     session.user(request).read(f"src/{page}/page.module.css").edit(f"src/{page}/page.module.css", "8px", "12px")
     session.skill("a11y-audit").run(f"pnpm run axe /{page}").skill("visual-check").run(f"pnpm run screenshots /{page}")
     session.reply("No accessibility findings, and only the intended parts of the screenshots changed.")
-    if n % 2 or n == len(_PAGES) - 1:
-        session.command("deploy-preview")
-        if n > 1:
-            session.fail("pnpm run deploy:staging", "ERR_PNPM_NO_SCRIPT  Missing script: deploy:staging")
-        session.run(f"pnpm run deploy:{'preview' if n > 1 else 'staging'}").reply("The preview is up.")
+
+
+def preview(session: Recording, n: int) -> None:
+    """The script that the skill names is renamed after the second time."""
+    session.branch = f"design/{_PAGES[n][0]}"
+    session.command("deploy-preview").run("git status --short")
+    if n > 1:
+        session.fail("pnpm run deploy:staging", "ERR_PNPM_NO_SCRIPT  Missing script: deploy:staging")
+    session.run(f"pnpm run deploy:{'preview' if n > 1 else 'staging'}").reply("The preview is up.")
 
 
 def release(session: Recording, n: int) -> None:

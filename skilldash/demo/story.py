@@ -37,6 +37,7 @@ _MEANWHILE = (
     Thread("shop", shop.feature, 9, 66, 1),
     Thread("shop", shop.bug, 6, 58, 2),
     Thread("shop", shop.restyle, 7, 47, 3),
+    Thread("shop", shop.preview, 6, 45, 2),
     Thread("shop", shop.release, 6, 64, 1),
     Thread("shop", shop.review, 7, 60, 4),
     Thread("billing", billing.test_first, 5, 55, 5),

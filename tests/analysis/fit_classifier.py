@@ -24,8 +24,8 @@ CORRECTION_PRIOR = {
     1.0: "after-interruption instead undo restated leading-question opens-doubt forbids",
     0.5: "mid-turn then-rewritten then-undone after-edits why you-did still should opinion excess contrast negation "
     "rework assertion order",
-    0.0: "question plan-set-aside declines repeated then-only-words image standing observed short long",
-    -0.5: "after-question opens-request opens-next ships then-shipped broken tiny",
+    0.0: "question plan-set-aside image standing observed short long",
+    -0.5: "after-question opens-request opens-next ships broken tiny",
     -1.0: "opens-yes pasted error-output command impersonal",
     -2.0: "review",
 }
@@ -33,7 +33,7 @@ FAILURE_PRIOR = {
     2.0: "broken error-output",
     1.0: "observed short-complaint",
     0.5: "still negation image pasted",
-    0.0: "after-edits question assertion why opens-doubt then-only-words then-shipped should tiny ships",
+    0.0: "after-edits question assertion why opens-doubt should tiny ships",
     -0.5: "opens-request opens-yes opens-next opinion instead leading-question rework forbids",
     -1.0: "review refusal-comment command",
 }

@@ -24,10 +24,10 @@ _ERROR_OUTPUT = (
     "exit code",
 )
 _REVIEW = re.compile(
-    r"(?im)\b(?:review(?:er)? (?:comments?|feedback|says|said|found)"
-    r"|(?:pr|code|another|next|more) (?:review|comment|feedback)"
-    r"|(?:high|medium|low) severity|suggested change|nit:|レビュー)|^\W*[\w./-]+\.\w+(?::| lines? |#L)\d+"
+    r"review(?:er)? (?:comment|feedback|says|said|found)|(?:pr|code|another|next|more) (?:review|comment|feedback)"
+    r"|(?:high|medium|low) severity|suggested change|nit:|レビュー"
 )
+_PLACE_IN_CODE = re.compile(r"\n\W{0,4}[\w./-]+\.\w+(?::| lines? |#l)\d")
 _UNDOING = ("git revert", "git restore", "git reset", "git checkout -- ", "git checkout HEAD", "git rm")
 
 
@@ -37,12 +37,11 @@ def find_cues(exchange: Exchange) -> set[str]:
     own = (_NOT_OWN_WORDS.sub(" ", text[: 3 * _READ]).strip() if quotes else text)[:_READ]
     cues = {*phrase_cues(own), *_shape(text, own)}
     if answered := exchange.answered:
-        cues.update(_arrival(exchange), _answered(answered, own), _sequel(exchange.turn, answered))
+        cues.update(_arrival(exchange), _answered(answered), _sequel(exchange.turn, answered))
     else:
         cues.add("nothing-to-correct")
     if {"opens-no", "after-question"} <= cues:
-        cues.remove("opens-no")
-        cues.add("declines")
+        cues.remove("opens-no")  # It declines an offer.
     if "assertion" in cues and cues & {"question", "opens-request", "opens-yes", "opens-next", "pasted"}:
         cues.remove("assertion")
     return cues.union(_combinations(cues))
@@ -77,13 +76,11 @@ def _arrival(exchange: Exchange) -> Iterator[str]:
         yield "command"
 
 
-def _answered(answered: TurnData, own: str) -> Iterator[str]:
+def _answered(answered: TurnData) -> Iterator[str]:
     if "?" in answered.reply[-120:] or "？" in answered.reply[-60:] or answered.reply.endswith(("か。", "か")):
         yield "after-question"
     if any(call.writes and call.outcome == Outcome.OK for call in answered.calls):
         yield "after-edits"
-    if answered.typed and len(own) > 12 and answered.text.startswith(own[:40]):
-        yield "repeated"
 
 
 def _shape(text: str, own: str) -> Iterator[str]:
@@ -100,7 +97,7 @@ def _shape(text: str, own: str) -> Iterator[str]:
         yield "question"
     if size > 20 and any(sign in text for sign in _ERROR_OUTPUT):
         yield "error-output"
-    if size > 120 and _REVIEW.search(text, 0, 200):
+    if size > 120 and (_REVIEW.search(opening := text[:200].lower()) or _PLACE_IN_CODE.search(f"\n{opening}")):
         yield "review"
     if "[Image" in text:
         yield "image"
@@ -109,10 +106,5 @@ def _shape(text: str, own: str) -> Iterator[str]:
 def _sequel(turn: TurnData, answered: TurnData) -> Iterator[str]:
     if rewritten(answered.calls, turn.calls):
         yield "then-rewritten"
-    commands = [step for call in turn.calls[:8] if call.tool == Tool.SHELL for step in call.steps]
-    if any(step.text.startswith(_UNDOING) for step in commands):
+    if any(step.text.startswith(_UNDOING) for call in turn.calls[:8] for step in call.steps):
         yield "then-undone"
-    if any(step.name in ("git commit", "git push", "gh pr create") for step in commands):
-        yield "then-shipped"
-    if not turn.calls:
-        yield "then-only-words"
