@@ -71,6 +71,15 @@ class Proposal(models.Model):
         return self.edited or self.draft
 
 
+class Effect(models.Model):
+    """Whether an accepted proposal has helped so far."""
+
+    proposal = models.OneToOneField(Proposal, primary_key=True, on_delete=models.CASCADE)
+    accepted_at = models.BigIntegerField()  # Differs from the proposal's if that was undone and accepted again.
+    revision = models.TextField()  # Of everything that it was worked out from.
+    data = models.JSONField()  # An `effect.results.Comparison`.
+
+
 class StoredPattern(models.Model):
     """A row of the Patterns page. Like the tables below, it is rebuilt from the observations."""
 

@@ -48,8 +48,10 @@ def _refresh_all(observations: Observations) -> None:
     """Imported here, since most refreshes find nothing to do."""
     from detection.candidates.refreshing import refresh_candidates
     from detection.composition.proposals import refresh_agents
+    from detection.effect.refreshing import refresh_effects
     from detection.refinement.proposals import refresh_refinements
 
     refresh_candidates(observations)
     refresh_refinements(observations)
     refresh_agents(observations)
+    refresh_effects(observations)

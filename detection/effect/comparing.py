@@ -29,6 +29,7 @@ class Opportunity:
     loaded: bool
     chosen: bool  # It loaded without being typed.
     troubled: bool
+    corrected: bool
     calls: int
 
 
@@ -36,50 +37,57 @@ class Opportunity:
 class Question:
     """What is asked of one proposal."""
 
-    trouble: Trouble = Trouble.CORRECTION
-    skill: str = ""  # Empty for a rule.
+    troubles: list[Trouble]
+    can_miss: bool = False  # It is a skill, and an opportunity can pass without it.
     about_loading: bool = False  # It is meant to make the model choose the skill.
-    same_job: bool = False  # The opportunities ask for the same thing, so that their calls can be compared.
+    same_job: bool = False  # The opportunities ask for the same thing, so their calls and corrections compare.
 
 
 Period = Sequence[Opportunity]  # Oldest first.
 
 
 def compare(before: Period, after: Period, question: Question) -> Comparison:
-    recurrence = _rates(_without_last_straw(before, question), after, lambda each: each.troubled, better=-1)
+    recurrence = _recurrence(before, after) if question.troubles else None
+    corrections = _rates(before, after, lambda each: each.corrected, better=-1, decides=question.same_job)
     calls = _calls(before, after, decides=question.same_job)
-    loading = _loading(before, after, question) if question.skill else None
+    loading = _loading(before, after, question) if question.can_miss else None
+    never_loaded = question.can_miss and not any(each.loaded for each in after)
     return Comparison(
-        _verdict(recurrence, calls, loading),
-        question.trouble,
+        _verdict([each for each in (recurrence, corrections, calls, loading) if each], calls, never_loaded),
+        question.troubles,
         recurrence,
+        corrections,
         calls,
         loading,
-        missed_turns=_latest([each for each in after if question.skill and not each.loaded]),
-        troubled_turns=_latest([each for each in after if each.troubled]),
+        missed_turns=_latest([each for each in after if question.can_miss and not each.loaded]),
+        troubled_turns=_latest([each for each in after if each.troubled or (each.corrected and question.same_job)]),
     )
 
 
-def _without_last_straw(before: Period, question: Question) -> Period:
-    """A proposal appears just after its trouble has struck again, which makes the time before it look worse."""
-    troubled = [each.family for each in before if each.troubled]
-    if question.trouble == Trouble.CORRECTION or not troubled:
-        return before
-    return [each for each in before if each.family != troubled[-1]]
+def _recurrence(before: Period, after: Period) -> Measure:
+    earlier = _without_last_straw(before, lambda each: each.troubled)
+    return _rates(earlier, after, lambda each: each.troubled, better=-1)
 
 
 def _loading(before: Period, after: Period, question: Question) -> Measure:
     if question.about_loading:
-        return _rates(before, after, lambda each: each.chosen, better=1)
-    return _rates(before, after, lambda each: each.loaded, better=1, decides=False)
+        earlier = _without_last_straw(before, lambda each: not each.chosen)
+        return _rates(earlier, after, lambda each: each.chosen, better=1)
+    return _rates([], after, lambda each: each.loaded, better=1, decides=False)  # It did not exist before.
+
+
+def _without_last_straw(before: Period, went_wrong: Callable[[Opportunity], bool]) -> Period:
+    """A proposal appears just after its trouble has struck again, which makes the time before it look worse."""
+    last = next((each.family for each in reversed(before) if went_wrong(each)), None)
+    return [each for each in before if each.family != last]
 
 
 def _rates(
     before: Period, after: Period, hit: Callable[[Opportunity], int], *, better: int, decides: bool = True
 ) -> Measure:
     periods = _by_session(before, hit), _by_session(after, hit)
-    alike = intervals.correlation(*periods)
-    earlier, later = (_side(each, intervals.rate(each, alike) if each else None) for each in periods)
+    alike, freedom = intervals.correlation(*periods), max(FEWEST_SESSIONS, sum(map(len, periods)) - 2)
+    earlier, later = (_side(each, intervals.rate(each, alike, freedom) if each else None) for each in periods)
     if not earlier.estimate or not later.estimate or min(map(len, periods)) < FEWEST_SESSIONS:
         return Measure(earlier, later, decides=decides)
     change = intervals.difference(earlier.estimate, later.estimate)
@@ -108,18 +116,18 @@ def _side(clusters: intervals.Clusters, estimate: Interval | None) -> Side:
     return Side(estimate, sum(map(len, clusters)), len(clusters), sum(map(sum, clusters)))
 
 
-def _verdict(recurrence: Measure, calls: Measure, loading: Measure | None) -> Verdict:
+def _verdict(measures: list[Measure], calls: Measure, never_loaded: bool) -> Verdict:
     """A skill that has not loaded is given neither credit nor blame."""
-    if loading and not loading.after.hits:
-        return Verdict.NEVER_LOADS if loading.after.sessions >= FEWEST_SESSIONS else Verdict.TOO_EARLY
-    directions = {each.direction for each in (recurrence, calls, loading) if each and each.decides}
+    if never_loaded:
+        return Verdict.NEVER_LOADS if calls.after.sessions >= FEWEST_SESSIONS else Verdict.TOO_EARLY
+    directions = {each.direction for each in measures if each.decides}
     if -1 in directions:
         return Verdict.MIXED if 1 in directions else Verdict.WORSE
     if 1 in directions:
         return Verdict.HELPED
     settled = min(calls.before.sessions, calls.after.sessions) >= SETTLED_SESSIONS
     # The time before cannot grow. Once there is far more after it, waiting would teach no more.
-    exhausted = calls.after.sessions >= 2 * SETTLED_SESSIONS
+    exhausted = calls.before.sessions >= FEWEST_SESSIONS and calls.after.sessions >= 2 * SETTLED_SESSIONS
     return Verdict.NO_CHANGE if settled or exhausted else Verdict.TOO_EARLY
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from math import exp, hypot, log, sqrt
-from statistics import NormalDist, fmean, variance
+from statistics import fmean, variance
 
 from scipy.special import stdtrit
 
@@ -11,7 +11,6 @@ from detection.effect.results import LEVEL, Interval
 Clusters = Sequence[Sequence[int]]  # For each session, one value for each of its opportunities.
 
 _QUANTILE = (1 + LEVEL) / 2
-_Z = NormalDist().inv_cdf(_QUANTILE)
 
 
 def correlation(*periods: Clusters) -> float:
@@ -33,13 +32,17 @@ def _usual_size(clusters: Clusters) -> float:
     return sum(len(each) ** 2 for each in clusters) / sum(map(len, clusters))
 
 
-def rate(clusters: Clusters, alike: float) -> Interval:
-    """Wilson's interval, on the number of independent turns that the clusters are worth."""
+def rate(clusters: Clusters, alike: float, freedom: float) -> Interval:
+    """Wilson's interval, on the number of independent turns that the clusters are worth.
+
+    `alike` is itself an estimate, from `freedom` + 2 sessions, which Student's t allows for.
+    """
     count = sum(map(len, clusters))
     share, worth = sum(map(sum, clusters)) / count, count / (1 + (_usual_size(clusters) - 1) * alike)
-    shrink = 1 + _Z**2 / worth
-    centre = (share + _Z**2 / (2 * worth)) / shrink
-    margin = _Z * sqrt(share * (1 - share) / worth + _Z**2 / (4 * worth**2)) / shrink
+    reach = _t(freedom)
+    shrink = 1 + reach**2 / worth
+    centre = (share + reach**2 / (2 * worth)) / shrink
+    margin = reach * sqrt(share * (1 - share) / worth + reach**2 / (4 * worth**2)) / shrink
     return Interval(share, max(0, centre - margin), min(1, centre + margin))
 
 

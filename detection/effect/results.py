@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-# Three measures are looked at again after every session. At 95%, chance alone would often pass for an effect.
+# Up to four measures are looked at again after every session. At 95%, chance alone would often pass for an effect.
 LEVEL = 0.99
 FEWEST_SESSIONS = 5  # On each side, before anything is said.
 SETTLED_SESSIONS = 20  # On each side, before the lack of a difference is worth saying.
@@ -25,7 +25,6 @@ class Trouble(StrEnum):
     FAILURE = "failure"
     REMINDER = "reminder"
     FORGOTTEN_FILE = "forgotten-file"
-    CORRECTION = "correction"  # Any at all: the proposal aims at nothing narrower.
 
 
 class Interval(Struct, frozen=True):
@@ -53,9 +52,10 @@ class Measure(Struct, frozen=True):
 
 class Comparison(Struct, frozen=True):
     verdict: Verdict
-    trouble: Trouble
-    recurrence: Measure
+    troubles: list[Trouble]
+    recurrence: Measure | None  # Of those troubles, if it aims at any.
+    corrections: Measure  # Of any kind.
     calls: Measure
-    loading: Measure | None = None  # A rule is always read.
+    loading: Measure | None  # Only where an opportunity can pass without the skill.
     missed_turns: list[str] = []  # The latest opportunities at which it did not load,
-    troubled_turns: list[str] = []  # and at which the trouble came back.
+    troubled_turns: list[str] = []  # and at which it went wrong.

@@ -11,54 +11,6 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
-            name="LastRefresh",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("stamp", models.TextField(default="")),
-                ("projects", models.JSONField(default=dict)),
-            ],
-        ),
-        migrations.CreateModel(
-            name="MinedProject",
-            fields=[
-                ("signature", models.TextField(primary_key=True, serialize=False)),
-                ("data", models.BinaryField()),
-            ],
-        ),
-        migrations.CreateModel(
-            name="ScannedSession",
-            fields=[
-                (
-                    "session",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
-                        serialize=False,
-                        to="ingest.session",
-                    ),
-                ),
-                ("stamp", models.TextField()),
-            ],
-        ),
-        migrations.CreateModel(
-            name="ViewedCandidate",
-            fields=[
-                ("id", models.TextField(primary_key=True, serialize=False)),
-                ("name", models.TextField()),
-                ("shown_at", models.BigIntegerField()),
-                ("session_ids", models.JSONField()),
-                ("data", models.BinaryField()),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Assignment",
-            fields=[
-                ("turn_uuid", models.TextField(primary_key=True, serialize=False)),
-                ("paths", models.JSONField()),
-                ("session", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="ingest.session")),
-            ],
-        ),
-        migrations.CreateModel(
             name="Proposal",
             fields=[
                 ("id", models.TextField(primary_key=True, serialize=False)),
@@ -115,6 +67,71 @@ class Migration(migrations.Migration):
                     "project",
                     models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, to="ingest.project"),
                 ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="LastRefresh",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("stamp", models.TextField(default="")),
+                ("projects", models.JSONField(default=dict)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="MinedProject",
+            fields=[
+                ("signature", models.TextField(primary_key=True, serialize=False)),
+                ("data", models.BinaryField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="ScannedSession",
+            fields=[
+                (
+                    "session",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        serialize=False,
+                        to="ingest.session",
+                    ),
+                ),
+                ("stamp", models.TextField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="ViewedCandidate",
+            fields=[
+                ("id", models.TextField(primary_key=True, serialize=False)),
+                ("name", models.TextField()),
+                ("shown_at", models.BigIntegerField()),
+                ("session_ids", models.JSONField()),
+                ("data", models.BinaryField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Assignment",
+            fields=[
+                ("turn_uuid", models.TextField(primary_key=True, serialize=False)),
+                ("paths", models.JSONField()),
+                ("session", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="ingest.session")),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Effect",
+            fields=[
+                (
+                    "proposal",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        serialize=False,
+                        to="detection.proposal",
+                    ),
+                ),
+                ("accepted_at", models.BigIntegerField()),
+                ("revision", models.TextField()),
+                ("data", models.JSONField()),
             ],
         ),
         migrations.CreateModel(

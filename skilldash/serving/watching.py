@@ -10,6 +10,7 @@ from ingest import clock
 from skilldash.failures import EXPECTED, explain
 from skilldash.terminal import printable
 from skilldash.updating import update
+from skilldash.usage.page import prepare_default
 
 REST_SECONDS = 1.5
 REST_AFTER_FAILURE_SECONDS = 15
@@ -45,8 +46,10 @@ class Watcher:
         """One round. No failure ends the watching: the disk may be freed, or the settings mended."""
         self.round_began_at = clock.now()
         try:
-            warnings = update(self.report).warnings
-            self.checked_at, self.failure = clock.now(), ""
+            read = update(self.report)
+            if read.sessions or not self.checked_at:
+                prepare_default(clock.now())
+            warnings, self.checked_at, self.failure = read.warnings, clock.now(), ""
         except Exception as error:
             expected = isinstance(error, EXPECTED)
             self.failure = explain(error) if expected else "Reading hit a bug; the terminal has the details."

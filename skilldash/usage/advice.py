@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 from ingest.clock import DAY
 from ingest.config import Config
@@ -22,6 +23,11 @@ class Concern(StrEnum):
     UNUSED = "skill-unused"
     NEVER_USED = "command-never-used"
     WANTED = "skill-wanted"
+
+
+class Remedy(NamedTuple):
+    label: str
+    url: str
 
 
 @dataclass(frozen=True)

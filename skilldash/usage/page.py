@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable
 from functools import lru_cache
-from typing import NamedTuple
 from urllib.parse import quote
 
 from django.db.models import Count, Max
@@ -17,14 +16,9 @@ from ingest.installed import signature
 from ingest.models import Label, Project, Session
 from skilldash.charts.chart import Chart
 from skilldash.usage import activity, advice, outcomes, ranked_charts, time_charts
-from skilldash.usage.advice import Advice, Concern
+from skilldash.usage.advice import Advice, Concern, Remedy
 from skilldash.usage.report import Report, build_report
 from skilldash.usage.window import Window, choose_window
-
-
-class Remedy(NamedTuple):
-    label: str
-    url: str
 
 
 def render_figures(window: Window, now: int) -> SafeString:

@@ -14,6 +14,8 @@ def counted(count: int, noun: str) -> str:
 def percent(share: float | None) -> str:
     if share is None:
         return NOTHING
+    if 0 < share < 0.001 or 0.999 < share < 1:
+        return "<0.1%" if share < 0.5 else ">99.9%"
     return f"{share:.1%}" if 0 < share < 0.1 or 0.99 < share < 1 else f"{share:.0%}"
 
 

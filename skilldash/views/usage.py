@@ -7,9 +7,11 @@ from django.shortcuts import redirect, render
 from django.urls import path, reverse
 from django.views.decorators.http import require_http_methods, require_safe
 
+from detection.effect.results import LEVEL
 from ingest import clock
 from ingest.models import Project
 from skilldash.usage import slash_command
+from skilldash.usage.effects import answers
 from skilldash.usage.page import render_figures
 from skilldash.usage.window import choose_window
 from skilldash.web import toasts
@@ -55,6 +57,11 @@ def usage(request: Request) -> HttpResponse:
     return render(request, "usage/usage.html", context)
 
 
+@require_safe
+def effects(request: Request) -> HttpResponse:
+    return render(request, "usage/effects.html", {"answers": answers(), "level": LEVEL})
+
+
 @require_http_methods(["GET", "HEAD", "POST"])
 def command_page(request: Request) -> HttpResponse:
     if request.method == "POST":
@@ -66,4 +73,8 @@ def command_page(request: Request) -> HttpResponse:
     return render(request, "usage/command.html", context)
 
 
-urlpatterns = [path("usage/", usage, name="usage"), path("usage/command/", command_page, name="usage-command")]
+urlpatterns = [
+    path("usage/", usage, name="usage"),
+    path("usage/effects/", effects, name="effects"),
+    path("usage/command/", command_page, name="usage-command"),
+]

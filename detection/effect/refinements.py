@@ -1,0 +1,21 @@
+"""What an accepted refinement is for."""
+
+from collections.abc import Sequence
+
+from detection.effect.aims import Aim, terms_of_each
+from detection.refinement.hunks import Hunk
+from detection.refinement.lessons import LessonKind
+
+
+def refinement_aim(hunks: Sequence[Hunk], skill: str) -> Aim:
+    """`hunks` are those that the user accepted."""
+    aim = Aim(skill=skill, on_use=True)
+    for hunk in hunks:
+        if hunk.kind == LessonKind.TRIGGER:
+            aim.about_loading = True
+            aim.requests += terms_of_each(each.before or each.text for each in hunk.evidence)
+        elif hunk.kind == LessonKind.DRIFT:
+            aim.failing += {each.before for each in hunk.evidence}
+        else:
+            aim.reminders.append(terms_of_each(each.text for each in hunk.evidence))
+    return aim

@@ -1,0 +1,82 @@
+"""Each measure of a comparison as a row of its table."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from detection.effect.results import Comparison, Interval, Measure, Side, Trouble
+from skilldash.charts.axes import share
+from skilldash.usage.wording import NOTHING, counted
+
+_TROUBLES = {
+    Trouble.FAILURE: "the failure came back",
+    Trouble.REMINDER: "you had to say it again",
+    Trouble.FORGOTTEN_FILE: "a related file was left out",
+}
+
+
+@dataclass(frozen=True)
+class Cell:
+    value: str = NOTHING
+    interval: str = ""
+    sample: str = ""
+    marks: tuple[str, ...] = ()  # Where the low end, the value and the high end lie on the row's scale.
+
+
+@dataclass(frozen=True)
+class EffectRow:
+    label: str
+    before: Cell
+    after: Cell
+    change: Cell
+    direction: int  # 0 also where the measure is only shown, and takes no part in the verdict.
+    decides: bool
+
+    @property
+    def finding(self) -> str:
+        return f"{self.label}: {self.before.value} before, {self.after.value} after." if self.direction else ""
+
+
+def effect_rows(comparison: Comparison) -> list[EffectRow]:
+    loading, trouble = comparison.loading, " or ".join(_TROUBLES[each] for each in comparison.troubles)
+    rates = (
+        ("Loaded without being named" if loading and loading.decides else "Loaded when it should have", loading),
+        (trouble.capitalize(), comparison.recurrence),
+        ("Followed by any correction", comparison.corrections),
+    )
+    return [*(_rate_row(label, measure) for label, measure in rates if measure), _calls_row(comparison.calls)]
+
+
+def _rate_row(label: str, measure: Measure) -> EffectRow:
+    def cell(side: Side) -> Cell:
+        sample = f"{side.hits:,} of {side.opportunities:,} in {counted(side.sessions, 'session')}"
+        return _cell(side.estimate, "{:.0%}".format, sample, top=1)
+
+    change = _cell(measure.change, lambda points: f"{round(100 * points):+}".replace("-", "−"), unit=" points")
+    return _row(label, measure, cell, change)
+
+
+def _calls_row(measure: Measure) -> EffectRow:
+    top = 2 * max((side.estimate.value for side in (measure.before, measure.after) if side.estimate), default=1)
+
+    def cell(side: Side) -> Cell:
+        sample = f"{counted(side.opportunities, 'turn')} in {counted(side.sessions, 'session')}"
+        if side.estimate and side.sessions < 3:  # The interval would run into the millions.
+            return Cell(f"{side.estimate.value:.1f}", sample=sample)
+        return _cell(side.estimate, "{:,.1f}".format, sample, top=top)
+
+    change = _cell(measure.change, lambda ratio: f"{ratio - 1:+.0%}".replace("-", "−"))
+    return _row("Calls needed to finish", measure, cell, change)
+
+
+def _row(label: str, measure: Measure, cell: Callable[[Side], Cell], change: Cell) -> EffectRow:
+    direction = measure.direction if measure.decides else 0
+    return EffectRow(label, cell(measure.before), cell(measure.after), change, direction, measure.decides)
+
+
+def _cell(
+    estimate: Interval | None, text: Callable[[float], str], sample: str = "", *, top: float = 0, unit: str = ""
+) -> Cell:
+    if not estimate:
+        return Cell()
+    marks = tuple(share(min(1, each / top)) for each in (estimate.low, estimate.value, estimate.high)) if top else ()
+    return Cell(text(estimate.value) + unit, f"{text(estimate.low)} to {text(estimate.high)}", sample, marks)
