@@ -4,18 +4,23 @@ from collections.abc import Mapping
 from typing import Any
 
 from django.core.paginator import Paginator
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Case, Count, Expression, F, Q, QuerySet, When
 
 from detection.models import StoredPattern
 from detection.patterns import Kind
 from ingest.models import Project
 
 _PAGE = 40
-_ORDERS = {
-    "usefulness": ("Most useful", "-usefulness"),
-    "sessions": ("Most sessions", "-sessions"),
-    "confidence": ("Highest confidence", "-confidence"),
-    "recent": ("Last seen", "-last_seen"),
+# Variants of the best candidate score almost as it does, and would fill the first page.
+_STATUS_FIRST = (
+    When(status=StoredPattern.Status.CANDIDATE, then=1e6),
+    When(status=StoredPattern.Status.MERGED, then=-1e6),
+)
+_ORDERS: dict[str, tuple[str, F | Expression]] = {
+    "usefulness": ("Most useful", F("usefulness") + Case(*_STATUS_FIRST, default=0.0)),
+    "sessions": ("Most sessions", F("sessions")),
+    "confidence": ("Highest confidence", F("confidence")),
+    "recent": ("Last seen", F("last_seen")),
 }
 _KINDS = {
     Kind.REQUEST: "Requests",
@@ -38,7 +43,7 @@ def browse(asked: Mapping[str, Any]) -> dict[str, Any]:
     _, order = _ORDERS.get(asked.get("order", ""), _ORDERS["usefulness"])
     rows = rows.select_related("project", "proposal").defer("data", "proposal__details", "proposal__draft")
     return {
-        "page": Paginator(rows.order_by(order, "-sessions", "id"), _PAGE).get_page(asked.get("page")),
+        "page": Paginator(rows.order_by(order.desc(), "-sessions", "id"), _PAGE).get_page(asked.get("page")),
         "asked": asked,
         "total": sum(counts.values()),
         "tabs": [(value, label, counts.get(value, 0)) for value, label in StoredPattern.Status.choices],

@@ -1,11 +1,11 @@
 """What a candidate's page adds to that of any proposal."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from detection.candidates.inbox import pattern_of
 from detection.candidates.options import offered_options
 from detection.models import Proposal
-from detection.safety.markdown import split_frontmatter
 from ingest.installed import installed_for, listing_cost, measure_listing
 from ingest.installed.frontmatter import parse
 from skilldash.candidates.controls import settings_of
@@ -25,14 +25,24 @@ def page_context(proposal: Proposal, choices: Choices, plan: Plan) -> dict[str, 
     }
     if proposal.home == Proposal.Home.RULE:
         return context
-    project, description = project_folder(proposal, choices), parse(choices.text).string("description")
+    project, document = project_folder(proposal, choices), parse(choices.text)
+    description = document.string("description")
     listing = measure_listing(installed_for(installed_near(project), str(project or "")))
     cost = listing_cost(settings.name, description)
     return context | {
         "options": offered_options(pattern) if pattern else [],
         "description": description,
-        "body": split_frontmatter(choices.text)[1],
+        "body": document.body,
+        "other_fields": list(_other_fields(document.fields)),
         "listing": listing,
         "cost": cost,
         "room": listing.budget - listing.used - cost,
     }
+
+
+def _other_fields(fields: dict[str, Any]) -> Iterator[tuple[str, object]]:
+    for key, value in fields.items():
+        if isinstance(value, dict):
+            yield from value.items()
+        elif key not in ("name", "description"):
+            yield key, value

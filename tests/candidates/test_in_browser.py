@@ -10,6 +10,7 @@ def test_a_person_shapes_a_candidate_and_accepts_it(page, config_dir, project_di
     regenerate_fixtures(config_dir, project_dir, range(4))
     page.goto(f"/proposals/{the_candidate().id}/")
     assert_accessible(page)
+    page.get_by_text("Edit the file").click()
     editor = page.get_by_label("Text to write")
 
     page.get_by_label("Name", exact=True).fill("Not a name")
