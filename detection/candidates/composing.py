@@ -7,7 +7,7 @@ from detection.candidates.withholding import withhold
 from detection.patterns import Pattern
 from detection.safety import clean, make_safe
 from detection.safety.gsd import name_gsd_commands
-from ingest.installed import Installed, ItemKind, installed_for
+from ingest.installed import Installed
 from ingest.installed.frontmatter import parse
 
 
@@ -41,9 +41,3 @@ def compose(pattern: Pattern, form: Form, installed: Iterable[Installed]) -> Com
     safe = make_safe(text, rule=form.home == "rule")
     description = parse(safe.text).string("description") or clean(rendered.description)
     return Composed(description, safe.text, withheld + safe.withheld)
-
-
-def taken_names(installed: Iterable[Installed], scope: str, project: str) -> set[str]:
-    """A user-level skill would hide its namesake in any project."""
-    items = installed if scope == "user" else installed_for(installed, project)
-    return {name for item in items if item.kind != ItemKind.AGENT and not item.ignored for name in item.names}

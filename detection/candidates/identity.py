@@ -18,7 +18,8 @@ Marks = frozenset[int]
 
 _WORD = re.compile(r"[\u2e80-\ud7ff]{1,2}|[^\W\d_\u2e80-\ud7ff]{3,}")
 _STEM = 5
-_REQUEST_WORDS = 8
+_TELLING_WORDS = 8
+_OUTGROWN = 4  # A pattern with this many times the sessions of another is more than a part of it.
 
 
 class Fingerprint(Struct, frozen=True):
@@ -63,18 +64,13 @@ def part_marks(part: Recovery | Rule | FileGroup) -> Marks:
 
 def likeness(old: Fingerprint, new: Fingerprint) -> float:
     """Zero unless both are the same job. Of several that are, the closest scores highest."""
-    same_place = bool(old.projects & new.projects)
-    closeness = 1 + jaccard(old.turns, new.turns) + jaccard(old.subject, new.subject)
     if old.kind != new.kind:
-        return closeness / 3 if _retold(old, new) else 0
-    if old.key == new.key and (same_place or old.sessions & new.sessions):
-        return closeness + 2
-    if old.kind == Kind.REQUEST and _contained(old.turns, new.turns) >= 0.5:
-        return closeness
-    if _contained(old.subject, new.subject) > 0.5 and _contained(old.sessions, new.sessions) >= 1 / 3:
-        return closeness
-    # The evidence of an old decision may have been pruned or forgotten since.
-    return closeness if same_place and jaccard(old.subject, new.subject) >= 0.7 else 0
+        weight = _retold(old, new) / 3
+    elif old.key == new.key and (old.projects & new.projects or old.sessions & new.sessions):
+        weight = 3
+    else:
+        weight = _same_job(old, new)
+    return weight and weight * (1 + _jaccard(old.turns, new.turns) + _jaccard(old.subject, new.subject))
 
 
 def match(
@@ -104,17 +100,33 @@ def match(
     return heirs, alike
 
 
-def jaccard(one: Marks, other: Marks) -> float:
-    return len(one & other) / max(len(one | other), 1)
+def _same_job(old: Fingerprint, new: Fingerprint) -> bool:
+    turns, subject = _contained(old.turns, new.turns), _contained(old.subject, new.subject)
+    if old.kind == Kind.REQUEST and (turns >= 0.5 or (turns >= 0.2 and subject >= 0.5)):
+        return True
+    if (subject >= 0.5 and turns >= 0.75) or (subject > 0.5 and _contained(old.sessions, new.sessions) >= 1 / 3):
+        return True
+    # The evidence of an old decision may have been pruned or forgotten since.
+    return bool(old.projects & new.projects) and _jaccard(old.subject, new.subject) >= 0.7
 
 
 def _retold(old: Fingerprint, new: Fingerprint) -> bool:
-    """One job seen as another kind: a part that has split off, or a pattern that now has a new head."""
-    if _contained(old.turns, new.turns) < 0.5:
+    """One job seen as another kind: under the same subject, as a part that has split off, or with a new head."""
+    if _contained(old.sessions, new.sessions) < 0.5:
         return False
-    if any(_contained(new.subject, part) > 0.5 for part in (old.subject, *old.parts)):
+    if new.subject <= old.subject or (
+        _contained(old.turns, new.turns) >= 0.5 and _jaccard(old.subject, new.subject) >= 0.4
+    ):
         return True
-    return jaccard(old.turns, new.turns) >= 0.4 and any(_contained(old.subject, part) > 0.5 for part in new.parts)
+    if len(old.sessions) * _OUTGROWN < len(new.sessions) or _contained(old.turns, new.turns) < 0.5:
+        return False
+    if any(_contained(new.subject, part) > 0.5 for part in old.parts):
+        return True
+    return _jaccard(old.turns, new.turns) >= 0.4 and any(_contained(old.subject, part) > 0.5 for part in new.parts)
+
+
+def _jaccard(one: Marks, other: Marks) -> float:
+    return len(one & other) / max(len(one | other), 1)
 
 
 def _contained(one: Marks, other: Marks) -> float:
@@ -123,8 +135,8 @@ def _contained(one: Marks, other: Marks) -> float:
 
 
 def _subject(pattern: Pattern) -> Marks:
-    if pattern.kind == Kind.REQUEST:
-        return _words(" ".join(pattern.words[:_REQUEST_WORDS]))
+    if pattern.kind == Kind.REQUEST or (pattern.kind == Kind.RULE and pattern.words):
+        return _words(" ".join(pattern.words[:_TELLING_WORDS]))
     heads: dict[Kind, Sequence[Recovery | Rule | FileGroup]] = {
         Kind.RECOVERY: pattern.recoveries,
         Kind.RULE: pattern.rules,

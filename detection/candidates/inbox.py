@@ -8,12 +8,12 @@ from typing import Any
 import msgspec
 from django.db import transaction
 
-from detection.candidates.composing import Form, compose, taken_names
+from detection.candidates.composing import Form, compose
 from detection.candidates.identity import Fingerprint, fingerprint, match, pattern_id
+from detection.candidates.names import Names
 from detection.models import Proposal
 from detection.observations import Observations, checksum, code_version
 from detection.patterns import Pattern
-from detection.safety import free_name
 
 UNDECIDED = (Proposal.State.PENDING, Proposal.State.DEFERRED)
 _BATCH = 50
@@ -75,18 +75,15 @@ def pattern_of(proposal: Proposal, version: str = "pattern") -> Pattern | None:
 
 def forms(placements: Sequence[Placement], observations: Observations) -> list[Form]:
     """For each draft. Beside a text of the user's, it is the one that "Discard my changes" returns to."""
-    names = {each.proposal.name for each in placements if each.proposal.choices and not each.proposal.edited}
-    installed: dict[tuple[str, str], set[str]] = {}
+    names = Names(observations.installed)
     chosen = []
     for placement in placements:
         pattern, proposal = placement.pattern, placement.proposal
         if proposal.choices and not proposal.edited:
             chosen.append(Form(proposal.name, proposal.scope, proposal.home))
-            continue
-        if (where := (pattern.scope, pattern.project_path)) not in installed:
-            installed[where] = taken_names(observations.installed, *where)
-        names.add(name := free_name(pattern.name, names | installed[where]))
-        chosen.append(Form(name, pattern.scope, proposal.home if proposal.edited else pattern.home))
+        else:
+            home = proposal.home if proposal.edited else pattern.home
+            chosen.append(Form(names.give(pattern, proposal.id), pattern.scope, home))
     return chosen
 
 

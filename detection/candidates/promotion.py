@@ -1,9 +1,10 @@
 """Making a candidate of something that the inbox would not offer by itself."""
 
 from detection.candidates.catalogue import decode_pattern
-from detection.candidates.composing import Form, taken_names
+from detection.candidates.composing import Form
 from detection.candidates.identity import fingerprint, pattern_id
 from detection.candidates.inbox import UNDECIDED, Placement, evidence_fields
+from detection.candidates.names import taken_names
 from detection.candidates.withholding import why_nothing_is_left
 from detection.models import Proposal, StoredPattern, ViewedCandidate
 from detection.observations import Observations
@@ -48,7 +49,9 @@ def _promote(pattern: Pattern, id: str, now: int, name: str = "") -> Proposal:
         raise UserError(reason)
     observations = Observations(load_config(), now)
     taken = taken_names(observations.installed, pattern.scope, pattern.project_path)
-    taken.update(Proposal.objects.filter(state__in=UNDECIDED).values_list("name", flat=True))
+    taken.update(
+        Proposal.objects.filter(state__in=UNDECIDED, project=pattern.project_id).values_list("name", flat=True)
+    )
     form = Form(free_name(name or pattern.name, taken), pattern.scope, pattern.home)
     fields = evidence_fields(Placement(pattern, fingerprint(pattern), Proposal()), form, observations)
     defaults = {**fields, "kind": Proposal.Kind.CANDIDATE, "created_at": now, "pinned": True}

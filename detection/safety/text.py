@@ -21,9 +21,7 @@ _ARGUMENT = re.compile(r"(\\*)(\$(?:ARGUMENTS|\d))")
 _CLIENT_VARIABLE = re.compile(r"\$\{(CLAUDE_\w+)\}(\w?)")
 _RUNS_ON_LOAD = re.compile(r"(?<!\w)!(?=`)|```(?=!)")
 # A tag could pass for the client's own markup. The placeholders that stand for one-off values are let through.
-_TAG = re.compile(
-    r"<(?!(?:n|number|id|url|path|files?|name|branch|commit|project)>)(?=[/!?]|[A-Za-z][\w:-]*[\s>/])"
-)
+_TAG = re.compile(r"<(?!(?:n|number|id|url|path|files?|name|branch|commit|project)>)(?=[/!?]|[A-Za-z][\w:-]*[\s>/])")
 
 
 def clean(text: str) -> str:

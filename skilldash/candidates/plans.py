@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from detection.candidates.composing import taken_names
+from detection.candidates.names import taken_names
 from detection.candidates.rule_lines import add_rule, holds_rule
 from detection.models import Proposal
 from detection.safety import name_problem, rule_problems, skill_problems

@@ -2,7 +2,7 @@ import pytest
 
 from detection.candidates.identity import fingerprint, likeness, match, pattern_id
 from detection.patterns import Recovery
-from tests.candidates.patterns import recovery, request, routine, rule
+from tests.candidates.patterns import actions, recovery, request, routine, rule
 
 FIX = [Recovery("make", "missing separator in Makefile", 3, 3)]
 
@@ -29,12 +29,21 @@ def test_it_knows_a_job_again(old, new):
     [
         (request("review comments", range(5)), routine(["make fmt", "make lint"], range(5))),
         (rule("always use pnpm", range(5)), rule("never commit to main", range(5))),
-        (routine(["make fmt", "make lint"], range(5)), routine(["make lint", "make deploy"], range(5))),
+        (routine(["make fmt", "make lint"], range(5)), routine(["make lint", "make deploy"], range(2, 7))),
+        (request("review", range(3), actions=actions("make a", "make b")), routine(["make a", "make b"], range(40))),
         (request("review comments", range(5)), request("release notes", range(4, 9))),
         (rule("always use pnpm", range(3)), rule("always use pnpm", range(5, 9), project=2)),
         (recovery("missing separator in Makefile", range(3)), routine(["make a", "make b"], range(40), recoveries=FIX)),
     ],
-    ids=["same turns", "two rules", "one shared step", "one shared turn", "another project", "a far larger job"],
+    ids=[
+        "same turns",
+        "two rules",
+        "one shared step",
+        "a routine beyond one request",
+        "one shared turn",
+        "another project",
+        "a far larger job",
+    ],
 )
 def test_it_keeps_different_jobs_apart(old, new):
     assert not likeness(fingerprint(old), fingerprint(new))

@@ -86,3 +86,13 @@ def test_it_withholds_a_dangerous_command_and_notes_that_outside_the_draft():
     [found] = inbox_after(job("set up", range(3), actions=actions("make deps", "sudo make install")))
     assert "sudo" not in found.draft
     assert found.details["withheld"] == [["sudo make install", "runs as root"]]
+
+
+def test_a_name_is_unique_within_its_project_and_not_reused_after_a_dismissal():
+    Project.objects.create(id=2, path="/work/2", name="blog")
+    assert [each.name for each in inbox_after(job("ship", range(3)), job("ship", range(3, 6), project=2))] == [
+        "ship"
+    ] * 2
+    Proposal.objects.update(state="dismissed")
+    [other] = inbox_after(request("publish", range(10, 13), name="ship", actions=actions("make site")))
+    assert other.name != "ship"
