@@ -114,11 +114,10 @@ def _retold(old: Fingerprint, new: Fingerprint) -> bool:
     """One job seen as another kind: under the same subject, as a part that has split off, or with a new head."""
     if _contained(old.sessions, new.sessions) < 0.5:
         return False
-    if new.subject <= old.subject or (
-        _contained(old.turns, new.turns) >= 0.5 and _jaccard(old.subject, new.subject) >= 0.4
-    ):
+    same_turns = _contained(old.turns, new.turns) >= 0.5
+    if new.subject <= old.subject or (same_turns and _jaccard(old.subject, new.subject) >= 0.4):
         return True
-    if len(old.sessions) * _OUTGROWN < len(new.sessions) or _contained(old.turns, new.turns) < 0.5:
+    if not same_turns or len(old.sessions) * _OUTGROWN < len(new.sessions):
         return False
     if any(_contained(new.subject, part) > 0.5 for part in old.parts):
         return True
