@@ -109,7 +109,7 @@ class Matcher:
 
     def _uses_skill(self, episode: Episode) -> bool:
         agents = (call.target for call in episode.turn.calls if call.tool == Tool.DELEGATE and not call.failed)
-        return bool(self.aim.skill) and short_name(self.aim.skill) in map(short_name, (*episode.skills, *agents))
+        return bool(self.aim.skill) and short_name(self.aim.skill) in map(short_name, (*episode.turn.skills, *agents))
 
     def _names_skill(self, episode: Episode) -> bool:
         skill, turn = self.aim.skill, episode.turn
