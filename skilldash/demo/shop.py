@@ -100,7 +100,7 @@ def release(session: Recording, n: int) -> None:
     version = f"2.{n + 3}.0"
     session.user(_RELEASES[n % 4].format(version))
     if n % 2:
-        session.call("Skill", {"skill": "changelog"}, "Unknown skill: changelog", failed=True)
+        session.call("Skill", {"skill": "cut-release"}, "Unknown skill: cut-release", failed=True)
     session.run("pnpm changeset version").edit("CHANGELOG.md", "## Unreleased", f"## {version}")
     session.run("pnpm run build").run("pnpm run size-limit").run(f"git tag v{version}").run("git push --follow-tags")
     session.run(f"gh release create v{version} --generate-notes").reply(f"Version {version} is tagged and published.")
