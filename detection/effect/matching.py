@@ -8,10 +8,11 @@ from detection.effect.aims import Aim
 from detection.effect.comparing import Opportunity, Question
 from detection.effect.phrasing import Phrasing, Terms, learn_phrasing
 from detection.effect.results import Trouble
-from detection.evidence.corpus import Episode, Run
+from detection.evidence.corpus import Episode
 from detection.evidence.errors import error_lines
 from detection.evidence.messages import sentences
 from detection.evidence.roles import step_specificity
+from detection.evidence.runs import Run
 from detection.evidence.words import words_of
 from ingest.activations import short_name
 from ingest.vocabulary import MessageKind, Tool

@@ -1,14 +1,16 @@
 """How much was done, and when."""
 
 from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from datetime import date
 
 from django.db.models import Count, Sum
 
 from ingest.models import Activation, Turn
 from ingest.tallies import COLUMNS
 from ingest.vocabulary import MessageKind
-from skilldash.usage.periods import Grain, local_format, period_key
+from skilldash.usage.periods import Grain, first_day, local_format, period_key
 from skilldash.usage.scope import Scope
 
 _SUMS = {"sessions": Count("session", distinct=True), **{f"all_{column}": Sum(column, default=0) for column in COLUMNS}}
@@ -58,6 +60,14 @@ def totals_by_period(scope: Scope, grain: Grain) -> dict[str, Totals]:
     for period, count in corrections.values_list("period").annotate(Count("id")):
         found.setdefault(period, Totals()).corrections = count
     return found
+
+
+def weeks_of(days: Mapping[str, Totals]) -> dict[str, Totals]:
+    """For rates only: a session that spans days counts once for each."""
+    weeks: dict[str, list[Iterable[int]]] = defaultdict(list)
+    for key, day in days.items():
+        weeks[first_day(date.fromisoformat(key), Grain.WEEK).isoformat()].append(vars(day).values())
+    return {key: Totals(*map(sum, zip(*rows, strict=True))) for key, rows in weeks.items()}
 
 
 def _named(row: dict[str, int]) -> dict[str, int]:

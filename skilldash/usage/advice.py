@@ -70,12 +70,14 @@ def idle_items(
     for item in sorted(items, key=lambda item: (bool(item.plugin), item.name, item.project)):
         if item.kind == ItemKind.AGENT or now - item.installed_at < config.new_skill_days * DAY:
             continue
-        last, age = _last_use(item, loaded), counted((now - item.installed_at) // DAY, "day")
+        last = _last_use(item, loaded)
         if item.kind == ItemKind.COMMAND:
             if not last and not _last_use(item, typed):
-                yield Advice(Concern.NEVER_USED, "Command", f"/{item.name}", f"has never been used in {age}.", item)
+                yield Advice(
+                    Concern.NEVER_USED, "Command", f"/{item.name}", "is installed but has never been used.", item
+                )
         elif not last and loaded:  # With no load of any skill on record, the record is what is lacking.
-            yield Advice(Concern.NEVER_LOADED, "Skill", item.name, f"is installed but never loaded in {age}.", item)
+            yield Advice(Concern.NEVER_LOADED, "Skill", item.name, "is installed but has never been loaded.", item)
         elif last and (idle := (now - last) // DAY) >= config.unused_days:
             yield Advice(Concern.UNUSED, "Skill", item.name, f"has not been loaded for {counted(idle, 'day')}.", item)
 

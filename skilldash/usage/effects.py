@@ -57,7 +57,9 @@ class Answer:
 
     @property
     def sentence(self) -> str:
-        if not self.comparison or not (after := self.comparison.calls.after).sessions:
+        if not self.comparison:
+            return "It will be measured when sessions are next read."
+        if not (after := self.comparison.calls.after).sessions:
             return "No session since has had an opportunity for it."
         seen = f"{counted(after.opportunities, 'matching turn')} in {counted(after.sessions, 'session')}"
         if self.verdict == Verdict.NEVER_LOADS:

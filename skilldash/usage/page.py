@@ -22,7 +22,7 @@ from skilldash.usage.window import Window, choose_window
 
 
 def render_figures(window: Window, now: int) -> SafeString:
-    """Kept until something that they rest on changes: with 5,000 sessions, working them out is 95% of a request."""
+    """Kept until something that they rest on changes: with 5,000 sessions, working them out is 90% of a request."""
     folders = Project.objects.values_list("path", flat=True)
     return _rendered(window, load_config(), (local_date(now), _observations_version(), signature(folders)))
 
@@ -60,6 +60,7 @@ def _rendered(window: Window, config: Config, version: Hashable) -> SafeString:
 def _charts(window: Window, report: Report) -> list[Chart]:
     scope = window.scope
     totals = activity.totals_by_period(scope, window.grain)
+    rates = activity.weeks_of(totals) if window.for_rates.weekly else totals
     intents, workflows = outcomes.intents_and_workflows(scope)
     zones = dict.fromkeys(f"{local_time(at):%Z}" for at in (scope.since, scope.until))
     return [
@@ -67,8 +68,8 @@ def _charts(window: Window, report: Report) -> list[Chart]:
         time_charts.week(window, activity.turns_by_hour(scope), "/".join(zones)),
         time_charts.tokens(window, totals),
         time_charts.activations(window, activity.activations_by_period(scope, window.grain)),
-        time_charts.failures(window, totals),
-        time_charts.corrections(window, totals),
+        time_charts.failures(window.for_rates, rates),
+        time_charts.corrections(window.for_rates, rates),
         ranked_charts.skills(window, report.skills),
         ranked_charts.commands(window, report.commands),
         ranked_charts.agent_runs(window, report.agents),

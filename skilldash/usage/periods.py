@@ -43,12 +43,16 @@ def grain_for(first: date, last: date) -> Grain:
 def periods(first: date, last: date, grain: Grain) -> list[Period]:
     """The first and the last are cut to the range."""
     found = []
-    start = {Grain.DAY: first, Grain.WEEK: first - timedelta(first.weekday()), Grain.MONTH: first.replace(day=1)}[grain]
+    start = first_day(first, grain)
     while start <= last:
         following = _following(start, grain)
         found.append(Period(start.isoformat(), max(start, first), min(following - timedelta(days=1), last)))
         start = following
     return found
+
+
+def first_day(day: date, grain: Grain) -> date:
+    return {Grain.DAY: day, Grain.WEEK: day - timedelta(day.weekday()), Grain.MONTH: day.replace(day=1)}[grain]
 
 
 def _following(start: date, grain: Grain) -> date:

@@ -1,6 +1,6 @@
 """The project and the days that the Usage page shows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from functools import cached_property
 from urllib.parse import quote
@@ -14,6 +14,7 @@ from skilldash.usage.wording import day_name
 
 DEFAULT_DAYS = 90
 _FEWEST_DAYS = 7
+_MOST_DAILY_RATES = 35
 _PRESETS = (7, 30, DEFAULT_DAYS)
 
 Days = tuple[date, date]
@@ -25,6 +26,7 @@ class Window:
     first: date
     last: date
     history: Days  # The first and the last day with any activity in the project.
+    weekly: bool = False  # Days are drawn as weeks.
 
     @cached_property
     def scope(self) -> Scope:
@@ -36,7 +38,12 @@ class Window:
 
     @cached_property
     def grain(self) -> Grain:
-        return grain_for(*self._drawn)
+        return Grain.WEEK if self.weekly else grain_for(*self._drawn)
+
+    @property
+    def for_rates(self) -> "Window":
+        """One day holds too few turns for a rate, so weeks take over as soon as there are enough for a line."""
+        return replace(self, weekly=self.grain == Grain.DAY and len(self.periods) > _MOST_DAILY_RATES)
 
     @cached_property
     def periods(self) -> list[Period]:

@@ -107,6 +107,14 @@ def test_it_groups_a_long_range_and_loses_nothing(config_dir, usage, days, grain
     assert sum(int(row[1]) for row in table(page, "activity")) == 6
 
 
+def test_it_draws_rates_by_week_once_days_would_be_noise(config_dir, usage):
+    for day in (-40, 0, 1):
+        busy(config_dir, day=day)
+    page = usage()
+    assert len(table(page, "activity")) == 3
+    assert table(page, "failures")[1] == ["2 Mar to 3 Mar 2026", "17% (2 of 12)"]
+
+
 def test_it_offers_a_way_out_of_an_empty_range(config_dir, usage):
     busy(config_dir)
     assert "Show the latest activity" in usage("?since=2020-01-01&until=2020-12-31")
@@ -151,9 +159,9 @@ def test_it_shows_every_change_at_once(config_dir, usage, install):
     relabel(Turn.objects.get(text="and the footer").uuid, "correction")
     assert table(usage(), "corrections")[0][1] == "33% (1 of 3)"
     path = install("idle", days=60)
-    assert "never loaded" in usage()
+    assert "never been loaded" in usage()
     path.unlink()
-    assert "never loaded" not in usage()
+    assert "never been loaded" not in usage()
 
 
 def test_it_needs_a_fixed_number_of_queries(config_dir, client, django_assert_max_num_queries):

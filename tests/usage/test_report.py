@@ -136,7 +136,7 @@ def test_it_is_silent_about_unloaded_skills_until_any_has_loaded(config_dir, rep
     Transcript(config_dir).user("go").skill("other").save()
     found = report()
     assert found["anomalies"] == [
-        {"kind": "skill-never-loaded", "message": 'Skill "idle" is installed but never loaded in 60 days.'}
+        {"kind": "skill-never-loaded", "message": 'Skill "idle" is installed but has never been loaded.'}
     ]
     assert found["counts"]["installedSkills"] == 1
 
@@ -155,7 +155,10 @@ def test_it_suggests_idle_skills_and_unused_commands(config_dir, report, install
         install(name, days=90, command=True)
     Transcript(config_dir, start=days_ago(40.5)).user("go").skill("idle").skill("busy").command("tidy").save()
     Transcript(config_dir, start=days_ago(2)).user("go").skill("busy").save()
-    expected = ['Skill "idle" has not been loaded for 40 days.', 'Command "/ship" has never been used in 90 days.']
+    expected = [
+        'Skill "idle" has not been loaded for 40 days.',
+        'Command "/ship" is installed but has never been used.',
+    ]
     assert messages(report()["suggestions"]) == messages(report("--since", "7d")["suggestions"]) == expected
     assert report("--since", "7d")["anomalies"] == []
     assert messages(report("--as-of", days_ago(30).date())["suggestions"])[0].startswith('Command "/ship"')
