@@ -1,21 +1,44 @@
 """Taking forgotten sessions out of patterns and proposals."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 
-from detection.models import Proposal
+from detection.models import Proposal, StoredOccasion
 from detection.refresh import discard_mined
-from ingest.privacy.erasing import Loss
+from ingest.privacy.loss import Loss, among
 
 FORGOTTEN = "Its text was removed, because some of its evidence was forgotten."
+_TELLING_LENGTH = 10
+_NOT_VERBATIM = re.compile(r"<[\w -]+>|…|\n")
 
 
 def forget_evidence(loss: Loss) -> None:
     """The next refresh proposes again whatever the remaining sessions still support."""
     discard_mined()
-    touched = loss.sessions | loss.trimmed
+    StoredOccasion.objects.filter(session__in=among(loss.trimmed)).delete()
     for proposal in Proposal.objects.all():
-        if touched.intersection(proposal.session_ids) or loss.turns.intersection(proposal.turn_uuids):
+        if _draws_on(proposal, loss):
             _forget_in(proposal, loss)
+
+
+def _draws_on(proposal: Proposal, loss: Loss) -> bool:
+    """The rules and fixes that were merged into a candidate come from sessions that it need not cite."""
+    cited = (loss.sessions | loss.trimmed).intersection(proposal.session_ids)
+    if cited or loss.turns.intersection(proposal.turn_uuids):
+        return True
+    passages = set(_passages(proposal.details))
+    return not (passages.isdisjoint(loss.sessions) and passages.isdisjoint(loss.turns)) or any(
+        len(passage) >= _TELLING_LENGTH and loss.is_only_source(passage) for passage in passages
+    )
+
+
+def _passages(value: object) -> Iterator[str]:
+    """The stretches of text in a JSON value that may have been taken word for word."""
+    if isinstance(value, str):
+        yield from (" ".join(part.split()).strip(" .,:;!?\"'`") for part in _NOT_VERBATIM.split(value))
+    elif isinstance(value, list | dict):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from _passages(each)
 
 
 def cited_sessions(proposals: Iterable[Proposal]) -> set[str]:

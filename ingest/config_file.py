@@ -80,7 +80,8 @@ def _values(text: str, path: Path) -> dict[str, Any]:
     except (yaml.YAMLError, ValueError, RecursionError) as error:
         mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", None) or str(error)
         place = f" on line {mark.line + 1}" if mark else ""
-        raise UserError(f"{path} is not valid YAML{place}: {problem.splitlines()[0]}.") from error
+        hint = " It holds a no-break space; use ordinary ones." if "\xa0" in text else ""
+        raise UserError(f"{path} is not valid YAML{place}: {problem.splitlines()[0]}.{hint}") from error
     if values is not None and not isinstance(values, dict):
         raise UserError(f"{path} should hold one `setting: value` on each line.")
     if repeated := [key for key in keys if keys.count(key) > 1]:

@@ -46,6 +46,8 @@ def _data_folder() -> str:
 def _run(arguments: list[str]) -> None:
     # Set outright: the user's shell may name the settings of a Django project of their own.
     os.environ["DJANGO_SETTINGS_MODULE"] = "skilldash.settings"
+    if hasattr(sys.stdout, "reconfigure"):
+        sys.stdout.reconfigure(errors="backslashreplace")  # Transcripts hold more than a narrow locale can show.
     if arguments in (["--version"], ["-V"], ["version"]):
         from importlib.metadata import version
 

@@ -16,8 +16,9 @@ from ingest.errors import UserError
 from ingest.lock import ingest_lock
 from ingest.models import HookReport, Project, Session
 from ingest.pipeline import ingest
-from ingest.privacy.erasing import Loss
 from ingest.privacy.forgetting import forget_before, forget_sessions
+from ingest.privacy.loss import Loss
+from ingest.privacy.scrubbing import empty_write_ahead_log
 from ingest.privacy.tombstones import buried_since
 from ingest.progress import IngestReport, Progress, no_progress
 from ingest.projects import find_project
@@ -84,6 +85,7 @@ def forget(selection: Selection, progress: Progress = no_progress) -> Forgetting
                 Project.objects.all().delete()
         ingest(progress=progress)
         refresh(clock.now(), progress)
+        empty_write_ahead_log()  # The refresh has replaced drafts that were shaped by what is forgotten.
     return found
 
 

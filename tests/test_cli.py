@@ -26,6 +26,11 @@ def test_an_unknown_command_gets_a_guess_and_the_list(skilldash):
     assert "Did you mean ingest? Its commands are " in done.stderr
 
 
+def test_it_prints_what_the_locale_cannot_show(skilldash, tmp_path):
+    done = skilldash("hooks", "status", "--project", tmp_path / "café", env={"PYTHONIOENCODING": "ascii"})
+    assert "caf\\xe9" in done.stdout
+
+
 def test_it_is_quiet_when_its_reader_has_gone():
     reader, writer = os.pipe()
     os.close(reader)

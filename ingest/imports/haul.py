@@ -1,5 +1,6 @@
 """What has been gathered from one file, and the field types that the importers share."""
 
+import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -33,8 +34,14 @@ def _milliseconds(value: Any) -> int:
     return at
 
 
+def _keyword(text: str) -> str:
+    word = unicodedata.normalize("NFKC", text).strip(" .").lower()[:MAX_NAME]
+    return word if word.isidentifier() else ""
+
+
 Time = Annotated[int, BeforeValidator(_milliseconds)]
-Name = Annotated[str, AfterValidator(lambda text: excerpt(text.strip(), MAX_NAME))]
+Name = Annotated[str, AfterValidator(lambda text: excerpt(unicodedata.normalize("NFC", text.strip()), MAX_NAME))]
+Keyword = Annotated[str, AfterValidator(_keyword)]
 SessionId = Annotated[str, AfterValidator(lambda text: text.strip()[:MAX_NAME])]
 
 
@@ -78,7 +85,7 @@ def add_call(batch: Batch, key: int, at: int, name: str, given: dict[str, Any]) 
 
 def problem_of(error: pydantic.ValidationError) -> str:
     first = error.errors()[0]
-    name = ".".join(map(str, first["loc"]))
-    return (
-        f"no {name}" if first["type"] == "missing" else f"a bad {name} ({first['msg'].removeprefix('Value error, ')})"
-    )
+    name = first["loc"][0] if first["loc"] else "row"
+    if first["type"] == "missing":
+        return f"no `{name}`"
+    return f"a bad `{name}` ({first['msg'].removeprefix('Value error, ')})"

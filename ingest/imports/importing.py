@@ -12,7 +12,8 @@ from ingest.imports.haul import Haul
 from ingest.imports.overlap import drop_overlap
 from ingest.imports.rows import read_row_file
 from ingest.models import Call, Session, Turn
-from ingest.privacy.erasing import among, owners
+from ingest.privacy.erasing import owners
+from ingest.privacy.loss import among
 from ingest.privacy.screen import Screen
 from ingest.progress import IngestReport
 from ingest.projects import ProjectFinder

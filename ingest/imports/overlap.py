@@ -9,7 +9,7 @@ from django.db.models import Q, QuerySet
 
 from ingest import clock
 from ingest.models import Call, Event, Project, Session, Turn
-from ingest.privacy.erasing import among
+from ingest.privacy.loss import among
 from ingest.vocabulary import EventKind, Origin, Tool
 
 # Rows that name no session are gathered into one for each project and day, whose id starts like this.
@@ -38,7 +38,8 @@ def drop_overlap() -> None:
         for model in _MODELS:
             emptied = emptied.exclude(id__in=model.objects.filter(session__in=loose).values("session_id"))
         emptied.delete()
-        Project.objects.filter(sessions=None, merged_into=None, merged=None).delete()
+        unused = {relation.name: None for relation in Project._meta.related_objects}
+        Project.objects.filter(merged_into=None, **unused).delete()
 
 
 def _doubled(loose: QuerySet[Session]) -> set[int]:

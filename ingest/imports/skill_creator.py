@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, Field
 from ingest import clock
 from ingest.batch import Batch, TurnRow, record_key
 from ingest.imports.formats import Row
-from ingest.imports.haul import Haul, Imported, Name, SessionId, Time, add_call, next_position
+from ingest.imports.haul import Haul, Imported, Keyword, Name, SessionId, Time, add_call, next_position
 from ingest.redaction import excerpt
 from ingest.vocabulary import Arrival, MessageKind
 
@@ -35,9 +35,9 @@ class _Summary(Imported):
     endTime: Time | None = None
     durationMinutes: int | float | None = None
     timestamp: Time = 0  # The envelope's.
-    source: Name = ""
-    reason: Name = ""
-    tier: Name = ""
+    source: Keyword = ""
+    reason: Keyword = ""
+    tier: Keyword = ""
     metrics: _Metrics = _Metrics()
     topCommands: list[Name] = []
     topFiles: list[Name] = []

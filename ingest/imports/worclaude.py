@@ -1,11 +1,12 @@
 """The rows of Worclaude's `.claude/observability/`."""
 
 from collections import defaultdict, deque
-from typing import Literal
+
+from pydantic import Field
 
 from ingest.batch import CallRow, EventRow, record_key
 from ingest.imports.formats import Row
-from ingest.imports.haul import NOT_RECORDED, Haul, Imported, Name, SessionId, Time, add_call, next_position
+from ingest.imports.haul import NOT_RECORDED, Haul, Imported, Keyword, Name, SessionId, Time, add_call, next_position
 from ingest.vocabulary import EventKind, Outcome, Route
 
 _TYPED_TRIGGERS = ("manual", "user", "command", "slash", "typed")
@@ -19,7 +20,7 @@ class _Entry(Imported):
 
 class _SkillLoad(_Entry):
     skill: Name
-    trigger: Name = ""
+    trigger: Keyword = ""
 
 
 class _Command(_Entry):
@@ -27,9 +28,9 @@ class _Command(_Entry):
 
 
 class AgentEvent(_Entry):
-    event: Literal["start", "stop"]
+    event: Keyword = Field(pattern="^(start|stop)$")
     agent: Name
-    exit: Name = ""
+    exit: Keyword = ""
 
 
 def is_nameless(row: Row) -> bool:
@@ -38,7 +39,7 @@ def is_nameless(row: Row) -> bool:
 
 def add_skill_load(haul: Haul, row: Row) -> None:
     load = _SkillLoad.model_validate(row)
-    route = Route.TYPED if load.trigger.lower() in _TYPED_TRIGGERS else Route.MODEL
+    route = Route.TYPED if load.trigger in _TYPED_TRIGGERS else Route.MODEL
     _add_event(haul, load, EventKind.SKILL, load.skill.lstrip("/"), route)
 
 
@@ -65,7 +66,7 @@ def add_agent_runs(haul: Haul, events: list[AgentEvent]) -> None:
             continue
         ended_at = event.ts if waiting else 0
         call = waiting.popleft() if waiting else _open_run(haul, event)
-        call.outcome = Outcome.FAILED if event.exit.lower() in _FAILURES else Outcome.OK
+        call.outcome = Outcome.FAILED if event.exit in _FAILURES else Outcome.OK
         call.ended_at = ended_at
 
 

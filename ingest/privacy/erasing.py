@@ -1,37 +1,21 @@
 """Deleting sessions and records with all that was made of them. Scrubbing the files follows: see `scrubbing`."""
 
-import json
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from collections.abc import Collection
 
 import msgspec
 from django.conf import settings
 from django.db import transaction
 from django.db.models import Q
-from django.db.models.expressions import RawSQL
 from django.utils.module_loading import import_string
 
 from ingest.config import load_config
-from ingest.models import Holder, HookReport, Project, Session, Source, Turn
+from ingest.models import Holder, HookReport, Label, Project, Session, Source
 from ingest.privacy import tombstones
+from ingest.privacy.loss import Loss, among
 from ingest.privacy.scrubbing import owe_scrub
 from ingest.privacy.withheld import withhold
 from ingest.store import RECORDS
 from ingest.transcripts.thread import State
-
-
-@dataclass(frozen=True)
-class Loss:
-    """What the functions in `settings.FORGETTERS` are told, inside the transaction that deletes it."""
-
-    sessions: frozenset[str]  # Those that are gone,
-    trimmed: frozenset[str]  # and those that only lost some records.
-    turns: frozenset[str]
-
-
-def among(values: Iterable[object]) -> RawSQL:
-    """For `__in`, with more values than SQLite takes parameters."""
-    return RawSQL("SELECT value FROM json_each(%s)", [json.dumps(list(values))])
 
 
 def owners(keys: Collection[int]) -> dict[int, str]:
@@ -49,11 +33,11 @@ def erase_records(keys: Collection[int], sessions: Collection[str] = ()) -> None
     with transaction.atomic():
         holders = Holder.objects.filter(key__in=among(keys))
         trimmed = {*owners(keys).values(), *holders.values_list("session_id", flat=True)}.difference(sessions)
-        turns = Turn.objects.filter(key__in=among(keys)).values_list("uuid", flat=True)
-        loss = Loss(frozenset(sessions), frozenset(trimmed), frozenset(turns))
+        loss = Loss(keys, frozenset(sessions), frozenset(trimmed))
         for forgetter in settings.FORGETTERS:
             import_string(forgetter)(loss)
         holders.delete()
+        Label.objects.filter(uuid__in=among(loss.turns)).delete()
         for model in RECORDS:
             model.objects.filter(key__in=among(keys)).delete()
         _unname(trimmed.union(Session.objects.filter(forked_from__in=among(sessions)).values_list("id", flat=True)))

@@ -8,7 +8,8 @@ from django.db.models import Max, Q
 from ingest.forks import settle_forks
 from ingest.models import Holder, HookReport, Session
 from ingest.privacy import tombstones
-from ingest.privacy.erasing import among, erase_records, record_keys
+from ingest.privacy.erasing import erase_records, record_keys
+from ingest.privacy.loss import among
 from ingest.store import RECORDS
 
 

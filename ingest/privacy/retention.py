@@ -21,7 +21,8 @@ def prune(config: Config, now: int) -> int:
     """Delete the expired sessions in one transaction, and return how many there were."""
     if not (expired := expired_sessions(config, now)):
         return 0
-    from ingest.privacy.erasing import among, delete_sessions
+    from ingest.privacy.erasing import delete_sessions
+    from ingest.privacy.loss import among
 
     with transaction.atomic():
         copied = Holder.objects.filter(session__in=among(expired)).values("key")

@@ -1,6 +1,8 @@
 """Clearing deleted text out of every file in the data folder."""
 
 import os
+import time
+from contextlib import suppress
 from pathlib import Path
 
 from django.db import connection
@@ -30,19 +32,27 @@ def scrub() -> None:
 
     folder = data_folder()
     (folder / notice.FOLDER / notice.FILE).unlink(missing_ok=True)
-    for copy in (*folder.glob("backups/*.sqlite3*"), *folder.glob(f"{SPOOL}/*.part")):
-        # A hook may be writing its note this moment. One that died long ago left a part behind.
-        if copy.suffix != ".part" or copy.stat().st_mtime < _reminder().stat().st_mtime - 60:
-            copy.unlink(missing_ok=True)
+    for backup in folder.glob("backups/*.sqlite3*"):
+        backup.unlink()
+    for part in folder.glob(f"{SPOOL}/*.part"):
+        with suppress(FileNotFoundError):  # A young one is being written; an old one was left by a killed hook.
+            if part.stat().st_mtime < time.time() - 60:
+                part.unlink()
     for log in folder.glob("*.log*"):
         os.truncate(log, 0)  # Not deleted: a running process may have it open.
     purge_index()
     with connection.cursor() as cursor:
         cursor.execute("VACUUM")
+    empty_write_ahead_log()
+    _reminder().unlink(missing_ok=True)
+
+
+def empty_write_ahead_log() -> None:
+    with connection.cursor() as cursor:
         busy, _, _ = cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
     if busy:
+        owe_scrub()
         raise UserError(
             "It is deleted, but another program is reading the database, so its log still holds a copy; "
             "close that program and run `skilldash ingest`."
         )
-    _reminder().unlink(missing_ok=True)

@@ -80,7 +80,12 @@ def test_it_checks_the_checksum_and_reports_what_it_skips(tmp_path):
     report = ingest([write(tmp_path / "a.jsonl", *rows)])
     assert (Session.objects.get().id, report.skipped_lines) == ("é", 4)
     assert "a wrong checksum: line 2" in report.warnings[0]
-    assert "a bad startTime" in report.warnings[2]
+    assert "a bad `startTime`" in report.warnings[2]
+
+
+def test_it_takes_keywords_in_any_case_and_drops_unknown_ones(tmp_path):
+    ingest([write(tmp_path / "a.jsonl", {**SUMMARY, "source": " Clear ", "reason": "<b>", "tier": "EPHEMERAL"})])
+    assert Session.objects.values_list("source", "reason", "tier").get() == ("clear", "unknown", "ephemeral")
 
 
 def test_it_warns_of_a_duration_that_does_not_fit_and_keeps_it(tmp_path):

@@ -23,11 +23,12 @@ def file(data_dir):
         ("exclude_projects: [shop]", "exclude_projects should hold whole paths"),
         ("threshold: 3\nthreshold: 4", "threshold is set twice"),
         ("threshold: 3\n\tenabled: false", "line 2"),
+        ("threshold:\xa03\nenabled: false", "no-break space"),
         ("threshold = 3", "setting: value"),
     ],
 )
 def test_an_error_names_the_key(file, text, message):
-    file.write_text(text)
+    file.write_bytes(text.encode())
     with pytest.raises(UserError, match=message):
         load_config()
 

@@ -119,6 +119,16 @@ def test_it_takes_quotations_out_of_proposals_and_keeps_decisions(config_dir):
 
 
 @committed
+def test_it_reaches_a_quotation_whose_session_is_not_cited(config_dir):
+    gone, kept = private(config_dir), Transcript(config_dir, day=1).user("And run the checks").save()
+    for id, rule in (("quoting", "Run the zanzibar checks."), ("common", "and run the")):
+        details = {"pattern": {"rules": [{"text": rule}]}}
+        Proposal.objects.create(id=id, state="dismissed", draft=rule, session_ids=[kept.id], details=details)
+    forget(Selection(session=gone.id))
+    assert dict(Proposal.objects.values_list("id", "draft")) == {"quoting": "", "common": "and run the"}
+
+
+@committed
 def test_it_reaches_quotations_from_sessions_that_retention_has_deleted():
     Proposal.objects.create(id="a", state="dismissed", draft="zanzibar", session_ids=["pruned"])
     forget(Selection(everything=True))
