@@ -3,7 +3,6 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
-from itertools import combinations
 
 from detection.evidence.paths import folder_of, in_project
 from detection.evidence.vocabulary import word_set
@@ -14,25 +13,22 @@ _CONVENTIONAL = word_set("""
     views controller controllers user users application auth hooks docs readme java resources com example db schema
     server client frontend backend web urls services
 """)
-_BOILERPLATE = 30  # A path in more projects than this comes from a template.
 
 
 def checkout_groups(files: Mapping[int, Collection[str]]) -> list[list[int]]:
     """Projects, by id, grouped where they touch many of the same unusual paths."""
     telling = {id: _telling(paths) for id, paths in files.items()}
-    holders = defaultdict(list)
-    for id in sorted(telling):
+    groups: dict[int, list[int]] = {}
+    holders: dict[str, set[int]] = defaultdict(set)
+    for id in sorted(telling, key=lambda id: (-len(telling[id]), id)):
+        shared = Counter(sorted(holder for path in telling[id] for holder in holders[path]))
+        group, count = shared.most_common(1)[0] if shared else (id, 0)
+        if count < min(max(4, len(telling[id]) / 4), max(2, len(telling[id]) / 2)):
+            group = id
+        groups.setdefault(group, []).append(id)
         for path in telling[id]:
-            holders[path].append(id)
-    shared = Counter(pair for ids in holders.values() if len(ids) <= _BOILERPLATE for pair in combinations(ids, 2))
-    groups = {id: [id] for id in sorted(files)}
-    for (first, second), count in sorted(shared.items()):
-        share = count / min(len(telling[first]), len(telling[second]))
-        alike = (count >= 4 and share >= 0.25) or (count >= 2 and share >= 0.6)
-        if alike and groups[first] is not groups[second]:
-            joined = sorted(groups[first] + groups[second])
-            groups.update(dict.fromkeys(joined, joined))
-    return [group for id, group in groups.items() if id == group[0]]
+            holders[path].add(group)
+    return sorted(map(sorted, groups.values()))
 
 
 def _telling(paths: Collection[str]) -> set[str]:

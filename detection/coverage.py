@@ -10,6 +10,7 @@ from detection.evidence.messages import sentences
 from detection.evidence.paths import file_name
 from detection.evidence.words import words_of
 from detection.patterns import Kind, Known, Overlap, Pattern
+from detection.safety import BUNDLED
 
 _COVERED = 0.8
 _OVERLAPS = 0.4
@@ -27,7 +28,7 @@ class Text(NamedTuple):
 def mark_covered(patterns: Sequence[Pattern], corpus: Corpus, known: Sequence[Known], threshold: int) -> None:
     texts = [_text(each) for each in known]
     listings = [session.offered_skills for session in corpus.sessions if session.offered_skills][-_RECENT:]
-    names = {each.name for each in known if each.name}.union(*listings)
+    names = {each.name for each in known if each.name}.union(*listings) - BUNDLED
     terms = {name: _name_terms(name) for name in sorted(names)}
     episodes = {(episode.session.id, episode.turn.uuid): episode for episode in corpus.episodes}
     for pattern in patterns:

@@ -148,6 +148,8 @@ def _recovery(pattern: Pattern) -> str:
         place = re.search(r"^rm .*?([\w-]+)/(?:<\w+>)?$", "".join(recovery.commands))
         subject = "".join(re.findall(r"[\w-]+", recovery.added)[-1:])
         return f"remove stale {place[1]}" if place else f"fix {_task(recovery.step)} {subject} failure"
+    if recovery.change == "quote":
+        return f"quote {recovery.step} arguments"
     program, changed = recovery.instead.split()[0], recovery.change.split()
     added, dropped = ([word[1:] for word in changed if word[0] == sign] for sign in "+-")
     if not recovery.failing.startswith(f"{program} ") and added:

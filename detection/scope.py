@@ -7,8 +7,9 @@ from pathlib import PurePosixPath
 
 from msgspec.structs import replace
 
+from detection.evidence.roles import role_of
 from detection.evidence.words import words_of
-from detection.naming import give_name
+from detection.naming import give_name, prominence
 from detection.patterns import Action, Kind, Pattern
 from detection.usefulness import worth
 from ingest.repositories import slashed
@@ -47,8 +48,14 @@ def with_user_level(patterns: list[Pattern], threshold: int) -> list[Pattern]:
 
 
 def _job(pattern: Pattern) -> tuple[object, ...]:
-    if pattern.kind in (Kind.REQUEST, Kind.RULE) and pattern.words:
-        return pattern.kind, *sorted(words_of(" ".join(pattern.words[:2])))
+    if pattern.kind == Kind.REQUEST and not pattern.purpose and not pattern.rules:
+        doing = [
+            each for each in pattern.actions if each.command and not each.optional and not role_of(each.name).check
+        ]
+        if doing:
+            return pattern.kind, max(doing, key=prominence).name
+    if pattern.kind in (Kind.REQUEST, Kind.RULE) and pattern.words and not pattern.purpose:
+        return pattern.kind, *sorted(words_of(" ".join(pattern.words[:3])))
     if pattern.kind == Kind.ROUTINE:
         return pattern.kind, *sorted(action.name for action in pattern.actions if not action.optional)
     return pattern.kind, pattern.key

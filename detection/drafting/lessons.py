@@ -1,6 +1,7 @@
 """Recoveries, rules and file groups in words, for a skill's sections and for CLAUDE.md."""
 
 from detection.drafting.phrases import doing, listed, quoted, sentence, spans
+from detection.evidence.roles import role_of
 from detection.patterns import Action, FileGroup, Kind, Pattern, Recovery, Rule
 from detection.safety import code_span, quotation
 
@@ -24,6 +25,8 @@ def _actions_line(pattern: Pattern) -> str:
     action = usual[0]
     if action.files:
         return f"After editing {spans(action.files, 'or')}, {steps}."
+    if role_of(action.name).check and "<" not in action.command:
+        return f"After changing code, {steps}."
     return f"To {doing(action)}, {steps.replace('run', 'use', 1)}." if doing(action) else sentence(steps)
 
 
@@ -71,6 +74,8 @@ def _instead(recovery: Recovery) -> str:
     kind, _, value = recovery.change.partition(" ")
     if kind == "tool":
         return f"run {code_span(recovery.instead)} with the {quotation(value)} tool"
+    if kind == "quote":
+        return f"quote the arguments of {code_span(recovery.step)} that hold brackets, spaces or wildcards"
     if kind == "folder":
         place = code_span(f"{value}/") if value not in ("", ".") else "the project's root"
         return f"run {code_span(recovery.instead)} from {place}"
@@ -82,10 +87,10 @@ def _instead(recovery: Recovery) -> str:
 
 def _recovery_line(recovery: Recovery) -> str:
     error, fix = code_span(recovery.error), fix_of(recovery)
-    if recovery.instead and recovery.failing:
+    if recovery.instead and recovery.failing not in ("", recovery.instead):
         return f"{fix} {code_span(recovery.failing)} fails with {error}."
     if recovery.change:
-        return f"{fix} It fails with {error}."
+        return f"{fix} {'It' if recovery.change.startswith('avoid') else 'Otherwise it'} fails with {error}."
     return f"If {spans([recovery.step, *recovery.also], 'or')} fails with {error}, {fix[0].lower()}{fix[1:]}"
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from detection.evidence import paths
-from detection.evidence.messages import Message, read_message
+from detection.evidence.messages import Message, is_prose, own_lines, read_message, sentences
 from detection.evidence.roles import step_specificity
 from detection.evidence.runs import Run, RunReader
 from detection.evidence.words import BY_PRODUCT_TERMS, VERB_TERMS, Words, slips, term_of, words_of
@@ -126,6 +126,7 @@ def build_corpus(sessions: list[SessionData], units: dict[str, str], floor: int)
     sessions = sorted((each for each in sessions if each.id in units), key=lambda each: (each.started_at, each.id))
     episodes = [episode for session in sessions for episode in episodes_of(session, units[session.id])]
     episodes.sort(key=lambda episode: episode.turn.at)
+    _restore_retyped(episodes)
     counts = Counter(term for episode in episodes for term in episode.words)
     mended, failing = slips(counts), _usually_failing(episodes)
     for episode in episodes:
@@ -150,6 +151,16 @@ def episodes_of(session: SessionData, unit: str) -> list[Episode]:
         runs = reader.runs(turn, _opening_skill(turn))
         episodes.append(Episode(session, turn, unit, previous, message, words_of(message.ask), runs, reader))
     return episodes
+
+
+def _restore_retyped(episodes: list[Episode]) -> None:
+    """What follows a colon looks pasted, but if it is the same every time it is the request itself."""
+    parts = {each: sentences(own_lines(each.turn.text)) for each in episodes if each.message.pasted}
+    seen = Counter(part for _, part in {(each.unit, part) for each in parts for part in parts[each]})
+    for episode, own in parts.items():
+        if sum(seen[part] >= 3 for part in own) >= max(3, len(own) / 2) and is_prose(episode.turn.text):
+            episode.message = Message(own_lines(episode.turn.text))
+            episode.words = words_of(episode.message.ask)
 
 
 def _opening_skill(turn: TurnData) -> str:

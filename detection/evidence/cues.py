@@ -2,11 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import islice, takewhile
+from itertools import chain, islice, takewhile
 from math import log
 
 from detection.evidence.corpus import TEST_EDIT, Episode, count_units
-from detection.evidence.roles import BUILT, role_of, step_specificity
+from detection.evidence.roles import BUILT, is_command, role_of, step_specificity, step_terms
 from detection.evidence.words import JOB_TERMS
 
 _TERMS = 14  # A request is made near the start of a message.
@@ -14,7 +14,6 @@ _REACH = 5  # How far apart the words of a pair may be.
 _FEATURES = 16
 _FOLLOWS = 0.5
 _SURPRISE = 18  # The G statistic. Many thousands of pairs are tried, and chance alone reaches 15.
-_SURPRISE_OF_A_JOB = 12  # Far fewer pairs hold a verb such as "review" or "release".
 _MOST = 150
 
 Cue = tuple[str, ...]
@@ -43,21 +42,35 @@ def find_cues(asks: list[Episode], topics: set[str], floor: int) -> list[list[Ep
     found = []
     for cue, episodes in index_cues(asks, max(floor, 2)).items():
         scored = []
-        for name, count in Counter(name for episode in episodes for name in steps[episode]).items():
-            follows, explains = count / len(episodes), count / totals[name]
-            if topics.issuperset(cue) and not name.startswith("write "):
-                continue
-            if count >= 2 and (follows >= _FOLLOWS or (follows >= _FOLLOWS / 2 and explains >= _FOLLOWS)):
+        for name, count in Counter(chain.from_iterable(map(steps.__getitem__, episodes))).items():
+            if count >= 2 and _can_prompt(cue, name, topics) and _follows(count, len(episodes), totals[name]):
                 both = [episode for episode in episodes if name in steps[episode]]
                 sessions = count_units(both)
                 # One long session about one thing is no habit, so its turns count for less.
                 score = surprise(count, len(episodes), totals[name], len(asks)) * (sessions / count) ** 0.5
                 scored += [(score, name, both)] if sessions >= floor else []
         scored.sort(key=lambda each: (-each[0], each[1]))
-        needed = _SURPRISE_OF_A_JOB if JOB_TERMS.intersection(cue) else _SURPRISE
-        if scored and scored[0][0] >= min(needed, len(asks) / 2):
-            found.append((sum(score for score, _, _ in scored[:2]), cue, scored[0][2]))
+        if sure := [both for score, name, both in scored if score >= min(_needed(cue, name), len(asks) / 2)]:
+            found.append((sum(score for score, _, _ in scored[:2]), cue, sure[0]))
     return [episodes for _, _, episodes in sorted(found, key=lambda each: (-each[0], each[1]))[:_MOST]]
+
+
+def _can_prompt(cue: Cue, name: str, topics: set[str]) -> bool:
+    """What a turn is about can call for a new file of some kind, but for no command. Any turn may read a diff."""
+    if name == "git diff":
+        return not JOB_TERMS.isdisjoint(cue)
+    return name.startswith("write ") or not topics.issuperset(cue) or not step_terms(name).isdisjoint(cue)
+
+
+def _follows(both: int, cued: int, stepped: int) -> bool:
+    return both >= _FOLLOWS * cued or (both >= _FOLLOWS / 2 * cued and both >= _FOLLOWS * stepped)
+
+
+def _needed(cue: Cue, name: str) -> float:
+    """The fewer pairs of its sort there are to try, the less surprise it takes to rule out chance."""
+    if is_command(name) and step_terms(name).issuperset(cue):
+        return _SURPRISE / 3
+    return _SURPRISE if JOB_TERMS.isdisjoint(cue) else _SURPRISE * 2 / 3
 
 
 def find_openings(asks: list[Episode], floor: int) -> list[list[Episode]]:
@@ -79,7 +92,8 @@ def _steps(episode: Episode) -> list[str]:
 
 def _can_tell(name: str) -> bool:
     """Edits and checks follow any request."""
-    return name not in ("edit", TEST_EDIT) and step_specificity(name) > 0 and not role_of(name).check
+    working = name not in ("edit", TEST_EDIT) and step_specificity(name) > 0
+    return name == "git diff" or (working and not role_of(name).check)
 
 
 def _job(name: str) -> str:

@@ -8,7 +8,8 @@ from detection.evidence.placeholders import tokens_of
 
 _ERROR = re.compile(
     r"(?i)error|fail|fatal|panic|exception|cannot|can't|could not|unable|not found|denied|no such|unknown|invalid"
-    r"|unrecogni[sz]ed|not recogni[sz]ed|undefined|missing|rejected|refus|not allowed|no module|blocked|must |\S:\d+"
+    r"|unrecogni[sz]ed|not recogni[sz]ed|undefined|missing|rejected|refus|not allowed|no module|blocked"
+    r"|no matches|were modified|must |\S:\d+"
     r"|エラー|失敗|错误|失败"
 )
 _EMPTY = re.compile(r"(?i)^\W*(?:exit code|traceback|found <n>|<n> (?:fail|error|issue)|fail\w*\W*$|<n> ?[|│])")
@@ -21,6 +22,11 @@ _VARYING = (
 _QUOTED = re.compile(r"""(?<!\w)['"`‘]([^'"`’]{1,400})(?:['"`’]|$)""")
 _OUTAGE = re.compile(
     r"(?i)timed? ?out|ECONNRESET|ENOTFOUND|could not resolve host|rate limit|network is|\b50[234]\b|temporar"
+)
+_MISUSE = re.compile(
+    r"(?i)not found|not recogni|unrecogni|unknown (?:command|option|flag|argument)|no module named|no such file|ENOENT"
+    r"|missing script|not set|denied|not permitted|could not (?:find|locate)|couldn't find|does not contain|no rule to"
+    r"|no matches|is required|requires|refused|見つかりません"
 )
 _LONGEST = 160
 
@@ -37,6 +43,11 @@ def error_lines(output: str) -> dict[str, str]:
             if len(general) >= 12 and not _EMPTY.match(general) and not _OUTAGE.search(line):
                 found.setdefault(general[:_LONGEST], line)
     return found
+
+
+def is_misuse(error: str) -> bool:
+    """Whether the command could not do its work at all, as opposed to finding fault with the code."""
+    return bool(_MISUSE.search(error))
 
 
 def _keep_word(quoted: re.Match[str]) -> str:
@@ -58,4 +69,5 @@ def command_change(failed: str, retried: str) -> tuple[str, ...] | None:
     if before == after or len(before & after) < min(len(before), len(after)) / 2:
         return None
     changed = [f"-{word}" for word in sorted(before - after)] + [f"+{word}" for word in sorted(after - before)]
-    return tuple(word for word in changed if re.fullmatch(r"[+-]-{0,2}[A-Za-z][\w=:-]*", word))
+    names = (re.fullmatch(r"([+-]-{0,2}[A-Za-z][\w:-]*)(?:=.*)?", word) for word in changed)
+    return tuple(dict.fromkeys(name[1] for name in names if name))

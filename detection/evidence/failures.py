@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from detection.evidence.corpus import Episode
-from detection.evidence.errors import command_change, error_lines
+from detection.evidence.errors import command_change, error_lines, is_misuse
 from detection.evidence.placeholders import tokens_of
 from detection.evidence.roles import role_of, step_specificity
 from detection.evidence.runs import Run
@@ -56,7 +56,7 @@ def _fixes(failure: Failure, later: list[Run]) -> dict[Fix, str]:
     between: list[Run] = []
     for run in later:
         recovered = run.call.outcome == Outcome.OK and not failure.errors.keys() <= error_lines(run.call.output).keys()
-        if recovered and len(between) < 3 and all(map(_is_attempt, between)) and (fix := _other_form(failed, run)):
+        if recovered and len(between) < 3 and all(map(_is_attempt, between)) and (fix := _other_form(failure, run)):
             return {("instead", fix): run.text}
         if recovered and run.name == failed.name:
             return _done_between(failure, between, run)
@@ -84,20 +84,30 @@ def _is_attempt(run: Run) -> bool:
     return not run.call.writes and not run.clean
 
 
-def _other_form(failed: Run, run: Run) -> str:
+def _other_form(failure: Failure, run: Run) -> str:
     """What sets a retry apart from the command that failed, if it is the same job."""
-    if not failed.text or not run.text or (failed.call.outcome == Outcome.OK and step_specificity(failed.name) == 1):
+    failed = failure.run
+    if not failed.text or not run.text:
         return ""
-    if run.call.name != failed.call.name and run.name == failed.name:
-        return f"tool {run.call.name}"
-    if run.name == failed.name and run.folder != failed.folder and run.text == failed.text:
-        return f"folder {run.folder}"
+    if role_of(failed.name).check and not any(map(is_misuse, failure.errors)):
+        return ""  # A failing test that is left out of the next run has not been mended.
+    if run.name == failed.name:
+        if run.call.name != failed.call.name:
+            return f"tool {run.call.name}"
+        if run.text != failed.text and _unquoted(run.text) == _unquoted(failed.text):
+            return "quote"
+        if run.folder != failed.folder and not command_change(failed.text, run.text):
+            return f"folder {run.folder}" if run.folder and not run.folder.startswith(("/", "$", "~")) else ""
     same_job = failed.name.rpartition(" ")[2] == run.name.rpartition(" ")[2] or _program_only(failed, run)
     return " ".join(command_change(failed.text, run.text) or ()) if same_job else ""
 
 
+def _unquoted(text: str) -> str:
+    return re.sub(r"[\"'\\]", "", text)
+
+
 def _program_only(failed: Run, run: Run) -> bool:
-    return failed.text.split()[1:] == run.text.split()[1:]
+    return failed.text.split()[1:] == run.text.split()[1:] != []
 
 
 def _done_between(failure: Failure, between: list[Run], retry: Run) -> dict[Fix, str]:
@@ -108,9 +118,14 @@ def _done_between(failure: Failure, between: list[Run], retry: Run) -> dict[Fix,
         if run.call.writes:
             added = (marker for marker in _MARKER.findall(run.call.new) if marker not in run.call.old)
             fixes.update((("add", marker), marker) for marker in added if _names_the_error(marker, named))
-        elif run.text and not run.call.failed and _can_mend(run, failure.run):
+        elif run.text and not run.call.failed and (_can_mend(run, failure.run) or _restages(failure, between)):
             fixes.setdefault(("run", f"{run.name} {_place(run)}".strip()), run.text)
     return fixes
+
+
+def _restages(failure: Failure, between: list[Run]) -> bool:
+    """A hook that rewrites files fails the commit, and staging them again is all that it takes."""
+    return failure.run.name.startswith("git commit") and [run.name for run in between] == ["git add"]
 
 
 def _place(run: Run) -> str:

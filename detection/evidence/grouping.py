@@ -11,8 +11,8 @@ from statistics import fmean
 from detection.evidence.clustering import cluster
 from detection.evidence.corpus import TEST_EDIT, Corpus, Episode, count_units
 from detection.evidence.cues import find_cues, find_openings
-from detection.evidence.roles import role_of, step_specificity
-from detection.evidence.words import words_of
+from detection.evidence.roles import is_command, role_of, step_specificity, step_terms
+from detection.evidence.words import VERB_TERMS
 from ingest.clock import local_time
 
 _ALIKE = 0.6
@@ -65,22 +65,24 @@ def _group(corpus: Corpus, episodes: list[Episode]) -> Group:
     counts = Counter(term for episode in episodes for term in episode.words)
     terms = [term for term, count in counts.most_common() if count >= most]
     features = Counter(feature for episode in episodes for feature in episode.features)
-    telling = [
-        name
-        for name, count in features.most_common()
-        if count >= most and name not in ("edit", TEST_EDIT) and step_specificity(name)
-        if stands_out(corpus, name, count, len(episodes)) and (not role_of(name).check or _named(name, terms))
-    ]
+    usual = ((name, count) for name, count in features.most_common() if count >= most)
+    telling = [name for name, count in usual if _sets_apart(corpus, name, count, len(episodes), terms)]
     return Group(episodes, terms, telling)
 
 
-def _named(step: str, terms: list[str]) -> bool:
-    return any(term in terms for term in words_of(step))
+def _sets_apart(corpus: Corpus, name: str, count: int, among: int, terms: list[str]) -> bool:
+    """A step that the words name needs no more than to be likelier here: some agents commit in every other turn."""
+    if name == "git diff":
+        return not VERB_TERMS.isdisjoint(terms) and stands_out(corpus, name, count, among)
+    if name in ("edit", TEST_EDIT) or not step_specificity(name):
+        return False
+    named = not step_terms(name).isdisjoint(terms)
+    return stands_out(corpus, name, count, among, 1.3 if named else _LIFT) and (named or not role_of(name).check)
 
 
-def stands_out(corpus: Corpus, feature: str, count: int, among: int) -> bool:
+def stands_out(corpus: Corpus, feature: str, count: int, among: int, lift: float = _LIFT) -> bool:
     elsewhere = (len(corpus.with_feature[feature]) - count) / max(len(corpus.episodes) - among, 1)
-    return count / among >= _LIFT * elsewhere
+    return count / among >= lift * elsewhere
 
 
 def _distinct(corpus: Corpus, groups: list[Group]) -> list[Group]:
@@ -123,16 +125,16 @@ def _remainder(corpus: Corpus, group: Group, owners: dict[Episode, int]) -> Grou
 
 
 def _adds_a_step(group: Group, wider: Group) -> bool:
-    return bool(set(group.terms) - set(wider.terms) and _further_steps(group, wider)) and not wider.retyped
+    terms = set(group.terms) - set(wider.terms)
+    named = any(
+        terms & step_terms(name) for name in group.telling if name not in wider.telling and not role_of(name).check
+    )
+    return bool(terms and (named or _further_steps(group, wider))) and not wider.retyped
 
 
 def _further_steps(group: Group, wider: Group) -> list[str]:
     further = (name for name in group.telling if name not in wider.telling and not role_of(name).check)
     return [name for name in further if step_specificity(name) > 0.3]
-
-
-def is_command(name: str) -> bool:
-    return not name.startswith(("edit", "write ", "delegate "))
 
 
 def _widened(corpus: Corpus, group: Group, other: Group) -> Group:

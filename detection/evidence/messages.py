@@ -35,9 +35,14 @@ def read_message(text: str) -> Message:
         return Message(lead_in[1].strip(), pasted=True)
     if len(text) > _LONG and (label := _LABEL.search(text[:_LONG])) and label.start() + len(label[0]) < len(text):
         return Message(label[1], pasted=True)
-    lines = [line for line in _FENCED.sub("", text).splitlines() if line.strip()]
-    own = [line for line in lines if not _OUTPUT.search(line)]
-    return Message("\n".join(own), pasted=fenced or len(lines) - len(own) >= 2)
+    own = own_lines(text)
+    return Message(own, pasted=fenced or sum(bool(line.strip()) for line in text.splitlines()) - own.count("\n") > 2)
+
+
+def own_lines(text: str) -> str:
+    """Without code and the output of programs."""
+    lines = _FENCED.sub("", text[:_READ]).splitlines()
+    return "\n".join(line for line in lines if line.strip() and not _OUTPUT.search(line))
 
 
 def is_prose(text: str) -> bool:

@@ -20,6 +20,7 @@ _FLAG_VALUES = {
 }
 _TAKES_A_BRANCH = re.compile(r"git (?:checkout|switch|push|branch|rebase|merge)\b")
 _PROSE_FLAGS = ("-m", "-am", "--message", "--title", "--body", "--notes")
+_TAKE_A_NUMBER = ("view", "diff", "checks", "checkout", "merge", "close", "comment", "edit", "watch", "rerun", "show")
 _INLINE_FILTER = re.compile(r" \| (?:python[\d.]*|node|ruby|perl) -[ce] .*", re.DOTALL)
 _MESSAGE_FROM_INPUT = re.compile(r"(?<= )(?:-F|--file)(?: -)?$")
 _RANGE = re.compile(r"[^.].*[^./]\.\.")
@@ -37,8 +38,8 @@ def tokens_of(command: str) -> tuple[str, ...]:
 def _without_ids(token: str, before: str) -> str:
     if before in _PROSE_FLAGS and token[0] in "\"'":
         return f'"<{_FLAG_VALUES.get(before, before.lstrip("-"))}>"'
-    if before.startswith("-") and token.isdigit():
-        return token
+    if token.isdigit() and (before.startswith("-") or before not in _TAKE_A_NUMBER):
+        return token  # A limit or a port is the same next time.
     return _HASH.sub("<commit>", _NUMBER.sub("<number>", token))
 
 
@@ -98,6 +99,6 @@ def _placeholder(token: str, before: list[str]) -> str:
         return f"<{flag[2:].partition('=')[0]}>"
     if _FILE.search(token) or "/" in token or "\\" in token:
         return "<path>"
-    if before[:1] == ["gh"] and len(before) == 3:
+    if token.isdigit() or (before[:1] == ["gh"] and len(before) == 3):
         return "<number>"
     return "<id>" if any(character.isdigit() for character in token) else "<name>"

@@ -5,6 +5,7 @@ from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
+from detection.evidence.words import words_of
 from ingest.steps import Step
 from ingest.steps.programs import TOOLCHAINS, is_look
 
@@ -108,7 +109,7 @@ def role_of(name: str) -> Role:
         return Role(f"try-{name.partition(' ')[2]}".rstrip("-"), "try the change with it")
     if name.endswith(" -o"):
         return Role("build", "build a scratch binary")
-    if name.startswith(("edit", "write", "read", "delegate ", "mcp__")):
+    if not is_command(name) or name.startswith("mcp__"):
         return Role("", "")
     return next((role for pattern, role in _ROLES if pattern.search(name)), Role("", ""))
 
@@ -129,6 +130,13 @@ def step_specificity(name: str) -> float:
     return 0.45 if name.partition(" ")[0] in TOOLCHAINS or role_of(name).check else 0.7
 
 
+@lru_cache(maxsize=8192)
+def step_terms(name: str) -> frozenset[str]:
+    """The words with which a user would ask for a step by name."""
+    return frozenset(words_of(f"{name} {role_of(name).slug}")) - {"git", "gh", "run", "add", "edit", "writ"}
+
+
+@lru_cache(maxsize=8192)
 def sort_of(name: str) -> Sort:
     if name.startswith(("git ", "gh ", "glab ")):
         return Sort.VERSION_CONTROL
@@ -137,6 +145,11 @@ def sort_of(name: str) -> Sort:
     if name.startswith("mcp__"):
         return Sort.MCP
     return Sort.CHECK if role_of(name).check else Sort.OTHER
+
+
+def is_command(name: str) -> bool:
+    """A shell command or an MCP call, and not an edit or a delegation."""
+    return name != "edit" and not name.startswith(("edit ", "write ", "delegate "))
 
 
 def job_name(step: Step) -> str:

@@ -40,7 +40,7 @@ VERBS = word_set("""
 
 # Verbs that open any kind of task.
 GENERAL_VERBS = word_set(
-    "add check create execute find fix handle implement include look open remove run show start update"
+    "add check create execute find fix handle implement include look open remove run show start update work"
 )
 
 # What goes with a change in any project, as opposed to what one project is about.

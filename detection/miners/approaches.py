@@ -37,13 +37,14 @@ def _pattern(workflow: str, episodes: list[Episode]) -> Pattern:
     occurrences = [episode.occurrence(succeeded=_went_well(episode.session)) for episode in firsts]
     occurrences.sort(key=lambda each: each.at)
     sessions = count_units(episodes)
+    examples = [episode for episode in firsts if len(episode.words) >= 3][-3:]
     check = next((name for name, _ in support(episodes).most_common() if role_of(name).check), "")
     checking = action_of(episodes, check) if check else Action("run", sessions)
     return Pattern(
         Kind.APPROACH,
         workflow,
         occurrences,
-        quotes=typical_quotes([(each, each.message.ask) for each in firsts if len(each.words) >= 3]),
+        quotes=[quote for each in examples for quote in typical_quotes([(each, each.message.ask)])],
         actions=[checking if name == _CHECK else Action(name, sessions) for name in _STEPS[workflow]],
         specificity=0.1 * sum(each.succeeded for each in occurrences) / len(occurrences),
         left_out="It is a general way of working, which an agent needs no skill for.",

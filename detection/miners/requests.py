@@ -7,10 +7,10 @@ from statistics import fmean
 
 from detection.evidence.actions import action_specificity, actions_of, support
 from detection.evidence.corpus import TEST_EDIT, Corpus, Episode, count_units
-from detection.evidence.grouping import Group, find_groups, is_command, stands_out
+from detection.evidence.grouping import Group, find_groups, stands_out
 from detection.evidence.messages import argument_kind, sentences, without_details
 from detection.evidence.quotes import telling_sentence, term_shares, typical_quotes
-from detection.evidence.roles import role_of, step_specificity
+from detection.evidence.roles import is_command, role_of, step_specificity
 from detection.evidence.words import VERB_TERMS, words_of
 from detection.patterns import Action, Kind, Pattern, Quote, Rule
 from ingest.vocabulary import Tool
@@ -44,7 +44,7 @@ def _request(corpus: Corpus, group: Group) -> Pattern:
         actions=actions,
         stops_before=_stops_before(episodes) if actions else "",
         rules=_instructions(episodes, quotes) if group.retyped else [],
-        specificity=_specificity(group, actions),
+        specificity=_specificity(corpus, group, actions),
     )
 
 
@@ -109,17 +109,19 @@ def _instructions(episodes: list[Episode], quotes: list[Quote]) -> list[Rule]:
     return [Rule(latest[terms][1], len(units[terms])) for terms in sorted(usual, key=latest.__getitem__)][:12]
 
 
-def _specificity(group: Group, actions: list[Action]) -> float:
+def _specificity(corpus: Corpus, group: Group, actions: list[Action]) -> float:
     """A request is worth a skill for the text that it saves typing, or for the steps that only it leads to."""
     if group.retyped:
         return 1
     telling = [action for action in actions if action.name in group.telling]
+    # Any change ends with checks.
+    routine = all(role_of(action.name).check for action in telling) and any(each.name == "edit" for each in actions)
     known = sum(max(action_specificity(action), 0.15) for action in telling)
-    if not telling:
-        return 0.45 if group.pasted and len(group.terms) > 1 and VERB_TERMS.intersection(group.terms) else 0.1
-    if all(role_of(action.name).check for action in telling) and any(action.name == "edit" for action in actions):
-        return 0.1  # Any change ends with checks.
-    return min(1, 0.35 + 0.25 * log(1 + 4 * known)) * _cohesion(group)
+    by_steps = min(1, 0.35 + 0.25 * log(1 + 4 * known)) if telling and not routine else 0
+    own = [term for term in group.terms if term not in corpus.topics]
+    worded = len(own) >= 3 - group.pasted and not VERB_TERMS.isdisjoint(own)
+    by_words = min(0.8, 0.2 + 0.07 * (len(own) + group.pasted)) if worded or len(own) >= 5 else 0
+    return max(0.1, by_steps * _cohesion(group), by_words)
 
 
 def _cohesion(group: Group) -> float:

@@ -6,7 +6,7 @@ from itertools import combinations
 
 from detection.evidence.actions import action_specificity, actions_of, support
 from detection.evidence.corpus import Corpus, Episode, count_units
-from detection.evidence.roles import Sort, role_of, sort_of, step_specificity
+from detection.evidence.roles import Sort, is_command, role_of, sort_of, step_specificity
 from detection.patterns import Action, Kind, Pattern
 
 _LONGEST = 10
@@ -21,24 +21,25 @@ Found = dict[Steps, list[Episode]]
 def mine(corpus: Corpus) -> Iterator[Pattern]:
     found = _without_subsumed(_sequences(corpus))
     variations = _variations(found)
-    found |= {
-        steps: seen
-        for steps, seen in _loose_pairs(corpus).items()
-        if not any(name in found for name in (steps, steps[::-1]))
-    }
+    known = {(pair, count_units(episodes)) for steps, episodes in found.items() for pair in combinations(steps, 2)}
+    found |= {pair: seen for pair, seen in _loose_pairs(corpus).items() if (pair, count_units(seen)) not in known}
+    for steps in _worth_keeping(found):
+        yield _pattern(corpus, steps, variations.get(steps, set()))
+
+
+def _worth_keeping(found: Found) -> list[Steps]:
+    """One busy routine comes in dozens of orders, which must not crowd out a quieter one."""
+    kept: list[Steps] = []
     known: set[str] = set()
-    heaviest = sorted(found, key=lambda steps: (-_weight(steps, found[steps]), steps))
-    fresh = 0
-    for index, steps in enumerate(heaviest):
-        # One busy routine comes in dozens of orders, which must not crowd out a quieter one.
-        if index < _KEPT or (not known.issuperset(steps) and (fresh := fresh + 1) <= _KEPT):
+    for steps in sorted(found, key=lambda steps: (-_weight(steps, found[steps]), steps)):
+        if len(kept) < _KEPT or (len(kept) < 2 * _KEPT and not known.issuperset(steps)):
+            kept.append(steps)
             known.update(steps)
-            yield _pattern(corpus, steps, variations.get(steps, set()))
+    return kept
 
 
 def _steps(episode: Episode) -> Steps:
-    names = (name for name in episode.features if not name.startswith(("edit", "write ", "delegate ")))
-    return tuple(name for name in names if step_specificity(name))
+    return tuple(name for name in episode.features if is_command(name) and step_specificity(name))
 
 
 def _sequences(corpus: Corpus) -> Found:
@@ -128,7 +129,7 @@ def _pattern(corpus: Corpus, steps: Steps, variations: set[str]) -> Pattern:
 
 def _belongs(corpus: Corpus, name: str, episodes: list[Episode], steps: Steps) -> bool:
     """A further step has to be seen mostly with the routine, and be of a sort that the routine has."""
-    if name.startswith(("edit", "write ", "delegate ")) or not step_specificity(name) or name in corpus.prescribed:
+    if not is_command(name) or not step_specificity(name) or name in corpus.prescribed:
         return False
     together = sum(name in episode.features for episode in episodes)
     bound = together >= 0.4 * len(corpus.with_feature[name]) or together >= 0.75 * len(episodes)

@@ -66,8 +66,11 @@ def _command(corpus: Corpus, pattern: Pattern) -> Pattern:
     action.files = [] if pattern.left_out else _prompting_files(corpus, episodes, name)
     pattern.actions = [action]
     options = sum(word.startswith("--") for word in action.command.split())
+    habitual = role_of(name).check and pattern.sessions >= max(5, corpus.size / 4)
     unguessable = action.files or (options >= 2 and role_of(name).phrase)
-    pattern.specificity = action_specificity(action) * (0.85 if unguessable else 0.15 if episodes else 0.6)
+    pattern.specificity = action_specificity(action) * (
+        0.85 if unguessable else 0.45 if habitual else 0.15 if episodes else 0.6
+    )
     return pattern
 
 

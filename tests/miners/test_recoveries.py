@@ -1,0 +1,79 @@
+import pytest
+
+from detection.patterns import Kind
+
+
+@pytest.mark.parametrize(
+    ("failing", "error", "working", "line"),
+    [
+        ("pytest -q", "zsh: command not found: pytest", "poetry run pytest -q", "Use `poetry run pytest -q`."),
+        ("python tools/seed.py", "zsh: command not found: python", "python3 tools/seed.py", "`python3 tools/seed.py`"),
+        ("mix test", "Could not find a Mix.Project", "cd server && mix test", "Run `mix test` from `server/`."),
+        ("./gradlew check", "ERROR: JAVA_HOME is not set", "JAVA_HOME=/opt/jdk ./gradlew check", "JAVA_HOME="),
+        ("git add app/[id]/a.ts", "zsh: no matches found: app/[id]/a.ts", "git add 'app/[id]/a.ts'", "Quote the"),
+    ],
+)
+def test_it_learns_the_form_of_a_command_that_works(history, failing, error, working, line):
+    for _ in range(3):
+        history.change().bash(failing, error, error=True).bash(working)
+    recovery, text = history.only(Kind.RECOVERY)
+    assert recovery.home == "rule"
+    assert line in text
+    assert "3 failed calls" in recovery.reason
+
+
+def test_it_puts_a_fix_inside_the_routine_whose_step_fails(history):
+    for number in range(8):
+        session = history.change().bash("just lint")
+        if number < 3:
+            session.bash("just test", f"error: relation 'orders_{number}' does not exist", error=True).bash(
+                "just db-reset"
+            )
+        session.bash("just test")
+    routine, text = history.only()
+    assert routine.kind == Kind.ROUTINE
+    assert "error: relation '<name>' does not exist" in text
+    assert "Run `just db-reset`, then try again." in text
+
+
+def test_it_learns_the_directive_that_answers_a_linter(history):
+    for number in range(4):
+        session = history.change().bash(
+            "ruff check", f"a{number}.py:{number}:1: S603 subprocess call error", error=True
+        )
+        session.edit("a.py", "run(args)", "run(args)  # noqa: S603").bash("ruff check")
+    assert "`# noqa: S603`" in history.only(Kind.RECOVERY)[1]
+
+
+def test_it_sees_a_failure_that_a_pipe_hid(history):
+    for _ in range(3):
+        session = history.change().bash("just build 2>&1 | tail", "error: generated client is out of date")
+        session.bash("just codegen").bash("just build 2>&1 | tail")
+    assert history.patterns(Kind.RECOVERY)[0].recoveries[0].commands == ["just codegen"]
+
+
+def test_it_warns_off_a_program_that_is_never_there(history):
+    for number in range(3):
+        history.change().bash(f"rg part{number}", "bash: rg: command not found", error=True).bash("grep -rn other src")
+    assert history.only()[1].startswith("- Do not use `rg` here: use `grep`.")
+
+
+def test_it_draws_no_lesson_without_a_fix_seen_to_work(history):
+    for _ in range(4):
+        history.change().bash("just test", "error: linker failed badly", error=True).bash("just clean").reply("Stuck.")
+    assert history.patterns(Kind.RECOVERY) == []
+
+
+def test_it_draws_no_lesson_from_an_outage(history):
+    for _ in range(4):
+        history.change().bash("git push", "fatal: Could not resolve host", error=True).bash("git fetch").bash(
+            "git push"
+        )
+    assert history.patterns(Kind.RECOVERY) == []
+
+
+def test_it_draws_no_lesson_from_ordinary_mistakes_or_a_narrower_run(history):
+    for _ in range(4):
+        session = history.change().bash("cargo test", "error: test failed, to rerun pass --lib", error=True)
+        session.bash("cargo test cart").edit("src/a.rs").bash("cargo test")
+    assert history.patterns(Kind.RECOVERY) == []

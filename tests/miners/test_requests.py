@@ -1,0 +1,158 @@
+from detection.drafting import draft
+from detection.mining import pattern_of_turn
+from detection.patterns import Kind
+from tests.miners.history import commands
+
+PARAGRAPH = (
+    "Triage the crash reports in /data/{}/inbox. Group them by stack trace before reading any. "
+    "Ignore builds older than the current release. Never paste customer addresses into a ticket."
+)
+FINDING = (
+    "The {} helper retries on every exception, but a ValidationError can never succeed on a second attempt. "
+    "Callers therefore wait for the whole backoff before they see it. Consider retrying only on transport errors."
+)
+
+
+def deploy(session, words, number):
+    session.user(words).bash(f"./ops/ship.sh --env staging --build {number}").bash("flyctl status --app shop-staging")
+
+
+def test_it_groups_different_wordings_and_gives_the_steps_that_follow(history):
+    history.background()
+    wordings = [
+        "deploy to staging",
+        "can you deploy this to staging?",
+        "ok, staging deploy please",
+        "deploy it on staging",
+    ]
+    for number, words in enumerate(wordings):
+        deploy(history.change(), words, 100 + number)
+    request, text = history.only()
+    assert (request.kind, request.name, request.sessions) == (Kind.REQUEST, "deploy-staging", 4)
+    assert commands(request)[0].startswith("./ops/ship.sh --env staging --build <")
+    assert 'Use when asked to "deploy to staging"' in text
+
+
+def test_it_reads_japanese(history):
+    tasks = [
+        "検索結果が表示されないので直して",
+        "ログイン画面の色を変えたい",
+        "在庫の計算がずれている",
+        "請求書に税率を追加して",
+    ]
+    wordings = [
+        "コミットしてプッシュして",
+        "コミットとプッシュをお願いします",
+        "じゃあcommitしてpushして",
+        "変更をコミット、プッシュ",
+    ]
+    for number, (task, words) in enumerate(zip(tasks * 2, wordings * 2, strict=True)):
+        session = history.session().user(f"{task}（{number}）").edit(f"app/{number}.ts").reply("完了").user(words)
+        session.bash(f"git add app/{number}.ts && git commit -m 'feat: {number}'").bash("git push origin main")
+    request, text = history.only()
+    assert request.name == "commit-push"
+    assert commands(request) == ["git add <files>", 'git commit -m "<message>"', "git push origin main"]
+    assert "コミットしてプッシュして" in text
+
+
+def test_it_reads_a_language_that_it_has_no_words_for(history):
+    history.background()
+    for number, words in enumerate(["julkaise testiympäristöön", "voitko julkaista testiympäristöön?"] * 2):
+        deploy(history.change(), words, 100 + number)
+    assert history.only()[0].sessions == 4
+
+
+def test_it_survives_a_typing_slip(history):
+    history.background()
+    for number, words in enumerate(["deploy"] * 5 + ["deplo"]):
+        deploy(history.change(), words, 100 + number)
+    request, text = history.only()
+    assert request.sessions == 6
+    assert '"deplo"' not in text
+
+
+def test_it_keeps_the_sentences_of_a_retyped_paragraph(history):
+    history.background(4)
+    for month in ("may", "june", "july"):
+        history.session().user(PARAGRAPH.format(month)).read("a.txt")
+    request, text = history.only()
+    assert request.argument == "path"
+    assert "- Never paste customer addresses into a ticket." in text
+    assert "…/inbox" in text
+    assert "june" not in text
+
+
+def test_it_does_not_take_a_retyped_list_for_pasted_text(history):
+    steps = "\n".join(f"- {sentence}." for sentence in PARAGRAPH.format("x").split(". ") * 2)
+    for _ in range(3):
+        history.session().user(f"Follow these steps exactly:\n{steps}").read("a.txt")
+    assert "Group them by stack trace" in history.only()[1]
+
+
+def test_it_counts_the_arguments_of_a_slash_command_as_typed(history):
+    for month in ("may", "june", "july"):
+        history.session().command("helper", PARAGRAPH.format(month)).read("a.txt")
+    assert "stack trace" in history.only()[1]
+
+
+def test_it_takes_no_topic_for_a_request(history):
+    history.background()
+    for words in ("the basket is slow", "basket badge overlaps", "empty basket crashes", "persist the basket"):
+        history.session().user(words).edit("src/basket.rs").bash("./tools/preview.sh")
+    assert history.candidates(Kind.REQUEST) == []
+
+
+def test_it_names_a_request_after_the_skill_that_the_agent_looked_for(history):
+    history.background()
+    for number in range(4):
+        session = history.change().user("deploy to staging")
+        session.call("Skill", {"skill": "ship-it"}, "Unknown skill: ship-it", error=True).bash(
+            f"./ops/ship.sh {number}0"
+        )
+    request, _ = history.only()
+    assert request.name == "ship-it"
+    assert "4 failed calls" in request.reason
+
+
+def test_it_keeps_a_longer_form_of_a_request_inside_it(history):
+    history.background()
+    for number in range(10):
+        session = history.change().user("commit and push" if number < 3 else "commit")
+        session.bash("git add -A").bash(f"git commit -m 'x{number}'")
+        if number < 3:
+            session.bash("git push")
+    request, text = history.only()
+    assert request.sessions == 10
+    assert "`git push`" in text
+
+
+def test_it_knows_a_pasted_review_finding_by_its_form(history):
+    history.background(4)
+    for lead_in, name in (
+        ("Reviewer comment:\n", "fetchRates"),
+        ("", "sendMail"),
+        ("", "load_stock"),
+        ("", "syncCart"),
+    ):
+        history.session().user(lead_in + FINDING.format(name)).read("src/a.rs").edit("src/a.rs").bash("cargo test")
+    request = next(each for each in history.candidates() if each.pasted)
+    assert (request.name, request.sessions) == ("address-pasted-finding", 4)
+    assert "ValidationError" not in draft(request).text
+
+
+def test_it_makes_one_request_of_fixing_any_habitual_check(history):
+    for words, check in (("fix lint", "just lint"), ("tests fail", "just test"), ("fix the tests", "just test")) * 2:
+        session = history.change().bash("just lint").bash("just test").reply("Done.").user(words)
+        session.bash(check, f"error: {words}", error=True).edit("src/a.rs").bash(check)
+    request, text = history.only(Kind.REQUEST)
+    assert request.name == "fix-failing-checks"
+    assert "Reproduce the failure" in text
+
+
+def test_it_makes_a_pattern_of_a_single_turn(history):
+    session = history.session().user("Rotate the staging certificate. Keep the old one for a week.")
+    uuid = session.last_uuid
+    session.bash("./ops/certs.sh rotate --keep 7")
+    text = draft(pattern_of_turn(history.sessions()[0], uuid)).text
+    assert "./ops/certs.sh rotate --keep 7" in text
+    assert "- Keep the old one for a week." in text
