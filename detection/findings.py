@@ -84,13 +84,22 @@ def _loading(item: Installed, items: Sequence[Installed]) -> Iterator[Finding]:
     if item.kind != ItemKind.AGENT and item.name in safety.BUNDLED:
         yield Finding("bundled-name", Severity.NOTE, f"Claude Code has its own /{item.name}; only one can be used.")
     for skill in item.skills:
-        if skill not in safety.BUNDLED and not find_installed(items, skill, item.project):
-            yield Finding("missing-skill", Severity.WARN, f"It preloads the skill {skill}, which is not installed.")
+        if problem := preload_problem(skill, items, item.project):
+            yield Finding("missing-skill", Severity.WARN, f"It is meant to preload {skill}, which {problem}.")
+
+
+def preload_problem(skill: str, items: Sequence[Installed], project: str) -> str:
+    """The client starts an agent without such a skill, and says nothing."""
+    found = find_installed(items, skill, project)
+    if found:
+        return "" if found.model_invocable else "has disable-model-invocation and so cannot be preloaded"
+    return "" if skill in safety.BUNDLED else "is not installed there"
 
 
 def _frontmatter(item: Installed) -> Iterator[Finding]:
     if item.problem and item.frontmatter:
-        message = f"{item.problem} Claude Code gets by, but other tools reject the file. Put the value in quotes."
+        message = f"{item.problem} Claude Code gets by, but other tools reject the file."
+        message += " Put the value in quotes." * ("YAML" in item.problem)
         yield Finding("invalid-frontmatter", Severity.WARN, message)
     elif item.problem:
         yield Finding("invalid-frontmatter", Severity.BAD, f"{item.problem} Claude Code reads none of its fields.")

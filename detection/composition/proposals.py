@@ -3,7 +3,7 @@
 import re
 from itertools import combinations
 
-from detection.composition.drafting import Step, agent_name, description_of, draft_agent, purpose_of
+from detection.composition.drafting import agent_name, description_of, draft_agent, step_of
 from detection.composition.groups import Group, coactivation
 from detection.composition.sittings import Place, load_places
 from detection.composition.work import work_of
@@ -72,10 +72,8 @@ def _store(earlier: Proposal | None, place: Place, group: Group, now: int) -> st
     proposal = earlier or Proposal(id=id, kind=Proposal.Kind.AGENT, home=Proposal.Home.AGENT, created_at=now)
     proposal.project, proposal.scope = place.project, Proposal.Scope.PROJECT if place.project else Proposal.Scope.USER
     proposal.name = agent_name(order, [item.name for item in place.shelf.items if item.kind == ItemKind.AGENT])
-    steps = [
-        Step(skill, "".join(purpose_of(each.description) for each in place.shelf.find([skill]))) for skill in order
-    ]
-    proposal.summary = description_of(order)
+    steps = [step_of(skill, "".join(each.description for each in place.shelf.find([skill]))) for skill in order]
+    proposal.summary = description_of(steps)
     proposal.draft = draft_agent(proposal.name, group, steps, [tool for tool, _ in work.tools])
     proposal.turn_uuids, proposal.fingerprints = work.turn_uuids, sorted(_pairs(group))
     set_evidence(proposal, [id for sitting in group.sittings for id in sitting.session_ids], group.times, now)

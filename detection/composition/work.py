@@ -1,5 +1,6 @@
-"""What a group's sessions did while its skills were active."""
+"""What a group's sessions did, from the first use of its skills to the end of the turn with the last."""
 
+import math
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
@@ -30,16 +31,17 @@ def work_of(group: Group) -> Work:
     for session, *turn in Turn.objects.filter(session_id__in=sessions).order_by("at").values_list(*_TURN):
         turns[session].append((turn[0], turn[1], turn[2]))
     names = set(map(short_name, group.skills))
-    spans: dict[str, list[tuple[int, float]]] = defaultdict(list)
+    spans: dict[str, tuple[int, float]] = {}
     requests: dict[str, dict[str, object]] = {}
     uuids = []
     for used in Activation.objects.filter(session_id__in=sessions).order_by("at"):
         if short_name(used.skill) in names:
             own = turns[used.session_id]
-            spans[used.session_id].append((used.at, next((at for at, _, _ in own if at > used.at), float("inf"))))
+            start = spans[used.session_id][0] if used.session_id in spans else used.at
+            spans[used.session_id] = start, next((at for at, _, _ in own if at > used.at), math.inf)
             uuids.append(used.turn_uuid)
             text = next((text for _, uuid, text in own if uuid == used.turn_uuid), "")
-            request = {"session_id": used.session_id, "turn_uuid": used.turn_uuid, "at": used.at, "text": text[:240]}
+            request = {"session_id": used.session_id, "turn_uuid": used.turn_uuid, "at": used.at, "text": text[:400]}
             requests.setdefault(used.session_id, request)
     counts = _tools(spans)
     usual = [(tool, count) for tool, count in counts if count >= max(2, len(spans) / 5)]
@@ -47,11 +49,11 @@ def work_of(group: Group) -> Work:
     return Work(usual, rare, sorted(set(uuids) - {""}), [each for each in requests.values() if each["text"]][-_SHOWN:])
 
 
-def _tools(spans: dict[str, list[tuple[int, float]]]) -> list[tuple[str, int]]:
+def _tools(spans: dict[str, tuple[int, float]]) -> list[tuple[str, int]]:
     calls = Call.objects.filter(session_id__in=spans, tool__in=_WORKING, outcome__in=(Outcome.OK, Outcome.FAILED))
     seen = {
         (name, session)
         for session, at, name in calls.values_list("session_id", "at", "name")
-        if any(start <= at < end for start, end in spans[session]) and re.fullmatch(r"[\w-]+", name)
+        if spans[session][0] <= at < spans[session][1] and re.fullmatch(r"[\w-]+", name)
     }
     return sorted(Counter(name for name, _ in seen).items(), key=lambda each: (-each[1], each[0]))

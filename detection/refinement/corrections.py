@@ -155,7 +155,17 @@ def _overruled(outline: Outline, sentence: str, topic: set[str]) -> list[Edit]:
         same_matter = len(shared) * 2 >= len(stated.terms - topic) > 0 and len(shared) * 2 >= len(wanted.terms - topic)
         if same_matter and (rejects(wanted, stated) or rejects(stated, wanted)):
             return [outline.replace(index, marker + sentence)]
+        if marker and _introduces(text, wanted.rejected - topic, outline):
+            return [outline.replace(index, marker + sentence)]
     return []
+
+
+def _introduces(item: str, rejected: set[str], outline: Outline) -> bool:
+    """An item such as "Emoji: one per heading" is about its label, if no other line is."""
+    label, colon, _ = item.partition(":")
+    terms = terms_of(label)
+    alone = sum(bool(terms & terms_of(line)) for _, line in outline.body()) == 1
+    return bool(colon and terms) and terms <= rejected and not read(item).rejected and alone
 
 
 def says_already(outline: Outline, wanted: Statement) -> int:

@@ -1,6 +1,7 @@
 """What a sentence is about, and what it wants and rejects, so that differently worded ones can be compared."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -76,7 +77,7 @@ def terms_of(text: str) -> set[str]:
 @lru_cache(maxsize=8192)
 def read(text: str) -> Statement:
     statement = Statement(swap=_swap(text))
-    plain = text.lower().replace("’", "'")
+    plain = unicodedata.normalize("NFKC", text).lower().replace("’", "'")
     for pattern, plainer in _PLAINER:
         plain = pattern.sub(plainer, plain)
     for clause in _CLAUSES.split(plain):

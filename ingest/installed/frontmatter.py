@@ -16,6 +16,7 @@ _OPENING = re.compile(r"\A\ufeff?\s*---")
 # The client tries again with such a value in quotes, so `description: Fix: anything` works there.
 _UNQUOTED = re.compile(r"^[A-Za-z_-]+:[ \t]+(?P<value>[^\s\"'|>][^\r\n]*?)[ \t]*\r?$", re.MULTILINE)
 _SPECIAL = re.compile(r"[{}\[\]*&#!|>%@`]|: |:$")
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _ERRORS = (yaml.YAMLError, RecursionError)
 
 
@@ -48,16 +49,18 @@ def parse(text: str) -> Document:
     if not block:
         opened = _OPENING.match(text)
         problem = "The frontmatter must start on the first line and end with a line of ---." if opened else ""
+        if opened and text[opened.end() :].startswith("\r") and "\n" not in text:
+            problem = "Its lines end with a bare carriage return, so no frontmatter is found."
         return Document(text.removeprefix("\ufeff"), int(text.startswith("\ufeff")), problem=problem)
     body, problem = text[block.end() :], ""
     if block["yaml"][-1:] not in ("", "\n"):
         line = block["yaml"].count("\n") + 2
         problem = f"The --- in line {line} ends the frontmatter there."
-    for source in (block["yaml"], _requoted(block["yaml"])):
+    for source in (block["yaml"], _requoted(_COLOUR.sub("", block["yaml"]))):
         try:
             return Document(body, block.end(), _fields(source), problem)
         except _ERRORS as error:
-            problem = problem or _explain(error)
+            problem = problem or _explain(error, source)
     return Document(body, block.end(), problem=problem)
 
 
@@ -87,6 +90,8 @@ def set_field(text: str, key: str, value: str) -> str:
 def _rewrites(source: str, key: str, value: str, newline: str) -> list[str]:
     """Ways to write the new value, the least disturbing first."""
     span = _span(source, key)
+    if not span and re.search(rf"(?m)^{re.escape(key)}:", source):
+        return []
     if not span:
         return [f"{source}{key}: {spelling}{newline}" for spelling in _spellings(value, None)]
     start, end, style = span
@@ -170,7 +175,10 @@ def _requoted(source: str, *, masked: bool = False) -> str:
     return re.sub(r"(?m)^\t+", lambda tabs: " " * len(tabs[0]), _UNQUOTED.sub(quote, source))
 
 
-def _explain(error: Exception) -> str:
+def _explain(error: Exception, source: str) -> str:
+    if odd := re.search(r"(?m)^[\w-]+:\xa0|[\x00-\x08\x0e-\x1f]", source):
+        line = source.count("\n", 0, odd.start()) + 2
+        return f"Line {line} has a {'no-break space after its colon' if odd[0][1:] else 'control character'}."
     if isinstance(error, yaml.MarkedYAMLError) and error.problem_mark:
         return f"Line {error.problem_mark.line + 2} is not valid YAML: {error.problem}."
     reason = "it is nested too deeply" if isinstance(error, RecursionError) else str(error).splitlines()[0]

@@ -3,8 +3,9 @@
 from dataclasses import replace
 from pathlib import Path
 
+from detection.findings import preload_problem
 from detection.models import Proposal
-from detection.safety import BUNDLED, inspect, name_problem
+from detection.safety import inspect, name_problem
 from ingest.installed import Installed, ItemKind, Level, find_installed, read_installed
 from ingest.installed.item import Location, parse_item
 from skilldash.review.choices import Choices
@@ -29,10 +30,5 @@ def _name_taken(agent: Installed, items: list[Installed], project: str) -> str:
 
 
 def _unloadable(agent: Installed, items: list[Installed], project: str) -> str:
-    """The client would start the agent without such a skill, and say nothing."""
-    skills = {name: find_installed(items, name, project) for name in agent.skills if name not in BUNDLED}
-    if missing := [name for name, skill in skills.items() if not skill]:
-        return f"The agent needs skills that are not installed there: {', '.join(missing)}."
-    if hidden := [name for name, skill in skills.items() if skill and not skill.model_invocable]:
-        return f"An agent cannot preload a skill that has disable-model-invocation: {', '.join(hidden)}."
-    return ""
+    problems = ((skill, preload_problem(skill, items, project)) for skill in agent.skills)
+    return " ".join(f"The agent needs {skill}, which {problem}." for skill, problem in problems if problem)

@@ -1,9 +1,12 @@
 """What one item's page, and `skills NAME`, show."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from django.db.models import Q
 
+from detection.candidates.catalogue import decode_pattern
+from detection.models import StoredPattern
 from detection.refinement.guardrails import Allowance
 from detection.refinement.lessons import Lesson, LessonKind
 from detection.refinement.occasions import Occasion, Sign
@@ -51,6 +54,30 @@ class Detail:
     @property
     def rows(self) -> list[tuple[Lesson, str]]:
         return [(lesson, self.progress(lesson)) for lesson in self.lessons]
+
+    @property
+    def shared_rows(self) -> list[tuple[Lesson, str]]:
+        return [row for row in self.rows if not _is_lone(row[0])]
+
+    @property
+    def lone_corrections(self) -> list[Occasion]:
+        return [lesson.evidence[0] for lesson in self.lessons if _is_lone(lesson)]
+
+    @cached_property
+    def extensions(self) -> list[tuple[StoredPattern, list[str]]]:
+        """Patterns that this file mostly covers, each with what the file lacks."""
+        item = self.entry.item
+        covered = StoredPattern.objects.filter(status=StoredPattern.Status.FILTERED, reason__contains=f" {item.name} ")
+        return [
+            (row, overlap.missing)
+            for row in covered.order_by("-sessions")[:_RECENT]
+            for overlap in decode_pattern(row.data).overlaps[:1]
+            if overlap.path == str(item.path) and overlap.missing and row.sessions >= self.needed
+        ]
+
+
+def _is_lone(lesson: Lesson) -> bool:
+    return lesson.kind == LessonKind.CORRECTION and len(lesson.evidence) == 1 and not lesson.against
 
 
 def detail_of(item: Installed, items: list[Installed], now: int) -> Detail:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from detection.models import Proposal
+from detection.refinement.hunks import hunks_of
 from ingest import clock
 from ingest.errors import UserError
 from skilldash.diffs.text import unified
@@ -57,6 +58,9 @@ def show(proposal: Proposal, folder: str | None, now: int) -> Outcome:
     if sessions := proposal.session_ids:
         more = f" and {len(sessions) - 5} more" if len(sessions) > 5 else ""
         lines.append(f"Sessions: {one_line(', '.join(sessions[:5]))}{more}")
+    for hunk in {hunk.title: hunk for hunk in hunks_of(proposal)}.values():
+        lines.append(f"{one_line(hunk.title)} From {len(hunk.evidence)} {hunk.noun}:")
+        lines += [f"  {clock.local_date(each.at)}  {one_line(each.text)[:100]}" for each in hunk.evidence[-3:]]
     if proposal.reason:
         lines.append(f"Dismissed because: {one_line(proposal.reason)}")
     return Outcome("\n".join([*lines, f"File: {one_line(target) or 'none'}", "", diff]), warnings)

@@ -1,5 +1,7 @@
 """From skills used together to an agent."""
 
+import tarfile
+
 import pytest
 
 from detection.composition.groups import Sitting, coactivation
@@ -13,6 +15,7 @@ from skilldash.review.decisions import dismiss
 from skilldash.updating import update
 from tests.library.files import put, put_skill, text_of
 from tests.review.proposals import press
+from tests.shared import shared_path
 from tests.transcripts import Transcript
 
 
@@ -54,6 +57,7 @@ def test_it_drafts_an_agent_with_the_order_and_the_tools_seen(shop, pair):
     agent = parse((shop.claude / "agents/build-then-release.md").read_text())
     assert not agent.problem
     assert (agent.fields["skills"], agent.fields["tools"]) == (["build", "release"], "Bash, Edit, Read")
+    assert "Use when asked to add something, and the whole task" in agent.fields["description"]
     assert "1. Follow `build`: Builds a feature.\n2. Follow `release`: Prepares a release" in agent.body
 
 
@@ -87,8 +91,20 @@ def test_it_shows_a_pair_whose_files_are_missing_and_says_so(client, shop):
     shop.use("build", "release")
 
     assert "Not on this machine: build." in client.get("/agents/").text
-    with pytest.raises(UserError, match="not installed there: build"):
+    with pytest.raises(UserError, match="needs build, which is not installed"):
         shop.accept(shop.open("agent"))
+
+
+def test_it_finds_the_pair_in_a_real_history(client, db, tmp_path, monkeypatch):
+    with tarfile.open(shared_path("data/histories/oh-my-posh.tar.xz")) as archive:
+        archive.extractall(tmp_path / "real", filter="data")
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(next((tmp_path / "real").rglob("projects")).parent))
+    update()
+
+    assert [each.details["order"] for each in Proposal.objects.filter(kind="agent")] == [
+        ["code-changes", "conventional-commit"]
+    ]
+    assert "Not on this machine: code-changes, conventional-commit." in client.get("/agents/").text
 
 
 def test_it_shows_pairs_on_their_way(client, shop):

@@ -59,6 +59,17 @@ def test_it_edits_compares_and_rolls_back(shop, tmp_path, monkeypatch):
     assert shop.text == RELEASE
 
 
+def test_it_leaves_refinements_to_suggest(shop):
+    shop.correct(EMOJI[2])
+    out = io.StringIO()
+
+    call_command("suggest", "--show", "release", stdout=out)
+    call_command("suggest", "--accept", "release", stdout=out)
+
+    assert all(text in out.getvalue() for text in (EMOJI[0], "+- Do not add emoji."))
+    assert "Cooldown ends in 7 days" in skills("release")
+
+
 def test_it_retires_and_restores(shop):
     skills("release", "--retire")
     assert "Retired:" in skills()

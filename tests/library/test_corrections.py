@@ -90,6 +90,18 @@ def test_it_replaces_a_line_that_asks_for_the_opposite(tmp_path):
     assert refined(texts, tmp_path) == RELEASE.replace("- Add a Co-", "- Do not add a Co-")
 
 
+def test_it_replaces_an_item_that_introduces_the_rejected_thing(tmp_path):
+    text = RELEASE + "\n- Emoji: one for each heading of the notes.\n"
+
+    assert refined(["never use emojis"] * 3, tmp_path, text) == RELEASE + "\n- Never use emojis.\n"
+
+
+def test_it_leaves_a_line_that_only_shares_a_word(tmp_path):
+    texts = ["don't use npm audit, check advisories by hand", "stop running npm audit", "no npm audit please"]
+
+    assert "1. Run `npm install`" in refined(texts, tmp_path)
+
+
 def test_it_replaces_a_number_only_where_it_means_the_same(tmp_path):
     text = RELEASE + "\nThe subject has at most 72 characters.\n\nWait 72 hours.\n"
     texts = ["subject limit is 50, not 72", "the subject must be under 50 characters", "no, 50 for the subject"]

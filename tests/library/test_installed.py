@@ -12,9 +12,9 @@ from ingest.installed import (
     rules_file,
     signature,
 )
+from ingest.models import Project
 from tests.library.files import put, put_plugin, put_skill, text_of
-
-REAL_SKILLS = Path(__file__).parents[3] / "shared" / "data" / "skills.tar.xz"
+from tests.shared import shared_path
 
 
 @pytest.fixture
@@ -66,6 +66,11 @@ def test_it_prefers_the_users_skill_and_the_projects_agent(project_dir, claude, 
         (b"---\na: &a [*a]\n---\nLoop\n", "Loop", True),
         (b"# No frontmatter\n", "No frontmatter", False),
         (b"---\ndescription: caf\xe9\n---\n", "caf\ufffd", True),
+        (b"---\ndescription: \x1b[31mRed\x1b[0m\n---\n", "Red", True),
+        (b"---\nname: a\ndescription:\xc2\xa0Spaced\n---\nBody", "Body", True),
+        (b"---\ndescription: Cut --- short\n---\n", "Cut", True),
+        (b"---\ndescription: Tabbed\nmetadata:\n\ta: b\n---\n", "Tabbed", True),
+        (b"---\ndescription: [a, list]\n---\nBody", "Body", False),
         (b"", "", False),
     ],
 )
@@ -121,15 +126,16 @@ def test_its_signature_follows_the_files(project_dir, claude):
     assert signature([str(project_dir)]) == seen[-1]
 
 
-@pytest.mark.skipif(not REAL_SKILLS.exists(), reason="needs the public skill files")
-def test_it_opens_every_real_file(tmp_path):
-    with tarfile.open(REAL_SKILLS) as archive:
+def test_it_opens_every_real_file(tmp_path, client, db):
+    with tarfile.open(shared_path("data/skills.tar.xz")) as archive:
         for member in archive:
             if member.isfile() and member.name.endswith(".md"):
                 _, owner, *rest = Path(member.name).parts
                 put(tmp_path.joinpath("real", owner, ".claude", *rest), archive.extractfile(member).read())
 
-    items = read_installed(map(str, (tmp_path / "real").iterdir()))
+    projects = [Project.objects.create(path=str(folder)).path for folder in (tmp_path / "real").iterdir()]
+    items = read_installed(projects)
 
     assert len(items) == 44
     assert all(item.description and not item.unreadable for item in items)
+    assert {client.get(f"/library/{item.id}/").status_code for item in items} == {200}

@@ -7,6 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from ingest.installed import read_installed
 from ingest.models import Turn
 from skilldash.library.versions import versions_of
+from skilldash.updating import update
 from tests.library.files import put, put_plugin, put_skill, text_of
 from tests.library.shop import EMOJI, RELEASE
 
@@ -54,7 +55,7 @@ def test_it_lists_in_a_fixed_number_of_queries(client, shop, url):
 def test_it_shows_progress_activations_and_corrections(client, url):
     page = client.get(url).text
 
-    assert all(text in page for text in ("2 of 3 corrections", EMOJI[0], "chosen by the model", "<h4>Steps</h4>"))
+    assert all(text in page for text in ("2 of 3 corrections", EMOJI[0], "by the model", "<h4>Steps</h4>"))
 
 
 def test_it_shows_a_hostile_file_as_text_and_masks_its_secrets(client, shop, url):
@@ -63,6 +64,19 @@ def test_it_shows_a_hostile_file_as_text_and_masks_its_secrets(client, shop, url
     page = client.get(url).text.partition('id="description"')[0]
 
     assert not any(text in page for text in ("<script>x", "<img src=x", 'b.test/c" alt', "a1B2a1B2"))
+
+
+def test_it_shows_what_a_pattern_that_it_mostly_covers_would_add(client, shop):
+    put(shop.path, RELEASE + "\nRun `./scripts/sign.sh`, `./scripts/notes.sh` and `./scripts/upload.sh`.\n")
+    for _ in range(6):
+        session = shop.session().user("hmm")
+        for script in ("sign", "notes", "upload", "announce"):
+            session.bash(f"./scripts/{script}.sh")
+        session.reply("Done.").save()
+        shop.session().user("what is a basket?").read("a.py").reply("A list.").save()
+    update()
+
+    assert "<code>./scripts/announce.sh</code>" in client.get(f"/library/{shop.item.id}/").text
 
 
 def test_it_finds_an_item_by_name(client, shop, url):
