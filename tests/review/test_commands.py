@@ -4,6 +4,8 @@ import json
 import pytest
 from django.core.management import CommandError, call_command
 
+from tests.library.files import put_skill
+from tests.library.shop import EMOJI, Shop
 from tests.review.proposals import propose, skill_text, state_of
 from tests.writer.plans import snapshot
 
@@ -87,3 +89,20 @@ def test_it_refuses_to_write_for_an_agent(proposal, project_dir, monkeypatch, ar
     with pytest.raises(CommandError, match="use the dashboard"):
         run(*arguments)
     assert not snapshot(project_dir) and "run-checks" in run("suggest")
+
+
+def test_it_shows_and_decides_refinements_and_agents(transactional_db, config_dir, project_dir):
+    shop = Shop(config_dir, project_dir)
+    for name in ("plan-work", "tidy-up"):
+        put_skill(shop.claude, name, skill_text(name))
+    shop.correct(*EMOJI)
+    shop.use("plan-work", "tidy-up")
+    before, found = snapshot(project_dir), {each["kind"]: each for each in json.loads(run("suggest", "--json"))}
+    assert found["refinement"]["target"] == str(shop.path)
+    for kind in ("refinement", "agent"):
+        assert found[kind]["diff"] in run("suggest", "--show", found[kind]["id"])
+        assert f"Wrote {found[kind]['target']}" in run("suggest", "--accept", found[kind]["id"])
+    assert "emoji" in shop.text
+    run("undo")
+    run("undo")
+    assert snapshot(project_dir) == before

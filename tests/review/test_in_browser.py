@@ -54,7 +54,8 @@ def test_it_reviews_with_the_keyboard(page, project_dir):
     page.keyboard.press("a")
     expect(page.get_by_role("status")).to_contain_text("Accepted three.")
     assert [state_of(each) for each in (one, two, three)] == ["dismissed", "deferred", "accepted"]
-    page.go_back()
+    with page.expect_event("load"):  # Back reloads, so that it never shows a decision as still open.
+        page.go_back()
     expect(page.get_by_role("heading", name="Accepted")).to_be_visible()
 
 
