@@ -19,8 +19,10 @@ from ingest.timeline import SessionData
 from ingest.vocabulary import Intent, Origin
 
 _IMPORTED_KEYS = ("imported", "durationMinutes", "metrics", "topCommands", "topFiles", "topTools", "activeSkills")
+# A label given while its session was being analysed still wins.
 _STORE_TURN = """
-    UPDATE ingest_turn SET kind = %s, intent = %s, workflow = %s, outcome = %s, phase = %s,
+    UPDATE ingest_turn SET kind = coalesce((SELECT kind FROM ingest_label WHERE uuid = ingest_turn.uuid), %s),
+        intent = %s, workflow = %s, outcome = %s, phase = %s,
         "before" = %s, "after" = %s, active_skills = %s
     WHERE uuid = %s"""
 # An import states its own source and reason, where it knows them.
