@@ -17,7 +17,10 @@ from ingest.timeline import SessionData
 
 
 def checksum(*values: object) -> str:
-    return hashlib.sha256(ascii(values).encode()).hexdigest()[:20]
+    digest = hashlib.sha256()
+    for value in values:
+        digest.update(value if isinstance(value, bytes) else ascii((value,)).encode())
+    return digest.hexdigest()[:20]
 
 
 def code_version() -> str:
@@ -65,6 +68,13 @@ class Observations:
                 self._loaded[id] = [self._cut(each) for each in load_sessions(self.listed().filter(project_id=id))]
         sessions = [session for id in ids for session in self._loaded[id]]
         return sorted(sessions, key=lambda session: (session.started_at, session.id))
+
+    def renewed(self) -> "Observations":
+        """As things stand now, keeping the loaded sessions of the projects that have not changed."""
+        fresh = Observations(self.config, self.now, self.progress)
+        same = {id for id, _ in fresh.signatures.items() & self.signatures.items()}
+        fresh._loaded = {id: sessions for id, sessions in self._loaded.items() if id in same}
+        return fresh
 
     def _cut(self, session: SessionData) -> SessionData:
         start, end = self.since or session.started_at, self.until or session.ended_at

@@ -1,33 +1,51 @@
 """Bringing patterns and proposals up to date with the observations."""
 
+from typing import TYPE_CHECKING
+
 from detection.models import LastRefresh, MinedProject, Proposal, StoredPattern, ViewedCandidate
 from detection.notices import write_notices
 from detection.observations import Observations, checksum, code_version
 from ingest import clock, installed
 from ingest.config import load_config
 from ingest.lock import ingest_lock
+from ingest.models import Session
 from ingest.progress import Progress, no_progress
+
+if TYPE_CHECKING:
+    from detection.candidates.mined import Mining
 
 
 def refresh(now: int, progress: Progress = no_progress, *, force: bool = False) -> None:
     """Does nothing unless sessions, labels, installed files, settings, decisions or the date have changed.
 
+    Mining can take a minute, so it is done before the lock is taken: ingestion goes on meanwhile.
     `force` first throws away all that earlier refreshes have kept, apart from the proposals.
     """
-    with ingest_lock():
-        if force:
+    if force:
+        with ingest_lock():
             discard_mined()
-        observations = Observations(load_config(), now, progress)
-        last = LastRefresh.objects.first() or LastRefresh()
-        signatures = {str(id): signature for id, signature in observations.signatures.items()}
-        files = installed.signature(project.path for project in observations.projects.values())
-        stamp = checksum(signatures, files, observations.config, clock.local_date(now), code_version(), _decisions())
-        if stamp == last.stamp:
+    seen = Observations(load_config(), now, progress)
+    stamp, last = _stamp(seen), LastRefresh.objects.get_or_create(id=1)[0]
+    if stamp == last.stamp:
+        return
+    from detection.candidates.mined import mine
+
+    session_ids = _session_ids()
+    mining = mine(seen)
+    with ingest_lock():
+        if not LastRefresh.objects.filter(stamp=last.stamp).exists() or not session_ids <= _session_ids():
+            refresh(now, progress)  # Another refresh came first, or what was mined has been forgotten since.
             return
+        observations = seen.renewed()
+        signatures = {str(id): signature for id, signature in observations.signatures.items()}
         observations.changed = {int(id) for id, _ in signatures.items() ^ last.projects.items()}
-        _refresh_all(observations)
+        _refresh_all(observations, mining)
         write_notices()
-        LastRefresh.objects.update_or_create(id=1, defaults={"stamp": stamp, "projects": signatures})
+        LastRefresh.objects.update(stamp=stamp, projects=signatures)
+
+
+def is_due(now: int) -> bool:
+    return not LastRefresh.objects.filter(stamp=_stamp(Observations(load_config(), now))).exists()
 
 
 def discard_mined() -> None:
@@ -40,18 +58,28 @@ def invalidate() -> None:
     LastRefresh.objects.update(stamp="")
 
 
+def _stamp(observations: Observations) -> str:
+    files = installed.signature(project.path for project in observations.projects.values())
+    today = clock.local_date(observations.now)
+    return checksum(observations.signatures, files, observations.config, today, code_version(), _decisions())
+
+
+def _session_ids() -> set[str]:
+    return set(Session.objects.listed().values_list("id", flat=True))
+
+
 def _decisions() -> list[tuple[str, str]]:
     return list(Proposal.objects.exclude(state=Proposal.State.PENDING).order_by("id").values_list("id", "state"))
 
 
-def _refresh_all(observations: Observations) -> None:
+def _refresh_all(observations: Observations, mining: "Mining") -> None:
     """Imported here, since most refreshes find nothing to do."""
     from detection.candidates.refreshing import refresh_candidates
     from detection.composition.proposals import refresh_agents
     from detection.effect.refreshing import refresh_effects
     from detection.refinement.proposals import refresh_refinements
 
-    refresh_candidates(observations)
+    refresh_candidates(observations, mining)
     refresh_refinements(observations)
     refresh_agents(observations)
     refresh_effects(observations)

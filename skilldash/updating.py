@@ -10,9 +10,14 @@ from skilldash.review.deferrals import wake_deferred
 
 
 def update(progress: Progress = no_progress) -> IngestReport:
+    report = read_new(progress)
+    refresh(clock.now(), progress)
+    return report
+
+
+def read_new(progress: Progress = no_progress) -> IngestReport:
     with ingest_lock():
         report = ingest(progress=progress)
         update_index()
         wake_deferred(clock.now())
-        refresh(clock.now(), progress)
     return report

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 
 from detection.candidates.catalogue import status_of
 from detection.candidates.inbox import evidence_fields, forms, load_candidates, pattern_of, place
-from detection.candidates.mined import ranked_patterns
+from detection.candidates.mined import mine
 from detection.models import Proposal, StoredPattern, ViewedCandidate
 from detection.observations import Observations
 from detection.patterns import Pattern
@@ -82,7 +82,7 @@ def _inbox(query: Query) -> tuple[list[Found], Counter[str]]:
 
 
 def _view(observations: Observations, query: Query) -> tuple[list[Found], Counter[str]]:
-    patterns = ranked_patterns(observations, keep=False)
+    patterns = mine(observations).patterns
     candidates = [pattern for pattern in patterns if not pattern.left_out]
     placements = place(candidates, load_candidates(), observations.now)
     pending = [each for each in placements if each.proposal.state == Proposal.State.PENDING]

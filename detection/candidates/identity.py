@@ -64,6 +64,8 @@ def part_marks(part: Recovery | Rule | FileGroup) -> Marks:
 
 def likeness(old: Fingerprint, new: Fingerprint) -> float:
     """Zero unless both are the same job. Of several that are, the closest scores highest."""
+    if old.key != new.key and old.subject.isdisjoint(new.subject) and old.turns.isdisjoint(new.turns):
+        return 0
     if old.kind != new.kind:
         weight = _retold(old, new) / 3
     elif old.key == new.key and (old.projects & new.projects or old.sessions & new.sessions):
@@ -125,7 +127,8 @@ def _retold(old: Fingerprint, new: Fingerprint) -> bool:
 
 
 def _jaccard(one: Marks, other: Marks) -> float:
-    return len(one & other) / max(len(one | other), 1)
+    shared = len(one & other)
+    return shared / max(len(one) + len(other) - shared, 1)
 
 
 def _contained(one: Marks, other: Marks) -> float:

@@ -1,6 +1,7 @@
 """Mining each project, unless what was found there last time still holds."""
 
 from collections import defaultdict
+from dataclasses import dataclass
 from datetime import datetime, time
 
 import msgspec
@@ -15,31 +16,45 @@ from ingest import clock
 from ingest.installed import ItemKind, installed_for, read_instructions
 
 
-def ranked_patterns(observations: Observations, *, keep: bool) -> list[Pattern]:
-    """Every pattern, best first. With `keep`, what is mined replaces what is stored."""
+@dataclass(frozen=True)
+class Mining:
+    patterns: list[Pattern]  # Ranked, the best first.
+    signatures: list[str]  # One for each group of projects.
+    fresh: list[MinedProject]  # Those that are not stored yet.
+
+    def store(self) -> None:
+        MinedProject.objects.exclude(signature__in=self.signatures).delete()
+        for each in self.fresh:
+            each.save()
+
+
+def mine(observations: Observations) -> Mining:
+    """Nothing is written."""
     groups, version = _groups(observations), code_version()
+    period = observations.since, observations.until
     patterns: list[Pattern] = []
-    signatures = []
+    signatures, fresh = [], []
     for done, group in enumerate(groups):
         known = _known(observations, group)
-        period = observations.since, observations.until
         sessions = [observations.signatures[id] for id in group]
         signatures.append(signature := checksum(sessions, period, known, observations.config, version))
         if stored := MinedProject.objects.filter(signature=signature).first():
             patterns += msgspec.msgpack.decode(stored.data, type=list[Pattern])
-            continue
-        from detection.mining import mine_project
+        else:
+            observations.progress("Finding patterns", done, len(groups))
+            mined = _mine_group(observations, group, known)
+            fresh.append(MinedProject(signature, msgspec.msgpack.encode(mined)))
+            patterns += mined
+    return Mining(rank(patterns, observations.config, _end_of_day(observations.now)), signatures, fresh)
 
-        observations.progress("Finding patterns", done, len(groups))
-        mined = mine_project(observations.sessions(group), known, observations.config)
-        for pattern in mined:
-            pattern.left_out = pattern.left_out or why_nothing_is_left(pattern)
-        if keep:
-            MinedProject.objects.create(signature=signature, data=msgspec.msgpack.encode(mined))
-        patterns += mined
-    if keep:
-        MinedProject.objects.exclude(signature__in=signatures).delete()
-    return rank(patterns, observations.config, _end_of_day(observations.now))
+
+def _mine_group(observations: Observations, group: list[int], known: list[Known]) -> list[Pattern]:
+    from detection.mining import mine_project
+
+    patterns = mine_project(observations.sessions(group), known, observations.config)
+    for pattern in patterns:
+        pattern.left_out = pattern.left_out or why_nothing_is_left(pattern)
+    return patterns
 
 
 def _end_of_day(now: int) -> int:

@@ -3,16 +3,19 @@
 from detection.candidates.catalogue import store_patterns
 from detection.candidates.identity import pattern_id
 from detection.candidates.inbox import update_inbox
-from detection.candidates.mined import ranked_patterns
+from detection.candidates.mined import Mining
 from detection.models import ViewedCandidate
 from detection.observations import Observations
 
 
-def refresh_candidates(observations: Observations) -> None:
-    patterns = ranked_patterns(observations, keep=True)
-    placements = update_inbox(patterns, observations)
-    proposal_ids = {pattern_id(each.pattern): each.proposal.id for each in placements}
-    store_patterns(patterns, proposal_ids, observations.config.threshold)
+def refresh_candidates(observations: Observations, mining: Mining) -> None:
+    mining.store()
+    placements = update_inbox(mining.patterns, observations)
+    proposal_ids = {pattern_id(each.pattern): each.proposal.id for each in placements if each.is_heir}
+    for each in placements:
+        if not each.is_heir:
+            each.pattern.left_out = f"It is the same job as {each.proposal.name}, which you {each.proposal.state}."
+    store_patterns(mining.patterns, proposal_ids, observations.config.threshold)
     _drop_viewed_without_evidence(observations)
 
 

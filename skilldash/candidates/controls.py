@@ -35,9 +35,10 @@ def settings_of(proposal: Proposal, choices: Choices) -> Settings:
 
 
 def revise(proposal: Proposal, choices: Choices) -> Choices:
+    pattern = pattern_of(proposal)
+    usual_scope = pattern.scope if pattern else proposal.scope
     if not choices.made:
-        pattern = pattern_of(proposal)
-        return replace(choices, name=_name_in(choices.text, proposal), scope=pattern.scope if pattern else "")
+        return replace(choices, name=_name_in(choices.text, proposal), scope=usual_scope)
     saved, new = settings_of(proposal, saved_choices(proposal)), _read(proposal, choices, "")
     old = _read(proposal, choices, "text_") if choices.get("text_scope") else saved
     typed_name = _name_in(choices.text, proposal)
@@ -51,6 +52,7 @@ def revise(proposal: Proposal, choices: Choices) -> Choices:
     return replace(
         choices,
         text=text,
+        made=bool(fields or choices.folder or text != proposal.draft or new.scope != usual_scope),
         fields={**fields, "scope": [new.scope]},
         typed=choices.typed and text == choices.text,
         name="" if name_problem(new.name) else new.name,

@@ -8,8 +8,9 @@ from dataclasses import dataclass, field
 
 from ingest import clock
 from skilldash.failures import EXPECTED, explain
+from skilldash.serving.refreshing import Refresher
 from skilldash.terminal import printable
-from skilldash.updating import update
+from skilldash.updating import read_new
 from skilldash.usage.page import prepare_default
 
 REST_SECONDS = 1.5
@@ -29,6 +30,7 @@ class Watcher:
     total: int = 0
     failure: str = ""
     warned: set[str] = field(default_factory=set)
+    refresher: Refresher = field(default_factory=Refresher)
 
     @property
     def first_reading(self) -> bool:
@@ -46,7 +48,8 @@ class Watcher:
         """One round. No failure ends the watching: the disk may be freed, or the settings mended."""
         self.round_began_at = clock.now()
         try:
-            read = update(self.report)
+            read = read_new(self.report)
+            self.refresher.refresh(clock.now(), self.report)
             if read.sessions or not self.checked_at:
                 prepare_default(clock.now())
             warnings, self.checked_at, self.failure = read.warnings, clock.now(), ""

@@ -153,3 +153,9 @@ def test_a_rule_is_not_written_over_a_file_that_changed_or_twice(client, project
     (project_dir / "CLAUDE.md").write_text("- Use pnpm.\n")
     assert "already holds these lines" in press(client, rule, "accept").text
     assert not Change.objects.exists()
+
+
+def test_deferring_an_untouched_candidate_does_not_freeze_it(client, candidate):
+    press(client, candidate, "defer")
+    candidate.refresh_from_db()
+    assert (candidate.state, candidate.edited, candidate.choices) == ("deferred", "", {})

@@ -6,7 +6,9 @@ from detection.refresh import refresh
 from ingest import clock
 from ingest.analysis.labels import relabel
 from ingest.models import Session
-from skilldash.updating import update
+from ingest.progress import no_progress
+from skilldash.serving import refreshing
+from skilldash.updating import read_new, update
 from tests.candidates.habits import regenerate_fixtures, the_candidate
 from tests.transcripts import Transcript
 
@@ -93,3 +95,42 @@ def test_a_habit_that_is_only_a_dangerous_command_is_filtered_out(config_dir, pr
     update()
     assert not Proposal.objects.filter(draft__contains="fixtures.sh").exists()
     assert StoredPattern.objects.filter(status="filtered", reason__contains="runs as root").exists()
+
+
+def test_what_is_forgotten_during_mining_is_not_stored(sessions, config_dir, project_dir, monkeypatch):
+    mine_project = mining.mine_project
+
+    def mine_and_lose_them(*arguments):
+        Session.objects.all().delete()
+        return mine_project(*arguments)
+
+    monkeypatch.setattr(mining, "mine_project", mine_and_lose_them)
+    regenerate_fixtures(config_dir, project_dir, [5])
+    update()
+    assert not (Proposal.objects.exists() or StoredPattern.objects.exists() or MinedProject.objects.exists())
+
+
+def test_a_session_that_arrives_during_mining_is_mined_next_time(sessions, config_dir, project_dir, monkeypatch):
+    mine_project = mining.mine_project
+
+    def mine_while_reading(*arguments):
+        monkeypatch.setattr(mining, "mine_project", mine_project)
+        regenerate_fixtures(config_dir, project_dir, [6])
+        read_new()
+        return mine_project(*arguments)
+
+    monkeypatch.setattr(mining, "mine_project", mine_while_reading)
+    regenerate_fixtures(config_dir, project_dir, [5])
+    assert [the_candidate().occurrences, the_candidate().occurrences] == [5, 6]
+
+
+def test_the_server_leaves_a_large_refresh_to_a_process_and_then_rests(mined, config_dir, project_dir, monkeypatch):
+    monkeypatch.setattr(refreshing, "MANY_SESSIONS", 1)
+    regenerate_fixtures(config_dir, project_dir, [5])
+    read_new()
+    refresher, now = refreshing.Refresher(), clock.now()
+    refresher.refresh(now, no_progress)
+    assert refresher.child.wait() == 0
+    for _ in range(2):
+        refresher.refresh(now, no_progress)
+    assert (refresher.child, mined) == (None, [])

@@ -84,16 +84,16 @@ def test_it_shows_progress_until_the_first_reading_ends(client, monkeypatch):
 
 
 def test_it_keeps_watching_after_a_failure_and_says_it_once(db, monkeypatch):
-    watcher, said, update = watching.Watcher(watching=True), [], watching.update
+    watcher, said, update = watching.Watcher(watching=True), [], watching.read_new
 
     def fail(progress):
         raise UserError("The disk is full.")
 
-    monkeypatch.setattr(watching, "update", fail)
+    monkeypatch.setattr(watching, "read_new", fail)
     watcher.check(said.append)
     watcher.check(said.append)
     assert (watcher.failure, said) == ("The disk is full.", ["The disk is full."])
 
-    monkeypatch.setattr(watching, "update", update)
+    monkeypatch.setattr(watching, "read_new", update)
     watcher.check(said.append)
     assert watcher.checked_at and not watcher.failure

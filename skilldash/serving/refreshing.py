@@ -1,0 +1,36 @@
+"""Refreshing while serving. Mining a large project in a thread would starve the pages and the reading."""
+
+import subprocess
+import sys
+from dataclasses import dataclass
+
+from detection.models import MinedProject
+from detection.refresh import is_due, refresh
+from ingest.models import Session
+from ingest.progress import Progress
+
+MANY_SESSIONS = 1000
+REST_MILLISECONDS = 30_000  # A session in progress makes a refresh due again at once.
+
+
+@dataclass
+class Refresher:
+    child: subprocess.Popen[bytes] | None = None
+    resting_until: int = 0
+
+    def refresh(self, now: int, progress: Progress) -> None:
+        """The first one is done here whatever its size, because its progress is shown."""
+        if self.child:
+            self._collect(self.child, now, progress)
+        elif Session.objects.count() < MANY_SESSIONS or not MinedProject.objects.exists():
+            refresh(now, progress)
+        elif now >= self.resting_until and is_due(now):
+            command, quiet = [sys.executable, "-P", "-m", "skilldash", "discover"], subprocess.DEVNULL
+            self.child = subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet)
+
+    def _collect(self, child: subprocess.Popen[bytes], now: int, progress: Progress) -> None:
+        if child.poll() is None:
+            return
+        self.child, self.resting_until = None, now + REST_MILLISECONDS
+        if child.returncode:
+            refresh(now, progress)  # It fails here too, where the failure can be shown.
