@@ -38,6 +38,11 @@ def _is_assigned_secret(match: re.Match[str]) -> bool:
     return value[0] in "\\\"'" or match["sign"] == "=" or len(value) >= 16 or any(map(str.isdigit, value))
 
 
+def _is_not_a_figure(match: re.Match[str]) -> bool:
+    """In `PASS_THRESHOLD=7.5` the telling word is not what the variable holds."""
+    return _is_literal(match) and not (match["suffix"] and _COUNT.fullmatch(match["secret"]))
+
+
 def _looks_random(match: re.Match[str]) -> bool:
     return _is_literal(match) and (len(match["secret"]) >= 20 or not match["secret"].isalpha())
 
@@ -91,7 +96,8 @@ _CONTEXTS = (
     _Rule(("cookie:",), re.compile(r"""(?i)cookie: *(?P<secret>[^\s="']{1,80}=[^\n"']{1,2000})""")),
     _Rule(
         (*_NAMES, "pwd", "credential", "auth"),
-        re.compile(r"(?:KEY|TOKEN|SECRET|PASS(?:WORD|WD)?|_PWD|CREDENTIALS?|AUTH)(?:_[A-Z0-9_]{0,30})?=" + _VALUE),
+        re.compile(r"(?:KEY|TOKEN|SECRET|PASS(?:WORD|WD)?|_PWD|CREDENTIALS?|AUTH)(?P<suffix>_\w{0,30})?=" + _VALUE),
+        _is_not_a_figure,
     ),
     _Rule(
         _NAMES,

@@ -1,4 +1,5 @@
 import json
+import shutil
 import tracemalloc
 
 import pytest
@@ -34,13 +35,14 @@ def texts():
 @given(cuts=st.lists(st.floats(0, 1), max_size=8))
 def test_any_split_into_appends_gives_the_same_result(config_dir, cuts):
     start_afresh()
+    shutil.rmtree(config_dir)
     session = busy(config_dir).save()
-    ingest([session.path])
+    ingest()
     at_once, whole = snapshot(), session.path.read_bytes()
     start_afresh()
     for cut in sorted([*cuts, 1]):
         session.path.write_bytes(whole[: int(cut * len(whole))])
-        assert ingest([session.path]).skipped_lines == 0
+        assert ingest().skipped_lines == 0
     assert snapshot() == at_once
 
 
