@@ -3,7 +3,10 @@
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable
-from statistics import fmean, median
+from itertools import chain
+from statistics import median
+
+from msgspec.structs import replace
 
 from detection.evidence.corpus import Corpus
 from detection.evidence.paths import in_project
@@ -12,7 +15,7 @@ from ingest.clock import MINUTE
 from ingest.timeline import SessionData
 
 _MOST = 0.7
-_SAMPLE = 60  # The latest sessions stand for the rest.
+_SAMPLE = 30  # The latest turns stand for the rest.
 
 
 class Enricher:
@@ -22,6 +25,7 @@ class Enricher:
         self.starts = [session.started_at for session in corpus.sessions]
         self.paths = {session.project_id: session.project_path for session in corpus.sessions}
         self.turns = {(episode.session.id, episode.turn.uuid): episode.turn for episode in corpus.episodes}
+        self.contexts: dict[tuple[str, ...], Context] = {}
 
     def enrich(self, pattern: Pattern) -> None:
         pattern.occurrences.sort(key=lambda each: each.at)
@@ -33,29 +37,44 @@ class Enricher:
 
     def _context(self, pattern: Pattern) -> Context:
         latest = pattern.occurrences[-_SAMPLE:]
-        sessions = [self.sessions[id] for id in dict.fromkeys(each.session_id for each in latest)]
+        ids = tuple(dict.fromkeys(each.session_id for each in latest))
+        if ids not in self.contexts:
+            self.contexts[ids] = _shared_by([self.sessions[id] for id in ids])
+        shared = self.contexts[ids]
         turns = [turn for each in latest if (turn := self.turns.get((each.session_id, each.turn_uuid)))]
-        designs = (found["name"] for session in sessions for found in session.summary.get("designPatterns", ()))
-        # A request's own words would give every one of its turns the same intent.
-        intents = [] if pattern.words else _usual((turn.intent for turn in turns), 1, _MOST * len(turns))
-        files = (path for path in _listed(sessions, "topFiles") if in_project(path) and path != pattern.key)
-        several = max(min(3, len(sessions)), len(sessions) / 2)
-        return Context(
-            intent="".join(intents or _usual((session.intent for session in sessions), 1, _MOST * len(sessions))),
-            domains=_usual(_listed(sessions, "problemDomains"), 5, several),
-            workflow="".join(_usual((each.workflow for each in turns or sessions), 1, _MOST * len(turns or sessions))),
-            success_rate=round(fmean(each.succeeded for each in pattern.occurrences), 2),
-            minutes=round(median(session.ended_at - session.started_at for session in sessions) / MINUTE, 1),
-            design_patterns=_usual(designs, 3, several),
-            files=_usual(files, 5, several),
-            tools=_usual((name for name in _listed(sessions, "topTools") if name != pattern.key), 5, several),
-            phase="".join(_usual((turn.phase for turn in turns), 1, len(turns) * 0.8)),
+        return replace(
+            shared,
+            # A request's own words would give every one of its turns the same intent.
+            intent=("" if pattern.words else _of_most([turn.intent for turn in turns])) or shared.intent,
+            workflow=_of_most([turn.workflow for turn in turns]) if turns else shared.workflow,
+            phase=_of_most([turn.phase for turn in turns]),
+            success_rate=round(sum(each.succeeded for each in pattern.occurrences) / len(pattern.occurrences), 2),
+            files=[path for path in shared.files if path != pattern.key][:5],
+            tools=[name for name in shared.tools if name != pattern.key][:5],
         )
 
 
-def _listed(sessions: list[SessionData], key: str) -> Iterable[str]:
-    return (value for session in sessions for value in session.summary.get(key, ()))
+def _shared_by(sessions: list[SessionData]) -> Context:
+    needed = max(min(3, len(sessions)), len(sessions) / 2)
+
+    def usual(values: Iterable[str]) -> list[str]:
+        return [value for value, count in Counter(values).most_common() if count >= needed]
+
+    def listed(key: str) -> list[str]:
+        return usual(chain.from_iterable(session.summary.get(key, ()) for session in sessions))
+
+    return Context(
+        intent=_of_most([session.intent for session in sessions]),
+        domains=listed("problemDomains")[:5],
+        workflow=_of_most([session.workflow for session in sessions]),
+        minutes=round(median(session.ended_at - session.started_at for session in sessions) / MINUTE, 1),
+        design_patterns=usual(found["name"] for each in sessions for found in each.summary.get("designPatterns", ()))[
+            :3
+        ],
+        files=list(filter(in_project, listed("topFiles"))),
+        tools=listed("topTools"),
+    )
 
 
-def _usual(values: Iterable[str], limit: int, at_least: float) -> list[str]:
-    return [value for value, count in Counter(filter(None, values)).most_common(limit) if count >= at_least]
+def _of_most(values: list[str]) -> str:
+    return next((value for value in set(values) if values.count(value) >= _MOST * len(values)), "")

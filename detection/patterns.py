@@ -1,10 +1,19 @@
 """A pattern and its evidence, as plain data that msgspec can store and read back."""
 
+from datetime import date
 from enum import StrEnum
+from functools import lru_cache
 
 from msgspec import Struct, field
 
-from ingest.clock import local_date
+from ingest.clock import MINUTE, local_date
+
+_QUARTER_HOUR = 15 * MINUTE  # Every time zone's day begins on one.
+
+
+@lru_cache(maxsize=1 << 16)
+def _date_of(quarter_hour: int) -> date:
+    return local_date(quarter_hour * _QUARTER_HOUR)
 
 
 class Kind(StrEnum):
@@ -178,7 +187,7 @@ class Pattern(Struct, omit_defaults=True):
 
     @property
     def days(self) -> int:
-        return len({local_date(each.at) for each in self.occurrences})
+        return len({_date_of(each.at // _QUARTER_HOUR) for each in self.occurrences})
 
     @property
     def first_seen(self) -> int:

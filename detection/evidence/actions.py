@@ -3,22 +3,25 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
+from itertools import chain
 from statistics import fmean
 
 from detection.evidence import paths
-from detection.evidence.commands import usual_command, usual_folder
+from detection.evidence.commands import SAMPLE, usual_command, usual_folder
 from detection.evidence.corpus import Episode, count_units
 from detection.evidence.roles import Sort, role_of, sort_of, step_specificity
 from detection.patterns import Action
 
 _SUMMARY = re.compile(r" --(?:stat|name-only|name-status)")  # A glance before the diff itself.
-_SAMPLE = 300  # The latest turns say enough about order and wording.
+_ORDERED = 100  # The latest turns say enough about order.
 
 
 def support(episodes: Sequence[Episode]) -> Counter[str]:
     """The sessions in which each feature was seen."""
-    seen = {(episode.unit, feature) for episode in episodes for feature in episode.features}
-    return Counter(feature for _, feature in sorted(seen))
+    seen: dict[str, dict[str, int]] = defaultdict(dict)
+    for episode in episodes:
+        seen[episode.unit].update(episode.features)
+    return Counter(chain.from_iterable(seen.values()))
 
 
 def actions_of(episodes: Sequence[Episode], names: Collection[str], optional: Collection[str] = ()) -> list[Action]:
@@ -59,7 +62,7 @@ def usual_checks(episodes: Sequence[Episode], share: float) -> list[Action]:
 def usual_order(episodes: Sequence[Episode], names: Collection[str]) -> list[str]:
     """By how often each step comes before each of the others."""
     before: Counter[tuple[str, str]] = Counter()
-    for episode in episodes[-_SAMPLE:]:
+    for episode in episodes[-_ORDERED:]:
         seen = [name for name in episode.features if name in names]
         before.update((first, second) for index, first in enumerate(seen) for second in seen[index + 1 :])
 
@@ -78,10 +81,10 @@ def action_of(episodes: Sequence[Episode], name: str, *, optional: bool = False)
     if name.startswith(("edit", "write ")):
         action.files = _usual_files(having, name)
         return action
-    runs = [(episode.unit, run) for episode in having[-_SAMPLE:] for run in episode.runs if run.name == name]
+    runs = [(episode.unit, run) for episode in having[-3 * SAMPLE :] for run in episode.runs if run.name == name]
     runs = [(unit, run) for unit, run in runs if not run.call.failed] or runs
     whole = [(unit, run) for unit, run in runs if not _SUMMARY.search(run.text)]
-    if name.startswith("git diff") and len({unit for unit, _ in whole}) >= action.sessions / 3:
+    if name.startswith("git diff") and len({unit for unit, _ in whole}) >= len({unit for unit, _ in runs}) / 3:
         runs = whole
     action.command = usual_command((unit, run.text) for unit, run in runs if run.text)
     action.folder = usual_folder((unit, run.folder) for unit, run in runs)

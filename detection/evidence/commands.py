@@ -3,38 +3,51 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import pairwise
 
 from detection.evidence.placeholders import forms_of, template_of, tokens_of
 
 _QUERY_FLAGS = ("--json", "--jq", "--format", "--template", "--fields", "--query")
 _USUAL = 0.4  # The share of sessions from which a word belongs to the command.
-_SAMPLE = 400
+SAMPLE = 24  # The latest sessions say how a command is written now,
+_EACH = 4  # and so do the first few of its forms in each.
+
+Tokens = tuple[str, ...]
 
 
 def usual_command(runs: Iterable[tuple[str, str]]) -> str:
     """`runs` are (unit, command). The result is one of them, so its words are known to go together."""
-    commands = [(unit, tokens_of(text)) for unit, text in dict.fromkeys(runs)][-_SAMPLE:]
-    units = len({unit for unit, _ in commands})
-    if not units:
-        return ""
+    by_unit: dict[str, dict[str, None]] = defaultdict(dict)
+    for unit, text in runs:
+        by_unit[unit][text] = None
+    return _usual(tuple(tuple(texts)[:_EACH] for texts in by_unit.values())[-SAMPLE:])
+
+
+@lru_cache(maxsize=2048)
+def _usual(sessions: tuple[tuple[str, ...], ...]) -> str:
+    units = len(sessions)
+    commands = [(unit, tokens_of(text)) for unit, texts in enumerate(sessions) for text in texts]
     support = _support((unit, form) for unit, tokens in commands for token in tokens for form in forms_of(token))
     stable = {form for form, count in support.items() if count >= max(min(units, 2 + (units > 3)), _USUAL * units)}
-    commands = _with_usual_queries(commands)
-    stable |= {token for _, tokens in commands for flag, token in pairwise(tokens) if flag in _QUERY_FLAGS}
-    templates = [(unit, template_of(tokens, stable)) for unit, tokens in commands]
-    shares = _support((unit, token) for unit, template in templates for token in template)
-    whole = _support((unit, " ".join(template)) for unit, template in templates)
+    if any(flag in support for flag in (*_QUERY_FLAGS, "-q")):
+        commands = _with_usual_queries(commands)
+        stable |= {token for _, tokens in commands for flag, token in pairwise(tokens) if flag in _QUERY_FLAGS}
+    templates = {tokens: template_of(tokens, stable) for tokens in {tokens for _, tokens in commands}}
+    shares = _support((unit, token) for unit, tokens in commands for token in templates[tokens])
+    whole = _support((unit, " ".join(templates[tokens])) for unit, tokens in commands)
 
-    def typicality(template: tuple[str, ...]) -> tuple[float, str]:
-        words = sum(shares[token] / units - (0.7 if token.startswith("<") else 0.5) for token in set(template))
+    def typicality(template: Tokens) -> tuple[float, str]:
+        words = sum(
+            shares[token] / units - (0.7 if token.startswith("<") else 0.5) for token in dict.fromkeys(template)
+        )
         repeats = len(template) - len(set(template))
         return words + whole[" ".join(template)] / units - 0.01 * repeats, " ".join(template)
 
-    return max(typicality(template) for template in {template for _, template in templates})[1]
+    return max(map(typicality, set(templates.values())), default=(0, ""))[1]
 
 
-def _with_usual_queries(commands: list[tuple[str, tuple[str, ...]]]) -> list[tuple[str, tuple[str, ...]]]:
+def _with_usual_queries(commands: list[tuple[int, Tokens]]) -> list[tuple[int, Tokens]]:
     """A list of fields is never quite the same twice, and a blank would be no help: take the most typical."""
     commands = [(unit, _without_filter(tokens)) for unit, tokens in commands]
     values = defaultdict(list)
@@ -48,7 +61,7 @@ def _with_usual_queries(commands: list[tuple[str, tuple[str, ...]]]) -> list[tup
     ]
 
 
-def _without_filter(tokens: tuple[str, ...]) -> tuple[str, ...]:
+def _without_filter(tokens: Tokens) -> Tokens:
     """A filter fits only the fields that it was written for, and the fields can be read without it."""
     if tokens[:1] != ("gh",):
         return tokens
@@ -58,16 +71,16 @@ def _without_filter(tokens: tuple[str, ...]) -> tuple[str, ...]:
     return tokens
 
 
-def _most_typical(values: list[tuple[str, str]]) -> str:
+def _most_typical(values: list[tuple[int, str]]) -> str:
     units = len({unit for unit, _ in values})
     shares = _support((unit, word) for unit, value in values for word in re.findall(r"\w+", value))
     return max(
         sorted({value for _, value in values}),
-        key=lambda value: sum(shares[word] / units - 0.45 for word in set(re.findall(r"\w+", value))),
+        key=lambda value: sum(shares[word] / units - 0.45 for word in dict.fromkeys(re.findall(r"\w+", value))),
     )
 
 
-def _support(seen: Iterable[tuple[str, str]]) -> Counter[str]:
+def _support(seen: Iterable[tuple[int, str]]) -> Counter[str]:
     return Counter(item for _, item in set(seen))
 
 

@@ -7,7 +7,7 @@ from itertools import takewhile
 from detection.evidence.placeholders import tokens_of
 
 _ERROR = re.compile(
-    r"(?i)error|fail|fatal|panic|exception|cannot|can't|could not|unable|not found|denied|no such|unknown|invalid"
+    r"error|fail|fatal|panic|exception|cannot|can't|could not|unable|not found|denied|no such|unknown|invalid"
     r"|unrecogni[sz]ed|not recogni[sz]ed|undefined|missing|rejected|refus|not allowed|no module|blocked"
     r"|no matches|were modified|must |\S:\d+"
     r"|エラー|失敗|错误|失败"
@@ -21,7 +21,7 @@ _VARYING = (
 )
 _QUOTED = re.compile(r"""(?<!\w)['"`‘]([^'"`’]{1,400})(?:['"`’]|$)""")
 _OUTAGE = re.compile(
-    r"(?i)timed? ?out|ECONNRESET|ENOTFOUND|could not resolve host|rate limit|network is|\b50[234]\b|temporar"
+    r"timed? ?out|econnreset|enotfound|could not resolve host|rate limit|network is|\b50[234]\b|temporar"
 )
 _MISUSE = re.compile(
     r"(?i)not found|not recogni|unrecogni|unknown (?:command|option|flag|argument)|no module named|no such file|ENOENT"
@@ -36,13 +36,21 @@ def error_lines(output: str) -> dict[str, str]:
     """Each telling line in its general forms, with the line itself. An outage teaches nothing."""
     lines = [line.strip() for line in output.splitlines() if line.strip() and not line.startswith("Exit code")]
     found: dict[str, str] = {}
-    for line in [line for line in lines if _ERROR.search(line)] or lines[:1]:
-        for general in dict.fromkeys([_QUOTED.sub(_keep_word, line), _QUOTED.sub("'<name>'", line)]):
-            for pattern, placeholder in _VARYING:
-                general = pattern.sub(placeholder, general)
-            if len(general) >= 12 and not _EMPTY.match(general) and not _OUTAGE.search(line):
-                found.setdefault(general[:_LONGEST], line)
+    for line in [line for line in lines if _ERROR.search(line.lower())] or lines[:1]:
+        for general in _general_forms(line):
+            found.setdefault(general, line)
     return found
+
+
+@lru_cache(maxsize=1 << 14)
+def _general_forms(line: str) -> list[str]:
+    forms = []
+    for general in dict.fromkeys([_QUOTED.sub(_keep_word, line), _QUOTED.sub("'<name>'", line)]):
+        for pattern, placeholder in _VARYING:
+            general = pattern.sub(placeholder, general)
+        if len(general) >= 12 and not _EMPTY.match(general):
+            forms.append(general[:_LONGEST])
+    return [] if forms and _OUTAGE.search(line.lower()) else forms
 
 
 def is_misuse(error: str) -> bool:

@@ -1,6 +1,7 @@
 """What a path says about a file."""
 
 import re
+from functools import lru_cache
 from pathlib import PurePosixPath
 
 _TEST_AFFIX = re.compile(r"^(?:tests?|specs?)[_-]|[._-](?:tests?|specs?)$|Tests?$")
@@ -24,6 +25,7 @@ def folder_of(path: str) -> str:
     return path.rpartition("/")[0]
 
 
+@lru_cache(maxsize=1 << 14)
 def subject_of(path: str) -> str:
     """The same for a source file and its test."""
     return _TEST_AFFIX.sub("", PurePosixPath(path).stem).lower()

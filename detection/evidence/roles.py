@@ -152,6 +152,7 @@ def is_command(name: str) -> bool:
     return name != "edit" and not name.startswith(("edit ", "write ", "delegate "))
 
 
+@lru_cache(maxsize=1 << 14)
 def job_name(step: Step) -> str:
     """A step's name without a proxy in front of it, and with the argument that makes it another job."""
     name = step.name

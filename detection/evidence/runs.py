@@ -40,10 +40,13 @@ class RunReader:
         }
         spellings = "|".join(_spellings(root) for root in sorted(roots, key=len, reverse=True))
         self.root = re.compile(rf"(?:{spellings})(?:([/\\])(?=[\w.*])|[/\\]?(?![\w.-]))", re.IGNORECASE)
+        self.names = {root.rpartition("/")[2] for root in roots}
         self.built: set[str] = set()
 
     def relative(self, text: str) -> str:
-        return self.root.sub(lambda found: "" if found[1] else ".", text) if "/" in text or "\\" in text else text
+        if not any(map(text.__contains__, self.names)):
+            return text
+        return self.root.sub(lambda found: "" if found[1] else ".", text)
 
     def runs(self, turn: TurnData, skill: str) -> list[Run]:
         runs = []
