@@ -5,13 +5,13 @@ from functools import cache
 
 import msgspec
 
+from detection.candidates.inbox import pattern_of
 from detection.effect.aims import Aim, candidate_aim
 from detection.effect.matching import Turns
 from detection.effect.measuring import measure, turns_of
 from detection.effect.refinements import refinement_aim
 from detection.models import Effect, Proposal
 from detection.observations import Observations, checksum, code_version
-from detection.patterns import Pattern
 from detection.refinement.hunks import hunks_of, rejected_ids
 from ingest.models import Session
 from ingest.repositories import is_inside
@@ -65,7 +65,7 @@ def _aim(proposal: Proposal, sessions: Sequence[Turns]) -> Aim:
         rejected = rejected_ids(proposal.choices.get("fields", {}))
         return refinement_aim([hunk for hunk in hunks_of(proposal) if hunk.id not in rejected], proposal.name)
     skill = "" if proposal.home == Proposal.Home.RULE else proposal.name
-    if "pattern" not in proposal.details:  # Its evidence has been forgotten.
+    if not (pattern := pattern_of(proposal)):  # Its evidence has been forgotten.
         return Aim(skill=skill, on_use=True)
     said = {episode.turn.uuid: episode.words for turns in sessions for episode in turns}
-    return candidate_aim(msgspec.convert(proposal.details["pattern"], Pattern), skill, said)
+    return candidate_aim(pattern, skill, said)

@@ -1,11 +1,11 @@
 """Each measure of a comparison as a row of its table."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from detection.effect.results import Comparison, Interval, Measure, Side, Trouble
 from skilldash.charts.axes import share
-from skilldash.usage.wording import NOTHING, counted
+from skilldash.usage.wording import NOTHING, counted, rate
 
 _TROUBLES = {
     Trouble.FAILURE: "the failure came back",
@@ -20,6 +20,7 @@ class Cell:
     interval: str = ""
     sample: str = ""
     marks: tuple[str, ...] = ()  # Where the low end, the value and the high end lie on the row's scale.
+    brief: str = ""  # For a sentence: the value, with its denominator if it is a rate.
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class EffectRow:
 
     @property
     def finding(self) -> str:
-        return f"{self.label}: {self.before.value} before, {self.after.value} after." if self.direction else ""
+        return f"{self.label}: {self.before.brief} before, {self.after.brief} after."
 
 
 def effect_rows(comparison: Comparison) -> list[EffectRow]:
@@ -49,7 +50,7 @@ def effect_rows(comparison: Comparison) -> list[EffectRow]:
 def _rate_row(label: str, measure: Measure) -> EffectRow:
     def cell(side: Side) -> Cell:
         sample = f"{side.hits:,} of {side.opportunities:,} in {counted(side.sessions, 'session')}"
-        return _cell(side.estimate, "{:.0%}".format, sample, top=1)
+        return replace(_cell(side.estimate, "{:.0%}".format, sample, top=1), brief=rate(side.hits, side.opportunities))
 
     change = _cell(measure.change, lambda points: f"{round(100 * points):+}".replace("-", "−"), unit=" points")
     return _row(label, measure, cell, change)
@@ -79,4 +80,5 @@ def _cell(
     if not estimate:
         return Cell()
     marks = tuple(share(min(1, each / top)) for each in (estimate.low, estimate.value, estimate.high)) if top else ()
-    return Cell(text(estimate.value) + unit, f"{text(estimate.low)} to {text(estimate.high)}", sample, marks)
+    value = text(estimate.value) + unit
+    return Cell(value, f"{text(estimate.low)} to {text(estimate.high)}", sample, marks, brief=value)

@@ -67,7 +67,8 @@ class Answer:
         if self.verdict == Verdict.NO_CHANGE:
             return f"After {seen}, no difference is larger than chance would explain."
         if self.verdict != Verdict.TOO_EARLY:
-            return " ".join(row.finding for row in self.rows if row.finding)
+            first = {row.direction: row for row in reversed(self.rows)}
+            return " ".join(first[direction].finding for direction in (-1, 1) if direction in first)
         if (earlier := self.comparison.calls.before.sessions) < FEWEST_SESSIONS:
             return f"{seen} so far. With {counted(earlier, 'session')} before it, there is too little to compare with."
         return f"{seen} so far."

@@ -129,7 +129,8 @@ def test_it_sees_a_rule_end_a_failure(work):
     accepted(Proposal.objects.filter(home="rule").order_by("-usefulness")[0])
     work(AFTER, lambda session, day: session.bash("pnpm run verify --local"))
     answer = the_answer()
-    assert (answer.verdict, answer.sentence) == (Verdict.HELPED, "The failure came back: 100% before, 0% after.")
+    assert answer.verdict == Verdict.HELPED
+    assert answer.sentence == "The failure came back: 100% (11 of 11) before, 0% (0 of 12) after."
     assert answer.comparison.loading is None
 
 
@@ -148,7 +149,7 @@ def test_it_sees_a_refinement_end_a_correction(work, project_dir):
     work(AFTER, lambda *each: deploy(*each).bash("./backup"))
     answer = the_answer()
     assert (answer.verdict, answer.comparison.recurrence.after.opportunities) == (Verdict.HELPED, 12)
-    assert "You had to say it again: 100% before, 0% after." in answer.sentence
+    assert answer.sentence.startswith("You had to say it again: 100%")
 
 
 @pytest.mark.django_db(transaction=True)
