@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from msgspec import structs
+
 from detection.effect import intervals
 from detection.effect.results import (
     FEWEST_SESSIONS,
@@ -47,7 +49,7 @@ Period = Sequence[Opportunity]  # Oldest first.
 
 
 def compare(before: Period, after: Period, question: Question) -> Comparison:
-    recurrence = _recurrence(before, after) if question.troubles else None
+    recurrence = _recurrence(before, after, question) if question.troubles else None
     corrections = _rates(before, after, lambda each: each.corrected, better=-1, decides=question.same_job)
     calls = _calls(before, after, decides=question.same_job)
     loading = _loading(before, after, question) if question.can_miss else None
@@ -64,9 +66,12 @@ def compare(before: Period, after: Period, question: Question) -> Comparison:
     )
 
 
-def _recurrence(before: Period, after: Period) -> Measure:
+def _recurrence(before: Period, after: Period, question: Question) -> Measure:
     earlier = _without_last_straw(before, lambda each: each.troubled)
-    return _rates(earlier, after, lambda each: each.troubled, better=-1)
+    found = _rates(earlier, after, lambda each: each.troubled, better=-1)
+    # Files form a group because they had changed together, so the time before is bound to look good.
+    flattered = question.troubles == [Trouble.FORGOTTEN_FILE] and found.direction < 0
+    return structs.replace(found, decides=not flattered)
 
 
 def _loading(before: Period, after: Period, question: Question) -> Measure:

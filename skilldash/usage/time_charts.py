@@ -7,7 +7,7 @@ from ingest.vocabulary import MessageKind, Route
 from skilldash.charts.chart import Chart, Row, Series, Shape
 from skilldash.charts.geometry import WEEKDAYS
 from skilldash.usage.activity import Totals
-from skilldash.usage.periods import Grain, Period
+from skilldash.usage.periods import Period
 from skilldash.usage.window import Window
 from skilldash.usage.wording import compact, day_name, rate
 
@@ -17,6 +17,7 @@ ROUTES = {
     Route.AGENT: Series("Used by an agent", "tone-3"),
 }
 _FEW = 10  # A rate of fewer cases is drawn hollow.
+_DAYS_WITHOUT_YEARS = 270
 
 Figures = TypeVar("Figures")
 Point = tuple[Sequence[float], Sequence[str], bool]  # A row's values and cells, and whether it is faint.
@@ -152,8 +153,9 @@ def _rows(
 ) -> list[Row]:
     """`behind` gives the filters, other than the dates, that lead to a period's sessions."""
     rows = []
+    by_month = (window.periods[-1].last - window.periods[0].first).days > _DAYS_WITHOUT_YEARS
     for period in window.periods:
-        caption = f"{period.first:%b %Y}" if window.grain == Grain.MONTH else f"{period.first.day} {period.first:%b}"
+        caption = f"{period.first:%b %Y}" if by_month else f"{period.first.day} {period.first:%b}"
         if (found := figures.get(period.key)) is None:
             rows.append(Row("", "", (), (), caption))
         else:

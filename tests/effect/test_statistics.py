@@ -1,3 +1,5 @@
+from statistics import fmean
+
 import pytest
 
 from detection.effect import intervals
@@ -17,9 +19,10 @@ def period(name, sessions, *, turns=1, troubled=False, loaded=True, calls=10):
     ]
 
 
-@pytest.mark.parametrize("name", NO_EFFECT)
-def test_it_seldom_claims_an_effect_where_there_is_none(name):
-    assert shares(*NO_EFFECT[name], CLAIMS, histories=30, looks=(10, 40))[-1] <= 0.1
+def test_it_seldom_claims_an_effect_where_there_is_none():
+    """Pooled: 30 histories of one kind are too few to tell 3% from 10%."""
+    claimed = [shares(*world, CLAIMS, histories=30, looks=(10, 40))[-1] for world in NO_EFFECT.values()]
+    assert fmean(claimed) <= 0.07
 
 
 @pytest.mark.parametrize("name", [name for name in PLANTED if name != "Failures fall from 40% to 20%"])
@@ -64,3 +67,8 @@ def test_it_calls_fewer_failures_at_the_price_of_more_calls_mixed():
 
 def test_it_does_not_judge_a_rule_by_the_size_of_unlike_jobs():
     assert compare(period("a", 20), period("b", 20, calls=30), RULE).verdict == Verdict.NO_CHANGE
+
+
+def test_it_does_not_blame_a_rule_when_its_files_drift_apart():
+    found = compare(period("a", 20), period("b", 20, troubled=True), Question([Trouble.FORGOTTEN_FILE]))
+    assert found.verdict == Verdict.NO_CHANGE

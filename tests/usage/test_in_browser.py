@@ -35,5 +35,6 @@ def test_it_keeps_the_filter_in_the_address_without_javascript(open_page, config
     page.goto("/usage/")
     page.get_by_label("Project").select_option(label="blog")
     page.get_by_role("button", name="Apply").click()
+    page.wait_for_url(re.compile(r"project=\d"))
     page.reload()
     expect(page.locator("#chart-activity svg title")).to_contain_text("14 Aug 2025")
