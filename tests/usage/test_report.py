@@ -109,7 +109,14 @@ def test_it_follows_a_session_that_grows(config_dir, report):
 
 
 @pytest.mark.parametrize(
-    "arguments", [("--since", "soon"), ("--as-of", "2026-13-01"), ("--project", "/no/such"), ("--dry-run",)]
+    "arguments",
+    [
+        ("--since", "soon"),
+        ("--as-of", "2026-13-01"),
+        ("--as-of", "9999-12-31"),
+        ("--project", "/no/such"),
+        ("--dry-run",),
+    ],
 )
 def test_it_names_a_bad_value(markdown, arguments):
     with pytest.raises(CommandError, match=re.escape(arguments[-1])):

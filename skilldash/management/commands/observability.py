@@ -15,6 +15,8 @@ from skilldash.usage.markdown import as_markdown
 from skilldash.usage.report import build_report
 from skilldash.usage.scope import FOREVER, Scope, project_or_folder
 
+_YEAR_3000 = 32_503_680_000_000
+
 
 class Command(SkilldashCommand):
     help = "Read what is new, and report how skills, commands and agents were used."
@@ -56,6 +58,8 @@ class Command(SkilldashCommand):
 
     def _report(self, options: dict[str, Any]) -> None:
         now, until = clock.now(), parse_as_of(options["as_of"])
+        if until is not None and not 0 < until < _YEAR_3000:
+            raise UserError(f"--as-of takes a date between 1970 and 2999, not {options['as_of']!r}.")
         since = parse_since(options["since"], now if until is None else until)
         with progress_bar() as progress:
             for warning in ingest(progress=progress).warnings:
