@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from detection.models import Proposal, StoredOccasion
-from detection.refresh import discard_mined
+from detection.models import LastRefresh, MinedProject, Proposal, StoredOccasion, StoredPattern, ViewedCandidate
 from ingest.privacy.loss import Loss, among
 
 FORGOTTEN = "Its text was removed, because some of its evidence was forgotten."
@@ -14,7 +13,12 @@ _NOT_VERBATIM = re.compile(r"<[\w -]+>|…|\n")
 
 def forget_evidence(loss: Loss) -> None:
     """The next refresh proposes again whatever the remaining sessions still support."""
-    discard_mined()
+    for model in (LastRefresh, StoredPattern, ViewedCandidate):
+        model.objects.all().delete()
+    touched = [session.encode() for session in loss.sessions | loss.trimmed]
+    for signature, data in MinedProject.objects.values_list("signature", "data").iterator(1):
+        if any(session in data for session in touched):  # The other projects need not be mined again.
+            MinedProject.objects.filter(signature=signature).delete()
     StoredOccasion.objects.filter(session__in=among(loss.trimmed)).delete()
     for proposal in Proposal.objects.all():
         if _draws_on(proposal, loss):

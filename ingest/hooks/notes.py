@@ -9,6 +9,7 @@ from django.db import transaction
 
 from ingest.models import HookReport
 from ingest.privacy.forgetting import opt_out
+from ingest.privacy.tombstones import buried_sessions
 from ingest.transcripts.files import Transcript, find_transcripts
 
 _SOURCES = ("startup", "resume", "fork", "clear", "compact")
@@ -33,11 +34,13 @@ def take_notes(files: Sequence[Path], *, observing: bool) -> list[Transcript]:
             own_since.setdefault(note.session_id, note.at if note.source == "fork" else 0)
     if own_since:
         opt_out(own_since)
-    notes = [note for note in notes if observing and note.session_id not in own_since]
+    forgotten = buried_sessions(note.session_id for note in notes)
     with transaction.atomic():
         for note in notes:
-            _keep_report(note)
-    return [found for path in {note.transcript_path for note in notes} for found in _transcripts(Path(path))]
+            if observing and note.session_id not in forgotten:
+                _keep_report(note)
+    paths = {note.transcript_path for note in notes if observing}
+    return [found for path in paths for found in _transcripts(Path(path))]
 
 
 def _read(file: Path) -> Note | None:

@@ -56,7 +56,12 @@ def wake_worker(home: str) -> None:
 
 def inherited_lock(home: str) -> int | None:
     """The worker's hold on its lock. Windows cannot hand a lock on, so there the worker takes it afresh."""
-    return try_worker_lock(home) if sys.platform == "win32" else 0
+    if sys.platform == "win32":
+        return try_worker_lock(home)
+    lock = os.dup(0)  # Not inheritable, as standard input is: the worker's helper processes would keep it locked.
+    with open(os.devnull, "rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
+    return lock
 
 
 def _spawn(home: str, lock: int) -> None:

@@ -3,7 +3,7 @@ import pytest
 from detection.models import Proposal
 from ingest import clock
 from ingest.config_file import save_config
-from ingest.models import Call, Session, Source, Turn
+from ingest.models import Call, HookReport, Session, Source, Turn
 from ingest.pipeline import ingest
 from ingest.privacy.retention import prune
 from tests.hooks.events import leave_note, payload
@@ -36,6 +36,14 @@ def test_a_minimal_session_is_never_stored_or_named(config_dir, data_dir):
     assert (Session.objects.count(), Call.objects.count()) == (0, 0)
     assert session.id not in str(list(Source.objects.values()))
     assert ingest().files == 0
+
+
+def test_a_later_hook_does_not_name_a_minimal_session(config_dir, data_dir):
+    opt_out(data_dir, session := Transcript(config_dir))
+    ingest()
+    leave_note(data_dir, payload("SessionStart", session.id, source="resume"))
+    ingest()
+    assert not HookReport.objects.exists()
 
 
 def test_a_late_marker_purges_what_was_read(config_dir, data_dir):
