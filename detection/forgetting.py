@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from detection.models import LastRefresh, MinedProject, Proposal, StoredOccasion, StoredPattern, ViewedCandidate
+from detection.models import Effect, LastRefresh, MinedProject, Proposal, StoredOccasion, StoredPattern, ViewedCandidate
 from ingest.privacy.loss import Loss, among
 
 FORGOTTEN = "Its text was removed, because some of its evidence was forgotten."
@@ -13,7 +13,7 @@ _NOT_VERBATIM = re.compile(r"<[\w -]+>|…|\n")
 
 def forget_evidence(loss: Loss) -> None:
     """The next refresh proposes again whatever the remaining sessions still support."""
-    for model in (LastRefresh, StoredPattern, ViewedCandidate):
+    for model in (Effect, LastRefresh, StoredPattern, ViewedCandidate):
         model.objects.all().delete()
     touched = [session.encode() for session in loss.sessions | loss.trimmed]
     for signature, data in MinedProject.objects.values_list("signature", "data").iterator(1):

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from detection.models import LastRefresh, MinedProject, Proposal, StoredPattern, ViewedCandidate
+from detection.models import LastRefresh, Proposal
 from detection.notices import write_notices
 from detection.observations import Observations, checksum, code_version
 from ingest import clock, installed
@@ -15,15 +15,11 @@ if TYPE_CHECKING:
     from detection.candidates.mined import Mining
 
 
-def refresh(now: int, progress: Progress = no_progress, *, force: bool = False) -> None:
+def refresh(now: int, progress: Progress = no_progress) -> None:
     """Does nothing unless sessions, labels, installed files, settings, decisions or the date have changed.
 
     Mining can take a minute, so it is done before the lock is taken: ingestion goes on meanwhile.
-    `force` first throws away all that earlier refreshes have kept, apart from the proposals.
     """
-    if force:
-        with ingest_lock():
-            discard_mined()
     seen = Observations(load_config(), now, progress)
     stamp, last = _stamp(seen), LastRefresh.objects.get_or_create(id=1)[0]
     if stamp == last.stamp:
@@ -46,11 +42,6 @@ def refresh(now: int, progress: Progress = no_progress, *, force: bool = False) 
 
 def is_due(now: int) -> bool:
     return not LastRefresh.objects.filter(stamp=_stamp(Observations(load_config(), now))).exists()
-
-
-def discard_mined() -> None:
-    for model in (LastRefresh, MinedProject, StoredPattern, ViewedCandidate):
-        model.objects.all().delete()
 
 
 def invalidate() -> None:

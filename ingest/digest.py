@@ -14,6 +14,7 @@ from ingest.models import Activation, AgentRun, Session
 from ingest.projects import fold_subfolders
 from ingest.tallies import store_tallies
 from ingest.timeline import SessionData
+from ingest.vocabulary import Origin
 
 _CHUNK = 50
 
@@ -29,6 +30,7 @@ _TOTALS = f"""
             SELECT coalesce(min(nullif(at, 0)), nullif(s.started_at, 0), s.opened_at),
                    coalesce(max(ended_at), nullif(s.ended_at, 0), s.opened_at)
             FROM ({_TIMES})
+            WHERE s.origin != '{Origin.IMPORT}' OR json_extract(s.summary, '$.imported') IS NULL -- It states its own.
         ),
         headless = coalesce((SELECT min(automated) FROM ingest_turn WHERE session_id = s.id), 0),
         model = coalesce((

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from django.db.models import Count, F, Q, QuerySet
 
 from ingest import clock
+from ingest.imports.overlap import LOOSE
 from ingest.models import Session
 from ingest.vocabulary import Origin
 
@@ -16,6 +17,7 @@ _DURATION_MINUTES = 2
 def find_anomalies(sessions: QuerySet[Session], now: int) -> dict[str, list[str]]:
     """A sentence for each anomaly, by session."""
     starts = Session.objects.listed().filter(started_at__gt=0, started_at__in=sessions.values("started_at"))
+    starts = starts.exclude(id__startswith=LOOSE)  # They may be rows of the very session that they start with.
     shared = starts.values("started_at").annotate(families=Count("family", distinct=True)).filter(families__gt=1)
     shared_starts = set(shared.values_list("started_at", flat=True))
     future = now + _CLOCK_DRIFT

@@ -109,7 +109,7 @@ def add_correction(haul: Haul, row: Row) -> None:
     correction = _Correction.model_validate(row)
     before, after = excerpt(correction.before, _CORRECTION), excerpt(correction.after, _CORRECTION)
     _, turn = _add_turn(haul, correction, [before, after])
-    turn.arrival, turn.text = Arrival.PROMPT, f"{before} → {after}"
+    turn.arrival, turn.text = Arrival.REFUSAL, f"Use `{after}`, not `{before}`."
     skills = [correction.ctx.skill] if correction.ctx.skill else []
     columns: dict[str, Any] = {"before": before, "after": after, "active_skills": skills}
     haul.corrections[turn.key] = {"kind": MessageKind.CORRECTION, **columns}

@@ -1,7 +1,7 @@
 import pytest
 
 from detection import mining
-from detection.models import MinedProject, Proposal, StoredPattern
+from detection.models import LastRefresh, MinedProject, Proposal, StoredPattern
 from detection.refresh import refresh
 from ingest import clock
 from ingest.analysis.labels import relabel
@@ -83,9 +83,11 @@ def test_nothing_is_kept_of_deleted_sessions(sessions):
     assert not (Proposal.objects.exists() or StoredPattern.objects.exists() or MinedProject.objects.exists())
 
 
-def test_a_forced_refresh_mines_again_and_keeps_the_ids(mined):
+def test_mining_afresh_keeps_the_ids(mined):
     ids = set(Proposal.objects.values_list("id"))
-    refresh(clock.now(), force=True)
+    for model in (LastRefresh, MinedProject, StoredPattern):
+        model.objects.all().delete()
+    refresh(clock.now())
     assert len(mined) == 2
     assert set(Proposal.objects.values_list("id")) == ids
 

@@ -132,6 +132,13 @@ def test_it_finds_worclaudes_files_in_a_project(project_dir):
     assert runs == [("tester", "failed", 4000), ("docs", "unfinished", None), ("tester", "completed", 2000)]
 
 
+def test_a_summary_keeps_its_times_beside_another_tools_rows(project_dir):
+    observability(project_dir, "é")
+    write(project_dir / ".planning/patterns/sessions.jsonl", SUMMARY)
+    ingest([project_dir])
+    assert Session.objects.get(id="é").ended_at == SUMMARY["endTime"]
+
+
 def test_a_later_import_ends_a_run_that_was_open(project_dir):
     file = observability(project_dir)
     ingest([file])

@@ -4,6 +4,7 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from django.apps import apps
 
 from detection.models import Proposal
 from ingest import clock
@@ -155,3 +156,11 @@ def test_it_asks_what_to_forget(skilldash):
     done = skilldash("forget", check=False)
     assert done.returncode == 1
     assert "--session ID" in done.stderr
+
+
+def test_every_table_follows_its_session_or_has_been_thought_of():
+    """A new table that holds text from transcripts needs a session, or a line in one of the FORGETTERS."""
+    follows = {relation.related_model for relation in Session._meta.related_objects}
+    emptied = {"Effect", "LastRefresh", "MinedProject", "StoredPattern", "ViewedCandidate"}
+    cleared = {"Change", "HookReport", "Project", "Proposal", "Session", "Source"}
+    assert {model.__name__ for model in set(apps.get_models()) - follows} == emptied | cleared | {"Tombstone"}
