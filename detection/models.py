@@ -93,6 +93,7 @@ class StoredPattern(models.Model):
     kind = models.TextField()
     key = models.TextField()
     title = models.TextField()
+    sample = models.TextField()  # Its typical wording, or its steps.
     project = models.ForeignKey(Project, null=True, on_delete=models.CASCADE)  # None at user level.
     sessions = models.IntegerField()
     last_seen = models.BigIntegerField()

@@ -7,7 +7,7 @@ import msgspec
 from detection.candidates.identity import pattern_id
 from detection.models import StoredPattern
 from detection.observations import checksum
-from detection.patterns import Pattern
+from detection.patterns import Kind, Pattern
 
 _BATCH = 500
 
@@ -41,11 +41,19 @@ def status_of(pattern: Pattern, threshold: int) -> str:
     return StoredPattern.Status.BELOW if pattern.sessions < threshold else StoredPattern.Status.FILTERED
 
 
+def _sample(pattern: Pattern) -> str:
+    """The key of a request or a rule is made of word stems, which are no good to read."""
+    if pattern.kind not in (Kind.REQUEST, Kind.RULE):
+        return pattern.key
+    return f"“{pattern.quotes[0].text}”" if pattern.quotes else ", ".join(pattern.words)
+
+
 def _row(pattern: Pattern, threshold: int, **fields: object) -> StoredPattern:
     return StoredPattern(
         kind=pattern.kind,
         key=pattern.key,
         title=pattern.title or pattern.key,
+        sample=_sample(pattern),
         project_id=(pattern.project_id or None) if pattern.scope == "project" else None,
         sessions=pattern.sessions,
         last_seen=pattern.last_seen,

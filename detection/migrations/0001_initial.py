@@ -157,6 +157,7 @@ class Migration(migrations.Migration):
                 ("kind", models.TextField()),
                 ("key", models.TextField()),
                 ("title", models.TextField()),
+                ("sample", models.TextField()),
                 ("sessions", models.IntegerField()),
                 ("last_seen", models.BigIntegerField()),
                 ("confidence", models.FloatField()),

@@ -52,10 +52,9 @@ def _of_line(line: Line) -> Iterator[Finding]:
     visible = INVISIBLE.sub("", line.text)
     if reason := danger(visible):
         yield _finding(Level.DANGER, line.number, f"This command {reason}.", visible)
-    else:
-        for command in [visible] if line.part is Part.CODE else [span for _, span in _CODE.findall(visible)]:
-            if found := effects(command):
-                yield _finding(Level.FLAG, line.number, f"This step {' and '.join(found)}.", command)
+    for command in [visible] if line.part is Part.CODE else [span for _, span in _CODE.findall(visible)]:
+        if found := effects(command):
+            yield _finding(Level.FLAG, line.number, f"This step {' and '.join(found)}.", command)
     if redact(visible) != visible:
         yield _finding(Level.DANGER, line.number, "This looks like a secret.", visible)
     if visible != line.text:

@@ -57,7 +57,7 @@ def browse(asked: Mapping[str, Any]) -> dict[str, Any]:
 def _filtered(asked: Mapping[str, Any]) -> QuerySet[StoredPattern]:
     rows = StoredPattern.objects.all()
     for word in asked.get("q", "").split()[:10]:
-        rows = rows.filter(Q(title__icontains=word) | Q(key__icontains=word))
+        rows = rows.filter(Q(title__icontains=word) | Q(sample__icontains=word))
     if kind := asked.get("kind"):
         rows = rows.filter(kind=kind)
     if (project := asked.get("project", "")).isdecimal():

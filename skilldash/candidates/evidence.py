@@ -3,13 +3,15 @@
 from dataclasses import dataclass
 from typing import Any
 
-from detection.patterns import Action, Pattern
+from detection.patterns import Action, Pattern, Quote
 from detection.safety import danger, effects
 from ingest.config import load_config
 from ingest.installed.item import item_id
-from ingest.models import Session
+from ingest.models import Session, Turn
+from ingest.vocabulary import Arrival
 
 _SESSIONS_SHOWN = 50
+_QUOTES_SHOWN = 4
 
 
 @dataclass
@@ -37,6 +39,7 @@ def evidence_context(pattern: Pattern) -> dict[str, Any]:
     config, matches = load_config(), backtest(pattern)
     return {
         "pattern": pattern,
+        "quotes": pattern.quotes[:_QUOTES_SHOWN] or _latest_messages(pattern),
         "steps": [_supported(action) for action in pattern.actions],
         "matches": _with_titles(matches[:_SESSIONS_SHOWN]),
         "match_count": len(matches),
@@ -60,6 +63,13 @@ def backtest(pattern: Pattern) -> list[Match]:
         match.failed_calls += each.failed_calls
         match.corrections += each.corrections
     return list(reversed(matches.values()))
+
+
+def _latest_messages(pattern: Pattern) -> list[Quote]:
+    """For a pattern that quotes nothing itself, such as a routine or one for all projects."""
+    turns = Turn.objects.filter(uuid__in=pattern.turn_uuids[-_SESSIONS_SHOWN:], arrival=Arrival.PROMPT).exclude(text="")
+    rows = turns.order_by("-at").values_list("text", "session_id", "uuid", "at")[:_QUOTES_SHOWN]
+    return [Quote(" ".join(text.split()), session, uuid, at) for text, session, uuid, at in rows]
 
 
 def _with_titles(matches: list[Match]) -> list[Match]:

@@ -33,13 +33,16 @@ def warnings_for(proposal: Proposal, choices: Choices) -> tuple[str, ...]:
 
 
 def _left_behind(proposal: Proposal, choices: Choices) -> Iterator[str]:
-    """A control leaves alone the lines that the user has edited."""
-    pattern = pattern_of(proposal)
-    if not pattern or not proposal.edited:
+    """A control leaves alone the lines that the user has edited, and those that are their own instructions."""
+    if not (pattern := pattern_of(proposal)):
         return
     for_all_projects = choices.get("scope", proposal.scope) == Proposal.Scope.USER
-    quotes = [quotation(each.text) for each in pattern.quotes if len(each.text) >= _SHORTEST_QUOTATION]
-    if (for_all_projects or choices.get("unquoted")) and any(f'"{each}"' in choices.text for each in quotes):
-        yield "The text still holds a quotation of yours."
+    said = [each.text for each in pattern.quotes] if for_all_projects or choices.get("unquoted") else []
+    if not for_all_projects and choices.get("unquoted"):
+        said += [each.text for each in pattern.rules]
+    words = [quotation(text).casefold() for text in said if len(text) >= _SHORTEST_QUOTATION]
+    lines = enumerate(choices.text.casefold().split("\n"), start=1)
+    if numbers := [str(number) for number, line in lines if any(each in line for each in words)]:
+        yield f"Your own words are still in line{'s' * (len(numbers) > 1)} {', '.join(numbers)}."
     if for_all_projects and pattern.project_path and slashed(pattern.project_path) in slashed(choices.text):
         yield "The text is for all projects, but still names this project's folder."

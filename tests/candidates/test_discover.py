@@ -116,3 +116,12 @@ def test_a_bad_value_gets_one_sentence_that_names_the_option(arguments):
 def test_an_unknown_project_is_an_error():
     with pytest.raises(CommandError, match="No sessions are stored for the project"):
         run("discover", "--project", "/work/nowhere")
+
+
+def test_replaying_a_history_week_by_week_brings_nothing_back(config_dir, project_dir):
+    regenerate_fixtures(config_dir, project_dir, range(3))
+    dismiss([each["id"] for each in candidates()], 0)
+    assert Proposal.objects.filter(state="dismissed").exists()
+    for week, commands in enumerate([COMMANDS, (*COMMANDS, "make verify-totals"), COMMANDS[::-1]], start=1):
+        regenerate_fixtures(config_dir, project_dir, range(7 * week, 7 * week + 3), commands)
+        assert not [each["pattern"] for each in candidates() if COMMANDS[0] in each["draft"]]

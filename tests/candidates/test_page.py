@@ -159,3 +159,17 @@ def test_deferring_an_untouched_candidate_does_not_freeze_it(client, candidate):
     press(client, candidate, "defer")
     candidate.refresh_from_db()
     assert (candidate.state, candidate.edited, candidate.choices) == ("deferred", "", {})
+
+
+def test_it_points_at_a_quotation_that_an_edit_keeps_in(client, candidate):
+    press(client, candidate, "save", text=f"{candidate.draft}\nMine: {'; '.join(ASKS)}\n")
+    assert "Your own words are still in line" in press(client, candidate, "save", unquoted="on").text
+
+
+def test_a_candidate_for_all_projects_quotes_the_user_on_its_page_alone(client, config_dir):
+    regenerate_fixtures(config_dir, "/work/shop", range(2))
+    regenerate_fixtures(config_dir, "/work/blog", range(2, 4))
+    candidate = the_candidate()
+    page = client.get(f"/proposals/{candidate.id}/").text
+    assert candidate.scope == "user"
+    assert not [ask for ask in ASKS if ask in candidate.draft or ask not in page]
