@@ -37,7 +37,9 @@ def mark_covered(patterns: Sequence[Pattern], corpus: Corpus, known: Sequence[Kn
         seen = [found for each in pattern.occurrences if (found := episodes.get((each.session_id, each.turn_uuid)))]
         overlaps = sorted(_overlaps(pattern, texts), key=lambda overlap: (-overlap.share, overlap.path))
         pattern.overlaps = overlaps[:3]
-        pattern.left_out = _by_content(pattern) or _by_name(pattern, terms) or _by_use(pattern, seen, corpus, threshold)
+        pattern.left_out = _by_content(pattern) or _by_name(pattern, terms)
+        silent = {each.name for each in known} - {overlap.name for overlap in overlaps}
+        pattern.left_out = pattern.left_out or _by_use(pattern, seen, corpus, threshold, silent)
 
 
 def _text(known: Known) -> Text:
@@ -116,12 +118,16 @@ def _by_name(pattern: Pattern, names: dict[str, set[str]]) -> str:
     return ""
 
 
-def _by_use(pattern: Pattern, episodes: list[Episode], corpus: Corpus, threshold: int) -> str:
-    """Steps that a skill prescribes are no habit of the user's. A text retyped to a skill is."""
+def _by_use(pattern: Pattern, episodes: list[Episode], corpus: Corpus, threshold: int, silent: set[str]) -> str:
+    """Steps that a skill prescribes are no habit of the user's. A text retyped to a skill is.
+
+    `silent` are the skills whose text is at hand and says nothing of the pattern.
+    """
     if pattern.kind == Kind.RECOVERY or not episodes or any(group.created for group in pattern.file_groups):
         return ""
     step = max(pattern.actions, key=action_specificity).name if pattern.kind in _STEPS and pattern.actions else ""
     skills = [_directing_skill(episode, step, corpus) for episode in episodes]
+    skills = ["" if step and skill in silent else skill for skill in skills]
     if not any(skills):
         return ""
     skill = Counter(filter(None, skills)).most_common(1)[0][0]

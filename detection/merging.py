@@ -9,12 +9,13 @@ from detection.evidence.actions import action_specificity
 from detection.evidence.messages import as_order
 from detection.evidence.roles import Sort, role_of, sort_of, step_specificity
 from detection.evidence.words import BY_PRODUCT_TERMS, words_of
+from detection.naming import prominence
 from detection.patterns import Action, Kind, Pattern, Rule
 from detection.usefulness import WORTH_SHOWING, worth
 
 _INSIDE = 0.6  # The share of its turns from which a pattern happens within another.
 _MOST_RECOVERIES = 5
-_MOST_LINES = 3
+_MOST_HOSTS = 150  # Every pattern is tried against each of these.
 
 
 class Merger:
@@ -23,7 +24,7 @@ class Merger:
     def __init__(self, patterns: Sequence[Pattern], threshold: int) -> None:
         found = [each for each in patterns if not each.left_out and each.sessions >= threshold]
         self.patterns = sorted(found, key=lambda each: (-_precedence(each), each.key))
-        self.hosts = [each for each in self.patterns if worth(each) >= WORTH_SHOWING]
+        self.hosts = [each for each in self.patterns if worth(each) >= WORTH_SHOWING][:_MOST_HOSTS]
         self.turns = {id(each): {(seen.session_id, seen.turn_uuid) for seen in each.occurrences} for each in found}
 
     def standing(self, *kinds: Kind) -> list[Pattern]:
@@ -70,34 +71,41 @@ def _share_known(part: Pattern, whole: Pattern) -> float:
 
 
 def _host_of_request(merger: Merger, request: Pattern) -> Pattern | None:
-    plain = all(role_of(action.name).check or not action_specificity(action) for action in request.actions)
-    if plain and not request.rules:
+    if request.rules:
+        return None
+    if all(role_of(action.name).check or not action_specificity(action) for action in request.actions):
         for rule in merger.standing(Kind.RULE):
             if rule.rules[0].follow_up and merger.inside(request, rule) >= 0.4:
                 return rule
     for host in merger.standing(Kind.REQUEST):
-        if host.sessions > request.sessions and merger.inside(request, host) >= _INSIDE:
-            more = [action for action in request.actions if not action.optional and action.name not in _steps(host)]
-            if (
-                len(more) <= 2
-                and not request.rules
-                and not any(a.command and step_specificity(a.name) > 0.3 for a in more)
-            ):
-                _add_variant(host, request, more)
-                return host
-        elif host.sessions > request.sessions and _same_job(request, host):
+        if len(host.occurrences) <= len(request.occurrences):
+            continue
+        more = [action for action in request.actions if not action.optional and action.name not in _steps(host)]
+        own_job = any(action.command and step_specificity(action.name) > 0.3 for action in _doing(more))
+        nested = merger.inside(request, host) >= _INSIDE or _rewords(request, host)
+        if nested and not own_job and (len(more) <= 2 or _rewords(request, host)):
+            _add_variant(host, request, _doing(more))
+            return host
+        if not host.rules and _same_steps(request, host):
             return host
     return None
 
 
-def _same_job(request: Pattern, host: Pattern) -> bool:
-    """Asked for in other words, but done with the same steps."""
-    doing = [action for action in request.actions if action.command and not role_of(action.name).check]
-    own, others = (
-        replace(request, actions=doing),
-        replace(host, actions=[a for a in host.actions if not role_of(a.name).check]),
-    )
-    return not request.rules and not host.rules and min(_share_known(own, host), _share_known(others, request)) >= 0.7
+def _doing(actions: list[Action]) -> list[Action]:
+    return [action for action in actions if not role_of(action.name).check]
+
+
+def _rewords(request: Pattern, host: Pattern) -> bool:
+    """It has most of the host's words, and its main step."""
+    terms, shared = words_of(" ".join(host.words[:3])), words_of(" ".join(request.words))
+    commands = [action for action in _doing(host.actions) if action.command and not action.optional]
+    worded = len(terms.keys() & shared.keys()) > len(terms) / 2
+    return worded and bool(commands) and max(commands, key=prominence).name in _steps(request)
+
+
+def _same_steps(request: Pattern, host: Pattern) -> bool:
+    own, others = (replace(each, actions=[a for a in _doing(each.actions) if a.command]) for each in (request, host))
+    return min(_share_known(own, host), _share_known(others, request)) >= 0.7
 
 
 def _add_variant(host: Pattern, request: Pattern, more: list[Action]) -> None:
@@ -154,13 +162,22 @@ def _host_of_rule(merger: Merger, rule: Pattern) -> Pattern | None:
         if subjects and merger.inside(rule, host) >= _INSIDE:
             return host
         if subjects & BY_PRODUCT_TERMS and rule.rules[0].follow_up and host.rules[0].follow_up:
-            if len(host.rules) < _MOST_LINES and worth(rule) >= WORTH_SHOWING:
-                host.rules += [replace(each, variants=each.variants[:1]) for each in rule.rules]
+            if worth(rule) >= WORTH_SHOWING and rule.sessions > 3:
+                _add_follow_up(host, rule.rules[0])
                 host.occurrences = sorted(
                     {*host.occurrences, *rule.occurrences}, key=lambda each: (each.at, each.turn_uuid)
                 )
             return host
     return None
+
+
+def _add_follow_up(host: Pattern, rule: Rule) -> None:
+    """Orders get a line each, and questions share one."""
+    questions = next((each for each in host.rules if not each.text and not each.command), None)
+    if questions and not rule.text:
+        questions.variants = [*questions.variants[:2], *rule.variants[:1]]
+    else:
+        host.rules.append(replace(rule, variants=rule.variants[:1]))
 
 
 def _host_of_recovery(merger: Merger, pattern: Pattern) -> Pattern | None:

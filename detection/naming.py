@@ -49,7 +49,7 @@ def _spoken(pattern: Pattern) -> list[str]:
     order = as_order(pattern.quotes[0].text) if pattern.quotes else ""
     shared = words_of(" ".join(pattern.words[:6]))
     words = [
-        shared.get(term, word).lower()
+        _as_verb(shared.get(term, word).lower())
         for index, (term, word) in enumerate(words_of(order).items())
         if term in shared or (index == 0 and word.lower() in VERBS)
     ]
@@ -60,6 +60,11 @@ def _spoken(pattern: Pattern) -> list[str]:
     if len(words) == 3 and re.search(rf"(?i){words[1]}\w* (?:in|on|of|for|from) .*{words[2]}", order):
         return [words[0], words[2], words[1]]  # "the changes in this branch" are the branch changes.
     return words
+
+
+def _as_verb(word: str) -> str:
+    stem = word.removesuffix("ing")
+    return next((verb for verb in (stem, f"{stem}e") if stem != word and verb in VERBS), word)
 
 
 def _request(pattern: Pattern) -> str:
@@ -78,7 +83,7 @@ def _request(pattern: Pattern) -> str:
     if verb:
         before = words[: words.index(verb)] if words[-1] == verb else []  # Japanese and German end with the verb.
         return " ".join(["address" if verb in _VAGUE_VERBS else verb, *before, *words[words.index(verb) + 1 :]])
-    steps = _step_words(doing, 2 if words else 3)
+    steps = _step_words(doing, 1 if words else 3)
     if not words or not steps:
         return steps or " ".join(words)
     return f"{steps} when {words[0]}" if words[0].endswith("ed") else " ".join(["address", *words[:3]])
@@ -110,7 +115,7 @@ def prominence(action: Action) -> float:
     slug = role_of(action.name).slug
     if slug in ("stage", "log", "switch") or action.name == "git diff":
         return 0.1
-    return action_specificity(action) + 0.4 * bool(slug) + 0.3 * (slug in _MILESTONES)
+    return max(0.2, action_specificity(action)) + 0.4 * bool(slug) + 0.3 * (slug in _MILESTONES)
 
 
 def _step_word(action: Action) -> str:

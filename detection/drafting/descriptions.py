@@ -7,7 +7,7 @@ from detection.drafting.phrases import doing, listed, quoted, sentence, spans
 from detection.evidence.messages import as_order
 from detection.evidence.roles import Sort, role_of, sort_of
 from detection.evidence.vocabulary import VERBS
-from detection.naming import prominence
+from detection.naming import prominence, title_of
 from detection.patterns import Action, Kind, Pattern
 from detection.usefulness import counted
 
@@ -63,7 +63,9 @@ def _what(pattern: Pattern) -> str:
         noun = "checks" if Sort.CHECK in sorts else "usual steps"
         owner = "this project's" if pattern.scope == "project" else "the"
         return sentence(f"run {owner} {noun} ({', '.join(action.name for action in usual[:6])}){recovering}")
-    return sentence(listed(_phrases(usual, 4)) or pattern.title)
+    steps, verb = listed(_phrases(usual, 4)), pattern.name.partition("-")[0]
+    named = pattern.kind == Kind.REQUEST and verb in VERBS and verb not in steps
+    return sentence(": ".join(filter(None, [title_of(pattern.name) if named or not steps else "", steps])))
 
 
 def _phrases(actions: list[Action], limit: int) -> list[str]:
@@ -82,7 +84,9 @@ def _phrases(actions: list[Action], limit: int) -> list[str]:
 def _when_asked(pattern: Pattern, triggers: list[str]) -> str:
     if pattern.pasted:
         return f"Use when the user pastes text in, with words such as {quoted(triggers)}."
-    orders = all(trigger.lower().partition(" ")[0] in VERBS for trigger in triggers)
+    orders = all(
+        trigger.isascii() and trigger.lower().partition(" ")[0] in (*VERBS, "take", "have") for trigger in triggers
+    )
     return f"Use when {'asked to' if orders else 'the user says'} {quoted(triggers)}."
 
 

@@ -5,6 +5,8 @@ from detection.evidence.roles import role_of
 from detection.patterns import Action, FileGroup, Kind, Pattern, Recovery, Rule
 from detection.safety import code_span, quotation
 
+_SHORT_QUOTE = 80  # CLAUDE.md is read in every session.
+
 
 def rule_lines(pattern: Pattern) -> list[str]:
     lines = [instruction_line(rule, pattern) for rule in pattern.rules]
@@ -37,7 +39,8 @@ def _order(action: Action) -> str:
 
 
 def instruction_line(rule: Rule, pattern: Pattern) -> str:
-    asked = quoted(rule.variants[:2], "and")
+    short = [text for text in rule.variants if len(text) <= _SHORT_QUOTE]
+    asked = quoted((short or rule.variants[:1])[: 2 if rule.text or rule.command else 3], "and")
     if rule.follow_up and rule.command:
         reports = f" The user has had to come back with {asked}." if asked else ""
         return f"Run {code_span(rule.command)} before calling a change done, and fix what fails.{reports}"
@@ -80,6 +83,9 @@ def _instead(recovery: Recovery) -> str:
         place = code_span(f"{value}/") if value not in ("", ".") else "the project's root"
         return f"run {code_span(recovery.instead)} from {place}"
     changed = recovery.change.split()
+    prefix, _, rest = recovery.failing.partition(" ")
+    if rest == recovery.instead and "=" not in prefix:
+        return f"run {code_span(rest.split()[0])} without the {code_span(prefix)} prefix"
     if all(word.startswith("-") for word in changed):
         return f"run {code_span(recovery.instead)}, without {spans(word[1:] for word in changed)}"
     return f"use {code_span(recovery.instead)}"

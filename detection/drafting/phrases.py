@@ -44,6 +44,8 @@ def sentence(text: str) -> str:
 
 def doing(action: Action) -> str:
     """What a step does, as an order. Empty for a command whose purpose is not known."""
+    if role_of(action.name).slug == "switch" and "<" not in action.command and action.command:
+        return f"switch to {code_span(action.command.split()[-1])}"
     if action.command:
         return role_of(action.name).phrase
     if action.files:

@@ -13,7 +13,7 @@ from detection.evidence.roles import Sort, role_of, sort_of, step_specificity
 from detection.patterns import Action
 
 _SUMMARY = re.compile(r" --(?:stat|name-only|name-status)")  # A glance before the diff itself.
-_ORDERED = 100  # The latest turns say enough about order.
+_ORDERED = 500  # The latest turns say enough about order.
 
 
 def support(episodes: Sequence[Episode]) -> Counter[str]:
@@ -36,8 +36,10 @@ def _share_folder(commands: list[Action]) -> None:
     """A `cd` lasts, so the commands between those that name a folder run there too."""
     folders = [action.folder for action in commands if action.folder]
     if len(set(folders)) == 1 and len(folders) >= max(2, len(commands) / 2):
+        programs = {action.name.split()[0] for action in commands if action.folder}
         for action in commands:
-            action.folder = folders[0]
+            if not action.optional or action.name.split()[0] in programs:
+                action.folder = folders[0]
 
 
 def _without_repeated_files(actions: list[Action]) -> list[Action]:

@@ -13,6 +13,7 @@ from detection.evidence.runs import Run, RunReader
 from detection.evidence.words import BY_PRODUCT_TERMS, VERB_TERMS, Words, slips, term_of, words_of
 from detection.patterns import Occurrence
 from ingest.analysis.checks import is_test_file
+from ingest.clock import DAY
 from ingest.timeline import CallData, SessionData, TurnData
 from ingest.vocabulary import MessageKind, Tool
 
@@ -96,7 +97,7 @@ class Corpus:
         return {
             name
             for name, episodes in self.with_feature.items()
-            if sum(bool(each.runs[each.features[name]].skill) for each in episodes) >= 0.9 * len(episodes)
+            if sum(bool(each.runs[each.features[name]].skill) for each in episodes) >= 0.95 * len(episodes)
         }
 
     @cached_property
@@ -120,6 +121,13 @@ class Corpus:
 
 def count_units(episodes: Iterable[Episode]) -> int:
     return len({episode.unit for episode in episodes})
+
+
+def why_one_occasion(episodes: list[Episode]) -> str:
+    """Empty unless the turns are one long message, sent again to sessions that were restarted."""
+    times = [episode.turn.at for episode in episodes]
+    resent = len({episode.turn.text for episode in episodes}) <= len(episodes) / 2 and len(episodes[0].words) > 4
+    return "It is one message, sent again within a few hours." if resent and max(times) - min(times) < DAY / 4 else ""
 
 
 def build_corpus(sessions: list[SessionData], units: dict[str, str], floor: int) -> Corpus:

@@ -1,6 +1,7 @@
 """The parts of a typed message: what it asks, what was pasted into it, and its sentences."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from detection.evidence.vocabulary import COURTESY
@@ -49,23 +50,27 @@ def is_prose(text: str) -> bool:
     return not any(map(_OUTPUT.search, text.splitlines()[:3]))
 
 
-def sentences(text: str) -> list[str]:
+@lru_cache(maxsize=1 << 14)
+def sentences(text: str) -> tuple[str, ...]:
     parts = (_BULLET.sub("", part).strip().removesuffix(" .") for part in _SENTENCE_END.split(text))
-    return [part for part in parts if len(part) > 2]
+    return tuple(part for part in parts if len(part) > 2)
 
 
+@lru_cache(maxsize=1 << 14)
 def as_order(sentence: str) -> str:
     """`ok, can you run the tests?` orders `run the tests`."""
     order = COURTESY.sub("", sentence.strip()).rstrip(" .!?,。！？")
     return re.sub(r"(?i),? (?:please|for me|thanks)$", "", order) or sentence
 
 
+@lru_cache(maxsize=1 << 14)
 def one_off_details(text: str) -> int:
     """How many paths, links, numbers and identifiers tie a text to one task."""
     without_places, places = PATH.subn("", URL.sub("/a/b", text))
     return places + len(_ONE_OFF.findall(without_places))
 
 
+@lru_cache(maxsize=1 << 14)
 def without_details(text: str) -> str:
     """With links and absolute paths cut down to the part that is the same next time."""
     return PATH.sub(_general_path, URL.sub(_general_link, text))

@@ -44,13 +44,15 @@ def typical_quotes(said: Sequence[Said], limit: int = 3) -> list[Quote]:
         fit = sum(shares[term] - 0.3 for term in words_of(text))
         return fit + 0.1 * min(repeats[as_order(text).lower()], 3) - 0.4 * oddities(each) - len(text) / 300
 
+    rarest = 1 / len({episode.unit for episode, _ in said}) if said else 0
     quotes: list[Quote] = []
     wordings: list[set[str]] = []
     for episode, text in sorted(said, key=typicality, reverse=True):
         terms = set(words_of(text)) - episode.oddities
         repeated = terms in wordings or any(quote.session_id == episode.session.id for quote in quotes)
         odd = oddities((episode, text)) > (len(terms) > 3)
-        poor = quotes and (odd or len(_shortened(text)) > 0.75 * MAX_QUOTE or not terms)
+        own = sum(shares[term] <= rarest for term in terms) > 0.7 * len(terms) > 2
+        poor = quotes and (odd or own or len(_shortened(text)) > 0.75 * MAX_QUOTE or not terms)
         if not (repeated or poor or _UNFINISHED.search(text)):
             quotes.append(Quote(_shortened(text), episode.session.id, episode.turn.uuid, episode.turn.at))
             wordings.append(terms)

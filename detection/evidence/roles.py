@@ -117,7 +117,7 @@ def role_of(name: str) -> Role:
 @lru_cache(maxsize=8192)
 def step_specificity(name: str) -> float:
     """From 0, for looking around and chores, to 1, for a task or a script of the project's own."""
-    if is_look(name) or _CHORES.match(name):
+    if is_look(name) or _CHORES.match(name) or name in ("delegate Explore", "delegate Plan"):
         return 0
     if name.startswith("git "):
         return 0.45 if name in _HISTORY_EDITS else 0.15

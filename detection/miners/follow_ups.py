@@ -16,7 +16,7 @@ _SURPRISE = 6
 
 
 def mine(corpus: Corpus) -> Iterator[Pattern]:
-    short = [ask for ask in corpus.asks if len(ask.words) <= _SHORT and not ask.message.pasted]
+    short = [ask for ask in corpus.asks if len(ask.words) <= _SHORT and not ask.message.pasted and not ask.turn.skills]
     later = [ask for ask in short if _follows_a_change(ask) and not FAILURE.search(ask.message.ask)]
     for cue, episodes in _asked_again(later, corpus):
         yield _follow_up(cue, episodes)

@@ -37,9 +37,9 @@ def mine(corpus: Corpus) -> Iterator[Pattern]:
     for fix, failures in by_fix.items():
         errors = _mended_errors(fix, failures, seen_in) if _units(failures) >= corpus.floor else []
         mended = [failure for failure in failures if not failure.errors.keys().isdisjoint(errors)]
-        needed = max(2, _BROKEN * users[fix[1]]) if fix[0] == "avoid" else corpus.floor
-        if _units(mended) >= needed:
-            alike = list(dict.fromkeys(failure for error in errors for failure in by_error[error]))
+        alike = list(dict.fromkeys(failure for error in errors for failure in by_error[error]))
+        broken = fix[0] != "avoid" or (_units(mended) >= 2 and _units(alike) >= _BROKEN * users[fix[1]])
+        if _units(mended) >= corpus.floor and broken:
             found.append(Lesson(fix, errors[0], mended, alike))
     yield from map(_pattern, _best_of_each(found))
 
@@ -93,7 +93,7 @@ def _pattern(lesson: Lesson) -> Pattern:
     specificity = _SPECIFICITY[fix[0]] * (recovery.fixed / recovery.sessions) ** 0.3
     if fix[0] == "add" and recovery.fixed < 0.6 * recovery.sessions:
         specificity /= 2  # Silencing a finding is advice only where that is what it usually comes to.
-    if recovery.fixed < recovery.sessions and recovery.fixed < 3:
+    if recovery.fixed < recovery.sessions and recovery.fixed < 3 and fix[0] != "avoid":
         units = {episode.unit for episode in fixed}
         occurrences = [each for each in occurrences if each.family in units]  # The fix is what has to recur.
     return Pattern(

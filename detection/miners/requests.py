@@ -6,7 +6,7 @@ from math import log
 from statistics import fmean
 
 from detection.evidence.actions import action_specificity, actions_of, support
-from detection.evidence.corpus import TEST_EDIT, Corpus, Episode, count_units
+from detection.evidence.corpus import TEST_EDIT, Corpus, Episode, count_units, why_one_occasion
 from detection.evidence.grouping import Group, find_groups, stands_out
 from detection.evidence.messages import argument_kind, sentences, without_details
 from detection.evidence.quotes import telling_sentence, term_shares, typical_quotes
@@ -42,7 +42,8 @@ def _request(corpus: Corpus, group: Group) -> Pattern:
         pasted=group.pasted,
         argument=kinds[0] if kinds[1] >= len(said) / 2 else "",
         actions=actions,
-        stops_before=_stops_before(episodes) if actions else "",
+        left_out=why_one_occasion(episodes),
+        stops_before=_stops_before(episodes) if _concerns_the_code(actions) else "",
         rules=_instructions(episodes, quotes) if group.retyped else [],
         specificity=_specificity(corpus, group, actions),
     )
@@ -66,7 +67,9 @@ def _actions(corpus: Corpus, group: Group) -> list[Action]:
         apart = stands_out(corpus, name, counts[name], turns)
         if not (step_specificity(name) or (apart and not group.retyped and name in _LOOKS)) or name == TEST_EDIT:
             continue
-        enough = min(sessions, 2 if is_command(name) else 3)
+        # Two sessions can agree by chance, unless the step is one that few others take.
+        rare = apart and step_specificity(name) > 0.3 and not role_of(name).check
+        enough = min(sessions, 2 if is_command(name) and (rare or sessions == 3) else 3)
         if count >= max(sessions / 2, enough) and counts[name] >= turns / (4 if apart else 2.5):
             usual.append(name)
         elif count >= max(3, 0.3 * sessions) and apart and step_specificity(name):
@@ -84,15 +87,20 @@ def _without_next_job(actions: list[Action]) -> list[Action]:
     return actions
 
 
+def _concerns_the_code(actions: list[Action]) -> bool:
+    """Nobody expects a commit after a deployment or a pull."""
+    return any(action.name.startswith(("edit", "write ", "git diff", "git commit", "gh pr diff")) for action in actions)
+
+
 def _stops_before(episodes: list[Episode]) -> str:
-    for name, exceptions in (("edit", 0.2), ("git commit", 0.1), ("git push", 0.1)):
-        seen = sum(name in episode.features for episode in episodes)
-        if seen <= exceptions * len(episodes):
-            later = any(step in episode.features for episode in episodes for step in ("git commit", "git push"))
-            if name == "edit" and later:
-                continue
-            return name if len(episodes) >= 4 else ""
-    return ""
+    """The first of editing, committing and pushing from which on the agent hardly ever went."""
+    stop = ""
+    for step, exceptions in (("git push", 0.1), ("git commit", 0.1), ("edit", 0.2)):
+        taken = sum(any(name.startswith(step) for name in episode.features) for episode in episodes)
+        if taken > exceptions * len(episodes) or len(episodes) < 4:
+            break
+        stop = step
+    return stop
 
 
 def _instructions(episodes: list[Episode], quotes: list[Quote]) -> list[Rule]:

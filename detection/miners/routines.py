@@ -8,6 +8,7 @@ from detection.evidence.actions import action_specificity, actions_of, support
 from detection.evidence.corpus import Corpus, Episode, count_units
 from detection.evidence.roles import Sort, is_command, role_of, sort_of, step_specificity
 from detection.patterns import Action, Kind, Pattern
+from ingest.steps.programs import TOOLCHAINS
 
 _LONGEST = 10
 _KEPT = 30
@@ -124,7 +125,9 @@ def _pattern(corpus: Corpus, steps: Steps, variations: set[str]) -> Pattern:
     actions = actions_of(episodes, usual, optional[:4])
     key = " → ".join(action.name for action in actions if action.name in steps)
     occurrences = [episode.occurrence(succeeded=_ended_well(episode, steps)) for episode in episodes]
-    return Pattern(Kind.ROUTINE, key, occurrences, actions=actions, specificity=_specificity(actions))
+    sorts = {sort_of(name) for name in steps if sort_of(name) != Sort.OTHER or _is_another_tool(corpus, name)}
+    two_jobs = sorts >= {Sort.CHECK, Sort.OTHER}
+    return Pattern(Kind.ROUTINE, key, occurrences, actions=actions, specificity=_specificity(actions) / (1 + two_jobs))
 
 
 def _belongs(corpus: Corpus, name: str, episodes: list[Episode], steps: Steps) -> bool:
@@ -134,7 +137,15 @@ def _belongs(corpus: Corpus, name: str, episodes: list[Episode], steps: Steps) -
     together = sum(name in episode.features for episode in episodes)
     bound = together >= 0.4 * len(corpus.with_feature[name]) or together >= 0.75 * len(episodes)
     sorts = set(map(sort_of, steps))
+    if sort_of(name) == Sort.OTHER and Sort.OTHER not in sorts and _is_another_tool(corpus, name):
+        return False
     return bound and sort_of(name) in (sorts | {Sort.OTHER} if Sort.CHECK in sorts else sorts)
+
+
+def _is_another_tool(corpus: Corpus, name: str) -> bool:
+    """A program used for several things, such as an issue tracker's, has a routine of its own."""
+    program = name.split()[0]
+    return program not in TOOLCHAINS and sum(other.startswith(f"{program} ") for other in corpus.with_feature) >= 3
 
 
 def _ended_well(episode: Episode, steps: Steps) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from detection.evidence.clustering import cluster
-from detection.evidence.corpus import Corpus, count_units
+from detection.evidence.corpus import Corpus, count_units, why_one_occasion
 from detection.evidence.messages import as_order, one_off_details, sentences
 from detection.evidence.quotes import Said, term_shares, typical_quotes
 from detection.evidence.vocabulary import INSTRUCTION
@@ -46,6 +46,7 @@ def _pattern(group: list[Said], shared: list[str]) -> Pattern:
         " ".join(sorted(shared[:6])),
         [episode.occurrence(succeeded=True, corrections=corrections[episode]) for episode in episodes],
         quotes=quotes,
+        left_out=why_one_occasion(episodes),
         words=[word.lower() for term, word in words.items() if term in shared],
         rules=[Rule(as_order(quotes[0].text), count_units(episodes))],
         specificity=specificity if len(shared) > 1 else 0.1,

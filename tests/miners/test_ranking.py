@@ -96,6 +96,12 @@ def test_it_leaves_out_the_steps_of_a_skill_in_use(history):
     assert history.patterns(Kind.ROUTINE)[0].left_out == "It is done as part of the finish skill."
 
 
+def test_it_keeps_steps_that_the_skill_in_use_does_not_mention(history):
+    for _ in range(4):
+        history.change().skill("house-style").bash("just fmt").bash("just test")
+    assert history.only(known=[Known("house-style", "SKILL.md", "Prefer short functions.")])[0].kind == Kind.ROUTINE
+
+
 def test_it_offers_what_projects_share_at_user_level_without_their_detail(history):
     for project in ("/work/shop", "/work/blog") * 2:
         name = project.rpartition("/")[2]

@@ -95,6 +95,12 @@ def test_it_counts_the_arguments_of_a_slash_command_as_typed(history):
     assert "stack trace" in history.only()[1]
 
 
+def test_it_takes_a_message_resent_to_restarted_sessions_for_one(history):
+    for _ in range(3):
+        history.session(day=0).user(PARAGRAPH.format("may")).read("a.txt")
+    assert history.candidates() == []
+
+
 def test_it_takes_no_topic_for_a_request(history):
     history.background()
     for words in ("the basket is slow", "basket badge overlaps", "empty basket crashes", "persist the basket"):
