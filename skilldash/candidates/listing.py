@@ -44,6 +44,7 @@ def why_empty(discovery: Discovery) -> str:
     if discovery.pending:
         filters = " ".join(f"--{name} {value}" for name in ("scope", "kind") if (value := getattr(query, name)))
         hint = " A user-level candidate needs evidence from two projects." if query.scope == "user" else ""
+        hint += " The dashboard's Patterns page lists every pattern of that kind." * bool(query.kind)
         return f"No candidate matches {filters}.{hint} Leave that out to see {_count(discovery.pending, 'other')}."
     if discovery.decided:
         return "No candidates: you have decided on all that were found. `skilldash suggest --all` lists them."

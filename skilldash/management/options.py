@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from datetime import date, datetime, time
 
-from ingest.clock import DAY
+from ingest.clock import DAY, local_time
 from ingest.errors import UserError
 from ingest.models import Project
 from ingest.projects import find_project
@@ -19,7 +19,9 @@ def parse_date(text: str, option: str, *, end_of_day: bool = False) -> int:
         moment = datetime.fromisoformat(text)
         if end_of_day and len(text) <= len("2026-03-02"):
             moment = datetime.combine(date.fromisoformat(text), time.max)
-        return int(moment.timestamp() * 1000)
+        at = int(moment.timestamp() * 1000)
+        local_time(at + 2 * DAY)  # Days are counted on from it, which fails at the end of the calendar.
+        return at
     except (ValueError, OverflowError, OSError):
         raise UserError(f"{option} takes a date such as 2026-03-02, not {text!r}.") from None
 

@@ -104,6 +104,7 @@ def test_an_empty_result_says_why_and_what_to_try(config_dir, project_dir):
         "--since=0d",
         "--since=2999-01-01",
         "--as-of=2026-13-45",
+        "--as-of=9999-12-31",
         "--scope=team",
         "--kind=skills",
     ],
