@@ -11,17 +11,32 @@ from tree_sitter import Language, Node, Parser
 from ingest.steps.shell import Command, Pipeline, steps_of
 from ingest.steps.step import Step
 
-_PLAIN = re.compile(r"[\w./][\w./:@+,-]*(?: [\w./:@=+,*~^-]+)*", re.ASCII)
+# Two commands in three have no expansion, loop or heredoc. Splitting those needs no tree, at a third of the cost.
+_WORD = re.compile(r"""(?:[\w./:@=+,*~^%-]|"[^"$`\\]*"|'[^']*')++""", re.ASCII)
+_KEYWORDS = "if|then|else|elif|fi|for|while|until|do|done|case|select|function|export|local|declare|readonly|unset"
+_PLAIN = re.compile(
+    rf"(?!(?:{_KEYWORDS})\b)(?P<text>[\w./][\w./:@+,-]*+(?: {_WORD.pattern}(?!>))*+)(?: 2>&1| 2>/dev/null)?"
+    r"(?P<joint> && | \|\| |; | \| |\Z)",
+    re.ASCII,
+)
 _NOT_RUN = {"comment", "function_definition", "heredoc_body", "test_command", "declaration_command"}
 _NOT_WORDS = {"variable_assignment", "file_redirect", "herestring_redirect"}
 _SWALLOWED_LINE = re.compile(rb"[ \t]*\n\s*")
 
 
 def bash_steps(command: str) -> tuple[Step, ...]:
-    if _PLAIN.fullmatch(command):
-        return steps_of([[Command(command.split(), command)]])
-    source = command.replace("\r\n", "\n").encode(errors="replace")
-    return steps_of(_pipelines(source))
+    return steps_of(plain_pipelines(command) or parsed_pipelines(command))
+
+
+def plain_pipelines(command: str) -> list[Pipeline] | None:
+    pipelines: list[Pipeline] = []
+    index, joint = 0, ""
+    while found := _PLAIN.match(command, index):
+        if joint != " | ":
+            pipelines.append([])
+        pipelines[-1].append(Command(_WORD.findall(found["text"]), found["text"]))
+        index, joint = found.end(), found["joint"]
+    return pipelines if index == len(command) else None
 
 
 @cache
@@ -29,7 +44,8 @@ def _parser() -> Parser:
     return Parser(Language(tree_sitter_bash.language()))
 
 
-def _pipelines(source: bytes) -> list[Pipeline]:
+def parsed_pipelines(command_line: str) -> list[Pipeline]:
+    source = command_line.replace("\r\n", "\n").encode(errors="replace")
     root = _parser().parse(source).root_node
     if source.count(b"|") >= 2 and b"\n" in source:
         for _ in range(20):

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ingest.steps import Step
-from ingest.steps.bash import bash_steps
+from ingest.steps.bash import bash_steps, parsed_pipelines, plain_pipelines
 from ingest.steps.powershell import powershell_steps
 
 seeded = settings(max_examples=200, derandomize=True, deadline=None)
@@ -39,6 +39,13 @@ def test_no_text_breaks_the_parsers(text):
     for step in (*bash_steps(text), *powershell_steps(text)):
         assert step.name
         assert len(step.text) <= 400
+
+
+@seeded
+@given(st.lists(st.sampled_from(["make", "-j4", "'a | b'", '--x="; c"', "2>&1", "&&", "|", "||", "for"]), min_size=1))
+def test_the_short_cut_for_plain_commands_agrees_with_the_parser(words):
+    command = " ".join(["go", *words, "test"])
+    assert plain_pipelines(command) in (None, parsed_pipelines(command))
 
 
 def test_a_heredocs_body_is_not_run():
