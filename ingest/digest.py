@@ -50,15 +50,28 @@ def digest() -> Iterator[tuple[int, int]]:
     settle_forks()
     stale = list(Session.objects.filter(stale=True).values_list("id", flat=True))
     for start in range(0, len(stale), _CHUNK):
-        ids = stale[start : start + _CHUNK]
-        with transaction.atomic(), connection.cursor() as cursor:
-            cursor.executemany(_TOTALS, [(session,) for session in ids])
-            store_tallies(ids)
-        sessions = load_sessions(Session.objects.filter(id__in=ids))
-        _store_usage(sessions)
-        analyse(sessions)
-        Session.objects.filter(id__in=ids).update(stale=False, digested_at=time.time_ns())
-        yield start + len(ids), len(stale)
+        _digest(stale[start : start + _CHUNK])
+        yield min(start + _CHUNK, len(stale)), len(stale)
+
+
+def digest_early(ids: set[str]) -> list[str]:
+    """Get ahead while helper processes are still reading, and return the sessions done.
+
+    Forks must wait until all their files are in. Whatever is read later makes a session stale again.
+    """
+    ready = list(Session.objects.filter(id__in=ids, holder=None).values_list("id", flat=True))
+    _digest(ready)
+    return ready
+
+
+def _digest(ids: list[str]) -> None:
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.executemany(_TOTALS, [(session,) for session in ids])
+        store_tallies(ids)
+    sessions = load_sessions(Session.objects.filter(id__in=ids))
+    _store_usage(sessions)
+    analyse(sessions)
+    Session.objects.filter(id__in=ids).update(stale=False, digested_at=time.time_ns())
 
 
 def _store_usage(sessions: list[SessionData]) -> None:

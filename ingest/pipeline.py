@@ -38,15 +38,15 @@ def ingest(paths: Sequence[Path] = (), progress: Progress = no_progress) -> Inge
 
             found.transcripts += take_notes(notes, observing=config.enabled)
         mirror_exclusions(config)
-        _read(unread(found.transcripts, config), config, report, progress)
+        digested = _read(unread(found.transcripts, config), config, report, progress)
         _import(found, config, report)
         if notes or report.files:
             deliver_reports(clock.now())
         for note in notes:
             note.unlink(missing_ok=True)
-        _digest(config, report, progress)
+        _digest(config, report, progress, digested)
         if prune(config, clock.now()):
-            _digest(config, IngestReport(), progress)
+            _digest(config, IngestReport(), progress, set())
         if is_scrub_owed():
             scrub()
     if found.refusals:
@@ -79,10 +79,15 @@ def _is_read(transcript: Transcript, mark: Bookmark | None) -> bool:
     return (mark.size, mark.modified_ns) == (transcript.size, transcript.modified_ns)
 
 
-def _read(work: Work, config: Config, report: IngestReport, progress: Progress) -> None:
-    """Forgotten sessions come last: what is stored by then shows whether they are originals or forks."""
+def _read(work: Work, config: Config, report: IngestReport, progress: Progress) -> set[str]:
+    """Return the sessions that were digested on the way.
+
+    Forgotten sessions come last: what is stored by then shows whether they are originals or forks.
+    """
+    digested: set[str] = set()
     if not work:
-        return
+        return digested
+    from ingest.digest import digest_early
     from ingest.privacy.screen import Screen
     from ingest.privacy.tombstones import buried_sessions
     from ingest.reading import read_transcripts
@@ -92,11 +97,14 @@ def _read(work: Work, config: Config, report: IngestReport, progress: Progress) 
     buried = buried_sessions(transcript.session_id for transcript, _ in work)
     for forgotten in (False, True):
         if part := [job for job in work if (job[0].session_id in buried) == forgotten]:
-            read_transcripts(part, Screen(config), report, progress)
+            for complete in read_transcripts(part, Screen(config), report, progress):
+                if complete and not has_imports:  # An import's overlap is found among the stale sessions.
+                    digested.update(digest_early(complete))
     if has_imports:
         from ingest.imports.overlap import drop_overlap
 
         drop_overlap()
+    return digested
 
 
 def _import(found: sources.Found, config: Config, report: IngestReport) -> None:
@@ -109,12 +117,13 @@ def _import(found: sources.Found, config: Config, report: IngestReport) -> None:
             found.refusals.append(str(error))
 
 
-def _digest(config: Config, report: IngestReport, progress: Progress) -> None:
+def _digest(config: Config, report: IngestReport, progress: Progress, digested: set[str]) -> None:
     if stale := set(Session.objects.filter(stale=True).values_list("id", flat=True)):
         from ingest.analysis.anomalies import anomaly_warnings
         from ingest.digest import digest
 
-        for report.sessions, total in digest():
-            progress("Analysing sessions", report.sessions, total)
-        report.warnings += anomaly_warnings(stale)
+        for done, total in digest():
+            progress("Analysing sessions", done, total)
+        report.sessions = len(stale | digested)
+        report.warnings += anomaly_warnings(stale | digested)
         mirror_exclusions(config)

@@ -12,11 +12,15 @@ from ingest.transcripts.parallel import Job, backlog, read_all
 from ingest.transcripts.resuming import MAX_LINE, PIECE_BYTES
 
 
-def read_transcripts(work: list[Job], screen: Screen, report: IngestReport, progress: Progress) -> None:
-    """Small files share a transaction, which is opened only once they are read."""
+def read_transcripts(work: list[Job], screen: Screen, report: IngestReport, progress: Progress) -> Iterator[set[str]]:
+    """Small files share a transaction, which is opened only once they are read.
+
+    After each transaction but the last, yields the sessions that seem complete: those of the one before it.
+    """
     total = sum(map(backlog, work))
     projects = ProjectFinder()
     waiting: list[Piece] = []
+    previous: set[str] = set()
     done = stored = 0
     for job, pieces in read_all(work):
         for piece in screen.admit(job[0], _reported(job, pieces, report)):
@@ -24,7 +28,10 @@ def read_transcripts(work: list[Job], screen: Screen, report: IngestReport, prog
             done += piece.length
             if done - stored >= PIECE_BYTES:
                 store(waiting, projects)
-                waiting, stored = [], done
+                latest = {each.batch.session.id for each in waiting} - {""}
+                if latest:
+                    yield previous - latest
+                waiting, stored, previous = [], done, latest
             progress("Reading transcripts", min(done, total), total)
     store(waiting, projects)
 

@@ -25,7 +25,8 @@ DATABASES = {
         "OPTIONS": {
             "timeout": 30,
             "transaction_mode": "IMMEDIATE",
-            "init_command": "PRAGMA synchronous=NORMAL; PRAGMA secure_delete=ON",
+            # With the default 2 MB of cache, a transaction of ingestion spills and writes its pages twice.
+            "init_command": "PRAGMA synchronous=NORMAL; PRAGMA secure_delete=ON; PRAGMA cache_size=-12000",
         },
     }
 }

@@ -1,19 +1,25 @@
-"""Reading a large backlog in helper processes, while this one stores what they have read."""
+"""Reading a large backlog in helper processes, while this one stores what they have read.
 
-import multiprocessing
+A helper is this module run as a program. It takes its jobs on standard input and writes their pieces in order, each
+after its length. multiprocessing would run the caller's main module again in every helper, and leave them behind
+if the caller were killed; these end when their pipe closes.
+"""
+
+import gc
 import os
-import signal
-import threading
+import pickle
+import subprocess
+import sys
 from collections import deque
 from collections.abc import Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from typing import IO
 
 import msgspec
 
 from ingest.batch import Bookmark, Piece
 from ingest.transcripts.files import Transcript
-from ingest.transcripts.resuming import PIECE_BYTES, read_new
+from ingest.transcripts.resuming import read_new
 
 Job = tuple[Transcript, Bookmark]
 
@@ -21,23 +27,24 @@ Job = tuple[Transcript, Bookmark]
 MIN_BACKLOG = 32 * 2**20
 # Each costs some 30 MB of memory, and beyond two they would wait for the one that stores.
 _HELPERS = 2
-_FILES_AHEAD = 64
+_PIPE_BYTES = 2**20  # Holds the rows of some 20 MB of transcripts, so a helper works on during a transaction.
+_DONE, _FAILED = 0, -1  # In place of a length, they end a job.
+_PIECE = msgspec.msgpack.Decoder(Piece)
 
 
 def read_all(jobs: list[Job]) -> Iterator[tuple[Job, Iterable[Piece]]]:
     """Yield each job in order, with its pieces. A file that cannot be read raises as they are iterated."""
-    pool = _start_helpers() if sum(map(backlog, jobs)) >= MIN_BACKLOG and (os.cpu_count() or 1) > 1 else None
-    ahead: deque[tuple[Job, Future[bytes] | None]] = deque()
-    try:
-        for job in jobs:
-            ahead.append((job, _submit(pool, job)))
-            if len(ahead) > _FILES_AHEAD:
-                yield _collect(*ahead.popleft())
-        while ahead:
-            yield _collect(*ahead.popleft())
-    finally:
-        if pool:
-            pool.shutdown(cancel_futures=True)
+    if sum(map(backlog, jobs)) < MIN_BACKLOG or (os.cpu_count() or 1) == 1:
+        yield from ((job, read_new(*job)) for job in jobs)
+        return
+    shares = _share_out(jobs)
+    with ExitStack() as stack:
+        outputs = _start_helpers(jobs, shares, stack)
+        for job, share in zip(jobs, shares, strict=True):
+            pieces = _receive(job, outputs[share])
+            yield job, pieces
+            with suppress(Exception):
+                deque(pieces, maxlen=0)  # What the caller did not want must still leave the pipe.
 
 
 def backlog(job: Job) -> int:
@@ -45,39 +52,69 @@ def backlog(job: Job) -> int:
     return max(0, transcript.size - bookmark.offset)
 
 
-def _start_helpers() -> ProcessPoolExecutor | None:
-    """Spawned, since forking is unsafe in the threaded server and absent on Windows."""
+def _share_out(jobs: list[Job]) -> list[int]:
+    loads, shares = [0] * _HELPERS, []
+    for job in jobs:
+        shares.append(lightest := loads.index(min(loads)))
+        loads[lightest] += backlog(job)
+    return shares
+
+
+def _start_helpers(jobs: list[Job], shares: list[int], stack: ExitStack) -> list[IO[bytes] | None]:
+    helpers = [_start_helper(stack) for _ in range(_HELPERS)]
+    for number, helper in enumerate(helpers):
+        if helper and helper.stdin:
+            with suppress(OSError), helper.stdin:
+                pickle.dump([job for job, share in zip(jobs, shares, strict=True) if share == number], helper.stdin)
+    return [helper.stdout if helper else None for helper in helpers]
+
+
+def _start_helper(stack: ExitStack) -> subprocess.Popen[bytes] | None:
     try:
-        return ProcessPoolExecutor(_HELPERS, multiprocessing.get_context("spawn"), _follow_parent)
-    except (OSError, NotImplementedError):  # Some sandboxes have no semaphores.
+        helper = subprocess.Popen(
+            [sys.executable, "-P", "-m", __name__],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            pipesize=_PIPE_BYTES,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+        )
+    except OSError:
         return None
+    stack.enter_context(helper)
+    stack.callback(helper.kill)
+    return helper
 
 
-def _submit(pool: ProcessPoolExecutor | None, job: Job) -> Future[bytes] | None:
-    """A helper returns a file's rows all at once, so a very large file is streamed here instead."""
-    if pool and job[0].size <= 2 * PIECE_BYTES:
-        with suppress(BrokenExecutor, OSError):
-            return pool.submit(_read_whole, job)
-    return None
+def _receive(job: Job, output: IO[bytes] | None) -> Iterator[Piece]:
+    """Whatever a helper could not finish is read here, where its error can be reported."""
+    transcript, bookmark = job
+    while output and len(header := output.read(8)) == 8:
+        length = int.from_bytes(header, signed=True)
+        if length == _DONE:
+            return
+        if length == _FAILED or len(encoded := output.read(length)) < length:
+            break
+        piece = _PIECE.decode(encoded)
+        bookmark = piece.bookmark
+        yield piece
+    yield from read_new(transcript, bookmark)
 
 
-def _collect(job: Job, future: Future[bytes] | None) -> tuple[Job, Iterable[Piece]]:
-    if future is None or future.exception():
-        return job, read_new(*job)
-    return job, msgspec.msgpack.decode(future.result(), type=list[Piece])
+def _help(jobs: list[Job], output: IO[bytes]) -> None:
+    gc.freeze()
+    for job in jobs:
+        ending = _DONE
+        try:
+            for piece in read_new(*job):
+                encoded = msgspec.msgpack.encode(piece)
+                output.write(len(encoded).to_bytes(8) + encoded)
+        except Exception:
+            ending = _FAILED
+        output.write(ending.to_bytes(8, signed=True))
+        output.flush()
 
 
-def _read_whole(job: Job) -> bytes:
-    return msgspec.msgpack.encode(list(read_new(*job)))
-
-
-def _follow_parent() -> None:
-    """Leave Ctrl-C to the parent, and do not outlive it if it is killed."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-
-    def wait() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(0)
-
-    threading.Thread(target=wait, daemon=True).start()
+if __name__ == "__main__":
+    with open(sys.stdout.fileno(), "wb") as buffered:  # Whatever PYTHONUNBUFFERED says: raw writes can be partial.
+        _help(pickle.load(sys.stdin.buffer), buffered)

@@ -7,10 +7,9 @@ import sys
 import time
 from pathlib import Path
 
-from filelock import FileLock
-
 from ingest.transcripts.decoding import decode_line
 from tests.benchmarks.measuring import SKILLDASH, fresh_environment, medians, megabytes, peak_megabytes, seconds, show
+from tests.hooks.events import wait_for_worker
 
 INGEST = [*SKILLDASH, "ingest"]
 EMPTY_COMMAND = """
@@ -64,9 +63,8 @@ def hook(scratch):
 
     def once():
         taken = seconds(["sh", "-c", registered.stdout], env, payload.encode())
-        time.sleep(0.5)
-        with FileLock(Path(env["SKILLDASH_HOME"], "worker.lock")):
-            return taken
+        wait_for_worker(Path(env["SKILLDASH_HOME"]))
+        return taken
 
     bare = ["sh", "-c", f"{shlex.quote(sys.executable)} -I -S -c pass"]
     ours, floor = medians(15, once, lambda: seconds(bare, env))

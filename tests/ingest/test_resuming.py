@@ -6,7 +6,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from ingest import pipeline
+from ingest import pipeline, reading
 from ingest.models import Call, Session, Source, Turn
 from ingest.pipeline import ingest
 from ingest.transcripts import parallel, resuming
@@ -187,12 +187,22 @@ def test_a_file_that_fails_to_open_is_tried_again(config_dir, monkeypatch):
 
 
 def test_helper_processes_and_small_pieces_give_the_same_result(config_dir, monkeypatch):
-    busy(config_dir).save().fork(config_dir).user("more").save()
+    for _ in range(3):
+        busy(config_dir).save().fork(config_dir).user("more").save()
     ingest()
     alone = snapshot()
-    for module, name in ((parallel, "MIN_BACKLOG"), (resuming, "PIECE_BYTES")):
+    for module, name in ((parallel, "MIN_BACKLOG"), (resuming, "PIECE_BYTES"), (reading, "PIECE_BYTES")):
         start_afresh()
         with monkeypatch.context() as patched:
             patched.setattr(module, name, 1)
             ingest()
         assert snapshot() == alone
+
+
+@pytest.mark.parametrize("interpreter", ["no-such-python", shutil.which("false") or "no-such-python"])
+def test_it_reads_by_itself_when_its_helpers_fail(config_dir, monkeypatch, interpreter):
+    Transcript(config_dir).user("fine").save()
+    monkeypatch.setattr(parallel, "MIN_BACKLOG", 1)
+    monkeypatch.setattr(parallel.sys, "executable", interpreter)
+    ingest()
+    assert texts() == ["fine"]
