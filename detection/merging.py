@@ -15,6 +15,7 @@ from detection.usefulness import WORTH_SHOWING, worth
 
 _INSIDE = 0.6  # The share of its turns from which a pattern happens within another.
 _MOST_RECOVERIES = 5
+_CHECK_FOR = "check for "
 _MOST_HOSTS = 150  # Every pattern is tried against each of these.
 
 
@@ -162,7 +163,7 @@ def _host_of_rule(merger: Merger, rule: Pattern) -> Pattern | None:
         if subjects and merger.inside(rule, host) >= _INSIDE:
             return host
         if subjects & BY_PRODUCT_TERMS and rule.rules[0].follow_up and host.rules[0].follow_up:
-            if worth(rule) >= WORTH_SHOWING and rule.sessions > 3:
+            if worth(rule) >= WORTH_SHOWING and rule.sessions > 3 and rule.rules[0].text:
                 _add_follow_up(host, rule.rules[0])
                 host.occurrences = sorted(
                     {*host.occurrences, *rule.occurrences}, key=lambda each: (each.at, each.turn_uuid)
@@ -172,12 +173,12 @@ def _host_of_rule(merger: Merger, rule: Pattern) -> Pattern | None:
 
 
 def _add_follow_up(host: Pattern, rule: Rule) -> None:
-    """Orders get a line each, and questions share one."""
-    questions = next((each for each in host.rules if not each.text and not each.command), None)
-    if questions and not rule.text:
-        questions.variants = [*questions.variants[:2], *rule.variants[:1]]
+    """Things to check for share a line."""
+    checking = next((each for each in host.rules if each.text.startswith(_CHECK_FOR)), None)
+    if checking and rule.text.startswith(_CHECK_FOR):
+        checking.text = f"{checking.text.replace(' and ', ', ')} and {rule.text.removeprefix(_CHECK_FOR)}"
     else:
-        host.rules.append(replace(rule, variants=rule.variants[:1]))
+        host.rules.append(replace(rule, variants=[]))
 
 
 def _host_of_recovery(merger: Merger, pattern: Pattern) -> Pattern | None:

@@ -81,8 +81,9 @@ def _request(pattern: Pattern) -> str:
         step = _step_words(doing, 1)
         return verb if verb in step else f"{step} {verb}" if step == "amend" else f"{verb} and {step}"
     if verb:
+        after = [word for word in words[words.index(verb) + 1 :] if word not in _VAGUE_VERBS and word != "address"]
         before = words[: words.index(verb)] if words[-1] == verb else []  # Japanese and German end with the verb.
-        return " ".join(["address" if verb in _VAGUE_VERBS else verb, *before, *words[words.index(verb) + 1 :]])
+        return " ".join(["address" if verb in _VAGUE_VERBS else verb, *before, *after])
     steps = _step_words(doing, 1 if words else 3)
     if not words or not steps:
         return steps or " ".join(words)
@@ -140,8 +141,12 @@ def _rule(pattern: Pattern) -> str:
         return f"run {_task(pattern.actions[0].name)} before finishing"
     words = " ".join(word for word in pattern.words[:_WORDS] if slug(word))
     if rule.follow_up:
-        return words and (f"{words} unasked" if rule.text else f"check {words}")
-    negative = re.search(r"(?i)\b(?:never|not|no|don'?t|avoid|stop)\b", rule.text)
+        return words and (words if words.startswith("check ") else f"{words} unasked")
+    if contrast := re.search(
+        r"(?i)^(?:use|prefer) ([\w-]+),? (?:never|not|instead of|rather than|over) ([\w-]+)", rule.text
+    ):
+        return f"use {contrast[1]} not {contrast[2]}"
+    negative = re.match(r"(?i)(?:\w+ ){0,6}?(?:never|not|no|don'?t|avoid|stop)\b", rule.text)
     return words and f"{'avoid' if negative else 'always'} {words}"
 
 

@@ -39,17 +39,18 @@ def draft(
     """What is not given is as the pattern has it. `frontmatter` adds keys to a skill's."""
     if (scope or pattern.scope) == "user":
         pattern = for_user(pattern)
-    pattern = replace(pattern, scope=scope or pattern.scope, name=name or pattern.name)
+    pattern = replace(pattern, scope=scope or pattern.scope)
+    name = name or pattern.name
     if not quotations:
         pattern = replace(pattern, quotes=[], rules=[replace(rule, variants=[]) for rule in pattern.rules])
     description = clean(descriptions.describe(pattern))
     if (home or pattern.home) == "rule":
-        return Draft(pattern.name, description, "rule", render("rule.md.j2", lines=lessons.rule_lines(pattern)))
-    return Draft(pattern.name, description, "skill", _skill(pattern, description, frontmatter or {}))
+        return Draft(name, description, "rule", render("rule.md.j2", lines=lessons.rule_lines(pattern)))
+    return Draft(name, description, "skill", _skill(pattern, name, description, frontmatter or {}))
 
 
-def _skill(pattern: Pattern, description: str, options: Mapping[str, object]) -> str:
-    header = {"name": pattern.name, "description": description, **options, "metadata": _metadata(pattern)}
+def _skill(pattern: Pattern, name: str, description: str, options: Mapping[str, object]) -> str:
+    header = {"name": name, "description": description, **options, "metadata": _metadata(pattern)}
     return render(
         "skill.md.j2",
         frontmatter=yaml.safe_dump(header, sort_keys=False, allow_unicode=True, width=10_000).rstrip(),

@@ -12,6 +12,7 @@ from detection.patterns import Action, Kind, Pattern
 from detection.usefulness import counted
 
 _AIM = 250
+_EVERYWHERE = 0.15  # A habit of more sessions than this is seen wherever the work happens to be.
 _INTENTS = {
     "debug": "fixing a fault",
     "implement": "building a feature",
@@ -121,7 +122,9 @@ def circumstances(pattern: Pattern) -> str:
     context = pattern.context
     parts = [
         f"while {_INTENTS[context.intent]}" if context.intent in _INTENTS else "",
-        f"in {spans(context.domains[:3])}" if context.domains else "",
+        f"in {spans(context.domains[:3])}"
+        if context.domains and pattern.sessions < _EVERYWHERE * pattern.out_of
+        else "",
     ]
     where = " ".join(filter(None, parts))
     sentences = [f"It has mostly come up {where}."] if where else []

@@ -2,6 +2,7 @@
 
 from detection.drafting.phrases import doing, listed, quoted, sentence, spans
 from detection.evidence.roles import role_of
+from detection.evidence.words import words_of
 from detection.patterns import Action, FileGroup, Kind, Pattern, Recovery, Rule
 from detection.safety import code_span, quotation
 
@@ -40,23 +41,24 @@ def _order(action: Action) -> str:
 
 def instruction_line(rule: Rule, pattern: Pattern) -> str:
     short = [text for text in rule.variants if len(text) <= _SHORT_QUOTE]
-    asked = quoted((short or rule.variants[:1])[: 2 if rule.text or rule.command else 3], "and")
+    asked = quoted((short or rule.variants[:1])[:2], "and")
     if rule.follow_up and rule.command:
         reports = f" The user has had to come back with {asked}." if asked else ""
         return f"Run {code_span(rule.command)} before calling a change done, and fix what fails.{reports}"
-    if rule.follow_up and rule.text:
+    if rule.follow_up:
         reports = f" The user has had to ask: {asked}." if asked else ""
         return f"With every fix or feature, {quotation(rule.text)} without waiting to be asked.{reports}"
-    if rule.follow_up:
-        about = (
-            f"what the user otherwise has to ask: {asked}" if asked else f"for: {quotation(' '.join(pattern.words))}"
-        )
-        return sentence(f"before calling a change done, check {about}")
     if rule.files or rule.command:
         also = [f"edit {spans(rule.files)}"] * bool(rule.files) + [f"run {code_span(rule.command)}"] * bool(
             rule.command
         )
-        return f"On {quoted([rule.text])} ({rule.sessions} sessions), also {listed(also)}."
+        further = [
+            word.lower() for term, word in words_of(rule.text).items() if term not in words_of(" ".join(pattern.words))
+        ]
+        occasion = (
+            f"On {quoted([rule.text])}" if pattern.quotes else f"When it comes with {quotation(' '.join(further))}"
+        )
+        return f"{occasion} ({rule.sessions} sessions), also {listed(also)}."
     return sentence(quotation(rule.text))
 
 

@@ -17,7 +17,8 @@ _VARYING = (
     (re.compile(r"^\S*\w\.\w+[:(]\d+(?:[:,]\d+)?\)?:? *"), ""),
     (re.compile(r"^\[[\d:.T -]+\] *"), ""),
     (re.compile(r"(?<![\w<])(?:[A-Za-z]:|~|[\w.-]+)?(?:[/\\][\w.@-]+){2,}"), "<path>"),
-    (re.compile(r"\b(?:[0-9a-f]{7,}|\d+(?:\.\d+)?(?:m?s)?)\b"), "<n>"),
+    # An address and its port stay: they say which service is down.
+    (re.compile(r"(?<![\d.])(?<!\d\.\d:)(?<!host:)\b(?:[0-9a-f]{7,}|\d+(?:\.\d+)?(?:m?s)?)\b(?!\.\d)"), "<n>"),
 )
 _QUOTED = re.compile(r"""(?<!\w)['"`‘]([^'"`’]{1,400})(?:['"`’]|$)""")
 _OUTAGE = re.compile(

@@ -60,7 +60,7 @@ def sentences(text: str) -> tuple[str, ...]:
 def as_order(sentence: str) -> str:
     """`ok, can you run the tests?` orders `run the tests`."""
     order = COURTESY.sub("", sentence.strip()).rstrip(" .!?,。！？")
-    return re.sub(r"(?i),? (?:please|for me|thanks)$", "", order) or sentence
+    return re.sub(r"(?i),? (?:please|for me|thanks|again|now)$", "", order) or sentence
 
 
 @lru_cache(maxsize=1 << 14)

@@ -68,7 +68,7 @@ _IN_ENGLISH = """
 IN_ENGLISH = {word: group.split()[0] for group in _IN_ENGLISH.split(";") for word in group.split()[1:]}
 
 COURTESY = re.compile(
-    r"(?i)^(?:(?:ok(?:ay)?|yes|yeah|great|good|nice|perfect|thanks|hmm+|ah|and|but|so|now|then|also|please|just|maybe"
+    r"(?i)^(?:(?:ok(?:ay)?|no(?=,)|again(?=[,:])|yes|yeah|great|good|nice|perfect|thanks|hmm+|ah|and|but|so|now|then|also|please|just|maybe"
     r"|(?:can|could|would|will|should|shall) (?:you|we)|let'?s|i(?:'d| would) like(?: you)? to|i (?:want|need) you to"
     r"|go ahead and|por favor|puedes|bitte|kannst du|peux-tu|пожалуйста)\b[\s,.!:-]*)+"
 )
@@ -85,12 +85,7 @@ FAILURE = re.compile(
 )
 
 REMARK = re.compile(
-    r"(?i)feedback|finding|review|comment|remark|severity|suggestion|\bnit\b|指摘|レビュー|コメント|评论|审查|리뷰|замечани"
+    r"(?i)feedback|finding|review|comment|remark|suggestion|\bnit\b|指摘|レビュー|コメント|评论|审查|리뷰|замечани"
 )
 
 PERSONAL = re.compile(r"(?i)\b(?:i|i'm|i'd|me|my|we|our|us|you|your|please|let'?s)\b|\?")
-
-EXCESS = re.compile(
-    r"(?i)duplicat|redundan|simplif|simple(?:r|st)|over-?(?:engineer|complicat|kill)|dead code|unused code"
-    r"|(?:not|n't) repeat|重複|冗長|シンプルに|簡潔に|重复|简化|중복"
-)

@@ -21,9 +21,7 @@ def mine(corpus: Corpus) -> Iterator[Pattern]:
     episodes = [ask for ask in corpus.asks if _is_finding(ask)]
     introduced = [episode for episode in episodes if _is_introduced(episode)]
     if count_units(episodes) >= corpus.floor and introduced:
-        said = [(episode, episode.message.ask) for episode in introduced]
-        labels = [each for each in said if each[1].istitle()]
-        quotes = typical_quotes([each for each in said if not each[1].istitle()], 2) + typical_quotes(labels, 1)
+        quotes = typical_quotes([(episode, episode.message.ask) for episode in introduced])
         yield Pattern(
             Kind.REQUEST,
             "pasted review finding",

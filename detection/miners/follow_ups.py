@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from detection.evidence.corpus import Corpus, Episode, count_units
 from detection.evidence.cues import Cue, index_cues, surprise
-from detection.evidence.messages import as_order, sentences
+from detection.evidence.messages import as_order
 from detection.evidence.quotes import telling_sentence, typical_quotes
-from detection.evidence.vocabulary import EXCESS, FAILURE
+from detection.evidence.vocabulary import FAILURE
 from detection.evidence.words import BY_PRODUCT_TERMS, VERB_TERMS, term_of, words_of
 from detection.patterns import Kind, Pattern, Rule
 
@@ -20,33 +20,6 @@ def mine(corpus: Corpus) -> Iterator[Pattern]:
     later = [ask for ask in short if _follows_a_change(ask) and not FAILURE.search(ask.message.ask)]
     for cue, episodes in _asked_again(later, corpus):
         yield _follow_up(cue, episodes)
-    trimming = [ask for ask in corpus.asks if ask.previous and not ask.message.pasted and _asks_for_less(ask)]
-    if count_units(trimming) >= corpus.floor:
-        yield _economy(trimming)
-
-
-def _asks_for_less(episode: Episode) -> bool:
-    return len(episode.words) <= 2 * _SHORT and bool(EXCESS.search(episode.message.ask))
-
-
-def _economy(episodes: list[Episode]) -> Pattern:
-    """The wish for less code comes in many words, and no two sessions need share one."""
-    said = [(each, next(filter(EXCESS.search, sentences(each.message.ask)), each.message.ask)) for each in episodes]
-    quotes = typical_quotes(said)
-    order = "look for duplicated or needless code"
-    rule = Rule(order, count_units(episodes), follow_up=True, variants=[quote.text for quote in quotes])
-    occurrences = [episode.occurrence(succeeded=True, corrections=1) for episode in episodes]
-    words = ["duplicated", "needless", "code"]
-    return Pattern(
-        Kind.RULE,
-        " ".join(words),
-        occurrences,
-        name="keep-code-lean",
-        quotes=quotes,
-        words=words,
-        rules=[rule],
-        specificity=0.45,
-    )
 
 
 def _follows_a_change(episode: Episode) -> bool:
@@ -89,29 +62,29 @@ def _asked_again(asks: list[Episode], corpus: Corpus) -> Iterator[tuple[Cue, lis
 
 
 def _follow_up(cue: Cue, episodes: list[Episode]) -> Pattern:
-    quotes = typical_quotes([(episode, telling_sentence(episode, cue)) for episode in episodes])
+    said = [(episode, telling_sentence(episode, cue)) for episode in episodes]
+    quotes = typical_quotes(said)
     orders = [as_order(quote.text) for quote in quotes]
-    order = next((_up_to(order, cue) for order in orders if _is_order(order, cue)), "")
-    spelt = words_of(order or next(iter(orders), "")) | {t: w for t, w in episodes[0].words.items() if t in cue}
-    rule = Rule(order, count_units(episodes), follow_up=True, variants=[quote.text for quote in quotes])
+    order = next((_span(order, cue) for order in orders if _is_order(order, cue)), "")
+    subject = min(sorted({_span(text, cue) for _, text in said}), key=lambda span: (not span, len(span.split())))
+    named = bool(subject) and len(subject.split()) <= 3
+    text = order or f"check for {subject if named else ' and '.join(episodes[0].words[term] for term in cue)}"
     return Pattern(
         Kind.RULE,
         " ".join(cue),
         [episode.occurrence(succeeded=True, corrections=1) for episode in episodes],
         quotes=quotes,
-        words=[word.lower() for term, word in spelt.items() if term in cue],
-        rules=[rule],
-        specificity=0.7 if order else 0.55,
+        words=[word.lower() for word in words_of(text).values()],
+        rules=[Rule(text, count_units(episodes), follow_up=True, variants=[quote.text for quote in quotes])],
+        specificity=0.7 if order else 0.55 if named else 0.2,
     )
 
 
-def _up_to(order: str, cue: Cue) -> str:
-    """Without the rest of the sentence, which is about one change."""
-    words = order.split()
-    last = next(
-        (index for index, word in enumerate(words[1:], 1) if any(term in cue for term in words_of(word))), len(words)
-    )
-    return " ".join(words[: last + 1]).rstrip(",")
+def _span(text: str, cue: Cue) -> str:
+    """From one word of the cue to the other. The rest of the sentence is about one change."""
+    words = text.split()
+    places = [next((index for index, word in enumerate(words) if term in words_of(word)), -1) for term in cue]
+    return " ".join(words[min(places) : max(places) + 1]).strip(",.?!:;。？") if min(places) >= 0 else ""
 
 
 def _is_order(text: str, cue: Cue) -> bool:

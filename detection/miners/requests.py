@@ -13,14 +13,19 @@ from detection.evidence.quotes import telling_sentence, term_shares, typical_quo
 from detection.evidence.roles import is_command, role_of, step_specificity
 from detection.evidence.words import VERB_TERMS, words_of
 from detection.patterns import Action, Kind, Pattern, Quote, Rule
-from ingest.vocabulary import Tool
+from ingest.vocabulary import MessageKind, Tool
 
 _MOST_ACTIONS = 12
 _LOOKS = ("git diff", "git log")  # Worth a step only where the request is what prompts them.
 
 
 def mine(corpus: Corpus) -> Iterator[Pattern]:
-    return (_request(corpus, group) for group in find_groups(corpus))
+    return (_request(corpus, group) for group in find_groups(corpus) if not _is_correction(group))
+
+
+def _is_correction(group: Group) -> bool:
+    """What the user has to put right again and again is a rule, whatever steps follow."""
+    return fmean(episode.turn.kind == MessageKind.CORRECTION for episode in group.episodes) >= 0.8 and not group.retyped
 
 
 def _request(corpus: Corpus, group: Group) -> Pattern:

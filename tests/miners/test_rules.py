@@ -41,16 +41,23 @@ def test_it_reminds_of_a_check_that_the_agent_skips(history):
     assert history.only()[1].startswith("- Run `just e2e` before calling a change done")
 
 
-def test_it_gathers_the_wish_for_less_code(history):
+def test_it_words_a_repeated_question_as_an_order(history):
+    history.background(4)
+    for words in ("is there a changelog entry?", "what about the changelog entry?", "no changelog entry yet?") * 2:
+        history.change().reply("Done.").user(words).reply("Not yet.")
+    assert history.only()[1].startswith("- With every fix or feature, check for changelog entry without waiting")
+
+
+def test_it_makes_a_rule_and_no_skill_of_a_correction_that_leads_to_a_command(history):
+    history.background(4)
     for words in (
-        "that is duplicated",
-        "can this be simpler?",
-        "remove the redundant branch",
-        "simplify it",
-        "重複を消して",
+        "No, use pnpm, never npm.",
+        "don't use npm, use pnpm",
+        "I said pnpm, never npm",
+        "No, use pnpm, not npm",
     ):
-        history.change().reply("Done.").user(words).edit("src/a.rs")
-    assert history.only()[0].name == "keep-code-lean"
+        history.change().bash("npm install").reply("Done.").user(words).bash("pnpm install")
+    assert history.only()[0].kind == Kind.RULE
 
 
 def test_it_makes_no_rule_of_short_replies(history):
