@@ -46,7 +46,8 @@ def title_of(name: str) -> str:
 
 def _spoken(pattern: Pattern) -> list[str]:
     """The words that the messages share, as the most typical one orders them, with its verb."""
-    order = as_order(pattern.quotes[0].text) if pattern.quotes else ""
+    orders = [as_order(quote.text) for quote in pattern.quotes] or [""]
+    order = next((order for order in orders if order.lower().partition(" ")[0] in VERBS), orders[0])
     shared = words_of(" ".join(pattern.words[:6]))
     words = [
         _as_verb(shared.get(term, word).lower())
@@ -57,8 +58,8 @@ def _spoken(pattern: Pattern) -> list[str]:
     words = [word for word in words or pattern.words if slug(word) and word != project][:_WORDS]
     if len(words) == 2 and (particle := re.search(rf"(?i)^{words[0]} (on|up|out) ", order)):
         return [words[0], particle[1], words[1]]
-    if len(words) == 3 and re.search(rf"(?i){words[1]}\w* (?:in|on|of|for|from) .*{words[2]}", order):
-        return [words[0], words[2], words[1]]  # "the changes in this branch" are the branch changes.
+    if len(words) > 2 and re.search(rf"(?i){re.escape(words[-2])}\w* (?:in|on|of) .*{re.escape(words[-1])}", order):
+        return [words[0], words[-1], *words[1:-1]]  # "the changes in this branch" are the branch changes.
     return words
 
 
@@ -174,4 +175,6 @@ def _file_group(pattern: Pattern) -> str:
     first = PurePosixPath(group.paths[0])
     if group.created:
         return f"register new {first.parent.name} file"
+    if first.parent.name and len(group.paths) > 2 and len({PurePosixPath(path).parent for path in group.paths}) == 1:
+        return f"sync {first.parent.name} files"
     return f"sync {' '.join(PurePosixPath(path).stem for path in group.paths[:2])} files"

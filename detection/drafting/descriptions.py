@@ -10,6 +10,7 @@ from detection.evidence.vocabulary import VERBS
 from detection.naming import prominence, title_of
 from detection.patterns import Action, Kind, Pattern
 from detection.usefulness import counted
+from ingest.analysis.intent import intent_of
 
 _AIM = 250
 _EVERYWHERE = 0.15  # A habit of more sessions than this is seen wherever the work happens to be.
@@ -34,6 +35,7 @@ def describe(pattern: Pattern) -> str:
         return _plain(rule_lines(pattern)[0])
     what = _plain(_what(pattern))
     triggers = [as_order(quote.text) for quote in pattern.quotes] if pattern.kind != Kind.APPROACH else []
+    triggers.sort(key=lambda trigger: len(trigger) > _AIM / 5)
     for count in range(len(triggers), 0, -1):
         description = f"{what} {_when_asked(pattern, triggers[:count])}"
         if len(description) <= _AIM or count == 1:
@@ -75,7 +77,9 @@ def _phrases(actions: list[Action], limit: int) -> list[str]:
     weights = {}
     for action in actions:
         phrase = (
-            "run the checks" if checks > 1 and role_of(action.name).check else doing(action) or f"run {action.name}"
+            "run the checks"
+            if checks > 1 and role_of(action.name).check
+            else doing(action) or f"run {action.name.rpartition(' run ')[2]}"
         )
         weights[phrase] = prominence(action)
     kept = sorted(weights, key=lambda phrase: -weights[phrase])[:limit]
@@ -120,8 +124,9 @@ def occasion(pattern: Pattern) -> str:
 def circumstances(pattern: Pattern) -> str:
     """The agent never sees `metadata`, so intent, areas and approach are said in the body."""
     context = pattern.context
+    implied = intent_of(" ".join(pattern.words)) == context.intent
     parts = [
-        f"while {_INTENTS[context.intent]}" if context.intent in _INTENTS else "",
+        f"while {_INTENTS[context.intent]}" if context.intent in _INTENTS and not implied else "",
         f"in {spans(context.domains[:3])}"
         if context.domains and pattern.sessions < _EVERYWHERE * pattern.out_of
         else "",

@@ -101,6 +101,15 @@ class Corpus:
         }
 
     @cached_property
+    def remedies(self) -> set[str]:
+        """The steps that are mostly taken between a failure and its retry."""
+        return {
+            name
+            for name, episodes in self.with_feature.items()
+            if sum(_mends(each.runs, each.features[name]) for each in episodes[-30:]) >= 0.7 * len(episodes[-30:])
+        }
+
+    @cached_property
     def topics(self) -> set[str]:
         """The terms that the project's source files are named with. They say what a turn is about, not its job."""
         names = " ".join(
@@ -117,6 +126,13 @@ class Corpus:
             for call in episode.edits:
                 index[call.target].add(episode.unit)
         return dict(index)
+
+
+def _mends(runs: list[Run], position: int) -> bool:
+    before = next((run for run in reversed(runs[:position]) if step_specificity(run.name)), None)
+    if before is None or not before.call.failed or before.call is runs[position].call:
+        return False
+    return any(run.name == before.name for run in runs[position:])
 
 
 def count_units(episodes: Iterable[Episode]) -> int:

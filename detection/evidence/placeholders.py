@@ -91,6 +91,8 @@ def _placeholder(token: str, before: list[str]) -> str:
         return f"<{_FLAG_VALUES[flag]}>"
     if "git" in before[:2] and _RANGE.match(token):
         return f"<base>{'...' if '...' in token else '..'}HEAD"
+    if version := re.fullmatch(r"(v?)\d+\.\d+\.\d[\w.-]*", token):
+        return f"{version[1]}<version>"
     if kind := _listed_kind(before):
         return kind
     if "://" in token:

@@ -88,6 +88,7 @@ _PROJECT_TASK = re.compile(
     r"(?:npm|bun|deno|mise|composer) (?:run|task) |(?:pnpm|yarn) (?!install|add|remove|test$)|(?:make|just|task|rake) "
     r"|.*\w/\w|\./|.*\.(?:sh|py|ps1|[cm]?[jt]s|rb)\b"
 )
+_ADDS_A_PACKAGE = re.compile(r"(?:npm|pnpm|yarn|bun|uv|poetry|pip3?|cargo|go|bundle) (?:add|install|get|remove)")
 _HISTORY_EDITS = ("git commit --amend", "git rebase", "git cherry-pick", "git tag", "git worktree add")
 _RANGE = re.compile(r"\w\.\.\.?(?:\w|\s|$)")
 _VARIANTS = {
@@ -121,6 +122,8 @@ def step_specificity(name: str) -> float:
         return 0
     if name.startswith("git "):
         return 0.45 if name in _HISTORY_EDITS else 0.15
+    if _ADDS_A_PACKAGE.fullmatch(name):
+        return 0.2
     if name.startswith(("gh ", "glab ")):
         return 0.6 if " api" in name else 0.35
     if _PROJECT_TASK.match(name) or name.startswith(BUILT):

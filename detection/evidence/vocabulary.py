@@ -31,7 +31,7 @@ FUNCTION_WORDS = word_set("""
 # The jobs that a request opens with. One of these first makes a name read as an order.
 VERBS = word_set("""
     add address analyse analyze apply audit benchmark build bump check clean close commit compare configure convert
-    create debug delete deploy describe document draft evaluate execute explain export extract fetch find fix format
+    create cut debug delete deploy describe document draft evaluate execute explain export extract fetch find fix format
     generate handle implement import improve include inspect install investigate lint list look merge migrate move
     open optimise optimize plan prepare profile publish pull push read rebase rebuild refactor regenerate release
     remove rename reply reproduce resolve restart revert review rewrite run ship show simplify split squash start

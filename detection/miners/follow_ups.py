@@ -1,5 +1,6 @@
 """Follow-ups: what the user has to ask for after the agent thinks that it has finished."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -67,6 +68,8 @@ def _follow_up(cue: Cue, episodes: list[Episode]) -> Pattern:
     orders = [as_order(quote.text) for quote in quotes]
     order = next((_span(order, cue) for order in orders if _is_order(order, cue)), "")
     subject = min(sorted({_span(text, cue) for _, text in said}), key=lambda span: (not span, len(span.split())))
+    if re.match(r"\w+ (?:the|a|an|this|your) ", subject) and _is_order(subject, cue):
+        order = order or subject
     named = bool(subject) and len(subject.split()) <= 3
     text = order or f"check for {subject if named else ' and '.join(episodes[0].words[term] for term in cue)}"
     return Pattern(

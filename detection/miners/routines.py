@@ -39,8 +39,12 @@ def _worth_keeping(found: Found) -> list[Steps]:
     return kept
 
 
-def _steps(episode: Episode) -> Steps:
-    return tuple(name for name in episode.features if is_command(name) and step_specificity(name))
+def _steps(corpus: Corpus, episode: Episode) -> Steps:
+    return tuple(name for name in episode.features if _can_be_a_step(corpus, name))
+
+
+def _can_be_a_step(corpus: Corpus, name: str) -> bool:
+    return is_command(name) and step_specificity(name) > 0 and name not in corpus.remedies
 
 
 def _sequences(corpus: Corpus) -> Found:
@@ -49,7 +53,7 @@ def _sequences(corpus: Corpus) -> Found:
     starts = [
         (episode, steps, index)
         for episode in corpus.episodes
-        for steps in [_steps(episode)]
+        for steps in [_steps(corpus, episode)]
         for index in range(len(steps))
     ]
     for length in range(2, _LONGEST + 1):
@@ -70,7 +74,7 @@ def _loose_pairs(corpus: Corpus) -> Found:
     """Two steps of which one seldom comes without the other, whatever lies between them."""
     pairs = defaultdict(list)
     for episode in corpus.episodes:
-        telling = [name for name in _steps(episode) if step_specificity(name) > 0.4][:_LONGEST]
+        telling = [name for name in _steps(corpus, episode) if step_specificity(name) > 0.4][:_LONGEST]
         for pair in combinations(telling, 2):
             pairs[pair].append(episode)
     return {
@@ -132,7 +136,7 @@ def _pattern(corpus: Corpus, steps: Steps, variations: set[str]) -> Pattern:
 
 def _belongs(corpus: Corpus, name: str, episodes: list[Episode], steps: Steps) -> bool:
     """A further step has to be seen mostly with the routine, and be of a sort that the routine has."""
-    if not is_command(name) or not step_specificity(name) or name in corpus.prescribed:
+    if not _can_be_a_step(corpus, name) or name in corpus.prescribed:
         return False
     together = sum(name in episode.features for episode in episodes)
     bound = together >= 0.4 * len(corpus.with_feature[name]) or together >= 0.75 * len(episodes)

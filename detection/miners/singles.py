@@ -84,7 +84,7 @@ def _prompting_files(corpus: Corpus, episodes: list[Episode], name: str) -> list
     }
     sessions = len({episode.unit for episode in episodes})
     counts = Counter(sorted(path for _, path in before))
-    if sessions > corpus.size / 2 and corpus.size > 6:
+    if sessions > corpus.size / 2:
         return []
     return [
         path

@@ -64,6 +64,7 @@ _GROUPS = {
 _NOUN_THEN_VERB = _words("gh glab aws az gcloud kubectl")
 _RUNS_NEXT = _words("run run-script exec x dlx task")
 _RUNNERS = (TOOLCHAINS - {"docker", "cargo"}) | _words("pipenv pdm hatch rye pixi conda composer nx turbo lerna")
+_SCRIPT_RUNNERS = _words("npm pnpm yarn bun mise")  # What follows the script's name is its arguments.
 _TAKE_A_VALUE = _words(
     "-C -c -f -R --repo --git-dir --prefix --cwd --dir --directory --project --filter -F -w --workspace "
     "--with --python --extra --group -n --namespace --context --profile --config"
@@ -145,7 +146,8 @@ def _subcommand(program: str, words: list[str]) -> str:
     if program in _NOUN_THEN_VERB or first in _GROUPS.get(program, ()):
         second = "" if first == "api" else _subcommand("", _from_operand(rest) if first == "compose" else rest)
     elif first in _RUNS_NEXT and program in _RUNNERS:
-        second = command_name(_from_operand(rest))
+        names_a_script = first in ("run", "run-script") and program in _SCRIPT_RUNNERS
+        second = command_name(_from_operand(rest)[: 1 if names_a_script else None])
     else:
         second = ""
     return f"{first} {second}" if second else first

@@ -36,6 +36,15 @@ def test_it_puts_a_fix_inside_the_routine_whose_step_fails(history):
     assert "Run `just db-reset`, then try again." in text
 
 
+def test_it_makes_no_routine_of_a_failure_and_its_fix(history):
+    for _ in range(5):
+        session = history.change().bash("npm run e2e basket", "Error: connect ECONNREFUSED 127.0.0.1:5432", error=True)
+        session.bash("docker compose up -d db").bash("npm run e2e basket")
+    recovery, text = history.only()
+    assert recovery.name == "fix-e2e-failure"
+    assert "`Error: connect ECONNREFUSED 127.0.0.1:5432`, run `docker compose up -d db`" in text
+
+
 def test_it_learns_the_directive_that_answers_a_linter(history):
     for number in range(4):
         session = history.change().bash(
