@@ -105,7 +105,7 @@ def _frontmatter(item: Installed) -> Iterator[Finding]:
         yield Finding("invalid-frontmatter", Severity.BAD, f"{item.problem} Claude Code reads none of its fields.")
     elif not item.frontmatter and item.kind == ItemKind.SKILL:
         yield Finding("invalid-frontmatter", Severity.WARN, "It has no frontmatter.")
-    if item.description and re.search(rf"(?m)^description: +{re.escape(item.description)} +#", item.text):
+    if item.description and f"description: {item.description} #" in item.text:
         message = "YAML takes the rest of the description, from its #, for a comment. Put it in quotes."
         yield Finding("invalid-frontmatter", Severity.WARN, message)
     if len(item.names) > 1:

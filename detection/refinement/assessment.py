@@ -14,8 +14,6 @@ from detection.refinement.outline import Edit, apply_edits
 from detection.refinement.triggers import trigger_lessons
 from ingest.installed import Installed
 
-_NEWEST = 150  # Occasions of one sign are compared in pairs, so only this many are.
-
 
 @dataclass
 class Decided:
@@ -53,11 +51,11 @@ def assess(
 
 def _lessons(item: Installed, occasions: Sequence[Occasion], decided: Decided, needed: int) -> list[Lesson]:
     signs: dict[str, list[Occasion]] = defaultdict(list)
-    for occasion in sorted(occasions, key=lambda each: (each.at, each.turn_uuid)):
+    for occasion in occasions:
         signs[occasion.sign].append(occasion)
 
     def fresh(kind: LessonKind, found: list[Occasion]) -> list[Occasion]:
-        return [each for each in found if mark(kind, each) not in decided.applied][-_NEWEST:]
+        return [each for each in found if mark(kind, each) not in decided.applied]
 
     bypassed = [each for each in signs[Sign.BYPASSED] if each.at > decided.created_at]
     commands = {each.before for each in signs[Sign.WORKS]}

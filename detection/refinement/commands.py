@@ -35,10 +35,10 @@ def runs(call: CallData, named: Named) -> Iterator[tuple[str, str, Step]]:
         words = step.text.split()
         if not words or words[0] not in named or is_look(step.name):
             continue
+        line = " ".join(words) + " "
         longest: dict[str, str] = {}
         for path, command in named[words[0]]:
-            size = command.count(" ") + 1
-            if words[:size] == command.split() and size >= min(len(words), step.name.count(" ") + 1):
+            if line.startswith(f"{command} ") and command.count(" ") >= min(len(words) - 1, step.name.count(" ")):
                 longest[path] = max(longest.get(path, ""), command, key=len)
         yield from ((path, command, step) for path, command in longest.items())
 
@@ -55,7 +55,7 @@ def find_replacements(session: SessionData, named: Named) -> Iterator[tuple[str,
             elif _is_to_blame(step, call):
                 later = [each for _, each in shell[index + 1 : index + 1 + _RETRIES] if each.agent == call.agent]
                 if worked := _replacement(command, step, call, later):
-                    error = call.output.removeprefix("Exit code").strip()[:200]
+                    error = re.sub(r"^Exit code \d+\s*", "", call.output)[:200]
                     found.setdefault((path, command), {})[turn.uuid] = Replacement(
                         turn, call.at, command, worked, error
                     )

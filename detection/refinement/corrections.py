@@ -6,11 +6,22 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 
+from detection.evidence.vocabulary import VERBS as JOBS
 from detection.refinement.instructions import as_sentence, best_instruction
 from detection.refinement.lessons import Lesson, LessonKind, gather, safe_text
 from detection.refinement.occasions import Occasion
 from detection.refinement.outline import Edit, Outline, add_rule, marker_of, outline_of, substitutions
-from detection.refinement.statements import LENGTH, Statement, Swap, contradicts, read, rejects, supports, terms_of
+from detection.refinement.statements import (
+    LENGTH,
+    Statement,
+    Swap,
+    contradicts,
+    read,
+    rejects,
+    supports,
+    terms_of,
+    words_of,
+)
 from detection.safety import code_span, quotation
 from ingest.installed import Installed
 
@@ -21,7 +32,7 @@ def correction_lessons(
     """The classifier misses some corrections. A remark that says the same as one that it found is another."""
     topic = terms_of(item.name) | {"messag"}
     said = {each.turn_uuid: _statement(each) for each in (*corrections, *remarks)}
-    unclaimed = list(remarks)
+    unclaimed = [each for each in remarks if not JOBS.intersection(words_of(each.text)[:1])]  # Those are new tasks.
 
     def follows(other: Occasion, leader: Occasion) -> bool:
         return supports(said[other.turn_uuid], said[leader.turn_uuid], topic)

@@ -11,8 +11,7 @@ from ingest.installed import Installed
 
 
 def drift_lessons(item: Installed, failures: Sequence[Occasion], successes: Sequence[Occasion]) -> Iterator[Lesson]:
-    outline = outline_of(item.text)
-    named = named_commands(outline)
+    named = named_commands(item.body)
     last_worked = {each.before: each.at for each in sorted(successes, key=lambda each: each.at)}
     groups: dict[tuple[str, str], list[Occasion]] = defaultdict(list)
     for each in failures:
@@ -23,7 +22,7 @@ def drift_lessons(item: Installed, failures: Sequence[Occasion], successes: Sequ
         if right in named:
             lesson.held = "The file already names the command that works."
         elif safe_text(lesson, code_span(right), item) == f"`{right}`":
-            lesson.options = [edits] if (edits := substitutions(outline, wrong, right, set())) else []
+            lesson.options = [edits] if (edits := substitutions(outline_of(item.text), wrong, right, set())) else []
         if not lesson.options and not lesson.held:
             lesson.held = "The command cannot be swapped safely. Edit the file by hand."
         yield lesson

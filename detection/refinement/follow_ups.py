@@ -60,7 +60,7 @@ def _sentence(group: list[Occasion], requests: list[str]) -> str:
 def _apply(lesson: Lesson, item: Installed, uses: int) -> None:
     outline = outline_of(item.text)
     commands = set.intersection(*map(_commands, lesson.evidence))
-    named = named_commands(outline)
+    named = named_commands(item.body)
     if len(lesson.evidence) < _USUAL * uses:
         lesson.held = f"You asked for it after only {len(lesson.evidence)} of {uses} uses."
     elif line := says_already(outline, read(lesson.title.partition(" (`")[0])):

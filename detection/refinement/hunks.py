@@ -1,8 +1,8 @@
 """The parts of a refinement that the user accepts, rejects or edits one by one. They are kept in its `details`."""
 
-from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
+from itertools import chain, count
 
 import msgspec
 
@@ -15,7 +15,7 @@ from ingest.installed.frontmatter import line_ending
 
 
 class Hunk(msgspec.Struct):
-    id: str  # The same wherever in the file it comes to lie, so that a choice outlasts fresh evidence.
+    id: str
     kind: str
     title: str
     noun: str
@@ -24,15 +24,17 @@ class Hunk(msgspec.Struct):
     marks: list[str]
 
 
-def hunks_from(assessment: Assessment) -> list[Hunk]:
-    hunks, seen = [], Counter[str]()
+def hunks_from(assessment: Assessment, earlier: list[Hunk]) -> list[Hunk]:
+    """One that replaces the same text for the same lesson keeps its id, and with it the user's choice."""
+    hunks: dict[str, Hunk] = {}
     for lesson, edits in assessment.proposed:
+        marks = lesson.marks
         for edit in _joined(edits):
-            key = checksum(edit.old, edit.new)[:8]
-            seen[key] += 1
-            id = f"{key}{seen[key]}"
-            hunks.append(Hunk(id, lesson.kind, lesson.title, lesson.noun, edit, lesson.evidence, lesson.marks))
-    return sorted(hunks, key=lambda hunk: (hunk.edit.start, hunk.edit.end))
+            same = (each.id for each in earlier if each.edit.old == edit.old and set(each.marks).intersection(marks))
+            fresh = (checksum(edit.old, edit.new, number)[:8] for number in count())
+            id = next(id for id in chain(same, fresh) if id not in hunks)
+            hunks[id] = Hunk(id, lesson.kind, lesson.title, lesson.noun, edit, lesson.evidence, marks)
+    return sorted(hunks.values(), key=lambda hunk: (hunk.edit.start, hunk.edit.end))
 
 
 def _joined(edits: list[Edit]) -> list[Edit]:

@@ -2,20 +2,21 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
 
 from detection.refinement.commands import Replacement, find_replacements, runs
-from detection.refinement.outline import named_commands, outline_of
+from detection.refinement.outline import named_commands
 from detection.refinement.statements import terms_of
 from ingest.installed import Installed, ItemKind, find_installed
 from ingest.steps.programs import is_look
-from ingest.timeline import SessionData, TurnData
+from ingest.timeline import CallData, SessionData, TurnData
 from ingest.vocabulary import Arrival, MessageKind, Outcome, Tool
 
+_CLOSING_CALLS = 5
 _LONGEST_TEXT = 600
-_LONGEST_ANSWER = 200
+_SHORT_TEXT = 200
 
 
 class Sign(StrEnum):
@@ -58,7 +59,7 @@ class Shelf:
 
     @cached_property
     def commands(self) -> dict[str, list[str]]:
-        return {str(item.path): named_commands(outline_of(item.text)) for item in self.items if item.writable}
+        return {str(item.path): named_commands(item.body) for item in self.items if item.writable}
 
     @cached_property
     def by_program(self) -> dict[str, list[tuple[str, str]]]:
@@ -80,7 +81,8 @@ def find_occasions(session: SessionData, shelf: Shelf, assigned: Mapping[str, li
         active = _used_in(turn, shelf)
         yield from ((str(item.path), _occasion(Sign.USE, turn, text="")) for item in active)
         if turn.typed and not turn.automated and not session.headless:
-            answered = (shelf.find(_agents(previous), agent=True) if previous else []) + shelf.find(turn.active_skills)
+            agents = shelf.find(_closing_agents(previous), agent=True) if previous else []
+            answered = agents + shelf.find(turn.active_skills)
             yield from _answers(turn, answered, assigned)
             yield from _had_to_name(turn, previous, [item for item in active if str(item.path) not in used])
             yield from _bypassed(turn, session, shelf, used | {str(item.path) for item in active})
@@ -104,12 +106,19 @@ def _from_replacement(found: Replacement) -> Occasion:
     return Occasion(sign, turn.session_id, turn.uuid, found.at, found.error, found.named, found.worked)
 
 
-def _agents(turn: TurnData) -> list[str]:
-    return [call.target for call in turn.calls if call.tool == Tool.DELEGATE and call.outcome != Outcome.FAILED]
+def _closing_agents(turn: TurnData) -> list[str]:
+    """What the user says next is about an agent only if the main thread did no work of its own after it."""
+    own = [index for index, call in enumerate(turn.calls) if call.writes or call.tool == Tool.PLAN]
+    later = turn.calls[own[-1] + 1 if own else 0 :]
+    return _agents(later[-_CLOSING_CALLS:])
+
+
+def _agents(calls: list[CallData]) -> list[str]:
+    return [call.target for call in calls if call.tool == Tool.DELEGATE and call.outcome != Outcome.FAILED]
 
 
 def _used_in(turn: TurnData, shelf: Shelf) -> list[Installed]:
-    return shelf.find(turn.skills) + shelf.find(_agents(turn), agent=True)
+    return shelf.find(turn.skills) + shelf.find(_agents(turn.calls), agent=True)
 
 
 def _steps(turn: TurnData) -> list[str]:
@@ -128,7 +137,7 @@ def _answers(turn: TurnData, answered: list[Installed], assigned: Mapping[str, l
     if turn.kind in (MessageKind.CORRECTION, MessageKind.TEACHING):
         concerned = [] if ruled else _most_concerned(answered, f"{turn.text} {turn.before}")
         yield from ((str(item.path), correction) for item in concerned)
-    elif answered and len(turn.text) <= _LONGEST_ANSWER:
+    elif answered and len(turn.text) <= _SHORT_TEXT:
         if turn.text and not turn.command and not ruled:
             yield from ((str(item.path), _occasion(Sign.REMARK, turn)) for item in answered)
         if _asks_for_more(turn, answered):
@@ -166,25 +175,14 @@ def _had_to_name(turn: TurnData, previous: TurnData | None, first_used: list[Ins
 
 def _bypassed(turn: TurnData, session: SessionData, shelf: Shelf, used: set[str]) -> Found:
     done: dict[str, set[str]] = {}
-    for call in turn.calls if turn.is_prompt else ():
+    for call in turn.calls if turn.is_prompt and len(turn.text) <= _SHORT_TEXT else ():
         if call.tool == Tool.SHELL and call.outcome == Outcome.OK:
             for path, command, _ in runs(call, shelf.by_program):
                 done.setdefault(path, set()).add(command)
+    # A single command may serve any job, unless the turn was about nothing else.
+    direct = not any(call.writes for call in turn.calls)
     for item in shelf.items if done else ():
-        path = str(item.path)
+        steps = sorted(done.get(str(item.path), ()))
         offered = not session.offered_skills or item.kind == ItemKind.AGENT or item.name in session.offered_skills
-        if path in done and path not in used and offered:
-            direct = not any(call.writes for call in turn.calls)
-            steps = sorted(done[path])
-            yield (
-                path,
-                Occasion(
-                    Sign.BYPASSED,
-                    turn.session_id,
-                    turn.uuid,
-                    turn.at,
-                    turn.text[:_LONGEST_TEXT],
-                    steps=steps,
-                    direct=direct,
-                ),
-            )
+        if (len(steps) > 1 or (steps and direct)) and offered and str(item.path) not in used:
+            yield str(item.path), replace(_occasion(Sign.BYPASSED, turn, direct=direct), steps=steps)

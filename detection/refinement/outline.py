@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import takewhile
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from detection.refinement.statements import terms_of
+from detection.safety.markdown import Part, read_statements
 from ingest.installed.frontmatter import line_ending, parse
 
 _MARKER = re.compile(r"\s*(?:(?P<number>\d+)[.)]|[-*+])\s+(?:\[[ xX]\]\s+)?")
@@ -50,8 +52,7 @@ class Outline:
     lines: list[str]
     newline: str
     body_start: int
-    code: set[int]  # The lines inside code blocks,
-    shell: set[int]  # and those of them that may be commands.
+    code: set[int]  # The lines inside code blocks.
     sections: list[Section]
 
     def body(self) -> Iterator[tuple[int, str]]:
@@ -89,15 +90,13 @@ def outline_of(text: str) -> Outline:
     lines, offset = split_lines(text), text.count("\n", 0, parse(text).body_start)
     source = "\n" * offset + "".join(re.sub("\r(?!\n)|\ufeff", " ", line) for line in lines[offset:])
     code: set[int] = set()
-    shell: set[int] = set()
     sections = [Section("", offset, offset)]
     for token in MarkdownIt("commonmark").disable("inline").parse(source):
         if token.map:
             _note(token, token.map[0], token.map[1], lines, sections)
         if token.map and token.type in ("fence", "code_block"):
             code.update(range(*token.map))
-            shell.update(range(*token.map) if _SHELLS.fullmatch(token.info.strip()) else ())
-    return Outline(lines, line_ending(text), offset, code, shell, sections)
+    return Outline(lines, line_ending(text), offset, code, sections)
 
 
 def _note(token: Token, start: int, end: int, lines: list[str], sections: list[Section]) -> None:
@@ -111,17 +110,28 @@ def _note(token: Token, start: int, end: int, lines: list[str], sections: list[S
         sections[-1].end = max(sections[-1].end, end)
 
 
-def named_commands(outline: Outline) -> list[str]:
+@lru_cache(maxsize=1024)
+def named_commands(body: str) -> list[str]:
     """What might be a command, up to its first placeholder. One that nobody ever runs does no harm."""
     found = []
-    for index, line in outline.body():
-        for code in [line] if index in outline.shell else _CODE_SPAN.findall(line):
-            for command in _COMMAND_END.split(code.strip().removeprefix("$ ")):
-                words = command.split()
-                fixed = next((at for at, word in enumerate(words) if _PLACEHOLDER.search(word)), len(words))
-                if fixed and re.match(r"[\w./]", words[0]):
-                    found.append(" ".join(words[:fixed]))
+    for code in _code(body):
+        for command in _COMMAND_END.split(code.strip().removeprefix("$ ")):
+            words = list(takewhile(lambda word: not _PLACEHOLDER.search(word), command.split()))
+            if words and re.match(r"[\w./]", words[0]):
+                found.append(" ".join(words))
     return list(dict.fromkeys(found))
+
+
+def _code(body: str) -> Iterator[str]:
+    """Without the Markdown parser, which is too slow to run on every file at every refresh."""
+    in_shell = False
+    for line in read_statements(body):
+        if line.part is Part.OPENING:
+            in_shell = bool(_SHELLS.fullmatch(line.text.strip("`~ \t\r")))
+        elif line.part is Part.PROSE:
+            yield from _CODE_SPAN.findall(line.text)
+        elif line.part is Part.CODE and in_shell:
+            yield line.text.partition("\n")[0]
 
 
 def substitutions(outline: Outline, wrong: str, right: str, context: set[str]) -> list[Edit]:

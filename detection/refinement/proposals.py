@@ -86,7 +86,7 @@ def _decided(path: Path) -> Decided:
 
 def describe(proposal: Proposal, item: Installed, assessment: Assessment, now: int) -> None:
     """Fill in all that follows from the file and the evidence. The user's choices are left alone."""
-    hunks, lessons = hunks_from(assessment), [lesson for lesson, _ in assessment.proposed]
+    hunks, lessons = hunks_from(assessment, hunks_of(proposal)), [lesson for lesson, _ in assessment.proposed]
     evidence = [each for lesson in lessons for each in lesson.evidence]
     proposal.name, proposal.home, proposal.target = item.name, item.kind, str(item.path)
     proposal.scope = Proposal.Scope.PROJECT if item.project else Proposal.Scope.USER

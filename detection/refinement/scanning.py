@@ -5,16 +5,19 @@ from collections.abc import Iterable
 from dataclasses import fields
 
 from django.db import transaction
+from django.db.models import Max, Window
+from django.db.models.functions import RowNumber
 
 from detection.models import Assignment, ScannedSession, StoredOccasion
 from detection.observations import Observations, checksum, code_version
-from detection.refinement.occasions import Occasion, Shelf, find_occasions
+from detection.refinement.occasions import Occasion, Shelf, Sign, find_occasions
 from ingest.history import stream_sessions
 from ingest.installed import installed_for
 from ingest.models import Label, Session
 from ingest.timeline import SessionData
 from ingest.vocabulary import MessageKind
 
+_NEWEST = 150  # Occasions of one sign are compared in pairs, so only this many are.
 _FEW = 500  # Sessions that are fetched or stored in one statement.
 
 
@@ -68,5 +71,11 @@ def _store(stamps: dict[str, str], found: list[tuple[str, Occasion]]) -> None:
 
 
 def load_occasions(path: str) -> list[Occasion]:
-    stored = StoredOccasion.objects.filter(path=path, session__project__excluded=False).order_by("at", "id")
-    return [Occasion(*row) for row in stored.values_list(*(field.name for field in fields(Occasion)))]
+    """Oldest first: the latest success of each command, and the newest of every other sign."""
+    stored = StoredOccasion.objects.filter(path=path, session__project__excluded=False)
+    successes = stored.filter(sign=Sign.WORKS).values_list("before").annotate(Max("at"))
+    age = Window(RowNumber(), partition_by="sign", order_by=("-at", "-id"))
+    newest = stored.exclude(sign=Sign.WORKS).annotate(age=age).filter(age__lte=_NEWEST)
+    occasions = [Occasion(*row) for row in newest.values_list(*(field.name for field in fields(Occasion)))]
+    occasions += [Occasion(Sign.WORKS, "", "", at, before=command) for command, at in successes]
+    return sorted(occasions, key=lambda each: (each.at, each.turn_uuid))

@@ -8,7 +8,7 @@ from dataclasses import replace
 from detection.refinement.instructions import is_english, is_instruction, requests_in
 from detection.refinement.lessons import Lesson, LessonKind, safe_text
 from detection.refinement.occasions import Occasion, Sign
-from detection.refinement.outline import edit_between, named_commands, outline_of
+from detection.refinement.outline import edit_between, named_commands
 from detection.refinement.statements import terms_of
 from detection.safety import quotation
 from ingest.errors import UserError
@@ -17,16 +17,18 @@ from ingest.installed.frontmatter import set_field
 from ingest.steps.programs import command_name, is_look
 
 _PHRASES = 3
+_MOST = 0.6  # Of its commands, that a turn must run to have done its job.
+_SHORT = 80  # Characters. A longer message is about its details.
 _PHRASE = re.compile(r"(?:[\w']+(?:-\w+)*(?: |$)){1,8}")
 _GO_AHEAD = re.compile(r"(?i)(?:go ahead|do|don't|never|no|try|use|stop|wait)\b")
 _LONGEST_DESCRIPTION = 1024  # The specification's limit.
 
 
 def trigger_lessons(item: Installed, misses: Sequence[Occasion], ever_run: set[str], needed: int) -> Iterator[Lesson]:
-    if not (item.model_invocable or item.kind == ItemKind.AGENT):
+    if not misses or not (item.model_invocable or item.kind == ItemKind.AGENT):
         return
-    commands = ever_run | set(filter(_is_a_step, named_commands(outline_of(item.text))))
-    misses = [each for each in misses if each.sign == Sign.TYPED or _did_the_job(each, commands)]
+    commands = ever_run | set(filter(_is_a_step, named_commands(item.body)))
+    misses = [each for each in misses if each.sign == Sign.TYPED or len(each.steps) >= _MOST * len(commands)]
     counts = Counter(term for each in misses for term in terms_of(f"{each.text}\n{each.before}"))
     recurring = {term for term, count in counts.items() if count >= max(2, len(misses) / 3)}
     about = terms_of(f"{item.name} {item.description}")
@@ -48,22 +50,17 @@ def _is_a_step(code: str) -> bool:
     return bool(re.match(r"\./|[a-z][\w-]* [\w./-]", code)) and not is_look(command_name(words))
 
 
-def _did_the_job(turn: Occasion, commands: set[str]) -> bool:
-    """Most of its commands were run. A single one may serve any job, unless the turn was about nothing else."""
-    return len(turn.steps) >= 0.6 * len(commands) and (len(turn.steps) > 1 or turn.direct)
-
-
 def _phrase(miss: Occasion, recurring: set[str], about: set[str]) -> str:
     """The short request that should have triggered the skill."""
     for text, direct in ((miss.before, miss.direct), (miss.text, miss.direct and miss.sign == Sign.BYPASSED)):
-        for request in requests_in(text):
+        for request in requests_in(text)[:1] if len(text) <= 3 * _SHORT else ():
             for clause in (request, *re.split(r", | and | then ", request)):
                 terms = terms_of(clause)
                 usable = _PHRASE.fullmatch(clause) and len(clause) <= 60 and not re.search(r"\d", clause)
                 asks = (is_instruction(clause) or not is_english(clause)) and not _GO_AHEAD.match(clause)
                 typical = len(terms & (recurring | about)) * 2 >= len(terms) > 0
-                argument = miss.sign == Sign.TYPED and text is miss.text
-                if usable and (typical or (direct and len(text) <= 80)) and (asks or argument):
+                argument = miss.sign == Sign.TYPED and text is miss.text and len(text) <= _SHORT
+                if usable and (typical or (direct and len(text) <= _SHORT)) and (asks or argument):
                     return clause
     return ""
 

@@ -1,7 +1,6 @@
 """Every installed item, with its findings and how it has been used."""
 
 import os
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -77,10 +76,10 @@ def load_entries(items: list[Installed]) -> list[Entry]:
     entries = {str(item.path): Entry(item, findings[item.path]) for item in items}
     added = Change.objects.filter(kind=Change.Kind.NEW, state=Change.State.WRITTEN).values_list("path", flat=True)
     corrected = StoredOccasion.objects.filter(sign=Sign.CORRECTION, session__project__excluded=False)
-    corrections, generated = Counter(corrected.values_list("path", flat=True)), set(added)
+    corrections, generated = dict(corrected.values_list("path").annotate(Count("id"))), set(added)
     refinements = dict(Proposal.objects.filter(state__in=OPEN).exclude(target="").values_list("target", "id"))
     for path, entry in entries.items():
-        entry.generated, entry.corrections = path in generated, corrections[path]
+        entry.generated, entry.corrections = path in generated, corrections.get(path, 0)
         entry.refinement = refinements.get(path, "")
     _count_uses(entries, items)
     return sorted(entries.values(), key=lambda entry: (entry.item.name.lower(), str(entry.item.path)))

@@ -20,6 +20,7 @@ from skilldash.library.catalogue import Entry, load_entries
 from skilldash.library.versions import Version, versions_of
 
 _RECENT = 8
+_RENDERED = 200_000  # Characters.
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,8 @@ class Detail:
 
     @property
     def body(self) -> str:
-        return redact(self.entry.item.body)
+        body = self.entry.item.body
+        return redact(body[:_RENDERED]) + ("\n\n…" if len(body) > _RENDERED else "")
 
     @property
     def needed(self) -> int:

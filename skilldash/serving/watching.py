@@ -6,8 +6,10 @@ import traceback
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from detection.findings import find_flaws
 from ingest import clock
 from skilldash.failures import EXPECTED, explain
+from skilldash.library.catalogue import load_items
 from skilldash.serving.refreshing import Refresher
 from skilldash.terminal import printable
 from skilldash.updating import read_new
@@ -52,6 +54,8 @@ class Watcher:
             self.refresher.refresh(clock.now(), self.report)
             if read.sessions or not self.checked_at:
                 prepare_default(clock.now())
+            if not self.checked_at:
+                find_flaws(load_items())  # They are cached, so the first visit to the Library need not wait.
             warnings, self.checked_at, self.failure = read.warnings, clock.now(), ""
         except Exception as error:
             expected = isinstance(error, EXPECTED)

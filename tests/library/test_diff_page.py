@@ -3,8 +3,10 @@
 import pytest
 
 from detection.models import Proposal
+from detection.refinement.proposals import allowance_of
 from detection.refresh import refresh
 from ingest import clock
+from ingest.config import Config
 from skilldash.writer.undoing import undo
 from skilldash.writer.writing import FileChanged
 from tests.library.files import put
@@ -48,6 +50,17 @@ def test_it_writes_an_edited_hunk_in_the_files_line_endings(client, shop):
     press(client, proposal, "accept")
 
     assert shop.text == RELEASE.replace("back.\n", "back.\n- Plain text only.\n- Always.\n").replace("\n", "\r\n")
+
+
+def test_it_keeps_the_users_choices_when_fresh_evidence_rewords_a_hunk(client, shop, proposal):
+    choices = {f"wording-{hunk_id(proposal, 'emoji')}": "- Plain text.", f"hunk-{hunk_id(proposal, 'gpg')}": "reject"}
+    press(client, proposal, "save", **choices)
+
+    shop.correct("never use any emoji", "always avoid gpg for signing tags")
+    assert "Never use any emoji." in shop.open().draft
+    shop.accept()
+
+    assert shop.text == RELEASE.replace("back.\n", "back.\n- Plain text.\n")
 
 
 def test_it_explains_an_edit_that_goes_over_the_limit(client, shop, proposal):
@@ -101,4 +114,5 @@ def test_it_returns_to_the_inbox_after_an_undo(shop, proposal):
     refresh(clock.now())
 
     assert [each.id for each in Proposal.objects.filter(kind="refinement", state="pending")] == [proposal.id]
-    assert shop.accept()
+    change = shop.accept()
+    assert allowance_of(shop.item, Config()).spent == len(change.after) - len(change.before)

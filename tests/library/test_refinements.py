@@ -71,6 +71,15 @@ def test_it_refines_an_agent(shop):
     assert (shop.open().target, shop.open().home) == (str(path), "agent")
 
 
+def test_it_does_not_blame_an_agent_for_the_work_that_followed_it(shop):
+    put(shop.claude / "agents/notes.md", RELEASE.replace("name: release", "name: notes"))
+    for text in EMOJI:
+        shop.session().user("go").agent("notes").edit("a.md").interrupt().user(text).reply("Ok.").save()
+    update()
+
+    assert not shop.open()
+
+
 def test_it_never_refines_a_plugin(shop):
     shop.path.unlink()
     put_skill(put_plugin(shop.config_dir, "tools"), "release", RELEASE)
