@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from difflib import SequenceMatcher
 
 from detection.evidence.vocabulary import VERBS as JOBS
 from detection.refinement.instructions import as_sentence, best_instruction
@@ -14,7 +13,6 @@ from detection.refinement.outline import Edit, Outline, add_rule, marker_of, out
 from detection.refinement.statements import (
     LENGTH,
     Statement,
-    Swap,
     contradicts,
     read,
     rejects,
@@ -22,8 +20,11 @@ from detection.refinement.statements import (
     terms_of,
     words_of,
 )
+from detection.refinement.swaps import Swap, contested, seen_swap
 from detection.safety import code_span, quotation
 from ingest.installed import Installed
+
+_LONGEST_QUOTE = 100
 
 
 def correction_lessons(
@@ -45,9 +46,11 @@ def correction_lessons(
         unclaimed = [each for each in unclaimed if each not in echoes]
         one = sorted(one + echoes, key=lambda each: each.at)
         sentence = _sentence(one)
-        lesson = Lesson(LessonKind.CORRECTION, sentence, one, against=other)
+        lesson = Lesson(LessonKind.CORRECTION, sentence or _quoted(one[0].text), one, against=other)
         if other:
             lesson.held = "These corrections contradict each other. Detach the ones that no longer hold."
+        elif not sentence and len(one) >= needed:
+            lesson.held = "None of them reads as an instruction. Edit the file to say it in your own words."
         elif len(one) >= needed and (sentence := safe_text(lesson, sentence, item)):
             _apply(lesson, sentence, item, topic)
         yield lesson
@@ -63,22 +66,11 @@ def _echoes(remark: Statement, correction: Statement, topic: set[str]) -> bool:
 
 def _statement(correction: Occasion) -> Statement:
     """What was done about it counts as much as what was said, and is the same in every language."""
-    said, swap = read(correction.text), _seen_swap(correction)
+    said, swap = read(correction.text), seen_swap(correction.before, correction.after)
     if said.swap or not swap:
         return said
-    terms = terms_of(" ".join(swap))
+    terms = terms_of(" ".join(contested(swap)))
     return replace(said, terms=said.terms | terms, marked=said.marked | terms, swap=swap)
-
-
-def _seen_swap(correction: Occasion) -> Swap | None:
-    """The one small difference between what was objected to and what took its place."""
-    old, new = correction.before.split(), correction.after.split()
-    changes = [each for each in SequenceMatcher(None, old, new).get_opcodes() if each[0] != "equal"]
-    if len(changes) != 1 or changes[0][0] != "replace":
-        return None
-    _, a, b, c, d = changes[0]
-    wrong, right = " ".join(old[a:b]), " ".join(new[c:d])
-    return (wrong, right) if max(b - a, d - c) <= 3 and re.fullmatch(r"[\w .:/@=-]+", wrong + right) else None
 
 
 def _sides(group: list[Occasion], said: dict[str, Statement]) -> tuple[list[Occasion], list[Occasion]]:
@@ -98,16 +90,16 @@ def _agreed_swap(evidence: list[Occasion]) -> Swap | None:
     """One that was seen or said twice, or said once about what most of the others mention."""
     counts = Counter(swap for each in evidence if (swap := _statement(each).swap))
     for swap, count in counts.most_common():
-        mentions = sum(bool(terms_of(" ".join(swap)) & terms_of(each.text)) for each in evidence)
+        mentions = sum(bool(terms_of(" ".join(contested(swap))) & terms_of(each.text)) for each in evidence)
         if count > 1 or mentions * 2 > len(evidence):
             return swap
     return None
 
 
 def _sentence(evidence: list[Occasion]) -> str:
-    texts = [each.text for each in evidence]
-    if len(texts) == 1 and texts[0]:
-        return f'"{quotation(texts[0][:160])}"'
+    texts = [each.text.removeprefix(f"{each.before} → ") for each in evidence]  # An import has only the two sides.
+    if len(texts) == 1:
+        return ""
     instruction, swap = best_instruction(texts), _agreed_swap(evidence)
     if swap and not terms_of(swap[1]) <= terms_of(instruction):
         return f"Use {code_span(swap[1])} instead of {code_span(swap[0])}."
@@ -115,8 +107,13 @@ def _sentence(evidence: list[Occasion]) -> str:
         return as_sentence(instruction)
     if length := _about_length(texts):
         return length
-    shortest = min((text for text in texts if text.strip()), key=len, default="")
-    return f'Check for this before you finish. The user has had to point it out: "{quotation(shortest[:160])}"'
+    shortest = min(texts, key=len)
+    usable = 0 < len(shortest) <= _LONGEST_QUOTE
+    return f"Check for this before you finish, as the user has had to say: {_quoted(shortest)}" if usable else ""
+
+
+def _quoted(text: str) -> str:
+    return f'"{quotation(text[:_LONGEST_QUOTE])}{"…" * (len(text) > _LONGEST_QUOTE)}"'
 
 
 def _about_length(texts: list[str]) -> str:
@@ -134,7 +131,7 @@ def _apply(lesson: Lesson, sentence: str, item: Installed, topic: set[str]) -> N
     outline, wanted = outline_of(item.text), read(sentence)
     counts = Counter(term for each in lesson.evidence for term in terms_of(each.text))
     about = (wanted.terms | {term for term, count in counts.items() if count > 1}) - topic
-    edits = _swapped(lesson, item, outline, about) or _overruled(outline, sentence, topic)
+    edits = _swapped(lesson, item, outline, wanted.terms - topic) or _overruled(outline, sentence, topic)
     if not edits and (line := says_already(outline, wanted)):
         lesson.held = f"Line {line} already says so. If it keeps being missed, move it up or word it more strongly."
         return

@@ -18,10 +18,11 @@ _CODE_SPAN = re.compile(r"`([^`]+)`")
 _COMMAND_END = re.compile(r"\s+(?:&&|\|\|?|\d?>|#|\\$)|;")
 _PLACEHOLDER = re.compile(r"""[<\[{$"'…]|\.\.\.""")
 _SHELLS = re.compile(r"(?i)|(?:ba|z|fi|pw)?sh|shell|console|powershell|ps1|cmd|bat")
-_RULES = re.compile(r"(?i)rule|guideline|constraint|convention|important|principle|pitfall|style|instruction|notes")
-_STEPS = re.compile(r"(?i)step|workflow|process|procedure|instruction|how to|order of work|usage")
+_RULES = re.compile(r"(?i)rules\b|guideline|constraint|convention|important|principle|pitfall|practices|notes|注意")
+_STEPS = re.compile(r"(?i)steps|workflow$|process|procedure|instructions|method$|order of work|手順|步骤")
+_STAGE = re.compile(r"(?i)(?:(?:step|phase|stage|第) ?)?\d")  # A heading that is itself one step.
 _ASIDES = re.compile(
-    r"(?i)example|reference|evidence|see also|related|resources|when to use|when it applies|licen[sc]e"
+    r"(?i)example|reference|evidence|see also|related|resources|when to use|when it applies|licen[sc]e|参[考照]|例"
 )
 
 
@@ -167,7 +168,7 @@ def add_rule(outline: Outline, sentence: str, about: set[str]) -> Edit:
         related = 3 * len(about & terms_of(section.title)) * (section is not _title(outline))
         related += min(2, len(about & terms_of(text)))
         usual = 2.5 * bool(_RULES.search(section.title)) + bool(_STEPS.search(section.title))
-        return related + usual - 20 * (not text.strip() or bool(_ASIDES.search(section.title))), section.start
+        return related + usual - 20 * (not text.strip() or bool(_ASIDES.search(section.title))), -section.start
 
     section = max(outline.sections, key=fit)
     marker = _MARKER.match(outline.lines[section.last_item]) if section.last_item is not None else None
@@ -177,23 +178,17 @@ def add_rule(outline: Outline, sentence: str, about: set[str]) -> Edit:
 
 
 def add_step(outline: Outline, sentence: str) -> Edit:
-    """After the last step."""
-
-    def numbering(section: Section) -> re.Match[str] | None:
+    """After the last step, or at the end of a skill that has none."""
+    sections = [each for each in outline.sections if each.end > each.start and not _ASIDES.search(each.title)]
+    listing = [each for each in sections if _STEPS.search(each.title) or each is _title(outline) or not each.title]
+    for section in reversed(listing):
         marker = _MARKER.match(outline.lines[section.last_item]) if section.last_item is not None else None
-        return marker if marker and marker["number"] else None
-
-    def fit(section: Section) -> tuple[bool, bool, bool, int]:
-        steps = bool(_STEPS.search(section.title) or re.match(r"\d|Phase", section.title))
-        usable = section.end > section.start + bool(section.title) and not _ASIDES.search(section.title)
-        return usable, steps, bool(numbering(section)) and not steps, section.start
-
-    section = max(outline.sections, key=fit)
-    if (marker := numbering(section)) and not re.match(r"\d|Phase|Step \d", section.title):
-        following = marker[0].replace(marker["number"], str(int(marker["number"]) + 1))
-        return _insertion(outline, section.list_end, following + sentence)
+        if marker and marker["number"]:
+            following = marker[0].replace(marker["number"], str(int(marker["number"]) + 1))
+            return _insertion(outline, section.list_end, following + sentence)
+    last = ([each for each in sections if _STAGE.match(each.title)] or sections or outline.sections)[-1]
     lowered = sentence[0].lower() + sentence[1:]
-    return _insertion(outline, section.end, "", f"When that is done, {lowered}" if sentence.isascii() else sentence)
+    return _insertion(outline, last.end, "", f"When that is done, {lowered}" if sentence.isascii() else sentence)
 
 
 def _title(outline: Outline) -> Section | None:

@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from detection.refinement import lexicon
-
-Swap = tuple[str, str]  # What is wrong, and what is right.
+from detection.refinement.swaps import Swap, contested, said_swap
 
 LENGTH = "~length"
 
@@ -43,17 +42,6 @@ _PLAINER = [
         (r"\bwe use\b|\b(?:can|could) you\b|\bplease\b|\bmake sure\b", "always"),
     )
 ]
-_THING = r"(?:`[^`]+`|-{0,2}\w+(?:[.:/@+-]\w+)*)"
-_SWAPS = [
-    re.compile(pattern.replace("RIGHT", f"(?P<right>{_THING})").replace("WRONG", f"(?P<wrong>{_THING})"), re.IGNORECASE)
-    for pattern in (
-        r"(?:replace|swap|switch from) WRONG (?:with|for|to) RIGHT",
-        r"(?:don'?t use|do not use|never use|stop using|instead of|not) WRONG(?: \w+)?[,;.:]? (?:\w+ )?use RIGHT",
-        r"RIGHT(?: here| please| characters| chars| spaces| branch| now)?,? (?:and )?"
-        r"(?:not|never|instead of|rather than|statt|nicht|pas|en vez de|вместо|а не) "
-        r"(?:the |on |to |with |from )?WRONG",
-    )
-]
 
 
 @dataclass
@@ -76,13 +64,13 @@ def terms_of(text: str) -> set[str]:
 
 @lru_cache(maxsize=8192)
 def read(text: str) -> Statement:
-    statement = Statement(swap=_swap(text))
+    statement = Statement(swap=said_swap(text))
     plain = unicodedata.normalize("NFKC", text).lower().replace("’", "'")
     for pattern, plainer in _PLAINER:
         plain = pattern.sub(plainer, plain)
     for clause in _CLAUSES.split(plain):
         _read_clause(words_of(clause), statement)
-    for code in (*re.findall(r"`([^`\s]+)`", text), *(statement.swap or ())):
+    for code in (*re.findall(r"`([^`\s]+)`", text), *contested(statement.swap)):
         statement.marked.update(term for word in words_of(code)[-1:] for term in _terms(word))
     return statement
 
@@ -128,15 +116,6 @@ def _terms(word: str) -> list[str]:
     ]
 
 
-def _swap(text: str) -> Swap | None:
-    for pattern in _SWAPS:
-        for found in pattern.finditer(text[:400].replace("’", "'")):
-            wrong, right = found["wrong"].strip("`"), found["right"].strip("`")
-            if wrong != right and not {wrong.lower(), right.lower()} & lexicon.FILLER:
-                return wrong, right
-    return None
-
-
 def supports(other: Statement, leader: Statement, topic: set[str]) -> bool:
     """Whether `other` is about what `leader` is about. Everything said to a skill shares its `topic`."""
     own = other.terms - topic or other.terms
@@ -154,7 +133,7 @@ def contradicts(one: Statement, other: Statement) -> bool:
         if wrong == other_right or right == other_wrong:
             return True
         if wrong == other_wrong:
-            return not terms_of(right) & terms_of(other_right)
+            return not (set(right.split()) & set(other_right.split())) - set(wrong.split())
     return rejects(one, other) or rejects(other, one)
 
 

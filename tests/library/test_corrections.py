@@ -5,6 +5,7 @@ import pytest
 from detection.refinement.corrections import correction_lessons
 from detection.refinement.occasions import Occasion, Sign
 from detection.refinement.outline import apply_edits
+from detection.refinement.swaps import said_swap
 from ingest.installed.item import ItemKind, Level, Location, parse_item
 from tests.library.shop import RELEASE
 
@@ -84,6 +85,31 @@ def test_it_goes_by_what_was_run_instead_in_any_language(tmp_path):
     assert "`pnpm install`" in refined(texts, tmp_path, swap=("npm install", "pnpm install"))
 
 
+@pytest.mark.parametrize(
+    ("text", "swap"),
+    [
+        ("no, use pnpm test instead of npm test", ("npm", "pnpm")),
+        ("run make verify, not make check", ("make check", "make verify")),
+        ("Use the staging database, never production", ("production", "staging database")),
+        ("no, pnpm not npm", ("npm", "pnpm")),
+        ("release from main, not develop", ("develop", "main")),
+        ("was the checksum not computed from it?", None),
+        ("so that this file is modified, not the full diff", None),
+        ("that is wrong, not good", None),
+    ],
+)
+def test_it_reads_what_is_to_replace_what(text, swap):
+    assert said_swap(text) == swap
+
+
+def test_it_replaces_a_task_only_after_its_own_program(tmp_path):
+    text = RELEASE + "\nThen `cargo check`.\n"
+
+    after = refined(["nein", "falsch", "wieder"], tmp_path, text, swap=("make check", "make verify"))
+
+    assert after == text.replace("make check", "make verify")
+
+
 def test_it_replaces_a_line_that_asks_for_the_opposite(tmp_path):
     texts = ["don't add a Co-Authored-By trailer", "remove the co-author line", "no coauthor please"]
 
@@ -155,6 +181,15 @@ def test_it_does_not_repeat_what_the_skill_says(tmp_path):
 
     assert not lesson.options
     assert "already says so" in lesson.held
+
+
+def test_it_proposes_no_line_from_corrections_that_only_ramble(tmp_path):
+    [lesson] = lessons(
+        ["hmm, but was the checksum not computed from " + "the earlier manifest, " * 5 + "?"] * 3, tmp_path
+    )
+
+    assert not lesson.options
+    assert "own words" in lesson.held
 
 
 def test_it_withholds_a_dangerous_command(tmp_path):

@@ -1,8 +1,12 @@
 """From transcripts to a refinement in the inbox."""
 
-import pytest
+import json
+from datetime import timedelta
 
-from detection.models import Proposal
+import pytest
+from django.core.management import call_command
+
+from detection.models import Proposal, StoredOccasion
 from detection.refresh import refresh
 from ingest import clock
 from ingest.analysis.labels import relabel
@@ -246,6 +250,31 @@ def test_it_stays_in_the_inbox_when_retention_deletes_its_sessions(shop):
     refresh(clock.now())
 
     assert shop.open()
+
+
+def test_it_learns_from_imported_corrections(shop):
+    rows = [
+        {"ts": 1_770_000_000_000 + day * clock.DAY, "type": "correction", "ctx": {"skill": "release"}}
+        | {"before": f"npm {job}", "after": f"pnpm {job}"}
+        for day, job in enumerate(("install", "test", "publish"))
+    ]
+    file = put(shop.folder / ".planning/patterns/sessions.jsonl", "\n".join(map(json.dumps, rows)) + "\n")
+
+    call_command("ingest", str(file))
+    refresh(clock.now())
+
+    assert shop.open().draft == RELEASE.replace("`npm", "`pnpm")
+
+
+def test_it_keeps_nothing_of_a_forgotten_part_of_a_session(shop, transactional_db):
+    session = shop.released().interrupt().user(EMOJI[0]).reply("Ok.")
+    session.time += timedelta(days=30)
+    session.user("add a page").reply("Done.").save()
+    update()
+
+    call_command("forget", "--before", "2026-03-20", "--yes")
+
+    assert not StoredOccasion.objects.exists()
 
 
 def test_it_goes_when_its_file_does(shop):
