@@ -25,6 +25,7 @@ from detection.safety import code_span, quotation
 from ingest.installed import Installed
 
 _LONGEST_QUOTE = 100
+_NUMBER = re.compile(r"\b\d+(?:\.\d+)*\b")
 
 
 def correction_lessons(
@@ -131,7 +132,8 @@ def _apply(lesson: Lesson, sentence: str, item: Installed, topic: set[str]) -> N
     outline, wanted = outline_of(item.text), read(sentence)
     counts = Counter(term for each in lesson.evidence for term in terms_of(each.text))
     about = (wanted.terms | {term for term, count in counts.items() if count > 1}) - topic
-    edits = _swapped(lesson, item, outline, wanted.terms - topic) or _overruled(outline, sentence, topic)
+    edits = _swapped(lesson, item, outline, wanted.terms - topic)
+    edits = edits or _renumbered(outline, sentence) or _overruled(outline, sentence, topic)
     if not edits and (line := says_already(outline, wanted)):
         lesson.held = f"Line {line} already says so. If it keeps being missed, move it up or word it more strongly."
         return
@@ -146,6 +148,20 @@ def _swapped(lesson: Lesson, item: Installed, outline: Outline, about: set[str])
     # A plain word means other things elsewhere in the prose, and so does a number.
     context = about - swapped if swap[0].isdigit() or about - swapped else swapped
     return substitutions(outline, *swap, context)
+
+
+def _renumbered(outline: Outline, sentence: str) -> list[Edit]:
+    """A line that says the same with another number gets the user's number."""
+    numbers, words = _NUMBER.findall(sentence), terms_of(_NUMBER.sub(" ", sentence))
+    if len(numbers) != 1 or len(words) < 2:
+        return []
+    for index, line in outline.body():
+        marker = marker_of(line)
+        text = line.removeprefix(marker)
+        own = _NUMBER.findall(text)
+        if len(own) == 1 and own != numbers and words <= terms_of(text):
+            return [outline.replace(index, marker + _NUMBER.sub(numbers[0], text))]
+    return []
 
 
 def _overruled(outline: Outline, sentence: str, topic: set[str]) -> list[Edit]:

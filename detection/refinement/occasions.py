@@ -81,7 +81,7 @@ def find_occasions(session: SessionData, shelf: Shelf, assigned: Mapping[str, li
         active = _used_in(turn, shelf)
         yield from ((str(item.path), _occasion(Sign.USE, turn, text="")) for item in active)
         if turn.typed and not turn.automated and not session.headless:
-            agents = shelf.find(_closing_agents(previous), agent=True) if previous else []
+            agents = shelf.find(_closing_agents(previous) if previous else [], agent=True)
             answered = agents + shelf.find(turn.active_skills)
             yield from _answers(turn, answered, assigned)
             yield from _had_to_name(turn, previous, [item for item in active if str(item.path) not in used])

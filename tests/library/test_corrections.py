@@ -135,6 +135,12 @@ def test_it_replaces_a_number_only_where_it_means_the_same(tmp_path):
     assert refined(texts, tmp_path, text) == text.replace("most 72", "most 50")
 
 
+def test_it_changes_the_number_of_a_line_that_says_the_same(tmp_path):
+    text = RELEASE + "\n1. Keep the subject under 72 characters.\n"
+
+    assert refined(["keep the subject under 50 characters"] * 3, tmp_path, text) == text.replace("72", "50")
+
+
 def test_it_leaves_a_warning_against_the_wrong_thing(tmp_path):
     text = RELEASE + "\nNever run `npm publish` by hand.\n"
 
