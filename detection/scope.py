@@ -26,7 +26,11 @@ def with_user_level(patterns: list[Pattern], threshold: int) -> list[Pattern]:
     alike = defaultdict(list)
     for pattern in patterns:
         local = pattern.kind == Kind.COMMAND and pattern.actions[0].files
-        if pattern.kind in _PORTABLE and not local and (not pattern.left_out or pattern.merged_into):
+        if (
+            pattern.kind in _PORTABLE
+            and not local
+            and (not pattern.left_out or (pattern.merged_into and pattern.kind != Kind.REQUEST))
+        ):
             alike[_job(pattern)].append(pattern)
     shared = [members for members in alike.values() if len({each.project_id for each in members}) > 1]
     general: list[Pattern] = []
@@ -48,7 +52,11 @@ def with_user_level(patterns: list[Pattern], threshold: int) -> list[Pattern]:
 
 
 def _job(pattern: Pattern) -> tuple[object, ...]:
-    if pattern.kind == Kind.REQUEST and not pattern.purpose and not pattern.rules:
+    if (
+        pattern.kind == Kind.REQUEST
+        and not pattern.purpose
+        and all(each.files or each.command for each in pattern.rules)
+    ):
         doing = [
             each for each in pattern.actions if each.command and not each.optional and not role_of(each.name).check
         ]
@@ -109,7 +117,7 @@ def for_user(pattern: Pattern, projects: Iterable[str] = ()) -> Pattern:
         scope="user",
         quotes=[],
         words=[word for word in pattern.words if general(word) == word],
-        actions=[_general_action(action, general) for action in pattern.actions],
+        actions=_general_actions(pattern.actions, general),
         rules=[
             replace(rule, text=general(rule.text), command=general(rule.command), variants=[], files=[])
             for rule in pattern.rules
@@ -140,9 +148,14 @@ def for_user(pattern: Pattern, projects: Iterable[str] = ()) -> Pattern:
     return stripped
 
 
-def _general_action(action: Action, general: Callable[[str], str]) -> Action:
-    name = action.name.partition(" ")[0] if action.files and not action.command else general(action.name)
-    return replace(action, name=name, command=general(action.command), folder="", files=[])
+def _general_actions(actions: list[Action], general: Callable[[str], str]) -> list[Action]:
+    """Without their files, the edits of several files are one step."""
+    found: dict[str, Action] = {}
+    for action in actions:
+        name = action.name.partition(" ")[0] if action.files and not action.command else general(action.name)
+        command = re.sub(r"(?:<(?:file|path)> )+(?=<files>)", "", general(action.command))
+        found.setdefault(command or name, replace(action, name=name, command=command, folder="", files=[]))
+    return list(found.values())
 
 
 def _generaliser(names: list[str]) -> Callable[[str], str]:

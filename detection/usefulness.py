@@ -40,7 +40,7 @@ def corrections(pattern: Pattern) -> int:
 
 
 def reason(pattern: Pattern, now: int) -> str:
-    verb = {Kind.REQUEST: "Asked for", Kind.RULE: "Said", Kind.RECOVERY: "Mended"}.get(pattern.kind, "Seen")
+    verb = {Kind.REQUEST: "Asked for", Kind.RULE: "Said"}.get(pattern.kind, "Seen")
     parts = [f"{verb} in {counted(pattern.sessions, 'session')} on {counted(pattern.days, 'day')}"]
     if pattern.scope == "user":
         parts[0] += f" in {len(pattern.project_ids)} projects"

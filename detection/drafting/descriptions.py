@@ -97,6 +97,9 @@ def _when_asked(pattern: Pattern, triggers: list[str]) -> str:
 
 def _when(pattern: Pattern) -> str:
     roles = [role_of(action.name) for action in pattern.actions if not action.optional]
+    if pattern.kind == Kind.REQUEST and pattern.name.partition("-")[0] in VERBS:
+        title = title_of(pattern.name)
+        return f"Use when asked to {title[0].lower()}{title[1:]}."
     if pattern.words:
         return f"Use when a request mentions {listed(pattern.words[:3])}."
     if pattern.kind == Kind.APPROACH or not roles:

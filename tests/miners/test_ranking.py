@@ -122,6 +122,12 @@ def test_it_strips_project_detail_when_the_scope_is_changed(history):
     assert "cargo test -p <project> --manifest-path <path>" in text
 
 
+def test_it_makes_one_step_of_edits_whose_files_are_stripped():
+    found = pattern(Kind.REQUEST)
+    found.name, found.actions = "bump", [Action("edit", 3), Action("edit a/VERSION", 3, files=["a/VERSION"])]
+    assert "## Steps\n\n1. Make the changes.\n\n## Evidence" in draft(found, scope="user").text
+
+
 def test_it_joins_checkouts_of_one_repository_and_no_others():
     shop = {f"src/billing/{name}.py" for name in ("ledger", "refund", "dunning", "vat")}
     usual = {"src/app/page.tsx", "src/app/layout.tsx", "src/lib/utils.ts", "src/app/globals.css", "README.md"}
