@@ -78,15 +78,33 @@ def separate_project(project: Project) -> None:
 
 
 def find_project(path: str) -> Project:
-    """The project that a user means by a path: its folder, one inside it, a worktree, or its name."""
+    """The project that a user means: by its folder, its name, a folder inside it, or a worktree.
+
+    `forget` acts on the answer, so a slip of the hand must find nothing, not the project around the current folder.
+    """
     projects = list(Project.objects.select_related("merged_into").order_by("-path"))
-    folders = [path, os.path.abspath(os.path.expanduser(path))]
-    roots = [slashed(root) for folder in folders for root in (folder, repository_root(folder))]
+    folder = os.path.abspath(os.path.expanduser(path))
     matches = (
-        [each for each in projects if slashed(each.path) in roots]
+        [each for each in projects if slashed(each.path) in (slashed(path), slashed(folder))][:1]
         or [each for each in projects if each.name == path]
-        or [each for each in projects if not is_home(each.path) and any(is_inside(r, each.path) for r in roots)]
+        or (_holding(folder if os.path.isdir(folder) else path, projects) if path else [])
     )
-    if not matches:
+    found = {each.merged_into or each for each in matches}
+    if not found:
         raise UserError(f"No sessions are stored for the project {path}.")
-    return matches[0].merged_into or matches[0]
+    if len(found) > 1:
+        paths = ", ".join(sorted(each.path for each in found))
+        raise UserError(f"{len(found)} projects are named {path}; give the folder of one: {paths}.")
+    return found.pop()
+
+
+def _holding(folder: str, projects: list[Project]) -> list[Project]:
+    """The innermost project around a folder. One that is gone counts only if a session began in it."""
+    if not os.path.isdir(folder):
+        began = Session.objects.values_list("cwd", "project_id").distinct()
+        ids = {project for cwd, project in began if slashed(cwd) == slashed(folder)}
+        return [each for each in projects if each.id in ids][:1]
+    root = repository_root(folder)
+    if os.path.exists(os.path.join(root, ".git")):
+        return [each for each in projects if slashed(each.path) == slashed(root)]
+    return [each for each in projects if each.path and not is_home(each.path) and is_inside(root, each.path)][:1]
