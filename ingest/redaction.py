@@ -43,6 +43,11 @@ def _is_not_a_figure(match: re.Match[str]) -> bool:
     return _is_literal(match) and not (match["suffix"] and _COUNT.fullmatch(match["secret"]))
 
 
+def _is_password(match: re.Match[str]) -> bool:
+    """`first_pass=1` and `second_pass=run(tree)` are code."""
+    return _is_literal(match) and not (_COUNT.fullmatch(match["secret"]) or _CODE.fullmatch(match["secret"]))
+
+
 def _looks_random(match: re.Match[str]) -> bool:
     return _is_literal(match) and (len(match["secret"]) >= 20 or not match["secret"].isalpha())
 
@@ -88,6 +93,26 @@ _CONTEXTS = (
         ),
     ),
     _Rule(("://",), re.compile(r"://[^\s/:@]{0,100}:(?P<secret>[^\s/]{1,200})(?=@)")),
+    _Rule(("://",), re.compile(r"https?://(?P<secret>(?=[\w-]{0,80}\d)[\w-]{20,200})(?=@)")),
+    _Rule(("key=", "sig"), re.compile(r"(?i)[?&](?:key|sig|(?:x-\w{1,8}-)?signature)=(?P<secret>[\w%+/=-]{16,400})")),
+    _Rule(("_pass=", "pwd="), re.compile(r"(?:[a-z]_pass|;[Pp]wd)=" + _VALUE), _is_password),
+    _Rule(("pass:",), re.compile(r"-pass(?:in|out)? +pass:" + _VALUE)),
+    _Rule(
+        ("password '", "identified by"),
+        re.compile(
+            r"(?:(?i:with|encrypted|login) (?i:password)|PASSWORD|(?i:identified by)) (?P<secret>'[^'\n]{1,200}')"
+        ),
+    ),
+    _Rule(
+        (" set ",),
+        re.compile(r" set +\S{0,100}(?i:token|secret|password|(?:api|access)[_-]?key) +(?=\S{0,40}\d)(?!-)" + _VALUE),
+    ),
+    _Rule(("secret set",), re.compile(r"secret set\b[^\n|;&]{0,200}? (?:--body|-b)[ =]" + _VALUE)),
+    _Rule(("password-stdin",), re.compile(r"echo +(?:-n +)?" + _VALUE + r"(?= *\|[^\n|;&]{0,200}--password-stdin)")),
+    _Rule(
+        ("mongo", "sqlcmd"),
+        re.compile(r"\b(?:mongo(?:sh|dump|restore)\b[^\n|;&]{0,200}? -p|sqlcmd\b[^\n|;&]{0,200}? -P) " + _VALUE),
+    ),
     _Rule(("bearer ",), re.compile(r"(?i)bearer +(?P<secret>[\w.~+/=-]{5,}[\w=])"), _looks_random),
     _Rule(
         ("auth",),
