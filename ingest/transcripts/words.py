@@ -15,6 +15,8 @@ _CLIENT_OPENINGS = (
     "The user wants to clarify these questions",
     "Continue from where you left off.",
     "[Image: source:",
+    "Read the output file to retrieve the result:",
+    "Full transcript available at:",
 )
 _CLIENT_TAGS = (
     r"system-reminder|ide_\w+|task-notification|local-command-\w+|bash-std\w+|[\w-]+-hook|[\w-]+-event"
