@@ -35,7 +35,7 @@ def _milliseconds(value: Any) -> int:
 
 
 def _keyword(text: str) -> str:
-    word = unicodedata.normalize("NFKC", text).strip(" .").lower()[:MAX_NAME]
+    word = excerpt(unicodedata.normalize("NFKC", text), MAX_NAME).strip(" .").lower()
     return word if word.isidentifier() else ""
 
 

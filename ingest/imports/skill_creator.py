@@ -16,6 +16,7 @@ from ingest.vocabulary import Arrival, MessageKind
 _TOOLS = {name.lower(): name for name in ("Bash", "Read", "Edit", "Write", "Grep", "Glob", "WebFetch", "WebSearch")}
 _INPUT_KEYS = ("command", "file_path")
 _CORRECTION = 1000
+_LONGEST_MINUTES = 10**6
 
 Count = Annotated[int, Field(ge=0, lt=2**31)]
 
@@ -33,7 +34,7 @@ class _Summary(Imported):
     sessionId: SessionId = Field(min_length=1)
     startTime: Time | None = None
     endTime: Time | None = None
-    durationMinutes: int | float | None = None
+    durationMinutes: int | float | None = Field(None, gt=-_LONGEST_MINUTES, lt=_LONGEST_MINUTES)
     timestamp: Time = 0  # The envelope's.
     source: Keyword = ""
     reason: Keyword = ""
@@ -78,7 +79,7 @@ def has_wrong_checksum(envelope: Row) -> bool:
 def add_summary(haul: Haul, row: Row) -> None:
     """A resumed session has several. The one that ends last counts."""
     stated = _Summary.model_validate(row)
-    length = round(min(max(stated.durationMinutes or 0, 0), 10**6) * clock.MINUTE)
+    length = round(max(stated.durationMinutes or 0, 0) * clock.MINUTE)
     end = stated.endTime or (stated.startTime + length if stated.startTime else stated.timestamp)
     start = stated.startTime or max(0, end - length)
     summary = stated.model_dump(include={"metrics", "topCommands", "topFiles", "topTools", "activeSkills"})

@@ -220,3 +220,16 @@ def test_a_copy_of_a_config_folder_adds_only_its_own_sessions(config_dir, tmp_pa
     save_config({"sources": [str(tmp_path / "laptop")]})
     assert ingest().files == 1
     assert (Turn.objects.count(), Call.objects.count()) == (3, 1)
+
+
+def test_it_keeps_no_secret_as_a_source_or_reason(tmp_path):
+    secret = "ghp_planted0secret1value"
+    ingest([write(tmp_path / "sessions.jsonl", SUMMARY | {"source": secret, "reason": secret})])
+    assert secret not in str(Session.objects.values().get())
+
+
+@pytest.mark.parametrize("minutes", [1e308, float("inf"), float("nan")])
+def test_it_skips_a_summary_whose_duration_is_impossible(tmp_path, minutes):
+    rows = SUMMARY, SUMMARY | {"sessionId": "odd", "durationMinutes": minutes}
+    assert ingest([write(tmp_path / "sessions.jsonl", *rows)]).warnings
+    assert Session.objects.get().id == "é"
