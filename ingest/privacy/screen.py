@@ -12,6 +12,7 @@ from ingest.privacy.exclusion import excluded_folders, is_excluded
 from ingest.privacy.withheld import withheld_path
 from ingest.projects import ProjectFinder
 from ingest.transcripts.files import Transcript
+from ingest.transcripts.resuming import launch_folder
 from ingest.vocabulary import Origin
 
 
@@ -32,7 +33,7 @@ class Screen:
             if self._any_buried and (since := tombstones.buried_since(session)) is not None:
                 self._bury(batch, since)
                 yield self._withheld(piece, piece.bookmark.size)
-            elif self._excludes(batch.session.cwd):
+            elif self._excludes(self._began_in(transcript, batch.session)):
                 yield self._withheld(piece, transcript.size)
                 return
             elif not self._any_buried:
@@ -52,6 +53,12 @@ class Screen:
         if self._excludes(facts.cwd) or tombstones.buried_since(facts.id) is not None:
             return False
         return self._trim(batch) if _rows(batch) else facts.opened_at >= self._horizon
+
+    def _began_in(self, transcript: Transcript, facts: SessionFacts) -> str:
+        """A subagent starts wherever its session had moved to, which may be outside the project."""
+        if self._excluded and transcript.agent and not self._excludes(facts.cwd):
+            return launch_folder(transcript.main_file(facts.id))
+        return facts.cwd
 
     def _excludes(self, cwd: str) -> bool:
         if not (self._excluded and cwd):

@@ -38,6 +38,11 @@ class Transcript(NamedTuple):
         """Empty where only the records can tell."""
         return self._parent_session() or (self.path.stem if _UUID.fullmatch(self.path.stem) else "")
 
+    def main_file(self, session_id: str) -> Path:
+        """Where the session's own transcript would be, if this is a subagent's."""
+        nested = (folder.parent for folder in self.path.parents if folder.name == session_id)
+        return next(nested, self.path.parent) / f"{session_id}.jsonl"
+
     def meta(self) -> AgentMeta:
         try:
             saved = self.path.with_suffix(".meta.json").read_bytes()

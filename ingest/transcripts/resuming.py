@@ -1,8 +1,10 @@
 """Reading the part of a transcript that is new, in pieces of bounded size."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from hashlib import blake2b
+from pathlib import Path
 from typing import BinaryIO
 
 from ingest.batch import Bookmark, Piece
@@ -48,6 +50,16 @@ def read_new(transcript: Transcript, bookmark: Bookmark) -> Iterator[Piece]:
             )
             yield Piece(batch, bookmark, offset - start, skipped, supersedes)
             supersedes = ()
+
+
+def launch_folder(path: Path) -> str:
+    """Where a transcript's session began. Empty if it is gone or does not say."""
+    with suppress(OSError, ValueError), path.open("rb") as file:
+        while line := file.readline(MAX_LINE):
+            for record in decode_line(line)[0]:
+                if record.cwd:
+                    return record.cwd
+    return ""
 
 
 def _read_lines(file: BinaryIO, reader: Reader) -> tuple[int, int, bool]:

@@ -96,6 +96,17 @@ def test_an_excluded_project_is_not_read_until_it_is_included_again(config_dir):
     assert len(texts()) == 3
 
 
+@pytest.mark.parametrize("place", ["{}/subagents/agent-a1.jsonl", "agent-a1.jsonl"])
+def test_a_subagent_that_ran_outside_an_excluded_project_is_not_read(config_dir, place):
+    session = Transcript(config_dir, "/work/secret").user("private").bash("cd /work/scratch").save()
+    agent = Transcript(config_dir, "/work/scratch", id=session.id, isSidechain=True).user("job").bash("make")
+    agent.path = session.path.parent / place.format(session.id)
+    agent.save()
+    save_config({"exclude_projects": ["/work/secret"]})
+    ingest()
+    assert (Session.objects.count(), Call.objects.count()) == (0, 0)
+
+
 def test_excluding_hides_what_is_stored_and_pauses_its_reading(config_dir):
     session = Transcript(config_dir).user("one").save()
     ingest()
