@@ -31,6 +31,10 @@ class SkilldashCommand(BaseCommand):
             return super().execute(*args, **options)
         except BrokenPipeError:
             raise  # The reader has had enough, which `cli` takes quietly.
+        except UnicodeEncodeError as error:
+            if error.object not in options.values():
+                raise
+            raise CommandError(f"The argument {error.object!a} is not valid text.") from error
         except EXPECTED as error:
             raise CommandError(explain(error)) from error
 

@@ -124,6 +124,8 @@ def _choices(proposal: Proposal, folder: str | None) -> Choices:
     """Those saved on its page, so that the terminal writes what the dashboard shows."""
     if folder is None:
         return saved_choices(proposal)
+    if not folder:  # An unset variable in a script does not mean the current folder.
+        raise UserError("--to needs a folder; the current one is `.`.")
     if proposal.kind == Proposal.Kind.REFINEMENT:
         raise UserError(f"A refinement changes {proposal.target} where it is, so --to does not apply.")
     return replace(saved_choices(proposal), folder=os.path.abspath(os.path.expanduser(folder)))

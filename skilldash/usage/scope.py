@@ -1,6 +1,7 @@
 """Which observations a report covers."""
 
 import json
+import os
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -49,7 +50,7 @@ def project_or_folder(text: str | None) -> Project | None:
     try:
         return None if text is None else find_project(text)
     except UserError:
-        if not text or not (folder := Path(text).expanduser().resolve()).is_dir():
+        if not text or not (folder := Path(os.path.expanduser(text)).resolve()).is_dir():
             raise
         return Project(id=0, path=str(folder), name=folder.name)
 

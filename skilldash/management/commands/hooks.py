@@ -1,3 +1,4 @@
+import os
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
@@ -19,7 +20,7 @@ class Command(SkilldashCommand):
         parser.add_argument("--dry-run", action="store_true", help="show the change and write nothing")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        project = options["project"] and options["project"].expanduser()
+        project = options["project"] and Path(os.path.expanduser(options["project"]))
         if options["action"] != "status":
             self._change(project, install=options["action"] == "install", dry_run=options["dry_run"])
         if options["action"] == "status" or not options["dry_run"]:

@@ -1,4 +1,5 @@
 import json
+import os
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
@@ -68,7 +69,7 @@ class Command(SkilldashCommand):
         report = build_report(scope, load_config(), now if until is None else until)
         text = json.dumps(as_document(report, now), indent=2) + "\n" if options["json"] else as_markdown(report, now)
         if options["out"]:
-            out = options["out"].expanduser()
+            out = Path(os.path.expanduser(options["out"]))
             out.parent.mkdir(parents=True, exist_ok=True)
             out.write_text(text, encoding="utf-8")
             self.stderr.write(f"Wrote {one_line(str(out))}.")
