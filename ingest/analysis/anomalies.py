@@ -28,7 +28,8 @@ def find_anomalies(sessions: QuerySet[Session], now: int) -> dict[str, list[str]
         | Q(origin=Origin.IMPORT)
     )
     found = defaultdict(list)
-    for session, start, end, summary in suspects.values_list("id", "started_at", "ended_at", "summary"):
+    rows = suspects.values_list("id", "started_at", "ended_at", "summary")
+    for session, start, end, summary in rows.iterator(chunk_size=100):
         if end < start:
             found[session].append("It ends before it starts.")
         if max(start, end) > future:
