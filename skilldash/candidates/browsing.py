@@ -22,6 +22,11 @@ _ORDERS: dict[str, tuple[str, F | Expression]] = {
     "confidence": ("Highest confidence", F("confidence")),
     "recent": ("Last seen", F("last_seen")),
 }
+# Every row is sorted with the columns that are selected, and these are the wide ones.
+_UNSHOWN = tuple(
+    f"proposal__{name}"
+    for name in ("details", "draft", "edited", "summary", "session_ids", "turn_uuids", "fingerprints")
+)
 _KINDS = {
     Kind.REQUEST: "Requests",
     Kind.ROUTINE: "Routines",
@@ -41,7 +46,7 @@ def browse(asked: Mapping[str, Any]) -> dict[str, Any]:
     if status := asked.get("status", ""):
         rows = rows.filter(status=status)
     _, order = _ORDERS.get(asked.get("order", ""), _ORDERS["usefulness"])
-    rows = rows.select_related("project", "proposal").defer("data", "proposal__details", "proposal__draft")
+    rows = rows.select_related("project", "proposal").defer("data", *_UNSHOWN)
     return {
         "page": Paginator(rows.order_by(order.desc(), "-sessions", "id"), _PAGE).get_page(asked.get("page")),
         "asked": asked,
