@@ -51,8 +51,10 @@ class Transcript(NamedTuple):
         return decode_part(saved, Decoder(AgentMeta)) or AgentMeta()
 
     def _parent_session(self) -> str:
-        parts = self.path.parts
-        return parts[parts.index("subagents", 1) - 1] if "subagents" in parts[-6:-1] else ""
+        folders = self.path.parts[-7:-1]
+        while "projects" in folders[1:]:  # A folder above it may have any name.
+            folders = folders[1:]
+        return folders[folders.index("subagents", 1) - 1] if "subagents" in folders[1:] else ""
 
 
 def find_transcripts(folder: Path, on_error: Callable[[OSError], None]) -> list[Transcript]:

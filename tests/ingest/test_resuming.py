@@ -206,3 +206,9 @@ def test_it_reads_by_itself_when_its_helpers_fail(config_dir, monkeypatch, inter
     monkeypatch.setattr(parallel.sys, "executable", interpreter)
     ingest()
     assert texts() == ["fine"]
+
+
+def test_a_config_folder_may_lie_under_a_folder_named_subagents(tmp_path):
+    session = Transcript(tmp_path / "subagents" / "config").user("go").save()
+    ingest([tmp_path / "subagents" / "config"])
+    assert Turn.objects.values_list("session_id", "text").get() == (session.id, "go")
