@@ -87,6 +87,8 @@ def _read_prompt(thread: Thread, record: Record, text: str) -> None:
     state.unexpanded = None
     if record.prompt_source == "system" or (record.origin and record.origin.kind != "human"):
         return
+    if text.partition(" ")[0] == "/compact":
+        return  # Some clients write it bare as well as in the wrapper, which is what counts.
     if text.startswith(words.PLAN_HANDOVER):
         thread.add_turn(record.uuid, Arrival.PLAN, words.plan_title(text), automated=is_automated(record))
     elif typed := words.typed_words(text):

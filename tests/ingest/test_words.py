@@ -21,6 +21,7 @@ def typed(session):
         ("<task-notification>\n<status>completed</status></task-notification>", {}),
         ("<task-notification></task-notification>\nRead the output file to retrieve the result: /tmp/a1", {}),
         ("<task-notification></task-notification>\nFull transcript available at: /tmp/a1", {}),
+        ("/compact", {}),
         ("Build finished", {"origin": {"kind": "task-notification"}}),
         ("<system-reminder>Mind the tests.</system-reminder>", {}),
         ("<user-prompt-submit-hook>ok</user-prompt-submit-hook>", {}),
