@@ -26,12 +26,12 @@ class Config:
     sources: tuple[str, ...] = setting((), "Further Claude Code config folders to read on every run.")
     exclude_projects: tuple[str, ...] = setting((), "Folders whose sessions are never read.")
     max_age_days: int | None = setting(None, "Days after which a session's observations are deleted.", ge=1)
-    max_sessions: int | None = setting(None, "Sessions to keep, newest first.", ge=1)
+    max_sessions: int | None = setting(None, "Sessions to keep, newest first.", ge=1, le=10**9)
 
     threshold: int = setting(3, "Sessions that a pattern needs to become a candidate.", ge=1)
     high_confidence_sessions: int = setting(5, "Sessions from which a candidate is announced.", ge=1)
     strong_sessions: int = setting(10, "Sessions from which a candidate is a priority.", ge=1)
-    defer_days: int = setting(7, "Days until a deferred proposal returns.", ge=1)
+    defer_days: int = setting(7, "Days until a deferred proposal returns.", ge=1, le=3650)
 
     refinement_corrections: int = setting(3, "Like corrections that a refinement needs.", ge=3)
     refinement_max_change: float = setting(0.2, "Share of a file that one refinement may change.", gt=0, le=0.2)

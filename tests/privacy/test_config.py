@@ -18,6 +18,8 @@ def file(data_dir):
         ("threshold: yes", "threshold cannot be true"),
         ("treshold: 3", "treshold is not a setting; did you mean threshold"),
         ("refinement_max_change: 0.5", "refinement_max_change should be less than or equal to 0.2"),
+        (f"max_sessions: {10**22}", "max_sessions should be less than"),
+        ("defer_days: 99999999999", "defer_days should be less than"),
         ("enabled: maybe", "enabled should be a valid boolean"),
         ("sources: {a: b}", "sources should be a list of folders"),
         ("exclude_projects: [shop]", "exclude_projects should hold whole paths"),
