@@ -134,12 +134,7 @@ def test_it_sees_a_rule_end_a_failure(work):
     assert answer.comparison.loading is None
 
 
-def test_it_sees_a_refinement_end_a_correction(work, project_dir):
-    path = project_dir / ".claude" / "skills" / "deploy" / "SKILL.md"
-    path.parent.mkdir(parents=True)
-    steps = "".join(f"- Check part {number} of the release before going on to the next one.\n" for number in range(12))
-    path.write_text(f"---\nname: deploy\ndescription: Deploys the shop.\n---\n\n## Steps\n\n{steps}")
-
+def test_it_sees_a_refinement_end_a_correction(work, deploy_skill):
     def deploy(session, day):
         return session.user("ship it to staging").skill("deploy").bash("./deploy.sh")
 
@@ -150,6 +145,48 @@ def test_it_sees_a_refinement_end_a_correction(work, project_dir):
     answer = the_answer()
     assert (answer.verdict, answer.comparison.recurrence.after.opportunities) == (Verdict.HELPED, 12)
     assert answer.sentence.startswith("You had to say it again: 100%")
+
+
+@pytest.fixture
+def deploy_skill(project_dir):
+    path = project_dir / ".claude" / "skills" / "deploy" / "SKILL.md"
+    path.parent.mkdir(parents=True)
+    steps = "".join(f"- Check part {number} of the release before going on to the next one.\n" for number in range(12))
+    path.write_text(
+        f"---\nname: deploy\ndescription: Deploys the shop.\n---\n\n## Steps\n\n- Run `make check`.\n{steps}"
+    )
+
+
+@pytest.mark.parametrize("mended", [True, False])
+def test_it_sees_whether_a_refinement_ended_a_drift(work, deploy_skill, mended):
+    def stumble(session, day):
+        session.user("ship it to staging").skill("deploy")
+        return session.bash("make check", "make: *** No rule to make target 'check'.", error=True).bash("just verify")
+
+    def succeed(session, day):
+        return session.user("ship it to staging").skill("deploy").bash("just verify")
+
+    work(BEFORE, stumble)
+    update()
+    accepted(Proposal.objects.get(kind="refinement"))
+    work(AFTER, succeed if mended else stumble)
+    answer = the_answer()
+    assert (answer.verdict == Verdict.HELPED, answer.comparison.recurrence.after.opportunities) == (mended, 12)
+
+
+@pytest.mark.parametrize("mended", [True, False])
+def test_it_sees_whether_a_refinement_made_the_skill_trigger(work, deploy_skill, mended):
+    def typed(session, day):
+        return session.user("roll out the new build").reply("How?").command("deploy").edit("VERSION")
+
+    def chosen(session, day):
+        return session.user("roll out the new build").skill("deploy").edit("VERSION")
+
+    work(BEFORE, typed)
+    update()
+    accepted(Proposal.objects.get(kind="refinement"))
+    work(AFTER, chosen if mended else typed)
+    assert (the_answer().verdict == Verdict.HELPED) == mended
 
 
 @pytest.mark.django_db(transaction=True)
