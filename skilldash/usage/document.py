@@ -1,6 +1,9 @@
 """The report as JSON. Keys may be added, but never removed or renamed."""
 
-from typing import Any
+import json
+
+from pydantic import BaseModel, ConfigDict
+from pydantic.alias_generators import to_camel
 
 from ingest.clock import iso_time
 from ingest.vocabulary import Route, RunOutcome
@@ -10,72 +13,148 @@ from skilldash.usage.report import Report
 from skilldash.usage.scope import FOREVER
 from skilldash.usage.skills import SkillUse
 
-Document = dict[str, Any]
+
+class _Part(BaseModel):
+    model_config = ConfigDict(alias_generator=to_camel, populate_by_name=True)
 
 
-def as_document(report: Report, now: int) -> Document:
+class Counts(_Part):
+    skill_events: int
+    command_events: int
+    agent_events: int
+    agent_pairs: int
+    installed_skills: int
+    sessions: int
+    turns: int
+    tool_calls: int
+    failed_calls: int
+    subagent_tool_calls: int
+    corrections: int
+    interruptions: int
+
+
+class Tokens(_Part):
+    input: int
+    output: int
+    cache_read: int
+    cache_write: int
+    by_subagents: int
+
+
+class Count(_Part):
+    key: str
+    count: int
+
+
+class DatedCount(Count):
+    last_seen: str
+
+
+class SkillStats(DatedCount):
+    routes: dict[Route, int]
+
+
+class AgentStats(_Part):
+    agent: str
+    invocations: int
+    completed: int
+    failed: int
+    avg_duration_ms: int | None
+    turn_limit: int
+    interrupted: int
+    unfinished: int
+    background: int
+    parallel: int
+
+
+class Message(_Part):
+    kind: str
+    message: str
+
+
+class Document(_Part):
+    generated_at: str
+    project: str | None
+    since: str | None
+    until: str | None
+    counts: Counts
+    tokens: Tokens
+    skill_stats: list[SkillStats]
+    command_stats: list[Count]
+    agent_stats: list[AgentStats]
+    wanted_skills: list[DatedCount]
+    anomalies: list[Message]
+    suggestions: list[Message]
+
+
+def as_json(report: Report, now: int) -> str:
+    """Escaped to ASCII, which pydantic's own writer does not do, so that no name can control a terminal."""
+    return json.dumps(_document(report, now).model_dump(by_alias=True), indent=2) + "\n"
+
+
+def _document(report: Report, now: int) -> Document:
     scope = report.scope
-    return {
-        "generatedAt": iso_time(now),
-        "project": scope.project.path if scope.project else None,
-        "since": iso_time(scope.since) if scope.since else None,
-        "until": iso_time(scope.until) if scope.until != FOREVER else None,
-        "counts": _counts(report),
-        "tokens": _tokens(report.totals),
-        "skillStats": [_skill(use) for use in report.skills],
-        "commandStats": [{"key": use.key, "count": use.count} for use in report.commands],
-        "agentStats": [_agent(use) for use in report.agents],
-        "wantedSkills": [
-            {"key": skill.key, "count": skill.count, "lastSeen": iso_time(skill.last_seen)} for skill in report.wanted
+    return Document(
+        generated_at=iso_time(now),
+        project=scope.project.path if scope.project else None,
+        since=iso_time(scope.since) if scope.since else None,
+        until=iso_time(scope.until) if scope.until != FOREVER else None,
+        counts=_counts(report),
+        tokens=_tokens(report.totals),
+        skill_stats=[_skill(use) for use in report.skills],
+        command_stats=[Count(key=use.key, count=use.count) for use in report.commands],
+        agent_stats=[_agent(use) for use in report.agents],
+        wanted_skills=[
+            DatedCount(key=skill.key, count=skill.count, last_seen=iso_time(skill.last_seen)) for skill in report.wanted
         ],
-        "anomalies": [{"kind": each.kind, "message": each.message} for each in report.anomalies],
-        "suggestions": [{"kind": each.kind, "message": each.message} for each in report.suggestions],
-    }
+        anomalies=[Message(kind=each.kind, message=each.message) for each in report.anomalies],
+        suggestions=[Message(kind=each.kind, message=each.message) for each in report.suggestions],
+    )
 
 
-def _counts(report: Report) -> Document:
+def _counts(report: Report) -> Counts:
     totals = report.totals
-    return {
-        "skillEvents": report.activations,
-        "commandEvents": report.command_uses,
-        "agentEvents": report.agent_runs + report.ended_runs,  # A start, and an end where one was seen.
-        "agentPairs": report.ended_runs,
-        "installedSkills": report.installed_skills,
-        "sessions": totals.sessions,
-        "turns": totals.turns,
-        "toolCalls": totals.calls,
-        "failedCalls": totals.failed_calls,
-        "subagentToolCalls": totals.agent_calls,
-        "corrections": totals.corrections,
-        "interruptions": totals.interruptions,
-    }
+    return Counts(
+        skill_events=report.activations,
+        command_events=report.command_uses,
+        agent_events=report.agent_runs + report.ended_runs,  # A start, and an end where one was seen.
+        agent_pairs=report.ended_runs,
+        installed_skills=report.installed_skills,
+        sessions=totals.sessions,
+        turns=totals.turns,
+        tool_calls=totals.calls,
+        failed_calls=totals.failed_calls,
+        subagent_tool_calls=totals.agent_calls,
+        corrections=totals.corrections,
+        interruptions=totals.interruptions,
+    )
 
 
-def _tokens(totals: Totals) -> Document:
-    return {
-        "input": totals.input_tokens,
-        "output": totals.output_tokens,
-        "cacheRead": totals.cache_read_tokens,
-        "cacheWrite": totals.cache_write_tokens,
-        "bySubagents": totals.agent_tokens,
-    }
+def _tokens(totals: Totals) -> Tokens:
+    return Tokens(
+        input=totals.input_tokens,
+        output=totals.output_tokens,
+        cache_read=totals.cache_read_tokens,
+        cache_write=totals.cache_write_tokens,
+        by_subagents=totals.agent_tokens,
+    )
 
 
-def _skill(use: SkillUse) -> Document:
+def _skill(use: SkillUse) -> SkillStats:
     routes = {route: use.routes[route] for route in Route}
-    return {"key": use.key, "count": use.count, "lastSeen": iso_time(use.last_seen), "routes": routes}
+    return SkillStats(key=use.key, count=use.count, last_seen=iso_time(use.last_seen), routes=routes)
 
 
-def _agent(use: AgentUse) -> Document:
-    return {
-        "agent": use.agent,
-        "invocations": use.runs,
-        "completed": use.outcomes[RunOutcome.COMPLETED],
-        "failed": use.failed,
-        "avgDurationMs": use.mean_ms,
-        "turnLimit": use.outcomes[RunOutcome.TURN_LIMIT],
-        "interrupted": use.outcomes[RunOutcome.INTERRUPTED],
-        "unfinished": use.outcomes[RunOutcome.UNFINISHED],
-        "background": use.background,
-        "parallel": use.parallel,
-    }
+def _agent(use: AgentUse) -> AgentStats:
+    return AgentStats(
+        agent=use.agent,
+        invocations=use.runs,
+        completed=use.outcomes[RunOutcome.COMPLETED],
+        failed=use.failed,
+        avg_duration_ms=use.mean_ms,
+        turn_limit=use.outcomes[RunOutcome.TURN_LIMIT],
+        interrupted=use.outcomes[RunOutcome.INTERRUPTED],
+        unfinished=use.outcomes[RunOutcome.UNFINISHED],
+        background=use.background,
+        parallel=use.parallel,
+    )

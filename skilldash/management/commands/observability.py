@@ -1,4 +1,3 @@
-import json
 import os
 from argparse import ArgumentParser
 from pathlib import Path
@@ -11,7 +10,7 @@ from ingest.pipeline import ingest
 from skilldash.management.base import SkilldashCommand
 from skilldash.management.options import parse_as_of, parse_since
 from skilldash.terminal import one_line, printable, progress_bar
-from skilldash.usage.document import as_document
+from skilldash.usage.document import as_json
 from skilldash.usage.markdown import as_markdown
 from skilldash.usage.report import build_report
 from skilldash.usage.scope import FOREVER, Scope, project_or_folder
@@ -67,7 +66,7 @@ class Command(SkilldashCommand):
                 self.stderr.write(one_line(warning))
         scope = Scope(project_or_folder(options["project"]), since or 0, FOREVER if until is None else until)
         report = build_report(scope, load_config(), now if until is None else until)
-        text = json.dumps(as_document(report, now), indent=2) + "\n" if options["json"] else as_markdown(report, now)
+        text = as_json(report, now) if options["json"] else as_markdown(report, now)
         if options["out"]:
             out = Path(os.path.expanduser(options["out"]))
             out.parent.mkdir(parents=True, exist_ok=True)
