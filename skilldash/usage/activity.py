@@ -1,19 +1,20 @@
 """How much was done, and when."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from datetime import date
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import date, datetime
+from functools import cached_property
+from itertools import groupby
 
-from django.db.models import Count, Sum
+from django.db.models import Aggregate, Count, JSONField, Sum
 
+from ingest.clock import local_time
 from ingest.models import Activation, Turn
 from ingest.tallies import COLUMNS
 from ingest.vocabulary import MessageKind
-from skilldash.usage.periods import Grain, first_day, local_format, period_key
+from skilldash.usage.periods import Grain, first_day, period_key
 from skilldash.usage.scope import Scope
-
-_SUMS = {"sessions": Count("session", distinct=True), **{f"all_{column}": Sum(column, default=0) for column in COLUMNS}}
 
 
 @dataclass
@@ -47,15 +48,36 @@ class Totals:
         return self.input_tokens + self.output_tokens + self.cache_read_tokens + self.cache_write_tokens
 
 
-def totals(scope: Scope) -> Totals:
-    corrections = scope.rows(Turn).filter(kind=MessageKind.CORRECTION).count()
-    return Totals(**_named(scope.tallies().aggregate(**_SUMS)), corrections=corrections)
+@dataclass
+class Quarter:
+    """What all sessions did in one quarter of an hour."""
+
+    at: int
+    session_ids: list[str]
+    sums: list[int]  # In the order of COLUMNS.
+
+    @cached_property
+    def start(self) -> datetime:
+        return local_time(self.at)
 
 
-def totals_by_period(scope: Scope, grain: Grain) -> dict[str, Totals]:
+def quarters_of(scope: Scope) -> list[Quarter]:
+    """One pass in the order of the index serves the totals and every chart over time."""
+    sessions = Aggregate("session", function="json_group_array", output_field=JSONField())
+    rows = scope.tallies().values_list("at").annotate(ids=sessions, **{f"all_{each}": Sum(each) for each in COLUMNS})
+    return [Quarter(at, ids, sums) for at, ids, *sums in rows]
+
+
+def totals(scope: Scope, quarters: Sequence[Quarter]) -> Totals:
+    return replace(_added(quarters), corrections=scope.rows(Turn).filter(kind=MessageKind.CORRECTION).count())
+
+
+def totals_by_period(scope: Scope, quarters: Sequence[Quarter], grain: Grain) -> dict[str, Totals]:
     """Corrections are counted from the turns themselves, because the user can relabel one at any time."""
-    rows = scope.tallies().values(period=period_key(grain)).annotate(**_SUMS)
-    found = {row["period"]: Totals(**_named(row)) for row in rows}
+    periods: dict[str, list[Quarter]] = defaultdict(list)
+    for day, group in groupby(quarters, lambda quarter: quarter.start.date()):
+        periods[first_day(day, grain).isoformat()] += group
+    found = {period: _added(group) for period, group in periods.items()}
     corrections = scope.rows(Turn).filter(kind=MessageKind.CORRECTION).annotate(period=period_key(grain))
     for period, count in corrections.values_list("period").annotate(Count("id")):
         found.setdefault(period, Totals()).corrections = count
@@ -70,8 +92,10 @@ def weeks_of(days: Mapping[str, Totals]) -> dict[str, Totals]:
     return {key: Totals(*map(sum, zip(*rows, strict=True))) for key, rows in weeks.items()}
 
 
-def _named(row: dict[str, int]) -> dict[str, int]:
-    return {name.removeprefix("all_"): row[name] for name in _SUMS}
+def _added(quarters: Sequence[Quarter]) -> Totals:
+    sums = map(sum, zip(*(quarter.sums for quarter in quarters), strict=True))
+    sessions = {session for quarter in quarters for session in quarter.session_ids}
+    return Totals(sessions=len(sessions), **dict(zip(COLUMNS, sums, strict=False)))
 
 
 def activations_by_period(scope: Scope, grain: Grain) -> dict[str, dict[str, int]]:
@@ -83,10 +107,13 @@ def activations_by_period(scope: Scope, grain: Grain) -> dict[str, dict[str, int
     return dict(found)
 
 
-def turns_by_hour(scope: Scope) -> dict[tuple[int, int], int]:
+def turns_by_hour(quarters: Sequence[Quarter]) -> dict[tuple[int, int], int]:
     """By weekday, where Monday is 0, and hour."""
-    rows = scope.tallies().filter(turns__gt=0).annotate(slot=local_format("%w%H")).values_list("slot")
-    return {((int(slot[0]) - 1) % 7, int(slot[1:])): turns for slot, turns in rows.annotate(Sum("turns"))}
+    found: Counter[tuple[int, int]] = Counter()
+    column = COLUMNS.index("turns")
+    for quarter in quarters:
+        found[quarter.start.weekday(), quarter.start.hour] += quarter.sums[column]
+    return dict(+found)
 
 
 def extent(scope: Scope) -> tuple[int, int] | None:

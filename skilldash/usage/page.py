@@ -59,13 +59,13 @@ def _rendered(window: Window, config: Config, version: Hashable) -> SafeString:
 
 def _charts(window: Window, report: Report) -> list[Chart]:
     scope = window.scope
-    totals = activity.totals_by_period(scope, window.grain)
+    totals = activity.totals_by_period(scope, report.quarters, window.grain)
     rates = activity.weeks_of(totals) if window.for_rates.weekly else totals
     intents, workflows = outcomes.intents_and_workflows(scope)
     zones = dict.fromkeys(f"{local_time(at):%Z}" for at in (scope.since, scope.until))
     return [
         time_charts.activity(window, totals),
-        time_charts.week(window, activity.turns_by_hour(scope), "/".join(zones)),
+        time_charts.week(window, activity.turns_by_hour(report.quarters), "/".join(zones)),
         time_charts.tokens(window, totals),
         time_charts.activations(window, activity.activations_by_period(scope, window.grain)),
         time_charts.failures(window.for_rates, rates),

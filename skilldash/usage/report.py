@@ -9,7 +9,7 @@ from ingest.installed import Installed, ItemKind, find_installed, read_installed
 from ingest.models import Activation, Event, Project, Session
 from ingest.vocabulary import EventKind
 from skilldash.usage import advice
-from skilldash.usage.activity import Totals, totals
+from skilldash.usage.activity import Quarter, Totals, quarters_of, totals
 from skilldash.usage.agents import AgentUse, agent_uses
 from skilldash.usage.scope import Scope
 from skilldash.usage.skills import CommandUse, SkillUse, WantedSkill, command_uses, skill_uses, wanted_skills
@@ -18,6 +18,7 @@ from skilldash.usage.skills import CommandUse, SkillUse, WantedSkill, command_us
 @dataclass(frozen=True)
 class Report:
     scope: Scope
+    quarters: list[Quarter]
     totals: Totals
     skills: list[SkillUse]
     commands: list[CommandUse]
@@ -46,11 +47,13 @@ class Report:
 
 def build_report(scope: Scope, config: Config, now: int) -> Report:
     """Whether a skill is unused is judged at `now`, whatever range the figures cover."""
-    volume, agents, items = totals(scope), agent_uses(scope), _installed(scope)
+    quarters = quarters_of(scope)
+    volume, agents, items = totals(scope, quarters), agent_uses(scope), _installed(scope)
     skills = skill_uses(scope)
     found = [*advice.failing_agents(agents), *(_idle(scope, items, config, now) if volume.sessions else ())]
     return Report(
         scope=scope,
+        quarters=quarters,
         totals=volume,
         skills=skills,
         commands=command_uses(scope),
