@@ -36,6 +36,7 @@ class Observations:
     since: int | None = None  # Only a view leaves evidence out.
     until: int | None = None
     changed: set[int] = field(default_factory=set)  # Projects whose sessions differ from the last refresh.
+    decided: frozenset[str] = frozenset()  # Proposals that were not pending when the refresh began.
     _loaded: dict[int, list[SessionData]] = field(default_factory=dict)
 
     @cached_property
@@ -71,7 +72,7 @@ class Observations:
 
     def renewed(self) -> "Observations":
         """As things stand now, keeping the loaded sessions of the projects that have not changed."""
-        fresh = Observations(self.config, self.now, self.progress)
+        fresh = Observations(self.config, self.now, self.progress, decided=self.decided)
         same = {id for id, _ in fresh.signatures.items() & self.signatures.items()}
         fresh._loaded = {id: sessions for id, sessions in self._loaded.items() if id in same}
         return fresh

@@ -20,7 +20,7 @@ def refresh(now: int, progress: Progress = no_progress) -> None:
 
     Mining can take a minute, so it is done before the lock is taken: ingestion goes on meanwhile.
     """
-    seen = Observations(load_config(), now, progress)
+    seen = Observations(load_config(), now, progress, decided=frozenset(id for id, _ in _decisions()))
     stamp, last = _stamp(seen), LastRefresh.objects.get_or_create(id=1)[0]
     if stamp == last.stamp:
         return

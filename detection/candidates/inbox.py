@@ -118,7 +118,8 @@ def update_inbox(patterns: Sequence[Pattern], observations: Observations) -> lis
     changes = iter([*_fresh_evidence(heirs, observations), *_fresh_fingerprints(heirs)])
     while batch := list(islice(changes, _BATCH)):
         _save(batch)
-    _remove_stale(set(proposals) - {each.proposal.id for each in heirs})
+    # One that has just been undone only looks stale: its own file was still there to cover the pattern.
+    _remove_stale(set(proposals) - {each.proposal.id for each in heirs} - observations.decided)
     return placements
 
 

@@ -50,6 +50,13 @@ def test_an_accepted_candidate_keeps_the_evidence_that_it_had():
     assert Proposal.objects.get().turn_uuids == ["t0", "t1", "t2"]
 
 
+def test_a_candidate_that_is_undone_during_a_refresh_stays():
+    [undone] = inbox_after(job("review comments", range(3)))
+    update_inbox([], Observations(Config(), 1, decided=frozenset([undone.id])).renewed())
+    assert Proposal.objects.get().state == "pending"
+    assert inbox_after() == []
+
+
 def test_dismissing_one_job_leaves_another_in_the_same_turns():
     inbox_after(job("review comments", range(3)))
     Proposal.objects.update(state="dismissed")
