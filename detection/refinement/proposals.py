@@ -92,7 +92,7 @@ def describe(proposal: Proposal, item: Installed, assessment: Assessment, now: i
     proposal.scope = Proposal.Scope.PROJECT if item.project else Proposal.Scope.USER
     proposal.project = Project.objects.filter(path=item.project).first() if item.project else None
     proposal.draft, proposal.base_hash = refined_text(item.text, hunks, (), {}), item.digest
-    proposal.summary = " ".join(lesson.title for lesson in lessons).replace("`", "")
+    proposal.summary = " ".join(lesson.title for lesson in lessons)
     proposal.turn_uuids = sorted({each.turn_uuid for each in evidence} - {""})
     proposal.fingerprints = sorted({mark for lesson in lessons for mark in lesson.marks})
     set_evidence(proposal, {each.session_id for each in evidence}, [each.at for each in evidence], now)

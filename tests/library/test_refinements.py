@@ -119,6 +119,14 @@ def test_it_replaces_a_command_that_has_drifted(shop, wrong, error, right, old, 
     assert shop.open().draft == RELEASE.replace(old, new)
 
 
+def test_the_inbox_sets_a_refinements_commands_as_code(client, shop):
+    for _ in range(3):
+        drift(shop, "make check", "No rule to make target 'check'", "just verify")
+    update()
+
+    assert "<code>just verify</code> instead of <code>make check</code>" in client.get("/").text
+
+
 def test_it_sees_no_drift_once_the_command_works_again(shop):
     for _ in range(3):
         drift(shop, "make check", "No rule to make target 'check'", "just verify")
