@@ -50,7 +50,8 @@ def ingest(paths: Sequence[Path] = (), progress: Progress = no_progress) -> Inge
         if is_scrub_owed():
             scrub()
     if found.refusals:
-        raise UserError(" ".join(found.refusals))
+        rest = [f"Other files read: {report.files}.", *report.warnings] if report.files else []
+        raise UserError(" ".join(found.refusals + rest))
     return report
 
 

@@ -28,3 +28,11 @@ def test_it_counts_the_captured_calls_once(skilldash):
         skilldash("ingest", env=env)
         figures = json.loads(skilldash("status", "--json", env=env).stdout)
         assert (figures["sessions"], figures["toolCalls"], figures["subagentToolCalls"]) == (23, 53, 9)
+
+
+def test_a_refused_path_does_not_hide_what_was_read(skilldash, config_dir, tmp_path):
+    good = Transcript(config_dir).user("go").save().path
+    (bad := tmp_path / "notes.txt").write_text("not a transcript\n")
+    done = skilldash("ingest", good, bad, check=False)
+    assert done.stderr.startswith(f"Error: {bad}")
+    assert done.stderr.endswith("Other files read: 1.\n")

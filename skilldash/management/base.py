@@ -10,6 +10,10 @@ from skilldash.failures import EXPECTED, explain
 from skilldash.writer.journal import recover
 
 
+class Error(CommandError):
+    """Django prints the name of the class before the message."""
+
+
 class SkilldashCommand(BaseCommand):
     requires_system_checks: list[str] = []  # They import every view, and concern developers only.
     suppressed_base_arguments = {
@@ -34,9 +38,9 @@ class SkilldashCommand(BaseCommand):
         except UnicodeEncodeError as error:
             if error.object not in options.values():
                 raise
-            raise CommandError(f"The argument {error.object!a} is not valid text.") from error
+            raise Error(f"The argument {error.object!a} is not valid text.") from error
         except EXPECTED as error:
-            raise CommandError(explain(error)) from error
+            raise Error(explain(error)) from error
 
     def write_json(self, value: object) -> None:
         """ASCII only, so that no control character reaches a terminal."""
