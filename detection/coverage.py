@@ -37,7 +37,7 @@ def mark_covered(patterns: Sequence[Pattern], corpus: Corpus, known: Sequence[Kn
         seen = [found for each in pattern.occurrences if (found := episodes.get((each.session_id, each.turn_uuid)))]
         overlaps = sorted(_overlaps(pattern, texts), key=lambda overlap: (-overlap.share, overlap.path))
         pattern.overlaps = overlaps[:3]
-        pattern.left_out = _by_content(pattern) or _by_name(pattern, terms)
+        pattern.left_out = _by_content(pattern) or _by_name(pattern, terms) or _by_drift(pattern, seen, texts)
         silent = {each.name for each in known} - {overlap.name for overlap in overlaps}
         pattern.left_out = pattern.left_out or _by_use(pattern, seen, corpus, threshold, silent)
 
@@ -115,6 +115,18 @@ def _by_name(pattern: Pattern, names: dict[str, set[str]]) -> str:
     for name, terms in names.items():
         if terms and terms in own:
             return f"The installed {name} has the name of this job."
+    return ""
+
+
+def _by_drift(pattern: Pattern, episodes: list[Episode], texts: list[Text]) -> str:
+    """A command that fails because a skill prescribes it is mended in that skill. A plugin's cannot be."""
+    if pattern.kind != Kind.RECOVERY or not episodes:
+        return ""
+    skill, turns = Counter(episode.skill for episode in episodes).most_common(1)[0]
+    replaced = [recovery.step.lower() for recovery in pattern.recoveries if recovery.instead]
+    prescribed = any(step in text.lowered for text in texts if text.known.name == skill for step in replaced)
+    if skill and ":" not in skill and prescribed and turns >= _COVERED * len(episodes):
+        return f"The installed {skill} names the command that fails, so this is material for a refinement."
     return ""
 
 

@@ -14,6 +14,7 @@ from ingest.analysis.intent import intent_of
 
 _AIM = 250
 _EVERYWHERE = 0.15  # A habit of more sessions than this is seen wherever the work happens to be.
+_SERIAL = re.compile(r"(?: (?:to|as))? (?:#\d+|v?\d+(?:\.\d+)+|\d{2,})$")  # It will be another one next time.
 _INTENTS = {
     "debug": "fixing a fault",
     "implement": "building a feature",
@@ -34,8 +35,9 @@ def describe(pattern: Pattern) -> str:
     if pattern.home == "rule":
         return _plain(rule_lines(pattern)[0])
     what = _plain(_what(pattern))
-    triggers = [as_order(quote.text) for quote in pattern.quotes] if pattern.kind != Kind.APPROACH else []
-    triggers.sort(key=lambda trigger: len(trigger) > _AIM / 5)
+    quotes = pattern.quotes if pattern.kind != Kind.APPROACH else []
+    wordings = dict.fromkeys(_SERIAL.sub("", as_order(quote.text)) for quote in quotes)
+    triggers = sorted(wordings, key=lambda trigger: len(trigger) > _AIM / 5)
     for count in range(len(triggers), 0, -1):
         description = f"{what} {_when_asked(pattern, triggers[:count])}"
         if len(description) <= _AIM or count == 1:
