@@ -3,7 +3,7 @@
 import re
 import statistics
 import time
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 
 from tests.benchmarks.measuring import SKILLDASH, show
@@ -26,6 +26,10 @@ def pages(env):
         }
         names = {page: re.sub(r"(?<=s/)[\w-]+/", "…", page) for page in PAGES}
         show("Pages, 95th percentile", ", ".join(f"`{names[page]}` {slow[page] * 1000:.0f} ms" for page in PAGES))
+        # The Usage page keeps what it has drawn, so each of these asks for a range that it has not seen.
+        ranges = [f"/usage/?since={date(2020, 1, 1) + timedelta(days)}" for days in range(REQUESTS)]
+        unseen = statistics.quantiles([_seconds(fetch, page) for page in ranges], n=20)[-1]
+        show("`/usage/` for a new range that covers everything, 95th percentile", f"{unseen * 1000:.0f} ms")
         show("A new session is listed after", f"{_until_listed(fetch, Path(env['CLAUDE_CONFIG_DIR'])):.1f} s")
 
 
