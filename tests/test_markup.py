@@ -32,7 +32,7 @@ def plant(config_dir):
         (skill := config_dir / "skills" / name / "SKILL.md").parent.mkdir(parents=True)
         skill.write_text(f"---\nname: {name}\ndescription: Does {MARKUP}\n---\n\n# {MARKUP}\n\nRun `make {MARKUP}`.\n")
     for day in range(0, 18, 3):
-        session = Transcript(config_dir, f"/work/shop{MARKUP}", day=day, gitBranch=MARKUP, version=MARKUP)
+        session = Transcript(config_dir, f"/code/shop{MARKUP}", day=day, gitBranch=MARKUP, version=MARKUP)
         session.add("ai-title", aiTitle=MARKUP).user(f"regenerate the {MARKUP} fixtures").edit(f"{MARKUP}/a.py", MARKUP)
         session.bash("just 'fixtures<planted planted=1>'", f"error: {MARKUP}", error=True).bash("just seed '<planted>'")
         session.call(f"mcp__{MARKUP}\n__x", {"a": MARKUP}).call(f"{MARKUP}\n", {}).agent(MARKUP).reply(MARKUP)

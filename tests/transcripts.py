@@ -12,7 +12,7 @@ REFUSAL = "The user doesn't want to proceed with this tool use. The tool use was
 class Transcript:
     """Build one with chained calls: `Transcript(config_dir).user("hi").bash("make").reply("Done.").save()`."""
 
-    def __init__(self, config_dir, cwd="/work/shop", *, day=0, start=None, id=None, **fields):
+    def __init__(self, config_dir, cwd="/code/shop", *, day=0, start=None, id=None, **fields):
         self.id = id or str(uuid.uuid4())
         self.cwd = str(cwd)
         self.time = (start or START) + timedelta(days=day)

@@ -79,8 +79,8 @@ def test_it_counts_squashed_ephemeral_sessions_as_one(db, config_dir):
         transcript.time += timedelta(minutes=1)
         return transcript.reply("A burrito.").save().id
 
-    slight = [chat(day, "/work/shop") for day in range(3)]
-    alone = chat(4, "/work/blog")
+    slight = [chat(day, "/code/shop") for day in range(3)]
+    alone = chat(4, "/code/blog")
     busy = Transcript(config_dir, day=5).user("Build").bash("make").save().id
     ingest()
     units = evidence_units(load_sessions(Session.objects.all()))
@@ -109,7 +109,7 @@ def test_it_prefers_what_the_hooks_reported(analysed, talk):
 
 def test_it_keeps_an_imported_summary_and_warns_of_its_duration(db):
     summary = {"imported": True, "durationMinutes": 47, "metrics": {"toolCalls": 9}, "topFiles": ["src/api/a.ts"]}
-    project = Project.objects.create(path="/work/shop", name="shop")
+    project = Project.objects.create(path="/code/shop", name="shop")
     times = {"started_at": clock.DAY, "ended_at": clock.DAY + 10 * clock.MINUTE}
     Session.objects.create(id="old", project=project, origin="import", source="resume", summary=summary, **times)
     warnings = ingest().warnings

@@ -6,7 +6,7 @@ from ingest.clock import DAY
 
 def pattern(kind, key, turns, project=1, **fields):
     occurrences = [Occurrence(f"s{n}", f"s{n}", project, f"t{n}", n * DAY) for n in turns]
-    return Pattern(kind, key, occurrences, project_id=project, project_path=f"/work/{project}", **fields)
+    return Pattern(kind, key, occurrences, project_id=project, project_path=f"/code/{project}", **fields)
 
 
 def request(words, turns, **fields):

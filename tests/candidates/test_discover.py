@@ -74,9 +74,9 @@ def test_what_only_a_view_shows_stays_out_of_the_inbox_and_can_be_dismissed(conf
 
 
 def test_it_filters_by_project_scope_and_kind(sessions, config_dir, project_dir):
-    regenerate_fixtures(config_dir, "/work/blog", [0], commands=["hugo"], entrypoint="sdk-cli")
+    regenerate_fixtures(config_dir, "/code/blog", [0], commands=["hugo"], entrypoint="sdk-cli")
     assert candidates("--project", project_dir, "--scope", "project", "--kind", "request")
-    assert not candidates("--project", "/work/blog")
+    assert not candidates("--project", "/code/blog")
     assert "needs evidence from two projects" in run("discover", "--scope", "user")
     assert "No candidate matches --kind tool" in run("discover", "--kind", "tool")
 
@@ -116,7 +116,7 @@ def test_a_bad_value_gets_one_sentence_that_names_the_option(arguments):
 
 def test_an_unknown_project_is_an_error():
     with pytest.raises(CommandError, match="No sessions are stored for the project"):
-        run("discover", "--project", "/work/nowhere")
+        run("discover", "--project", "/code/nowhere")
 
 
 def test_replaying_a_history_week_by_week_brings_nothing_back(config_dir, project_dir):

@@ -10,7 +10,7 @@ from tests.candidates.patterns import actions, request, rule
 
 @pytest.fixture(autouse=True)
 def project(db):
-    return Project.objects.create(id=1, path="/work/1", name="shop")
+    return Project.objects.create(id=1, path="/code/1", name="shop")
 
 
 def job(words, turns, **fields):
@@ -96,7 +96,7 @@ def test_it_withholds_a_dangerous_command_and_notes_that_outside_the_draft():
 
 
 def test_a_name_is_unique_within_its_project_and_not_reused_after_a_dismissal():
-    Project.objects.create(id=2, path="/work/2", name="blog")
+    Project.objects.create(id=2, path="/code/2", name="blog")
     assert [each.name for each in inbox_after(job("ship", range(3)), job("ship", range(3, 6), project=2))] == [
         "ship"
     ] * 2

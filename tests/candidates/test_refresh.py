@@ -17,7 +17,7 @@ pytestmark = pytest.mark.django_db
 
 @pytest.fixture
 def sessions(config_dir, project_dir):
-    Transcript(config_dir, "/work/blog").user("draft a post").bash("hugo").save()
+    Transcript(config_dir, "/code/blog").user("draft a post").bash("hugo").save()
     made = regenerate_fixtures(config_dir, project_dir, range(4))
     update()
     return made

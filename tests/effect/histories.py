@@ -64,7 +64,7 @@ def _pattern(kind, sessions):
 
 
 def _session(kind, world, day, chance):
-    session = SessionData(f"s{next(_IDS)}", 1, "/work/shop", "", started_at=day * DAY)
+    session = SessionData(f"s{next(_IDS)}", 1, "/code/shop", "", started_at=day * DAY)
     session.family = session.id
     trouble = chance.betavariate(2 * world.trouble, 2 * (1 - world.trouble)) if world.trouble else 0
     size, loads = world.calls * chance.lognormvariate(0, 0.4), chance.random() < world.loads

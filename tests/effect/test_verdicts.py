@@ -102,7 +102,7 @@ def test_it_counts_a_typed_skill_as_an_opportunity(work, skill):
 
 def test_it_ignores_headless_sessions_and_other_projects(work, skill):
     work(AFTER, request(searches=0), entrypoint="sdk-cli", promptSource="sdk")
-    work(AFTER, request(searches=0), cwd="/work/blog")
+    work(AFTER, request(searches=0), cwd="/code/blog")
     assert the_answer().comparison.calls.after.sessions == 0
 
 

@@ -11,7 +11,7 @@ from ingest.hooks.registration import hook_command
 
 
 def payload(event="SessionEnd", session="s1", **fields):
-    return json.dumps({"session_id": session, "cwd": "/work/shop", "hook_event_name": event, **fields})
+    return json.dumps({"session_id": session, "cwd": "/code/shop", "hook_event_name": event, **fields})
 
 
 def fire(text, *, command=None, **env):

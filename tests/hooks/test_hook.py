@@ -60,7 +60,7 @@ def test_it_does_not_wait_for_the_end_of_its_input(busy_worker, data_dir):
 
 
 def _as_hook():
-    return {**os.environ, "CLAUDE_PROJECT_DIR": "/work/shop"}
+    return {**os.environ, "CLAUDE_PROJECT_DIR": "/code/shop"}
 
 
 def test_plain_ingest_does_not_hang_on_an_idle_input():

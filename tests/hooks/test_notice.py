@@ -12,20 +12,20 @@ from tests.hooks.events import fire, payload
 pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("busy_worker")]
 
 
-def candidate(path="/work/shop", **fields):
+def candidate(path="/code/shop", **fields):
     project, _ = Project.objects.get_or_create(path=path)
     fields = {"kind": "candidate", "occurrences": 5, **fields}
     Proposal.objects.create(id=str(Proposal.objects.count()), project=project, **fields)
     write_notices()
 
 
-def start(cwd="/work/shop", source="startup", **env):
+def start(cwd="/code/shop", source="startup", **env):
     return fire(payload("SessionStart", cwd=cwd, source=source), **env).stdout
 
 
 def test_it_tells_the_user_and_not_the_model():
     candidate()
-    shown = json.loads(start("/work/shop/src/api"))
+    shown = json.loads(start("/code/shop/src/api"))
     assert list(shown) == ["systemMessage"]
     assert "1 suggestion for this project" in shown["systemMessage"]
 
@@ -45,9 +45,9 @@ def test_it_needs_a_pending_candidate_from_five_sessions(fields):
 
 
 def test_it_keeps_quiet_elsewhere_and_at_other_times():
-    Project.objects.create(path="/work/shop/vendor/other")
+    Project.objects.create(path="/code/shop/vendor/other")
     candidate()
-    assert start("/work/shopping") == start("/work/shop/vendor/other") == start(source="compact") == ""
+    assert start("/code/shopping") == start("/code/shop/vendor/other") == start(source="compact") == ""
     assert start(SKILLDASH_HOOK_PROFILE="minimal") == fire(payload("SessionEnd")).stdout == ""
     assert start()
 

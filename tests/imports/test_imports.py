@@ -51,7 +51,7 @@ def database(path, *events):
         )
         for number, (session, command, success) in enumerate(events):
             given, at = json.dumps({"command": command}), f"2026-03-02 09:0{2 * number}:00"
-            row = (number, session, "/work/shop", "Bash", given, "error: no", success, at, "claude-code")
+            row = (number, session, "/code/shop", "Bash", given, "error: no", success, at, "claude-code")
             db.execute("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
     return path
 

@@ -117,7 +117,7 @@ def test_it_proposes_one_user_level_agent_for_several_projects(shop):
     for name in ("plan", "build"):
         put_skill(shop.config_dir, name)
     for day in range(10):
-        Transcript(shop.config_dir, f"/work/{day % 2}", day=day * 2).user("go").skill("plan").skill("build").save()
+        Transcript(shop.config_dir, f"/code/{day % 2}", day=day * 2).user("go").skill("plan").skill("build").save()
     update()
 
     shop.accept(Proposal.objects.get(kind="agent"))

@@ -35,13 +35,13 @@ class History:
         self.transcripts = []
         self.tasks = cycle(enumerate(TASKS))
 
-    def session(self, cwd="/work/shop", **fields):
+    def session(self, cwd="/code/shop", **fields):
         """One on a new day."""
         fields.setdefault("day", 2 * len(self.transcripts))
         self.transcripts.append(Transcript(self.config_dir, cwd, **fields))
         return self.transcripts[-1]
 
-    def change(self, cwd="/work/shop", **fields):
+    def change(self, cwd="/code/shop", **fields):
         """A session that begins with an unrelated request and an edit."""
         number, task = next(self.tasks)
         return self.session(cwd, **fields).user(task).read(f"src/part{number}.rs").edit(f"src/part{number}.rs")

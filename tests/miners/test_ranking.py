@@ -70,7 +70,7 @@ def test_it_gives_patterns_that_survive_being_stored(history):
 def test_it_leaves_out_what_claude_md_or_a_skill_says(history, name):
     for _ in range(4):
         checked(history)
-    (routine,) = history.patterns(Kind.ROUTINE, known=[Known(name, "/work/shop/CLAUDE.md", "\n".join(CHECKS))])
+    (routine,) = history.patterns(Kind.ROUTINE, known=[Known(name, "/code/shop/CLAUDE.md", "\n".join(CHECKS))])
     assert routine.left_out.endswith("already says this.")
 
 
@@ -103,7 +103,7 @@ def test_it_keeps_steps_that_the_skill_in_use_does_not_mention(history):
 
 
 def test_it_offers_what_projects_share_at_user_level_without_their_detail(history):
-    for project in ("/work/shop", "/work/blog") * 2:
+    for project in ("/code/shop", "/code/blog") * 2:
         name = project.rpartition("/")[2]
         for _ in range(3):
             history.change(project)

@@ -7,7 +7,7 @@ from ingest.timeline import SessionData
 def test_it_says_after_which_edit_a_command_is_run(history):
     history.background(8)
     for _ in range(4):
-        history.change().edit("api/openapi.yaml").bash("cd /work/shop/web && pnpm run client")
+        history.change().edit("api/openapi.yaml").bash("cd /code/shop/web && pnpm run client")
     assert history.only()[1] == "- After editing `api/openapi.yaml`, run `pnpm run client` in `web/`.\n"
 
 
@@ -21,7 +21,7 @@ def test_it_never_proposes_an_everyday_command_file_or_tool(history):
 
 def test_it_counts_sessions_known_only_by_a_summary():
     summary = {"topCommands": ["terraform plan", "git"], "topFiles": ["infra/main.tf"], "topTools": ["Bash"]}
-    sessions = [SessionData(str(number), 1, "/work/shop", str(number), summary=summary) for number in range(3)]
+    sessions = [SessionData(str(number), 1, "/code/shop", str(number), summary=summary) for number in range(3)]
     command = next(each for each in mine_project(sessions, [], Config()) if each.key == "terraform plan")
     assert (command.sessions, command.left_out, command.context.files) == (3, "", ["infra/main.tf"])
 

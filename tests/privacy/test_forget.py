@@ -21,7 +21,7 @@ committed = pytest.mark.django_db(transaction=True)
 START_MS = int(START.timestamp() * 1000)
 
 
-def private(config_dir, cwd="/work/shop", **fields):
+def private(config_dir, cwd="/code/shop", **fields):
     session = Transcript(config_dir, cwd, **fields).user("Draft the zanzibar merger terms and run the zanzibar checks")
     session.bash("make zanzibar-check", "zanzibar failed", error=True).edit("zanzibar.md").reply("Zanzibar zanzibar.")
     session.records.append({"type": "ai-title", "aiTitle": "zanzibar merger"})
@@ -33,7 +33,7 @@ def texts():
 
 
 def test_it_leaves_no_trace_in_any_file(skilldash, config_dir, data_dir):
-    sessions = [private(config_dir, "/work/zanzibar", day=day) for day in range(6)]
+    sessions = [private(config_dir, "/code/zanzibar", day=day) for day in range(6)]
     Transcript(config_dir).user("hello").bash("make").save()
     skilldash("ingest")
     database = data_dir / "skilldash.sqlite3"
@@ -44,7 +44,7 @@ def test_it_leaves_no_trace_in_any_file(skilldash, config_dir, data_dir):
         dashboard.execute("SELECT count(*) FROM ingest_turn").fetchall()
         skilldash("forget", "--before", "2001-01-01")  # Forgets nothing, but mines patterns and proposals.
         assert traces(data_dir, "zanzibar")
-        assert skilldash("forget", "--project", "/work/zanzibar").stdout == "Forgot 6 sessions.\n"
+        assert skilldash("forget", "--project", "/code/zanzibar").stdout == "Forgot 6 sessions.\n"
         assert traces(data_dir, "zanzibar", "anzibar", *(session.id for session in sessions)) == []
     sessions[0].user("more zanzibar").save()
     assert len(json.loads(skilldash("ingest") and skilldash("sessions", "--json").stdout)) == 1

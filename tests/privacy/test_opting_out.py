@@ -85,11 +85,11 @@ def test_nothing_is_read_when_it_is_switched_off(config_dir, data_dir):
 
 
 def test_an_excluded_project_is_not_read_until_it_is_included_again(config_dir):
-    for cwd in ("/work/secret/api", "/work/secret-worktrees/fix", "/work/secrets"):
+    for cwd in ("/code/secret/api", "/code/secret-worktrees/fix", "/code/secrets"):
         Transcript(config_dir, cwd).user(cwd).save()
-    save_config({"exclude_projects": ["/work/secret"]})
+    save_config({"exclude_projects": ["/code/secret"]})
     ingest()
-    assert texts() == ["/work/secrets"]
+    assert texts() == ["/code/secrets"]
     assert ingest().files == 0
     save_config({"exclude_projects": []})
     ingest()
@@ -98,11 +98,11 @@ def test_an_excluded_project_is_not_read_until_it_is_included_again(config_dir):
 
 @pytest.mark.parametrize("place", ["{}/subagents/agent-a1.jsonl", "agent-a1.jsonl"])
 def test_a_subagent_that_ran_outside_an_excluded_project_is_not_read(config_dir, place):
-    session = Transcript(config_dir, "/work/secret").user("private").bash("cd /work/scratch").save()
-    agent = Transcript(config_dir, "/work/scratch", id=session.id, isSidechain=True).user("job").bash("make")
+    session = Transcript(config_dir, "/code/secret").user("private").bash("cd /code/scratch").save()
+    agent = Transcript(config_dir, "/code/scratch", id=session.id, isSidechain=True).user("job").bash("make")
     agent.path = session.path.parent / place.format(session.id)
     agent.save()
-    save_config({"exclude_projects": ["/work/secret"]})
+    save_config({"exclude_projects": ["/code/secret"]})
     ingest()
     assert (Session.objects.count(), Call.objects.count()) == (0, 0)
 
@@ -110,13 +110,13 @@ def test_a_subagent_that_ran_outside_an_excluded_project_is_not_read(config_dir,
 def test_excluding_hides_what_is_stored_and_pauses_its_reading(config_dir):
     session = Transcript(config_dir).user("one").save()
     ingest()
-    save_config({"exclude_projects": ["/work/shop"]})
+    save_config({"exclude_projects": ["/code/shop"]})
     session.user("two").save()
     ingest()
     assert (listed(), texts()) == ([], ["one"])
     save_config({"exclude_projects": []})
     ingest()
-    assert (listed(), texts()) == (["/work/shop"], ["one", "two"])
+    assert (listed(), texts()) == (["/code/shop"], ["one", "two"])
 
 
 def test_observations_outlive_their_transcripts(config_dir):

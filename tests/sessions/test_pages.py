@@ -15,7 +15,7 @@ def write_history(config_dir):
     shop = Transcript(config_dir, id="shop").user("Fix the cart").skill("deps").read("a.py").edit("a.py")
     shop.bash("npm test", "1 failing", error=True).refused("npm i", "use pnpm").bash("pnpm i").agent("Explore")
     shop.user("Tidy it").read("a.py").edit("a.py").bash("pnpm test").reply("Tidy.").save()
-    Transcript(config_dir, "/work/blog", id="blog", day=3).command("post").bash("hugo", error=True).save()
+    Transcript(config_dir, "/code/blog", id="blog", day=3).command("post").bash("hugo", error=True).save()
     ingest()
 
 
@@ -128,7 +128,7 @@ def test_it_relabels_a_message_only_by_post(client, history):
 
 
 def test_it_keeps_markup_as_text(client, db, config_dir):
-    odd = Transcript(config_dir, f"/work/{MARKUP}", id="odd", gitBranch=MARKUP).user(MARKUP).skill(MARKUP)
+    odd = Transcript(config_dir, f"/code/{MARKUP}", id="odd", gitBranch=MARKUP).user(MARKUP).skill(MARKUP)
     odd.bash(f"run {MARKUP}", MARKUP, error=True).call(f'{MARKUP}\n"', {}).agent(MARKUP).edit(f"{MARKUP}/a.py")
     odd.refused(MARKUP, f"no, {MARKUP}").reply(MARKUP).save()
     ingest()

@@ -13,10 +13,10 @@ pytestmark = pytest.mark.django_db(transaction=True)
 
 @pytest.fixture
 def two_projects(config_dir):
-    for day, cwd in enumerate(("/work/shop", "/old/shop-clone")):
+    for day, cwd in enumerate(("/code/shop", "/old/shop-clone")):
         Transcript(config_dir, cwd, day=day).user("hello").bash("make").save()
     ingest()
-    return Project.objects.get(path="/work/shop"), Project.objects.get(path="/old/shop-clone")
+    return Project.objects.get(path="/code/shop"), Project.objects.get(path="/old/shop-clone")
 
 
 def shown(client, url):
@@ -112,7 +112,7 @@ def test_excluding_covers_the_folders_merged_into_a_project(client, config_dir, 
 
 
 def test_it_says_what_would_be_forgotten_before_forgetting_it(client, two_projects):
-    url = "/settings/forget/?project=/work/shop"
+    url = "/settings/forget/?project=/code/shop"
     assert "Forget 1 session?" in client.get(url).text
     assert Session.objects.count() == 2
     client.post(url)
@@ -130,6 +130,6 @@ def test_it_still_opens_with_broken_files(client, config_dir, data_dir):
 
 
 def test_its_queries_do_not_grow_with_the_projects(client, two_projects, django_assert_max_num_queries):
-    Project.objects.bulk_create(Project(path=f"/work/{number}") for number in range(30))
+    Project.objects.bulk_create(Project(path=f"/code/{number}") for number in range(30))
     with django_assert_max_num_queries(8):
         assert client.get("/settings/").status_code == 200

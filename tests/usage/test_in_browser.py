@@ -29,7 +29,7 @@ def test_it_shows_values_on_hover_and_focus_and_leads_to_the_sessions(page, conf
 
 def test_it_keeps_the_filter_in_the_address_without_javascript(open_page, config_dir):
     busy(config_dir)
-    busy(config_dir, "/work/blog", day=-200)
+    busy(config_dir, "/code/blog", day=-200)
     ingest()
     page = open_page(java_script_enabled=False)
     page.goto("/usage/")

@@ -14,7 +14,7 @@ CHARTS = ["activity", "week", "tokens", "activations", "skills", "commands", "ag
 CHARTS += ["failing", "corrections", "intent", "workflow"]
 
 
-def busy(config_dir, cwd="/work/shop", **when):
+def busy(config_dir, cwd="/code/shop", **when):
     session = Transcript(config_dir, cwd, **when).user("fix the cart bug").skill("lint").read("a.py").edit("a.py")
     session.bash("make test", "boom", error=True).bash("make test").agent("reviewer", totalDurationMs=4000)
     return session.interrupt().command("ship").reply("Done.").save()
@@ -59,7 +59,7 @@ def test_it_draws_every_chart_for_one_session_of_long_ago(config_dir, usage):
 
 def test_it_leads_from_every_mark_to_the_sessions_behind_it(config_dir, usage, client):
     behind, earlier = busy(config_dir), busy(config_dir, day=-30)
-    elsewhere = busy(config_dir, "/work/blog")
+    elsewhere = busy(config_dir, "/code/blog")
     ingest()
     page = usage(f"?project={Project.objects.get(name='shop').id}&since=2026-03-01&until=2026-03-03")
     for url in {url for name in CHARTS for url in links(figure(page, name))}:

@@ -64,22 +64,22 @@ def test_it_writes_to_a_file_instead(config_dir, markdown, tmp_path):
 def test_it_covers_one_project(config_dir, report):
     for project, count in (("shop", 3), ("blog", 1)):
         for _ in range(count):
-            Transcript(config_dir, f"/work/{project}").user("go").skill(f"{project}-skill").bash("make").save()
+            Transcript(config_dir, f"/code/{project}").user("go").skill(f"{project}-skill").bash("make").save()
     for project, count in (("shop", 3), ("blog", 1)):
-        found = report("--project", f"/work/{project}")
+        found = report("--project", f"/code/{project}")
         assert [(each["key"], each["count"]) for each in found["skillStats"]] == [(f"{project}-skill", count)]
         assert found["counts"]["sessions"] == count
 
 
 def test_it_reports_nothing_for_a_folder_without_sessions(config_dir, report, project_dir):
-    Transcript(config_dir, "/work/blog").user("go").skill("lint").save()
+    Transcript(config_dir, "/code/blog").user("go").skill("lint").save()
     assert report("--project", project_dir)["counts"]["skillEvents"] == 0
 
 
 def test_it_leaves_out_an_excluded_project(config_dir, report, data_dir):
-    Transcript(config_dir, "/work/blog").user("go").skill("lint").save()
+    Transcript(config_dir, "/code/blog").user("go").skill("lint").save()
     assert report()["counts"]["skillEvents"] == 1
-    (data_dir / "config.yaml").write_text("exclude_projects: [/work/blog]")
+    (data_dir / "config.yaml").write_text("exclude_projects: [/code/blog]")
     assert report()["counts"]["skillEvents"] == 0
     assert not Project.objects.filter(excluded=False).exists()
 
@@ -175,7 +175,7 @@ def test_it_takes_a_project_s_skill_for_unused_whatever_its_namesake_does(config
     install("deploy", days=60, root=project_dir / ".claude")
     install("shared", days=60)
     Transcript(config_dir, project_dir, start=days_ago(1)).user("go").bash("make").save()
-    Transcript(config_dir, "/work/blog", start=days_ago(1)).user("go").skill("deploy").skill("shared").save()
+    Transcript(config_dir, "/code/blog", start=days_ago(1)).user("go").skill("deploy").skill("shared").save()
     assert ["deploy" in each for each in messages(report("--project", project_dir)["anomalies"])] == [True]
 
 

@@ -62,7 +62,7 @@ def test_it_gives_the_real_client_this_project_s_report_and_no_other(tmp_path):
     client = os.environ.get("SKILLDASH_TEST_CLIENT") or pytest.skip("SKILLDASH_TEST_CLIENT names no client")
     work, checkout = tmp_path / "work", Path(__file__).resolve().parents[2]
     Transcript(work / "config", "/tmp/demo/shop").user("go").skill("used-here").save()
-    Transcript(work / "config", "/work/blog").user("go").skill("used-elsewhere").save()
+    Transcript(work / "config", "/code/blog").user("go").skill("used-elsewhere").save()
     install = f"{sys.executable} -P -m skilldash observability --install-command"
     scenario = {
         "files": {"ingest/__init__.py": "raise SystemExit('the project shadows skilldash')"},
