@@ -6,6 +6,8 @@ from _json import encode_basestring_ascii, make_scanner
 
 Payload = dict[str, object]
 
+_PAUSE_SECONDS = 2  # A large payload comes in parts, and a busy machine can keep the next one waiting.
+
 
 class _Scanning:
     """The attributes that the scanner reads from a `json.JSONDecoder`."""
@@ -44,9 +46,10 @@ def read_payload(patience: float) -> Payload | None:
         return None
     chunks: list[bytes] = []
     found: list[Payload] = []
-    finished = _thread.allocate_lock()
+    started, finished = _thread.allocate_lock(), _thread.allocate_lock()
 
     def read() -> None:
+        started.release()
         try:
             while not found and (chunk := os.read(0, 2**20)):
                 chunks.append(chunk)
@@ -57,9 +60,11 @@ def read_payload(patience: float) -> Payload | None:
         finally:
             finished.release()
 
+    started.acquire()
     finished.acquire()
     _thread.start_new_thread(read, ())
+    started.acquire()  # The wait for a turn on the processor is not the input's idleness.
     seen = 0
     while not finished.acquire(timeout=patience) and len(chunks) > seen and chunks[0].lstrip().startswith(b"{"):
-        seen = len(chunks)
+        seen, patience = len(chunks), max(patience, _PAUSE_SECONDS)
     return found[0] if found else None

@@ -23,7 +23,7 @@ ENTRANCES = {
 @pytest.mark.parametrize("entrance", ENTRANCES)
 def test_it_notes_any_event_in_silence(busy_worker, data_dir, entrance):
     text = payload("PostToolUse", tool_input={"command": "echo hunter2"}, tool_response="}" * 3_000_000, n=[1.5, None])
-    done = fire(text, command=ENTRANCES[entrance])
+    done = fire(text, command=ENTRANCES[entrance], **_as_hook())
     assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
     [note] = notes(data_dir)
     assert note.keys() == {"at", "hook_event_name", "session_id"}
@@ -131,3 +131,9 @@ def test_the_first_start_and_the_last_end_count_even_before_the_transcript_exist
     assert list(Session.objects.values_list("source", "reason")) == [("clear", "prompt_input_exit")]
     assert not HookReport.objects.exists()
     assert notes(data_dir) == []
+
+
+def test_a_plain_ingest_knows_a_waiting_payload_by_its_content(busy_worker, data_dir, tmp_path):
+    (waiting := tmp_path / "payload.json").write_text(payload())
+    done = fire("", command=f"{ENTRANCES['plain']} < {shlex.quote(str(waiting))}")
+    assert (done.returncode, done.stdout, len(notes(data_dir))) == (0, "", 1)
