@@ -55,12 +55,17 @@ def _run(arguments: list[str]) -> None:
     elif arguments in (["--help"], ["-h"], ["help"]):
         print(_overview())
     else:
+        import gc
+
+        # Imports and ingestion make many objects and few cycles; by default they are searched every 700 objects.
+        gc.set_threshold(50_000)
         from django.core.management import execute_from_command_line
 
         if not arguments or arguments[0].startswith("-"):
             arguments = ["serve", *arguments]
         _refuse_unknown(arguments[0])
         execute_from_command_line(["skilldash", *arguments])
+        gc.freeze()  # Nor need they be searched at exit.
 
 
 def command_names() -> list[str]:

@@ -24,13 +24,36 @@ def prepare_database() -> None:
         if not _needs_migration():
             return
         if _applied():
-            _back_up()
-        with connection.cursor() as cursor:
-            cursor.execute("PRAGMA page_size=16384")  # Rows are stored a fifth faster than with 4 kB.
-            cursor.execute("PRAGMA journal_mode=WAL")
-        # Left to itself, Django can commit a migration and be killed before it has recorded it.
-        with connection.constraint_checks_disabled(), transaction.atomic():
-            call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+            _upgrade()
+        else:
+            _create()
+
+
+def _create() -> None:
+    """Straight from the models, in a fraction of the time that replaying the migrations takes.
+
+    A test holds the two to the same schema.
+    """
+    from django.db.migrations.recorder import MigrationRecorder
+
+    with connection.cursor() as cursor:
+        cursor.execute("PRAGMA page_size=16384")  # Rows are stored a fifth faster than with 4 kB.
+        cursor.execute("PRAGMA journal_mode=WAL")
+    with connection.schema_editor() as editor:
+        for model in apps.get_models():
+            editor.create_model(model)
+        if MigrationRecorder.Migration._meta.db_table not in connection.introspection.table_names():
+            editor.create_model(MigrationRecorder.Migration)
+        recorder = MigrationRecorder(connection)
+        for app, name in sorted(_shipped()):
+            recorder.record_applied(app, name)
+
+
+def _upgrade() -> None:
+    _back_up()
+    # Left to itself, Django can commit a migration and be killed before it has recorded it.
+    with connection.constraint_checks_disabled(), transaction.atomic():
+        call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
 
 
 def _needs_migration() -> bool:

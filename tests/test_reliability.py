@@ -131,3 +131,23 @@ def test_it_backs_the_database_up_before_a_migration(history, skilldash, data_di
     with closing(sqlite3.connect(backup)) as connection:
         assert connection.execute("SELECT count(*) FROM ingest_session").fetchone() == (8,)
         assert not connection.execute("SELECT 1 FROM django_migrations WHERE app = 'skilldash'").fetchall()
+
+
+def schema(database):
+    """Each table's columns and constraints, and each index, in no particular order."""
+    with closing(sqlite3.connect(database)) as connection:
+        rows = connection.execute("SELECT name, sql FROM sqlite_master WHERE sql IS NOT NULL").fetchall()
+        recorded = set(connection.execute("SELECT app, name FROM django_migrations"))
+    return {name: set(sql.partition("(")[2].removesuffix(")").split(", ")) for name, sql in rows}, recorded
+
+
+def test_a_new_database_is_what_the_migrations_would_make(skilldash, data_dir, tmp_path):
+    skilldash("status")
+    (migrated := tmp_path / "migrated").mkdir()
+    skilldash("migrate", env={"SKILLDASH_HOME": str(migrated)})
+    assert schema(data_dir / "skilldash.sqlite3") == schema(migrated / "skilldash.sqlite3")
+
+
+def test_it_closes_the_database_whole(history, skilldash, data_dir):
+    skilldash("ingest")
+    assert [path.name for path in data_dir.glob("*.sqlite3*")] == ["skilldash.sqlite3"]
