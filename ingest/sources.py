@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -33,6 +34,22 @@ def in_config_folders(config: Config, report: IngestReport) -> Found:
     for folder in further:
         found.transcripts += find_transcripts(_history_in(folder), report.warn_unreadable)
     return found
+
+
+def signature(config: Config) -> int:
+    """Differs when a transcript does. It costs a fraction of finding and comparing them all."""
+    own, *further = config_folders(config)
+    total, folders = hash(config), [str(folder) for folder in (own / "projects", *map(_history_in, further))]
+    while folders:
+        with suppress(OSError), os.scandir(folders.pop()) as entries:
+            for entry in entries:
+                if entry.name.endswith(".jsonl"):
+                    with suppress(OSError):
+                        status = entry.stat()
+                        total += hash((entry.path, status.st_size, status.st_mtime_ns))
+                elif entry.is_dir():
+                    folders.append(entry.path)
+    return total
 
 
 def at_paths(paths: Sequence[Path], report: IngestReport) -> Found:

@@ -7,7 +7,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from detection.findings import find_flaws
-from ingest import clock
+from ingest import clock, sources
+from ingest.config import load_config
+from ingest.hooks.spool import waiting_notes
+from ingest.progress import IngestReport
 from skilldash.failures import EXPECTED, explain
 from skilldash.library.catalogue import load_items
 from skilldash.serving.refreshing import Refresher
@@ -17,6 +20,7 @@ from skilldash.usage.page import prepare_default
 
 REST_SECONDS = 1.5
 REST_AFTER_FAILURE_SECONDS = 15
+FULL_ROUND_MILLISECONDS = 60_000  # For what time alone changes: deferrals, retention and retries.
 QUIET_MILLISECONDS = 1500  # Work that ends sooner is not worth a progress bar.
 
 
@@ -31,6 +35,7 @@ class Watcher:
     done: int = 0
     total: int = 0
     failure: str = ""
+    signature: int | None = None  # Of what the last reading saw.
     warned: set[str] = field(default_factory=set)
     refresher: Refresher = field(default_factory=Refresher)
 
@@ -46,11 +51,20 @@ class Watcher:
     def report(self, stage: str, done: int, total: int) -> None:
         self.stage, self.done, self.total = stage, done, total
 
+    def _read_if_changed(self) -> IngestReport:
+        """With 5,000 sessions, finding nothing new takes 0.4 s, during which pages are slow."""
+        period = clock.now() // FULL_ROUND_MILLISECONDS
+        signature = hash((sources.signature(load_config()), *waiting_notes(), period))
+        if signature == self.signature:
+            return IngestReport()
+        read, self.signature = read_new(self.report), signature
+        return read
+
     def check(self, warn: Callable[[str], None]) -> None:
         """One round. No failure ends the watching: the disk may be freed, or the settings mended."""
         self.round_began_at = clock.now()
         try:
-            read = read_new(self.report)
+            read = self._read_if_changed()
             self.refresher.refresh(clock.now(), self.report)
             if read.sessions or not self.checked_at:
                 prepare_default(clock.now())

@@ -10,6 +10,7 @@ import pytest
 
 from ingest.errors import UserError
 from skilldash.serving import watching
+from tests.transcripts import Transcript
 
 
 @pytest.fixture
@@ -97,3 +98,15 @@ def test_it_keeps_watching_after_a_failure_and_says_it_once(db, monkeypatch):
     monkeypatch.setattr(watching, "read_new", update)
     watcher.check(said.append)
     assert watcher.checked_at and not watcher.failure
+
+
+def test_the_watcher_reads_only_when_a_transcript_has_changed(db, config_dir, monkeypatch):
+    watcher, rounds, read_new = watching.Watcher(), [], watching.read_new
+    monkeypatch.setattr(watching, "FULL_ROUND_MILLISECONDS", 10**15)
+    monkeypatch.setattr(watching, "read_new", lambda progress: rounds.append(read_new(progress)) or rounds[-1])
+    session = Transcript(config_dir).user("one").save()
+    watcher.check(print)
+    watcher.check(print)
+    session.user("two").save()
+    watcher.check(print)
+    assert [each.files for each in rounds] == [1, 1]
