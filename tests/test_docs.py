@@ -1,0 +1,25 @@
+import re
+
+import pytest
+
+from tests.reference import MARKER, PAGE, generated
+
+ROOT = PAGE.parents[1]
+PAGES = [ROOT / "README.md", *sorted(PAGE.parent.glob("*.md"))]
+
+
+def test_the_reference_matches_the_commands_and_settings():
+    assert PAGE.read_text("utf-8").partition(MARKER)[2] == generated(), "run: uv run python -m tests.reference"
+
+
+def test_the_readme_lists_every_page():
+    readme = PAGES[0].read_text("utf-8")
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_and_source_path_leads_somewhere(page):
+    text = page.read_text("utf-8")
+    links = [page.parent / link for link in re.findall(r"\]\((?!http)([\w./-]+)[#)]", text)]
+    paths = [ROOT / path for path in re.findall(r"`((?:ingest|detection|skilldash|tests|templates)/[\w./]*)`", text)]
+    assert [path for path in links + paths if not path.exists()] == []
