@@ -32,7 +32,7 @@ def use(root):
     """Observations of every kind, each decision, a change in the journal, and a note left in the spool."""
     config, data = root / "config", root / "data"
     data.mkdir()
-    (data / "config.yaml").write_text("# Mine.\ndefer_days: 36500\n")
+    (data / "config.yaml").write_text("# Mine.\ndefer_days: 3650\n")
     for name in ("shop", "admin", "docs"):
         (root / name).mkdir()
         for day in range(5):
