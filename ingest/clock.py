@@ -11,12 +11,8 @@ def now() -> int:
     return time.time_ns() // 1_000_000
 
 
-def parse_time(text: str) -> int:
-    """Read ISO 8601. A time without a zone is UTC. Raises ValueError."""
-    return milliseconds(datetime.fromisoformat(text))
-
-
 def milliseconds(moment: datetime) -> int:
+    """A time without a zone is UTC."""
     if moment.tzinfo is None:
         moment = moment.replace(tzinfo=UTC)
     return round(moment.timestamp() * 1000)

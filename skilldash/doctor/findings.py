@@ -17,7 +17,3 @@ class Finding(NamedTuple):
     @property
     def label(self) -> str:
         return {Level.GOOD: "ok", Level.WARN: "warning", Level.BAD: "problem"}[self.level]
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -9,7 +9,8 @@ from ingest.config import Config
 from ingest.folders import private_folder
 from ingest.sources import config_folders
 from ingest.transcripts.files import find_transcripts
-from skilldash.doctor.findings import Finding, Level, counted
+from skilldash.doctor.findings import Finding, Level
+from skilldash.usage.wording import counted
 
 DATA = "Data folder"
 HISTORY = "Transcripts"

@@ -9,8 +9,9 @@ from ingest.folders import data_folder
 from ingest.hooks.hook import is_minimal
 from ingest.hooks.spool import waiting_notes
 from ingest.hooks.waking import LOG
-from skilldash.doctor.findings import Finding, Level, counted
+from skilldash.doctor.findings import Finding, Level
 from skilldash.hooks import HookState, hook_state
+from skilldash.usage.wording import counted
 from skilldash.worker import FAILED
 
 AREA = "Hooks"

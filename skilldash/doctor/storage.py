@@ -16,7 +16,8 @@ from ingest.privacy.withheld import PREFIX
 from ingest.progress import IngestReport
 from ingest.transcripts.resuming import MAX_LINE
 from skilldash.database import prepare_database
-from skilldash.doctor.findings import Finding, Level, counted
+from skilldash.doctor.findings import Finding, Level
+from skilldash.usage.wording import counted
 
 AREA = "Database"
 _READING = "Reading"

@@ -4,9 +4,10 @@ from typing import Any
 from ingest import clock
 from ingest.errors import UserError
 from skilldash.doctor import examine
-from skilldash.doctor.findings import Level, counted
+from skilldash.doctor.findings import Level
 from skilldash.management.base import SkilldashCommand
 from skilldash.terminal import one_line
+from skilldash.usage.wording import counted
 
 
 class Command(SkilldashCommand):
