@@ -29,6 +29,7 @@ class TurnRow(Row):
     text: str
     command: str = ""
     automated: bool = False
+    pasted: str = "[]"
 
 
 class CallRow(Row):
@@ -45,6 +46,9 @@ class CallRow(Row):
     ended_at: int = 0
     output: str = ""
     run: str = ""
+    description: str = ""
+    parameters: str = ""
+    prose: str = ""
 
 
 class ReplyRow(Row):
@@ -54,6 +58,7 @@ class ReplyRow(Row):
     output_tokens: int = 0
     cache_read_tokens: int = 0
     cache_write_tokens: int = 0
+    remark: str = ""
 
 
 class EventRow(Row):

@@ -22,6 +22,22 @@ _CERTAIN_ERROR = re.compile(
     r"|\b[1-9]\d* (?:fail(?:ed|ing|ures?)?\b|errors?\b|issues?:)|: (?:fatal )?error\b|command not found|\] ERROR ",
     re.MULTILINE,
 )
+_UNITS = r"(?:tests?|specs?|examples?|projects?|packages?|workspaces?|targets?|tasks?|test (?:files|suites))"
+_NOTHING_RAN = re.compile(
+    rf"\b(?:running|ran|executed|collected|tests run:) 0(?: {_UNITS}| items|,)"
+    rf"|^\W*0 (?:{_UNITS}|passing|passed)\b(?! fail)"
+    rf"|\bno {_UNITS} (?:were |was )?(?:match|found|ran\b|to run|executed|is available)|\bmatched no {_UNITS}"
+    rf"|\bnone of the selected {_UNITS}|\bno matches found:"
+)
+_SOMETHING_RAN = re.compile(
+    rf"\b(?:running|ran|executed|tests run:) [1-9]|(?<![\w.])[1-9]\d* (?:passed|passing|{_UNITS} passed)"
+    r"|passed: +[1-9]|^ok\s(?!.*\[no tests)",
+    re.MULTILINE,
+)
+_EMPTY_CUES = ("0 test", "0 spec", "0 exampl", "0 item", "0 pass", "run: 0", "none of", "matched no")
+_NONE_OF = re.compile(r"no (?:test|spec|exampl|proj|pack|works|targ|task|match)")
+_REMARK = 300
+_SENTENCES = re.compile(r".*(?:[.!?:](?=\s)|[。！？])", re.DOTALL)
 
 
 def changed_parts(old: str, new: str) -> tuple[str, str]:
@@ -71,6 +87,26 @@ def hidden_failure(output: str) -> str:
     ending = _COLOUR.sub("", output[-_SCANNED // 2 :])
     failed = _has_cue(ending) and any(map(_names_error, ending.splitlines()))
     return failure_excerpt(output) if failed else ""
+
+
+def empty_run(output: str) -> str:
+    """The line by which a command that exited 0 says that it found nothing to run, unless a part of it did."""
+    if len(output) > 2 * _SCANNED:
+        return ""
+    lowered = output.lower()
+    if not (any(map(lowered.__contains__, _EMPTY_CUES)) or _NONE_OF.search(lowered)):
+        return ""
+    plain = _COLOUR.sub("", output)
+    if _SOMETHING_RAN.search(plain.lower()):
+        return ""
+    return excerpt(next((line for line in plain.splitlines() if _NOTHING_RAN.search(line.lower())), "").strip(), _LINE)
+
+
+def opening_sentences(text: str) -> str:
+    """As many whole ones as fit."""
+    start = excerpt(text.strip(), _REMARK)
+    whole = _SENTENCES.match(start) if len(start) == _REMARK else None
+    return whole[0] if whole else start
 
 
 def _names_error(line: str) -> bool:

@@ -27,9 +27,12 @@ _SESSION = (
 )
 _TURN = (
     "uuid session_id at position arrival text command automated kind intent workflow outcome phase before after "
-    "active_skills"
+    "active_skills pasted"
 )
-_CALL = "key at position agent name tool target steps old new skill call_id outcome ended_at output run"
+_CALL = (
+    "key at position agent name tool target steps old new skill call_id outcome ended_at output run description "
+    "parameters prose"
+)
 _EVENT = "at position agent kind name text"
 
 Rows = dict[str, list[Any]]
@@ -50,7 +53,7 @@ def _load(ids: list[str]) -> list[SessionData]:
     chosen = Session.objects.filter(id__in=ids).order_by("started_at", "id")
     sessions = [SessionData(*row) for row in chosen.values_list(*_SESSION.split())]
     turns, calls, events = _rows(Turn, _TURN, ids), _rows(Call, _CALL, ids), _rows(Event, _EVENT, ids)
-    replies = _rows(Reply, "at position agent text", ids)
+    replies = _rows(Reply, "at position agent text remark", ids)
     for session in sessions:
         roots = (checkout_root(session.cwd, session.project_path) + "/", slashed(session.project_path) + "/")
         own_calls = [_call(row, roots) for row in calls[session.id]]
@@ -77,8 +80,8 @@ def _rows(model: type[Model], columns: str, ids: list[str]) -> Rows:
 
 
 def _turn(row: Any) -> TurnData:
-    turn = TurnData(*row)
-    turn.automated, turn.active_skills = bool(turn.automated), json.loads(row[-1])
+    turn = TurnData(*row[:-1])
+    turn.automated, turn.active_skills, turn.pasted = bool(turn.automated), json.loads(row[-2]), json.loads(row[-1])
     return turn
 
 
@@ -112,7 +115,8 @@ def _fill_turns(session: SessionData, calls: list[CallData], events: list[EventD
     for event in events:
         typed = event.kind == EventKind.COMMAND  # It is stored just before the turn that it starts.
         turns[bisect_right(starts, (event.at, event.position + typed))].events.append(event)
-    for at, position, agent, text in replies:
+    _add_remarks(calls, replies)
+    for at, position, agent, text, _ in replies:
         if agent:
             session.last_agent_reply[agent] = at
         else:
@@ -121,6 +125,16 @@ def _fill_turns(session: SessionData, calls: list[CallData], events: list[EventD
             turn.replies += 1
     if opening.calls or opening.agent_calls or opening.events or opening.replies:
         session.turns = turns
+
+
+def _add_remarks(calls: list[CallData], replies: list[Any]) -> None:
+    """Each goes to the last call before it in its thread that has error lines."""
+    wrong = [call for call in calls if call.output and call.tool != Tool.QUESTION]
+    for at, position, agent, _, remark in replies:
+        if remark:
+            before = wrong[: bisect_right(wrong, (at, position), key=lambda call: (call.at, call.position))]
+            if call := next((call for call in reversed(before) if call.agent == agent), None):
+                call.remark = remark
 
 
 def _add_skills(sessions: list[SessionData]) -> None:

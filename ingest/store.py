@@ -19,9 +19,10 @@ from ingest.vocabulary import Origin, Outcome
 RECORDS = (Turn, Call, Reply, Event)
 
 _BOOKMARK_COLUMNS = tuple(field.name for field in fields(Bookmark))
-_MERGE_REPLY = "DO UPDATE SET text = coalesce(nullif(excluded.text, ''), text), " + ", ".join(
-    f"{column} = max({column}, excluded.{column})"
-    for column in ("input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens")
+_TOKENS = ("input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens")
+_MERGE_REPLY = "DO UPDATE SET " + ", ".join(
+    [f"{column} = coalesce(nullif(excluded.{column}, ''), {column})" for column in ("text", "remark")]
+    + [f"{column} = max({column}, excluded.{column})" for column in _TOKENS]
 )
 # A session's own transcript knows better than a subagent's file or an import, in whichever order they come.
 _MERGE_SESSION = "DO UPDATE SET stale = 1, " + ", ".join(

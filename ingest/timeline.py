@@ -6,6 +6,7 @@ Fields mean what they do on the models of the same name.
 from dataclasses import dataclass, field
 from typing import Any
 
+from ingest.pasting import typed_text
 from ingest.steps import Step
 from ingest.vocabulary import TYPED, Arrival, MessageKind, Outcome, Tool
 
@@ -31,6 +32,10 @@ class CallData:
     ended_at: int = 0
     output: str = ""
     run: str = ""
+    description: str = ""
+    parameters: str = ""
+    prose: str = ""
+    remark: str = ""  # What the agent said after it went wrong.
 
     @property
     def failed(self) -> bool:
@@ -75,11 +80,17 @@ class TurnData:
     events: list[EventData] = field(default_factory=list)
     reply: str = ""  # The end of the last thing that the agent said.
     replies: int = 0
+    pasted: list[list[int]] = field(default_factory=list)
 
     @property
     def typed(self) -> bool:
         """Whether the text is the user's words and not the client's."""
         return self.arrival in TYPED
+
+    @property
+    def own_words(self) -> str:
+        """The text without what was pasted into it. Empty if no person typed it."""
+        return typed_text(self.text, self.pasted) if self.typed and not self.automated else ""
 
     @property
     def is_prompt(self) -> bool:

@@ -14,6 +14,7 @@ from detection.evidence.words import BY_PRODUCT_TERMS, VERB_TERMS, Words, slips,
 from detection.patterns import Occurrence
 from ingest.analysis.checks import is_test_file
 from ingest.clock import DAY
+from ingest.pasting import without_marked
 from ingest.timeline import CallData, SessionData, TurnData
 from ingest.vocabulary import MessageKind, Tool
 
@@ -171,10 +172,17 @@ def episodes_of(session: SessionData, unit: str) -> list[Episode]:
             previous = episodes.pop().previous  # Sent again after an interruption.
         if previous and turn.kind == MessageKind.CORRECTION:
             previous.corrected = True
-        message = read_message(turn.text) if turn.typed else Message("")
+        message = _message_of(turn)
         runs = reader.runs(turn, _opening_skill(turn))
         episodes.append(Episode(session, turn, unit, previous, message, words_of(message.ask), runs, reader))
     return episodes
+
+
+def _message_of(turn: TurnData) -> Message:
+    if not turn.typed:
+        return Message("")
+    typed = without_marked(turn.text, turn.pasted) if turn.pasted else ""
+    return Message(read_message(typed).ask, pasted=True) if typed else read_message(turn.text)
 
 
 def _restore_retyped(episodes: list[Episode]) -> None:

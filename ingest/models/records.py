@@ -25,6 +25,7 @@ class Turn(Record):
     text = models.TextField()
     command = models.TextField(default="")  # The slash command, without its slash.
     automated = models.BooleanField(default=False)  # Sent by a script or the SDK.
+    pasted = models.JSONField(default=list)  # The spans of the text that the client marked as pasted.
 
     # Worked out by analysis.
     kind = models.TextField(default="other")
@@ -65,6 +66,9 @@ class Call(Record):
     ended_at = models.BigIntegerField(default=0)
     output = models.TextField(default="")  # Error lines (also of a call that exited 0), or the user's answer.
     run = models.TextField(default="")  # For a call that started a subagent: how that went, as JSON.
+    description = models.TextField(default="")  # What the agent said that a command was for.
+    parameters = models.TextField(default="")  # A command's other inputs, such as the sandbox flag, as `name=value`.
+    prose = models.TextField(default="")  # Lines added to an instruction file, or a commit's or pull request's outline.
 
     class Meta:
         indexes = [  # The Usage page reads these alone.
@@ -82,6 +86,7 @@ class Reply(Record):
     output_tokens = models.BigIntegerField()
     cache_read_tokens = models.BigIntegerField()
     cache_write_tokens = models.BigIntegerField()
+    remark = models.TextField(default="")  # The start of what the agent said, where it followed a failure.
 
 
 class Event(Record):

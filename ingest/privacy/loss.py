@@ -8,9 +8,14 @@ from functools import cached_property
 from django.db.models import Q
 from django.db.models.expressions import RawSQL
 
-from ingest.models import Call, Event, Turn
+from ingest.models import Call, Event, Reply, Turn
 
-_TEXTS = ((Turn, ("text",)), (Call, ("target", "output", "old", "new")), (Event, ("text",)))
+_TEXTS = (
+    (Turn, ("text",)),
+    (Call, ("target", "output", "old", "new", "description", "prose")),
+    (Reply, ("remark",)),
+    (Event, ("text",)),
+)
 
 
 def among(values: Iterable[object]) -> RawSQL:

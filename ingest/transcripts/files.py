@@ -12,7 +12,7 @@ from ingest.transcripts.decoding import decode_part
 from ingest.transcripts.records import AgentMeta
 
 # Raise this when the same transcript would give better rows. Files that still exist are then read again.
-READER_VERSION = 1
+READER_VERSION = 2
 
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 

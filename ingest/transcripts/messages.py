@@ -3,6 +3,7 @@
 from ingest.batch import record_key
 from ingest.redaction import excerpt
 from ingest.transcripts import words
+from ingest.transcripts.long_messages import shortened
 from ingest.transcripts.records import Attachment, Record, text_of
 from ingest.transcripts.thread import MAX_MESSAGE, MAX_NAME, Thread, TypedCommand
 from ingest.vocabulary import Arrival, EventKind, Route
@@ -54,7 +55,7 @@ def read_command(thread: Thread, record: Record, text: str, *, after_caveat: boo
 
 def _start_command(thread: Thread, record: Record, command: words.SlashCommand, *, bare: bool) -> None:
     thread.add_event(record.uuid, EventKind.COMMAND, command.name, command.arguments)
-    name, arguments = excerpt(command.name, MAX_NAME), excerpt(command.arguments, MAX_MESSAGE)
+    name, arguments = excerpt(command.name, MAX_NAME), shortened(command.arguments, MAX_MESSAGE)
     thread.state.unexpanded = TypedCommand(record.uuid, thread.state.at, name, arguments, bare)
 
 
@@ -130,9 +131,9 @@ def read_queue_operation(thread: Thread, record: Record) -> None:
     state = thread.state
     if record.operation == "enqueue":
         text = text_of(record.content).lstrip()
-        typed = "" if text.startswith(("{", "/", "<")) else excerpt(words.typed_words(text), MAX_MESSAGE)
-        uuid = f"queued-{record_key(str(state.at), typed) % 2**63:x}"
-        state.queue = [*state.queue[-_REMEMBERED:], (uuid, typed)]
+        typed = "" if text.startswith(("{", "/", "<")) else words.typed_words(text)
+        uuid = f"queued-{record_key(str(state.at), excerpt(typed, MAX_MESSAGE)) % 2**63:x}"
+        state.queue = [*state.queue[-_REMEMBERED:], (uuid, shortened(typed, MAX_MESSAGE))]
     elif record.operation == "remove" and state.queue:
         state.taken.append(state.queue.pop(0))
         state.taken_at = state.at

@@ -4,6 +4,7 @@ import msgspec
 
 from ingest.batch import Batch, EventRow, ReplyRow, SessionFacts, TurnRow, record_key
 from ingest.redaction import closing_excerpt, excerpt
+from ingest.transcripts.long_messages import stored_message
 from ingest.transcripts.tool_results import OpenCall
 from ingest.vocabulary import Arrival, EventKind
 
@@ -39,6 +40,7 @@ class State(msgspec.Struct, omit_defaults=True):
     queue: list[tuple[str, str]] = []  # Waiting messages, as (id, words),
     taken: list[tuple[str, str]] = []  # and those since taken into the running turn,
     taken_at: int = 0  # and when.
+    remark_within: int = 0  # Calls for which the agent's next words still count as being about a failure.
 
 
 class Thread:
@@ -62,9 +64,11 @@ class Thread:
         self.keep_last_said()
         # A message typed mid-turn bears the time of typing, but steers only the calls after its delivery.
         at = self.state.latest if arrival == Arrival.QUEUED else self.state.at
-        words, name = excerpt(text, MAX_MESSAGE), excerpt(command, MAX_NAME)
-        key = record_key("turn", uuid)
-        self.batch.turns.append(TurnRow(key, at, self.next_position(), "", uuid, arrival, words, name, automated))
+        (words, spans), name = stored_message(text, MAX_MESSAGE), excerpt(command, MAX_NAME)
+        key, pasted = record_key("turn", uuid), msgspec.json.encode(spans).decode()
+        row = TurnRow(key, at, self.next_position(), "", uuid, arrival, words, name, automated, pasted)
+        self.batch.turns.append(row)
+        self.state.remark_within = 0
 
     def add_event(self, uuid: str, kind: EventKind, name: str = "", text: str = "") -> None:
         name, text = excerpt(name, MAX_NAME), excerpt(text, _EVENT_TEXT)

@@ -4,7 +4,7 @@ import msgspec
 from msgspec.json import Decoder
 
 from ingest.batch import Result, Run
-from ingest.excerpts import failure_excerpt, hidden_failure
+from ingest.excerpts import empty_run, failure_excerpt, hidden_failure
 from ingest.redaction import excerpt
 from ingest.transcripts.decoding import decode_part
 from ingest.transcripts.records import AgentResult, Block, Record, text_of
@@ -36,6 +36,7 @@ class OpenCall(msgspec.Struct, array_like=True, gc=False):
     name: str
     tool: str
     masks_failure: bool  # Its exit status may be that of a later command, as in `make | tail`.
+    works: bool = False  # A command that does more than look around, and so can succeed in doing nothing.
 
 
 def result_text(block: Block) -> str:
@@ -47,8 +48,9 @@ def result_of(call: OpenCall, record: Record, block: Block, at: int) -> Result:
         text = result_text(block).removeprefix("<tool_use_error>").removesuffix("</tool_use_error>")
         outcome = _error_outcome(record, text)
         return Result(outcome, at, failure_excerpt(text) if outcome in (Outcome.FAILED, Outcome.DENIED) else "")
-    if call.masks_failure:
-        return Result(Outcome.OK, at, hidden_failure(result_text(block)))
+    if call.masks_failure or call.works:
+        text = result_text(block)
+        return Result(Outcome.OK, at, (hidden_failure(text) if call.masks_failure else "") or empty_run(text))
     if call.tool == Tool.QUESTION:
         answers = result_text(block).partition(": ")[2].rpartition(". You can now continue")
         return Result(Outcome.OK, at, excerpt(answers[0] or answers[2], _ANSWER))

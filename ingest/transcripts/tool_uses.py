@@ -12,6 +12,7 @@ from ingest.steps import encode_steps, main_step, tool_step
 from ingest.steps.bash import bash_steps
 from ingest.steps.powershell import powershell_steps
 from ingest.transcripts.decoding import decode_part
+from ingest.transcripts.prose import added_lines, is_instruction_file, message_form
 from ingest.transcripts.records import Block
 from ingest.transcripts.words import plan_title
 from ingest.vocabulary import Tool
@@ -42,6 +43,7 @@ _INPUT = Decoder(dict[str, Any])
 _PARSED_COMMAND = 6000
 _STORED_COMMAND = 1000
 _TARGET = 300
+_DESCRIPTION = 160
 _INPUT_EXCERPT = 300
 
 Input = dict[str, Any]
@@ -63,23 +65,45 @@ def describe_block(call: CallRow, block: Block) -> None:
 def describe(call: CallRow, given: Input) -> None:
     """Fill in a call's target, steps and excerpts from the tool's input."""
     if call.tool == Tool.SHELL:
-        call.target, call.steps, call.step = _shell(call.name, _text(given, "command")[: 2 * _PARSED_COMMAND])
+        command = _text(given, "command")[: 2 * _PARSED_COMMAND]
+        call.target, call.steps, call.step, call.prose = _shell(call.name, command)
+        call.description, call.parameters = excerpt(_text(given, "description"), _DESCRIPTION), _parameters(given)
         return
     call.target = _target(_target_text(call.tool, given))
+    if call.tool in (Tool.EDIT, Tool.WRITE) and is_instruction_file(call.target):
+        call.prose = added_lines(_edits(given))
     if call.tool == Tool.EDIT:
-        edits = given.get("edits")
-        edit = edits[0] if isinstance(edits, list) and edits and isinstance(edits[0], dict) else given
-        call.old, call.new = changed_parts(_text(edit, "old_string"), _text(edit, "new_string", "new_source"))
+        call.old, call.new = changed_parts(*_edits(given)[0])
     elif call.tool in (Tool.WRITE, Tool.DELEGATE, Tool.SKILL):
         call.new = excerpt(_text(given, "content", "description", "args"), _INPUT_EXCERPT)
     call.step = tool_step(call.tool, call.name, call.target).name
 
 
+def _edits(given: Input) -> list[tuple[str, str]]:
+    """The old and the new text of each. There is at least one."""
+    listed = given.get("edits")
+    edits = [each for each in listed if isinstance(each, dict)] if isinstance(listed, list) else []
+    return [
+        (_text(each, "old_string"), _text(each, "new_string", "new_source", "content")) for each in edits or [given]
+    ]
+
+
+def _parameters(given: Input) -> str:
+    """Flags and numbers only, of those that are set."""
+    values = (f"{name}={value}".replace("True", "true") for name, value in given.items() if _is_setting(value))
+    return excerpt(" ".join(sorted(values)), _DESCRIPTION)
+
+
+def _is_setting(value: object) -> bool:
+    return isinstance(value, int | float) and bool(value)
+
+
 @lru_cache(maxsize=1024)
-def _shell(name: str, command: str) -> tuple[str, str, str]:
+def _shell(name: str, command: str) -> tuple[str, str, str, str]:
     command = excerpt(command.strip(), _PARSED_COMMAND)
     steps = powershell_steps(command) if name == "PowerShell" else bash_steps(command)
-    return command[:_STORED_COMMAND], encode_steps(steps), main_step(steps)
+    publishes = any(step.name.startswith(("git commit", "gh pr", "glab mr")) for step in steps)
+    return command[:_STORED_COMMAND], encode_steps(steps), main_step(steps), message_form(command) if publishes else ""
 
 
 @lru_cache(maxsize=1024)

@@ -1,8 +1,9 @@
 """Records of the agent's work: its replies, its calls and their results."""
 
 from ingest.batch import CallRow, ReplyRow, record_key
-from ingest.excerpts import may_mask_failure
+from ingest.excerpts import may_mask_failure, opening_sentences
 from ingest.redaction import excerpt
+from ingest.steps.programs import is_look
 from ingest.transcripts import words
 from ingest.transcripts.messages import deliver_taken, is_automated, read_notification
 from ingest.transcripts.records import Block, Message, Record, Usage
@@ -12,6 +13,7 @@ from ingest.transcripts.tool_uses import describe_block, tool_of
 from ingest.vocabulary import Arrival, EventKind, Outcome, Tool
 
 _MAX_OPEN_CALLS = 500
+_REMARK_WITHIN = 3  # The agent often looks at a file or two before it says what went wrong.
 
 
 def read_reply(thread: Thread, record: Record, message: Message) -> None:
@@ -33,8 +35,15 @@ def read_reply(thread: Thread, record: Record, message: Message) -> None:
     for block in message.content if isinstance(message.content, list) else [Block("text", message.content)]:
         if block.type == "tool_use":
             _open_call(thread, record, block)
-        elif block.type == "text" and not thread.agent and block.text.strip():
-            thread.last_said = (reply, block.text)
+        elif block.type == "text" and block.text.strip():
+            _read_said(thread, reply, block.text)
+
+
+def _read_said(thread: Thread, reply: ReplyRow, text: str) -> None:
+    if thread.state.remark_within:
+        reply.remark, thread.state.remark_within = opening_sentences(text), 0
+    if not thread.agent:
+        thread.last_said = (reply, text)
 
 
 def _count_tokens(reply: ReplyRow, usage: Usage) -> None:
@@ -56,8 +65,10 @@ def _open_call(thread: Thread, record: Record, block: Block) -> None:
     describe_block(call, block)
     thread.batch.calls.setdefault(key, call)
     thread.state.last_comment = 0
+    thread.state.remark_within = max(0, thread.state.remark_within - 1)
     waiting = thread.state.open_calls
-    waiting[block.id] = OpenCall(key, name, tool, tool == Tool.SHELL and may_mask_failure(call.target, call.step))
+    works = tool == Tool.SHELL and not is_look(call.step)
+    waiting[block.id] = OpenCall(key, name, tool, works and may_mask_failure(call.target, call.step), works)
     if len(waiting) > _MAX_OPEN_CALLS:
         del waiting[next(iter(waiting))]
 
@@ -72,6 +83,8 @@ def read_result(thread: Thread, record: Record, block: Block) -> None:
         call.output, call.run = result.output, result.run
     else:
         thread.batch.late_results[waiting.key] = result
+    if result.output and waiting.tool != Tool.QUESTION:
+        thread.state.remark_within = _REMARK_WITHIN
     if waiting.name == "TaskOutput":
         read_notification(thread, record.uuid, result_text(block)[:1000])
     elif result.outcome == Outcome.REFUSED and not thread.agent:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from ingest.analysis.messages.exchanges import Exchange
 from ingest.analysis.messages.phrases import phrase_cues
 from ingest.analysis.messages.replacements import rewritten
+from ingest.pasting import without_marked
 from ingest.timeline import TurnData
 from ingest.vocabulary import Arrival, Outcome, Tool
 
@@ -33,8 +34,10 @@ _UNDOING = ("git revert", "git restore", "git reset", "git checkout -- ", "git c
 
 def find_cues(exchange: Exchange) -> set[str]:
     text = exchange.turn.text
-    quotes = "```" in text or ">" in text or "://" in text
-    own = (_NOT_OWN_WORDS.sub(" ", text[: 3 * _READ]).strip() if quotes else text)[:_READ]
+    own = without_marked(text, exchange.turn.pasted)
+    if "```" in own or ">" in own or "://" in own:
+        own = _NOT_OWN_WORDS.sub(" ", own[: 3 * _READ]).strip()
+    own = own[:_READ]
     cues = {*phrase_cues(own), *_shape(text, own)}
     if answered := exchange.answered:
         cues.update(_arrival(exchange), _answered(answered), _sequel(exchange.turn, answered))

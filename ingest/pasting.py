@@ -1,0 +1,74 @@
+"""Telling what the user typed from what they pasted."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+Span = Sequence[int]  # From and to, in characters.
+
+_FENCE = re.compile(r"\s*(?:```|~~~)")
+_MACHINE_LINE = re.compile(
+    r"^\s*(?:[>$|│┃⎿⏺●❯✗✓✔×{}<]|[-=─]{3}|[-+]{3} |@@ |at \S+[ :].*\d|File \"|Traceback |\[?\d[\d/-]*[T ]?\d*:\d\d"
+    r"|\[[\w .:/-]+\]\W* |\S+\.\w+[:(]\d+|[\w.]*(?i:error|exception|warning|fatal|remote|hint|panic)(?:\[\w+\])?: "
+    r"|npm (?:ERR|WARN|error)|\S+@\S+: |(?:ERROR|WARN|INFO|DEBUG|FAIL(?:ED)?)\b)|\S\t|\S {3,}\S"
+)
+_HEADING = re.compile(r"#{1,4} \S|\*\*[^*\n]+\*\*:?$")
+_DOCUMENT = 1200  # Characters from which a text with headings was written elsewhere.
+
+
+class Passage(NamedTuple):
+    text: str
+    pasted: bool
+
+
+def _marked(text: str, spans: Iterable[Span]) -> list[Passage]:
+    """By the client's own marks alone. Joined, they are the text."""
+    found, at = [], 0
+    for start, end in spans:
+        found += [Passage(text[at:start], False), Passage(text[start:end], True)]
+        at = end
+    return [each for each in (*found, Passage(text[at:], False)) if each.text]
+
+
+def without_marked(text: str, spans: Sequence[Span]) -> str:
+    if not spans:
+        return text
+    return "\n".join(each.text.strip() for each in _marked(text, spans) if not each.pasted).strip()
+
+
+def passages(text: str, spans: Iterable[Span] = ()) -> list[Passage]:
+    """Only the terminal marks pastes, and only long ones, so the rest are told by their shape."""
+    lines = (line for each in _marked(text, spans) for line in ([each] if each.pasted else _lines(each.text)))
+    return [
+        Passage("".join(line.text for line in run), pasted) for pasted, run in groupby(lines, lambda line: line.pasted)
+    ]
+
+
+def typed_text(text: str, spans: Iterable[Span] = ()) -> str:
+    return "\n".join(each.text.strip() for each in passages(text, spans) if not each.pasted).strip()
+
+
+def _lines(text: str) -> Iterator[Passage]:
+    """Output runs on to the next blank line, and a document to its last paragraph, where a request may follow it."""
+    lines = text.splitlines(keepends=True)
+    headings = [index for index, line in enumerate(lines) if _HEADING.match(line)]
+    document = range(headings[0], _end_of_document(lines, headings[-1])) if headings[1:] else range(0)
+    fenced = in_output = False
+    for index, line in enumerate(lines):
+        if not line.strip():
+            yield Passage(line, fenced or in_output or (index in document and len(text) > _DOCUMENT))
+            in_output = False
+            continue
+        fence = bool(_FENCE.match(line)) and line.count("```") < 2
+        quoted = line.lstrip().startswith(">")
+        last = index == len(lines) - 1
+        # A remark under a quotation, or a question on the last line, is the user's again.
+        in_output = bool(_MACHINE_LINE.search(line)) or (in_output and not (last and line.rstrip()[-1] in "?？"))
+        yield Passage(line, fenced or fence or in_output or (index in document and len(text) > _DOCUMENT))
+        fenced, in_output = fenced != fence, in_output and not (quoted or fence or fenced)
+
+
+def _end_of_document(lines: list[str], last_heading: int) -> int:
+    blanks = [index for index in range(last_heading + 2, len(lines)) if not lines[index].strip()]
+    return blanks[-1] if blanks and len(lines) - blanks[-1] == 2 else len(lines)
