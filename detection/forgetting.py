@@ -3,7 +3,19 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from detection.models import Effect, LastRefresh, MinedProject, Proposal, StoredOccasion, StoredPattern, ViewedCandidate
+from django.db.models import Q
+
+from detection.models import (
+    Ask,
+    Effect,
+    LastRefresh,
+    MinedProject,
+    Proposal,
+    StoredOccasion,
+    StoredPattern,
+    ViewedCandidate,
+)
+from ingest.models import Session
 from ingest.privacy.loss import Loss, among
 
 FORGOTTEN = "Its text was removed, because some of its evidence was forgotten."
@@ -20,9 +32,18 @@ def forget_evidence(loss: Loss) -> None:
         if any(session in data for session in touched):  # The other projects need not be mined again.
             MinedProject.objects.filter(signature=signature).delete()
     StoredOccasion.objects.filter(session__in=among(loss.trimmed)).delete()
+    _forget_asks(loss)
     for proposal in Proposal.objects.all():
         if _draws_on(proposal, loss):
             _forget_in(proposal, loss)
+
+
+def _forget_asks(loss: Loss) -> None:
+    """A model that is still reading has the forgotten words before it, so its answer is not taken."""
+    projects = Session.objects.filter(id__in=among(loss.sessions | loss.trimmed)).values("project")
+    asks = Ask.objects.filter(Q(project__in=projects) | Q(project=None)) if projects else Ask.objects.none()
+    asks.filter(state=Ask.State.RUNNING).update(state=Ask.State.CANCELLED, problem="Sessions were forgotten meanwhile.")
+    asks.update(outcome={})
 
 
 def _draws_on(proposal: Proposal, loss: Loss) -> bool:

@@ -1,8 +1,32 @@
 """Proposals, which are the inbox and the record of the user's decisions, and the patterns behind them."""
 
 from django.db import models
+from django.db.models import Q
 
 from ingest.models import Project, Session
+
+
+class ProposalQuerySet(models.QuerySet["Proposal"]):
+    def best_first(self) -> "ProposalQuerySet":
+        """What Claude wrote comes before what was mined."""
+        return self.alias(is_mined=Q(author=Proposal.Author.MINERS)).order_by("is_mined", "-usefulness", "id")
+
+    def mined(self) -> "ProposalQuerySet":
+        """Those that a refresh keeps up to date."""
+        return self.filter(author=Proposal.Author.MINERS)
+
+    def untouched(self) -> "ProposalQuerySet":
+        return self.filter(state=Proposal.State.PENDING, pinned=False, edited="", choices={})
+
+    def in_sight(self) -> "ProposalQuerySet":
+        """Without the pending ones that are of an excluded project, or that another stands in for.
+
+        One that is open and has a change was undone, and no longer stands in for any.
+        """
+        state = Proposal.State
+        standing = Q(state=state.ACCEPTED) | Q(state__in=(state.PENDING, state.DEFERRED), changes=None)
+        replaced = Q(replaced_by__in=Proposal.objects.filter(standing).values("id"))
+        return self.exclude(Q(state=state.PENDING) & (Q(project__excluded=True) | replaced))
 
 
 class Proposal(models.Model):
@@ -32,6 +56,10 @@ class Proposal(models.Model):
         RULE = "rule"
         AGENT = "agent"
         COMMAND = "command"
+
+    class Author(models.TextChoices):
+        MINERS = "skilldash"
+        CLAUDE = "claude"  # From a model's reply to a brief.
 
     id = models.TextField(primary_key=True)  # Short, and the same as the evidence grows.
     kind = models.TextField(choices=Kind)
@@ -65,6 +93,15 @@ class Proposal(models.Model):
     created_at = models.BigIntegerField(default=0)
     decided_at = models.BigIntegerField(null=True)
     deferred_until = models.BigIntegerField(null=True)
+
+    author = models.TextField(choices=Author, default=Author.MINERS)
+    replaced_by = models.ForeignKey("self", null=True, on_delete=models.SET_NULL, related_name="replaced")
+
+    objects = ProposalQuerySet.as_manager()
+
+    @property
+    def by_claude(self) -> bool:
+        return self.author == self.Author.CLAUDE
 
     @property
     def text(self) -> str:
@@ -158,3 +195,25 @@ class LastRefresh(models.Model):
 
     stamp = models.TextField(default="")
     projects = models.JSONField(default=dict)  # Each project's signature, by id.
+
+
+class Ask(models.Model):
+    """One call to the user's model, or one reply that was brought in by hand, and what came of it."""
+
+    class State(models.TextChoices):
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+        CANCELLED = "cancelled"
+
+    project = models.ForeignKey(Project, null=True, on_delete=models.CASCADE)
+    proposal = models.ForeignKey(Proposal, null=True, on_delete=models.CASCADE)  # The one to rewrite, if any.
+    state = models.TextField(choices=State, default=State.RUNNING)
+    started_at = models.BigIntegerField()
+    ended_at = models.BigIntegerField(default=0)
+    sessions = models.IntegerField(default=0)  # How many the project had,
+    latest = models.BigIntegerField(default=0)  # and when the last of them ended.
+    tokens = models.IntegerField(default=0)  # Sent, by our estimate.
+    cost_usd = models.FloatField(null=True)  # As the client reports it.
+    problem = models.TextField(default="")  # Why it failed.
+    outcome = models.JSONField(default=dict)  # What was kept and dropped, or the new wording. Forgetting empties it.

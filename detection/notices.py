@@ -36,9 +36,9 @@ def _write() -> None:
 
 def _counts(sessions: int) -> dict[int, int]:
     """A user-level candidate counts for each project that it was seen in."""
-    waiting = Proposal.objects.filter(
+    waiting = Proposal.objects.in_sight().filter(
         kind=Proposal.Kind.CANDIDATE, state=Proposal.State.PENDING, occurrences__gte=sessions
-    ).exclude(project__excluded=True)
+    )
     counts: dict[int, int] = defaultdict(int)
     for project, evidence in waiting.values_list("project_id", "session_ids"):
         seen_in = Session.objects.listed().filter(id__in=evidence).values_list("project_id", flat=True)

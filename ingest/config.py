@@ -33,6 +33,10 @@ class Config:
     strong_sessions: int = setting(10, "Sessions from which a candidate is a priority.", ge=1)
     defer_days: int = setting(7, "Days until a deferred proposal returns.", ge=1, le=3650)
 
+    ask_enabled: bool = setting(True, "Offer Ask Claude. Off, nothing can call a model.")
+    ask_budget_usd: float = setting(2.0, "US dollars that one call to Claude may cost.", ge=0.01, le=100)
+    ask_timeout_seconds: int = setting(600, "Seconds after which a call to Claude is stopped.", ge=1, le=7200)
+
     refinement_corrections: int = setting(3, "Like corrections that a refinement needs.", ge=3)
     refinement_max_change: float = setting(0.2, "Share of a file that one refinement may change.", gt=0, le=0.2)
     refinement_max_total: float = setting(0.6, "Share that refinements may change in all.", gt=0, le=0.6)

@@ -1,6 +1,7 @@
 """Choosing the small part of a tool's input or output that is worth keeping."""
 
 import re
+from collections.abc import Sequence
 
 from ingest.redaction import excerpt, redact
 from ingest.steps.programs import is_look
@@ -42,16 +43,16 @@ _SENTENCES = re.compile(r".*(?:[.!?:](?=\s)|[。！？])", re.DOTALL)
 
 def changed_parts(old: str, new: str) -> tuple[str, str]:
     """Both sides of an edit, from the line on which they first differ."""
-    start = old.rfind("\n", 0, _common_length(old, new)) + 1
+    start = old.rfind("\n", 0, common_length(old, new)) + 1
     if "PRIVATE KEY" in old[:start]:
         start = 0  # Without its first line, a key is not recognised.
-    end = _common_length(old[start:][::-1], new[start:][::-1])
+    end = common_length(old[start:][::-1], new[start:][::-1])
     line_end = old.find("\n", len(old) - end)
     shared = len(old) - line_end if line_end >= 0 else 0
     return excerpt(old[start : len(old) - shared], MAX_EDIT), excerpt(new[start : len(new) - shared], MAX_EDIT)
 
 
-def _common_length(left: str, right: str) -> int:
+def common_length(left: Sequence[str], right: Sequence[str]) -> int:
     """By bisection, since comparing slices runs in C and comparing characters does not."""
     low, high = 0, min(len(left), len(right))
     while low < high:

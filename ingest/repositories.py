@@ -47,6 +47,11 @@ def checkout_root(folder: str, project: str) -> str:
     return slashed(project if is_inside(folder, project) else folder)
 
 
+def tracked_files(folder: str) -> list[str]:
+    """Relative to the folder. Empty if it is no repository."""
+    return [name for name in _git(folder, "ls-files", "-z").split("\0") if name and name.isprintable()]
+
+
 def _worktree(folder: str) -> re.Match[str] | None:
     found = _WORKTREE.match(slashed(folder))
     return found if found and not is_home(found["root"]) else None
@@ -59,15 +64,23 @@ def _spelt_like(original: str, path: str) -> str:
 def _ask_git(folder: Path) -> str:
     if not os.path.isabs(folder) or not any(os.path.exists(each / ".git") for each in (folder, *folder.parents)):
         return ""
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
-    command = ["git", "-C", str(folder), "rev-parse", "--show-toplevel", "--git-common-dir"]
     try:
-        answer = subprocess.run(
-            command, capture_output=True, check=True, timeout=10, env=environment, stdin=subprocess.DEVNULL
-        )
-        top, common = os.fsdecode(answer.stdout).splitlines()
-    except (OSError, ValueError, subprocess.SubprocessError):
+        top, common = _git(folder, "rev-parse", "--show-toplevel", "--git-common-dir").splitlines()
+    except ValueError:
         return ""
     shared = (folder / common).resolve()
     root = str(shared.parent if shared.name in (".git", ".bare") else Path(top))
     return "" if is_home(root) else root
+
+
+def _git(folder: Path | str, *arguments: str) -> str:
+    """Empty if it fails. A repository can name a program as its file monitor, which is not run."""
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+    command = ["git", "-C", str(folder), "-c", "core.fsmonitor=false", *arguments]
+    try:
+        answer = subprocess.run(
+            command, capture_output=True, check=True, timeout=10, env=environment, stdin=subprocess.DEVNULL
+        )
+    except (OSError, ValueError, subprocess.SubprocessError):
+        return ""
+    return os.fsdecode(answer.stdout)

@@ -7,6 +7,7 @@ import msgspec
 from django.db import transaction
 from django.db.models import QuerySet
 
+from detection.asking.grounds import as_pattern
 from detection.candidates.catalogue import status_of
 from detection.candidates.inbox import evidence_fields, forms, load_candidates, pattern_of, place
 from detection.candidates.mined import mine
@@ -74,9 +75,17 @@ def _in_project(pattern: Pattern, query: Query) -> bool:
     return query.project_id is None or query.project_id in pattern.project_ids
 
 
+def _candidates() -> QuerySet[Proposal]:
+    return Proposal.objects.in_sight().best_first().filter(kind=Proposal.Kind.CANDIDATE).select_related("project")
+
+
+def _found(proposals: QuerySet[Proposal]) -> list[Found]:
+    patterns = ((each, as_pattern(each) if each.by_claude else pattern_of(each)) for each in proposals)
+    return [Found(proposal, pattern) for proposal, pattern in patterns if pattern]
+
+
 def _inbox(query: Query) -> tuple[list[Found], Counter[str]]:
-    proposals = Proposal.objects.filter(kind=Proposal.Kind.CANDIDATE).order_by("-usefulness", "id")
-    found = [Found(proposal, pattern) for proposal in proposals if (pattern := pattern_of(proposal))]
+    found = _found(_candidates())
     rows = StoredPattern.objects.filter(**({"project_id": query.project_id} if query.project_id else {}))
     return found, Counter(rows.values_list("status", flat=True))
 
@@ -91,7 +100,16 @@ def _view(observations: Observations, query: Query) -> tuple[list[Found], Counte
             setattr(placement.proposal, name, value)
     threshold = observations.config.threshold
     statuses = Counter(status_of(each, threshold) for each in patterns if _in_project(each, query))
-    return [Found(each.proposal, each.pattern) for each in placements], statuses
+    replaced = set(Proposal.objects.exclude(id__in=_candidates().values("id")).values_list("id", flat=True))
+    mined = [Found(each.proposal, each.pattern) for each in placements if each.proposal.id not in replaced]
+    written = _found(_candidates().filter(author=Proposal.Author.CLAUDE))
+    return [*(each for each in written if _in_view(each.pattern, query)), *mined], statuses
+
+
+def _in_view(pattern: Pattern, query: Query) -> bool:
+    """Claude's proposals are not made again for a view, only left out if it has too little of their evidence."""
+    within = [each for each in pattern.occurrences if (query.since or 0) <= each.at <= (query.until or each.at)]
+    return len({each.family for each in within}) >= (query.threshold or 1)
 
 
 def _remember(shown: list[Found], now: int) -> None:

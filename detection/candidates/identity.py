@@ -12,6 +12,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec import Struct
 
+from detection.evidence.words import words_of
 from detection.patterns import Action, FileGroup, Kind, Pattern, Recovery, Rule
 
 Marks = frozenset[int]
@@ -52,6 +53,12 @@ def fingerprint(pattern: Pattern) -> Fingerprint:
     )
 
 
+def fingerprint_of_text(text: str, name: str, session_ids: Iterable[str], turn_uuids: Iterable[str]) -> Fingerprint:
+    """For a proposal that has no pattern behind it."""
+    subject = _words(" ".join(words_of(text).values()))
+    return Fingerprint("text", _mark(name), frozenset(), _marks(session_ids), _marks(turn_uuids), subject, ())
+
+
 def parts_of(pattern: Pattern) -> list[Recovery | Rule | FileGroup]:
     return [*pattern.recoveries, *pattern.rules, *pattern.file_groups]
 
@@ -72,7 +79,7 @@ def likeness(old: Fingerprint, new: Fingerprint) -> float:
         weight = 3
     else:
         weight = _same_job(old, new)
-    return weight and weight * (1 + _jaccard(old.turns, new.turns) + _jaccard(old.subject, new.subject))
+    return weight and weight * (1 + jaccard(old.turns, new.turns) + jaccard(old.subject, new.subject))
 
 
 def match(
@@ -103,35 +110,35 @@ def match(
 
 
 def _same_job(old: Fingerprint, new: Fingerprint) -> bool:
-    turns, subject = _contained(old.turns, new.turns), _contained(old.subject, new.subject)
+    turns, subject = contained(old.turns, new.turns), contained(old.subject, new.subject)
     if old.kind == Kind.REQUEST and (turns >= 0.5 or (turns >= 0.2 and subject >= 0.5)):
         return True
-    if (subject >= 0.5 and turns >= 0.75) or (subject > 0.5 and _contained(old.sessions, new.sessions) >= 1 / 3):
+    if (subject >= 0.5 and turns >= 0.75) or (subject > 0.5 and contained(old.sessions, new.sessions) >= 1 / 3):
         return True
     # The evidence of an old decision may have been pruned or forgotten since.
-    return bool(old.projects & new.projects) and _jaccard(old.subject, new.subject) >= 0.7
+    return bool(old.projects & new.projects) and jaccard(old.subject, new.subject) >= 0.7
 
 
 def _retold(old: Fingerprint, new: Fingerprint) -> bool:
     """One job seen as another kind: under the same subject, as a part that has split off, or with a new head."""
-    if _contained(old.sessions, new.sessions) < 0.5:
+    if contained(old.sessions, new.sessions) < 0.5:
         return False
-    same_turns = _contained(old.turns, new.turns) >= 0.5
-    if new.subject <= old.subject or (same_turns and _jaccard(old.subject, new.subject) >= 0.4):
+    same_turns = contained(old.turns, new.turns) >= 0.5
+    if new.subject <= old.subject or (same_turns and jaccard(old.subject, new.subject) >= 0.4):
         return True
     if not same_turns or len(old.sessions) * _OUTGROWN < len(new.sessions):
         return False
-    if any(_contained(new.subject, part) > 0.5 for part in old.parts):
+    if any(contained(new.subject, part) > 0.5 for part in old.parts):
         return True
-    return _jaccard(old.turns, new.turns) >= 0.4 and any(_contained(old.subject, part) > 0.5 for part in new.parts)
+    return jaccard(old.turns, new.turns) >= 0.4 and any(contained(old.subject, part) > 0.5 for part in new.parts)
 
 
-def _jaccard(one: Marks, other: Marks) -> float:
+def jaccard(one: Marks, other: Marks) -> float:
     shared = len(one & other)
     return shared / max(len(one) + len(other) - shared, 1)
 
 
-def _contained(one: Marks, other: Marks) -> float:
+def contained(one: Marks, other: Marks) -> float:
     """The share of the smaller set that the larger holds."""
     return len(one & other) / max(min(len(one), len(other)), 1)
 

@@ -53,7 +53,8 @@ def place(patterns: Sequence[Pattern], proposals: dict[str, Proposal], now: int)
 
 
 def load_candidates() -> dict[str, Proposal]:
-    return Proposal.objects.filter(kind=Proposal.Kind.CANDIDATE).defer("details", "draft").order_by("id").in_bulk()
+    candidates = Proposal.objects.mined().filter(kind=Proposal.Kind.CANDIDATE)
+    return candidates.defer("details", "draft").order_by("id").in_bulk()
 
 
 def new_proposal(pattern: Pattern, taken_ids: set[str], now: int) -> Proposal:
@@ -168,5 +169,4 @@ def _save(changes: list[Change]) -> None:
 
 def _remove_stale(ids: set[str]) -> None:
     with transaction.atomic():
-        untouched = Proposal.objects.filter(state=Proposal.State.PENDING, pinned=False, edited="", choices={})
-        untouched.filter(id__in=ids).delete()
+        Proposal.objects.untouched().filter(id__in=ids).delete()

@@ -8,6 +8,7 @@ from django.db.models import Q
 from detection.models import Proposal
 from detection.patterns import Pattern
 from detection.safety import free_name
+from detection.standing import OPEN
 from ingest.installed import Installed, ItemKind, installed_for
 
 
@@ -19,6 +20,7 @@ class Names:
         self._taken: dict[int | None, set[str]] = {}
         self._holders: dict[int | None, dict[str, str]] = defaultdict(dict)  # By project, then by name.
         settled = Q(state=Proposal.State.DISMISSED) | Q(pinned=True) | ~Q(choices={}) | ~Q(edited="")
+        settled |= Q(author=Proposal.Author.CLAUDE, state__in=OPEN)
         held = Proposal.objects.filter(settled, kind=Proposal.Kind.CANDIDATE).order_by("id")
         for id, name, scope, project in held.values_list("id", "name", "scope", "project_id"):
             self._holders[project if scope == Proposal.Scope.PROJECT else None][name] = id

@@ -10,6 +10,7 @@ from detection.effect.aims import Aim, candidate_aim
 from detection.effect.matching import Turns
 from detection.effect.measuring import measure, turns_of
 from detection.effect.refinements import refinement_aim
+from detection.effect.results import is_measured
 from detection.models import Effect, Proposal
 from detection.observations import Observations, checksum, code_version
 from detection.refinement.hunks import hunks_of, rejected_ids
@@ -24,7 +25,7 @@ def refresh_effects(observations: Observations) -> None:
     stored = dict(Effect.objects.values_list("proposal_id", "revision"))
     history = cache(lambda project: turns_of(observations.sessions([project])))
     version = code_version()
-    for proposal in accepted.order_by("id"):
+    for proposal in filter(is_measured, accepted.order_by("id")):
         sources, homes = _projects(proposal, observations)
         signatures = [observations.signatures[project] for project in sorted(sources | homes)]
         revision = checksum(proposal.decided_at, bool(proposal.details), signatures, version)
@@ -65,7 +66,7 @@ def _aim(proposal: Proposal, sessions: Sequence[Turns]) -> Aim:
         rejected = rejected_ids(proposal.choices.get("fields", {}))
         return refinement_aim([hunk for hunk in hunks_of(proposal) if hunk.id not in rejected], proposal.name)
     skill = "" if proposal.home == Proposal.Home.RULE else proposal.name
-    if not (pattern := pattern_of(proposal)):  # Its evidence has been forgotten.
+    if not (pattern := pattern_of(proposal)):  # Claude wrote it, or its evidence has been forgotten.
         return Aim(skill=skill, on_use=True)
     said = {episode.turn.uuid: episode.words for turns in sessions for episode in turns}
     return candidate_aim(pattern, skill, said)

@@ -4,6 +4,8 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+from detection.models import Proposal
+
 # Up to four measures are looked at again after every session. At 95%, chance alone would often pass for an effect.
 LEVEL = 0.99
 FEWEST_SESSIONS = 5  # On each side, before anything is said.
@@ -59,3 +61,8 @@ class Comparison(Struct, frozen=True):
     loading: Measure | None  # Only where an opportunity can pass without the skill.
     missed_turns: list[str] = []  # The latest opportunities at which it did not load,
     troubled_turns: list[str] = []  # and at which it went wrong.
+
+
+def is_measured(proposal: Proposal) -> bool:
+    """Of what Claude wrote, only a new skill shows when it applies: by being used."""
+    return not proposal.by_claude or (proposal.kind, proposal.home) == (Proposal.Kind.CANDIDATE, Proposal.Home.SKILL)

@@ -54,15 +54,19 @@ def assess_item(item: Installed, config: Config, now: int) -> Assessment:
 
 
 def allowance_of(item: Installed, config: Config) -> Allowance:
+    return allowance_at(item.path, item.text, config)
+
+
+def allowance_at(path: Path, text: str, config: Config) -> Allowance:
     """The journal belongs to the layer above, and is seen from here as the changes that proposals led to."""
-    written = _refinements().filter(target=str(item.path), changes__state="written").order_by("changes__id")
-    rows = written.values_list("changes__at", "changes__before", "changes__after")
+    written = Proposal.objects.filter(kind=Proposal.Kind.REFINEMENT, target=str(path), changes__state="written")
+    rows = written.order_by("changes__id").values_list("changes__at", "changes__before", "changes__after")
     past = [Refined(at, bytes(before or b""), bytes(after or b"")) for at, before, after in rows]
-    return allowance(item.text.encode(), past, config)
+    return allowance(text.encode(), past, config)
 
 
 def _refinements() -> QuerySet[Proposal]:
-    return Proposal.objects.filter(kind=Proposal.Kind.REFINEMENT)
+    return Proposal.objects.mined().filter(kind=Proposal.Kind.REFINEMENT)
 
 
 def _new_id(item: Installed) -> str:

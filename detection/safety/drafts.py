@@ -20,6 +20,8 @@ _ITEM = re.compile(r"(?:\d+\.|[-*]) ")
 _PHRASE = re.compile(r'(?:,| or)? ?"[^"]*"')
 # The client reads the file that an `@path` names into the conversation.
 _MENTION = re.compile(r"""(`+).*?\1|(?<!\S)@(?:[~./][\w./~-]*\w|[\w/-]+\.[A-Za-z]\w*(?![\w/@.-]*[/@]))""")
+# In CLAUDE.md an import needs no file extension.
+_IMPORT = re.compile(r"(`+).*?\1|(?<!\S)@[\w./~-]*\w")
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,7 @@ def make_safe(draft: str, *, rule: bool = False) -> SafeDraft:
         fields = read_frontmatter(frontmatter)
         safe = _safe_value(fields, withheld)
         frontmatter = frontmatter if safe == fields else write_frontmatter(safe)
-    body = "\n".join(map(_without_mentions, _withhold(read_statements(clean(body)), withheld)))
+    body = "\n".join(_without_mentions(line, rule) for line in _withhold(read_statements(clean(body)), withheld))
     if withheld:
         body = _tidy(body)
     body = re.sub(r"(?<!\S)!(?=`)", "! ", body) if rule else inert(body)
@@ -81,9 +83,10 @@ def _drop_lead_in(kept: list[Line]) -> None:
         kept.pop()
 
 
-def _without_mentions(line: Line) -> str:
+def _without_mentions(line: Line, rule: bool) -> str:
     quote = "`" if line.part is Part.PROSE else "'"
-    return _MENTION.sub(lambda found: found[0] if found[1] else f"{quote}{found[0]}{quote}", line.text)
+    pattern = _IMPORT if rule and line.part is Part.PROSE else _MENTION
+    return pattern.sub(lambda found: found[0] if found[1] else f"{quote}{found[0]}{quote}", line.text)
 
 
 def _tidy(body: str) -> str:

@@ -22,7 +22,11 @@ class Instructions:
 def read_instructions(project: str) -> list[Instructions]:
     """The project's files, then the user's, which apply there too."""
     paths = dict.fromkeys([*instruction_files(project), *instruction_files("")])
-    return [Instructions(path, _text(path)) for path in paths]
+    return list(map(read_instruction_file, paths))
+
+
+def read_instruction_file(path: Path) -> Instructions:
+    return Instructions(path, _text(path) if os.path.isfile(path) else "")
 
 
 def rules_file(project: str) -> Path:
@@ -32,7 +36,7 @@ def rules_file(project: str) -> Path:
     usual = Path(project, "CLAUDE.md")
     main = next((path for path in (usual, Path(project, ".claude", "CLAUDE.md")) if os.path.isfile(path)), usual)
     shared = Path(project, "AGENTS.md")
-    return shared if shared in _imports(main) else main
+    return shared if shared in _imports(main) or _lone_agents_file(project) else main
 
 
 def instruction_files(project: str) -> list[Path]:
@@ -40,13 +44,20 @@ def instruction_files(project: str) -> list[Path]:
     if project and not is_project_here(project):
         return []
     root = Path(project, ".claude") if project else config_folder()
-    own = [Path(project, "CLAUDE.md"), Path(project, "CLAUDE.local.md")] if project else []
+    own = [Path(project, "CLAUDE.md"), Path(project, "CLAUDE.local.md"), *_lone_agents_file(project)] if project else []
     found = [path for path in (*own, root / "CLAUDE.md", *markdown_files(root / "rules")) if os.path.isfile(path)]
     newest = found
     for _ in range(_HOPS):
         newest = list(dict.fromkeys(each for path in newest for each in _imports(path) if each not in found))
         found = found + newest
     return found
+
+
+def _lone_agents_file(project: str) -> list[Path]:
+    """The client reads AGENTS.md only while there is no file of its own, so creating one would hide it."""
+    shared = Path(project, "AGENTS.md")
+    hidden = any(os.path.isfile(Path(project, name)) for name in ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"))
+    return [shared] if os.path.isfile(shared) and not hidden else []
 
 
 def _imports(path: Path) -> list[Path]:

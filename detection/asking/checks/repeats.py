@@ -1,0 +1,39 @@
+"""Telling whether a proposal is an earlier one under a new name."""
+
+from collections.abc import Iterator
+
+from detection.asking.grounds import grounds_of
+from detection.candidates.identity import Fingerprint, contained, fingerprint_of_text, jaccard
+from detection.candidates.inbox import fingerprints_of
+from detection.models import Proposal
+from detection.safety.markdown import split_frontmatter
+
+
+def marks_of(proposal: Proposal) -> Fingerprint:
+    """From what it says, without the frontmatter that all skills share or the lines that an edit leaves alone."""
+    old = set(grounds_of(proposal).old.splitlines())
+    lines = [line for line in split_frontmatter(proposal.text)[1].splitlines() if line not in old]
+    is_mined_edit = proposal.kind == Proposal.Kind.REFINEMENT and not proposal.by_claude
+    text = proposal.summary if is_mined_edit else "\n".join(lines)
+    return fingerprint_of_text(text, proposal.name, proposal.session_ids, proposal.turn_uuids)
+
+
+def is_repeat(new: Proposal, earlier: Proposal) -> bool:
+    """One turn can teach two things, so shared evidence counts only together with shared words."""
+    if new.name == earlier.name and Proposal.Kind.REFINEMENT not in (new.kind, earlier.kind):
+        return True
+    marks = marks_of(new)
+    for other in _versions(earlier):
+        words, turns = contained(marks.subject, other.subject), contained(marks.turns, other.turns)
+        alike = jaccard(marks.subject, other.subject)
+        if alike >= 0.5 or (turns >= 0.5 and (alike >= 0.25 or words >= 0.6)):
+            return True
+    return False
+
+
+def _versions(proposal: Proposal) -> Iterator[Fingerprint]:
+    """Its checksums outlive its text."""
+    if proposal.text:
+        yield marks_of(proposal)
+    if proposal.kind == Proposal.Kind.CANDIDATE or proposal.by_claude:
+        yield from fingerprints_of(proposal)

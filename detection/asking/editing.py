@@ -1,0 +1,65 @@
+"""An edit of Claude's: whole lines of one of the project's files, and what takes their place."""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from detection.asking.project_files import ProjectFiles
+from detection.evidence.words import words_of
+from detection.models import Proposal
+from ingest.installed.frontmatter import line_ending
+
+_FAMILIAR = 0.8  # Share of a shortened passage's terms that the longer one must have had.
+_LITERAL = re.compile(r"`[^`\n]+`|https?://\S+")
+
+
+class Editable(NamedTuple):
+    path: Path
+    name: str
+    home: str
+    text: str
+
+    @property
+    def is_instructions(self) -> bool:
+        return self.home == Proposal.Home.RULE
+
+
+def editable_files(files: ProjectFiles) -> list[Editable]:
+    """One project's evidence is no reason to change what all projects load. A file must be UTF-8 to stay whole."""
+    own = [item for item in files.installed if item.project and item.writable]
+    found = [Editable(item.path, item.name, item.kind, item.text) for item in own]
+    for each in files.instructions:
+        if files.holds(each.path) and (text := _exact_text(each.path)) is not None:
+            found.append(Editable(each.path, files.name_of(each.path), Proposal.Home.RULE, text))
+    return found
+
+
+def edited_text(text: str, old: str, new: str) -> str | None:
+    """None unless the old lines stand in the text once. With none, the new ones go at the end."""
+    ending = line_ending(text)
+    added = ending.join(new.replace("\r\n", "\n").strip("\n").split("\n"))
+    if not old:
+        return text + ending * (not text.endswith("\n")) + added + ending
+    lines = r"\r?\n".join(map(re.escape, old.removesuffix("\n").split("\n")))
+    found = list(re.finditer(rf"(?m)(?:^|(?<=\A\ufeff)){lines}(?=\r?$)", text))
+    return text[: found[0].start()] + added + text[found[0].end() :] if len(found) == 1 else None
+
+
+def is_tightening(home: str, old: str, new: str) -> bool:
+    """Whether it only says in fewer words what an instruction file says already, and so needs no evidence."""
+    terms = words_of(new).keys()
+    familiar = len(terms & words_of(old).keys()) >= _FAMILIAR * len(terms)
+    no_new_literal = all(literal in old for literal in _LITERAL.findall(new))
+    return home == Proposal.Home.RULE and len(new.strip()) < len(old.strip()) and familiar and no_new_literal
+
+
+def lost_literals(before: str, after: str) -> list[str]:
+    """The commands, paths and links that an edit takes out of the file altogether."""
+    return [literal for literal in dict.fromkeys(_LITERAL.findall(before)) if literal not in after]
+
+
+def _exact_text(path: Path) -> str | None:
+    try:
+        return path.read_bytes().decode()
+    except (OSError, UnicodeDecodeError):
+        return None
