@@ -22,6 +22,7 @@ from ingest.privacy.scrubbing import empty_write_ahead_log
 from ingest.privacy.tombstones import buried_since
 from ingest.progress import IngestReport, Progress, no_progress
 from ingest.projects import find_project
+from skilldash.asking.runs import settle_abandoned
 from skilldash.management.options import parse_date
 from skilldash.models import Change
 
@@ -72,6 +73,7 @@ def survey(selection: Selection) -> Forgetting:
 
 def forget(selection: Selection, progress: Progress = no_progress) -> Forgetting:
     """What is new is read first: it is to be forgotten too, and forks have to be told from their originals."""
+    settle_abandoned()  # A call that was killed has left its brief on the disk.
     with ingest_lock():
         ingest(progress=progress)
         found = survey(selection)

@@ -1,5 +1,6 @@
 from skilldash.views import (
     agents,
+    asking,
     corrections,
     demo,
     forgetting,
@@ -19,6 +20,7 @@ from skilldash.views import (
 urlpatterns = [
     *inbox.urlpatterns,
     *proposals.urlpatterns,
+    *asking.urlpatterns,
     *history.urlpatterns,
     *patterns.urlpatterns,
     *freshness.urlpatterns,

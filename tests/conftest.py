@@ -24,6 +24,7 @@ def scratch_home(tmp_path, monkeypatch):
         monkeypatch.setenv(name, str(home))
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(tmp_path / "config"))
     monkeypatch.setenv("SKILLDASH_HOME", str(tmp_path / "data"))
+    monkeypatch.setenv("SKILLDASH_CLAUDE", str(tmp_path / "claude"))  # Never one on the PATH.
     for name in ("CLAUDECODE", "SKILLDASH_HOOK_PROFILE"):
         monkeypatch.delenv(name, raising=False)
     return home

@@ -33,6 +33,7 @@ def test_every_command_stays_on_loopback(skilldash, config_dir, project_dir, tmp
     best = json.loads(skilldash("discover", "--json", env=env).stdout)["candidates"][0]["id"]
     commands = {
         "ingest": [],
+        "ask": ["--brief"],
         "suggest": ["--accept", best],
         "undo": [],
         "hooks": ["install"],

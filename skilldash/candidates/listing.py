@@ -84,6 +84,7 @@ def _candidate_json(found: Found) -> dict[str, Any]:
         "scope": proposal.scope,
         "project": pattern.project_path if proposal.scope == "project" else None,
         "home": proposal.home,
+        "author": proposal.author,
         "suggestedName": proposal.name,
         "suggestedDescription": proposal.summary,
         "draft": proposal.text,

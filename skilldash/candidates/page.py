@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
+from detection.asking.tokens import count_tokens
 from detection.candidates.inbox import pattern_of
 from detection.candidates.options import offered_options
 from detection.models import Proposal
-from ingest.installed import installed_for, listing_cost, measure_listing
+from ingest.installed import installed_for, listing_cost, measure_listing, read_instructions
 from ingest.installed.frontmatter import parse
 from skilldash.candidates.controls import settings_of
 from skilldash.candidates.evidence import evidence_context
@@ -23,9 +24,10 @@ def page_context(proposal: Proposal, choices: Choices, plan: Plan) -> dict[str, 
         "settings": settings,
         "personal": bool(choices.get("personal")),
     }
-    if proposal.home == Proposal.Home.RULE:
-        return context
     project, document = project_folder(proposal, choices), parse(choices.text)
+    if proposal.home == Proposal.Home.RULE:
+        standing = sum(count_tokens(each.text) for each in read_instructions(str(project or "")))
+        return context | {"standing_tokens": standing}
     description = document.string("description")
     listing = measure_listing(installed_for(installed_near(project), str(project or "")))
     cost = listing_cost(settings.name, description)

@@ -7,6 +7,7 @@ from detection.models import Proposal
 from detection.safety import Level, inspect, quotation
 from detection.safety.splitting import MAX_WORDS, split_skill
 from ingest.repositories import slashed
+from skilldash.asking.page import doubts_in
 from skilldash.review.choices import Choices
 
 _SHORTEST_QUOTATION = 16  # A shorter one, such as "run the tests", is anybody's words.
@@ -29,7 +30,7 @@ def warnings_for(proposal: Proposal, choices: Choices) -> tuple[str, ...]:
         warnings.append(f"Check before you accept: it {', '.join(flagged)}.")
     if proposal.home == Proposal.Home.SKILL and len(split_skill(text)) > 1:
         warnings.append(f"It has over {MAX_WORDS:,} words, so its later parts go into files of their own.")
-    return (*warnings, *_left_behind(proposal, choices))
+    return (*warnings, *doubts_in(proposal, text), *_left_behind(proposal, choices))
 
 
 def _left_behind(proposal: Proposal, choices: Choices) -> Iterator[str]:

@@ -27,12 +27,11 @@ class Filters:
 
 def listed() -> QuerySet[Proposal]:
     """Best first. An excluded project's open proposals are out of sight, like its sessions."""
-    hidden = Q(project__excluded=True, state=State.PENDING)
-    return Proposal.objects.exclude(hidden).select_related("project").order_by("-usefulness", "id")
+    return Proposal.objects.in_sight().best_first().select_related("project")
 
 
 def matching(filters: Filters) -> QuerySet[Proposal]:
-    proposals = _narrowed(filters).filter(state=filters.state).defer("draft", "details", "session_ids", "turn_uuids")
+    proposals = _narrowed(filters).filter(state=filters.state).defer("details", "session_ids", "turn_uuids")
     return proposals if filters.state == State.PENDING else proposals.order_by("-decided_at", "id")
 
 

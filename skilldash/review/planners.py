@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from detection.models import Proposal
 from ingest.errors import UserError
+from skilldash.asking.edits import edit_context, plan_edit
 from skilldash.candidates.controls import revise
 from skilldash.candidates.page import page_context
 from skilldash.candidates.plans import plan_rule, plan_skill
@@ -31,11 +32,14 @@ PLANNERS: dict[str, Planner] = {
     "refinement": Planner(
         refining.plan_refinement, "library/refinement.html", refining.refinement_context, renew=refining.renew
     ),
+    "edit": Planner(plan_edit, "asking/edit.html", edit_context),
 }
 
 
 def planner_for(proposal: Proposal) -> Planner:
-    return PLANNERS[proposal.kind if proposal.kind == Proposal.Kind.REFINEMENT else proposal.home]
+    if proposal.kind == Proposal.Kind.REFINEMENT:
+        return PLANNERS["edit" if proposal.by_claude else "refinement"]
+    return PLANNERS[proposal.home]
 
 
 def revised(proposal: Proposal, choices: Choices) -> Choices:

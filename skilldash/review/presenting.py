@@ -4,17 +4,20 @@ from dataclasses import replace
 from typing import Any
 
 from detection.models import Proposal
+from ingest.config import load_config
+from skilldash.asking.page import grounds_context
+from skilldash.asking.rewrites import waiting_rewrite
 from skilldash.review.choices import OPEN_STATES, saved_choices
 from skilldash.review.decisions import standing_change
 from skilldash.review.destinations import is_gone, last_chosen_folder, project_folder
-from skilldash.review.inbox import place_of
+from skilldash.review.inbox import listed, place_of
 from skilldash.review.planners import NoPlan, Planner, plan_for, planner_for
 from skilldash.writer.restarts import restart_note
 
 
 def present(proposal: Proposal, now: int) -> tuple[str, dict[str, Any]]:
     """A template and its context. A decided proposal is not planned again: its page shows what was decided."""
-    context: dict[str, Any] = {"proposal": proposal, "place": place_of(proposal)}
+    context: dict[str, Any] = {"proposal": proposal, "place": place_of(proposal), **grounds_context(proposal)}
     if proposal.state not in OPEN_STATES or not proposal.text:
         change = standing_change(proposal)
         return "review/decided.html", {**context, "change": change, "restart": change and restart_note(change)}
@@ -29,6 +32,9 @@ def present(proposal: Proposal, now: int) -> tuple[str, dict[str, Any]]:
         "plan": plan,
         "movable": proposal.kind != Proposal.Kind.REFINEMENT,
         "folder_missing": folder_missing,
+        "can_ask": load_config().ask_enabled,
+        "rewrite": waiting_rewrite(proposal),
+        "is_replaced": proposal.replaced_by_id and not listed().filter(id=proposal.id).exists(),
         "diffs": [write for write in plan.writes if (write.before, write.after) != typed],
     }
     return planner.template, context | (planner.context(proposal, choices, plan) if planner.context else {})

@@ -4,6 +4,7 @@ import os
 from dataclasses import replace
 from typing import NamedTuple
 
+from detection.asking.grounds import grounds_of
 from detection.models import Proposal
 from detection.refinement.hunks import hunks_of
 from ingest import clock
@@ -49,7 +50,8 @@ def listing(found: list[Proposal]) -> str:
 def as_json(proposal: Proposal, now: int, folder: str | None = None) -> dict[str, str]:
     target, diff, _ = _preview(proposal, folder, now)
     shown = {"id": proposal.id, "kind": proposal.kind, "name": proposal.name, "state": proposal.state}
-    return {**shown, "target": target, "diff": diff, "home": proposal.home, "summary": proposal.summary}
+    described = {"home": proposal.home, "summary": proposal.summary, "author": proposal.author}
+    return {**shown, "target": target, "diff": diff, **described}
 
 
 def show(proposal: Proposal, folder: str | None, now: int) -> Outcome:
@@ -61,6 +63,10 @@ def show(proposal: Proposal, folder: str | None, now: int) -> Outcome:
     for hunk in {hunk.title: hunk for hunk in hunks_of(proposal)}.values():
         lines.append(f"{one_line(hunk.title)} From {len(hunk.evidence)} {hunk.noun}:")
         lines += [f"  {clock.local_date(each.at)}  {one_line(each.text)[:100]}" for each in hunk.evidence[-3:]]
+    grounds = grounds_of(proposal)
+    lines += [f"You said: {one_line(quote.text)}" for quote in grounds.quotes]
+    lines += [f"  {clock.local_date(turn.at)}  {one_line(turn.text)[:100]}" for turn in grounds.turns[-3:]]
+    lines += map(one_line, grounds.notes)
     if proposal.reason:
         lines.append(f"Dismissed because: {one_line(proposal.reason)}")
     return Outcome("\n".join([*lines, f"File: {one_line(target) or 'none'}", "", diff]), warnings)
@@ -134,7 +140,7 @@ def _choices(proposal: Proposal, folder: str | None) -> Choices:
 def _facts(proposal: Proposal) -> str:
     kind = proposal.kind if proposal.kind == Proposal.Kind.REFINEMENT else f"new {proposal.home}"
     place = proposal.project.name if proposal.project and proposal.scope == Proposal.Scope.PROJECT else "user level"
-    facts = [kind, proposal.state, one_line(place)]
+    facts = [kind, proposal.state, one_line(place), *["written by Claude"] * proposal.by_claude]
     if proposal.occurrences:
         facts.append(f"{proposal.occurrences} session{'s' * (proposal.occurrences > 1)}")
     if proposal.last_seen:

@@ -9,6 +9,7 @@ from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 from markdown_it.rules_core import StateCore
 
+from detection.asking.tokens import count_tokens
 from ingest import clock
 
 register = template.Library()
@@ -64,6 +65,11 @@ def duration(milliseconds: float | None) -> str:
 @register.filter
 def percent(share: float | None) -> str:
     return f"{share:.0%}" if isinstance(share, int | float) else ""
+
+
+@register.filter
+def tokens(text: str) -> int:
+    return count_tokens(text)
 
 
 @register.filter

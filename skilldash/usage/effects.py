@@ -7,7 +7,7 @@ from typing import NamedTuple
 import msgspec
 from django.urls import reverse
 
-from detection.effect.results import FEWEST_SESSIONS, Comparison, Verdict
+from detection.effect.results import FEWEST_SESSIONS, Comparison, Verdict, is_measured
 from detection.models import Effect, Proposal
 from ingest.installed.item import item_id
 from skilldash.models import Change
@@ -45,7 +45,7 @@ class Answer:
 
     @property
     def wording(self) -> Wording:
-        return _WORDINGS[self.verdict]
+        return _WORDINGS[self.verdict] if is_measured(self.proposal) else Wording("Not measured", "")
 
     @property
     def noun(self) -> str:
@@ -57,6 +57,8 @@ class Answer:
 
     @property
     def sentence(self) -> str:
+        if not is_measured(self.proposal):
+            return f"Nothing shows when a {self.noun} that Claude wrote applies, so its effect is not measured."
         if not self.comparison:
             return "It will be measured when sessions are next read."
         if not (after := self.comparison.calls.after).sessions:

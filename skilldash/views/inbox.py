@@ -14,12 +14,14 @@ from ingest import clock
 from ingest.config import load_config
 from ingest.folders import config_folder
 from ingest.models import Session
+from skilldash.asking.offers import offers
 from skilldash.review import decisions
 from skilldash.review.inbox import Filters, counts_by_state, matching, projects_with_proposals
 from skilldash.web.requests import Request, go_back
 from skilldash.web.toasts import offer_undo
 
 PAGE_SIZE = 25
+_OFFERS = 3
 
 
 @require_safe
@@ -36,6 +38,8 @@ def inbox(request: Request) -> HttpResponse:
         "folders": [config_folder() / "projects", *config.sources],
         "config": config,
     }
+    if config.ask_enabled and state == Proposal.State.PENDING:
+        context["offers"], context["askable"] = offers(_OFFERS, filters.project)
     return render(request, "inbox/inbox.html", context)
 
 

@@ -34,6 +34,13 @@ def save(request: Request, id: str) -> HttpResponse:
 
 
 @require_POST
+def save_and_rewrite(request: Request, id: str) -> HttpResponse:
+    """Claude is given the text as it stands in the editor."""
+    save(request, id)
+    return redirect("rewrite-preview", id)
+
+
+@require_POST
 def reset(request: Request, id: str) -> HttpResponse:
     proposal = _load(id)
     save_choices(proposal, revised(proposal, Choices(proposal.draft)))
@@ -99,6 +106,7 @@ def _onward(proposal: Proposal) -> HttpResponse:
 urlpatterns = [
     path("proposals/<id>/", proposal_page, name="proposal"),
     path("proposals/<id>/save/", save, name="proposal-save"),
+    path("proposals/<id>/save-and-rewrite/", save_and_rewrite, name="proposal-rewrite"),
     path("proposals/<id>/reset/", reset, name="proposal-reset"),
     path("proposals/<id>/accept/", accept, name="proposal-accept"),
     path("proposals/<id>/defer/", defer, name="proposal-defer"),

@@ -35,7 +35,9 @@ def settings_page(request: Request) -> HttpResponse:
         context["config_problem"] = error
     else:
         context["retention"] = preferences.numbers(config, retention=True)
-        context["thresholds"] = preferences.numbers(config, retention=False)
+        numbers = preferences.numbers(config, retention=False)
+        context["asking"] = [each for each in numbers if each.name.startswith("ask_")]
+        context["thresholds"] = [each for each in numbers if each not in context["asking"]]
     return render(request, "settings/settings.html", context)
 
 
@@ -75,6 +77,14 @@ def switch_observing(request: Request) -> HttpResponse:
 
 
 @require_POST
+def save_asking(request: Request) -> HttpResponse:
+    switched = {"ask_enabled": request.POST["enabled"] == "true"} if "enabled" in request.POST else {}
+    preferences.change_settings(switched or preferences.posted_numbers(request.POST, retention=False))
+    messages.success(request, "Saved the settings of Ask Claude.")
+    return to_section("asking")
+
+
+@require_POST
 def change_folders(request: Request, setting: str, section: str) -> HttpResponse:
     if folder := request.POST.get("remove"):
         preferences.remove_folder(setting, folder)
@@ -90,6 +100,7 @@ urlpatterns = [
     path("settings/thresholds/", save_thresholds, name="settings-thresholds"),
     path("settings/retention/", retention, name="settings-retention"),
     path("settings/observing/", switch_observing, name="settings-observing"),
+    path("settings/asking/", save_asking, name="settings-asking"),
     path("settings/sources/", change_folders, {"setting": "sources", "section": "sources"}, name="settings-sources"),
     path(
         "settings/exclusions/",

@@ -7,10 +7,15 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from detection.asking.intake import take_reply
+from detection.asking.rewriting import check_rewrite
 from detection.models import Proposal
 from ingest import clock
-from ingest.models import AgentRun, Session, Turn
+from ingest.config import load_config
+from ingest.models import AgentRun, Project, Session, Turn
+from skilldash.asking.rewrites import texts_of
 from skilldash.demo import launching
+from skilldash.demo.replies import recorded_replies
 from skilldash.demo.story import build_demo
 from skilldash.models import Change
 from skilldash.templatetags.layout import SECTIONS
@@ -91,3 +96,14 @@ def test_it_is_offered_on_the_empty_first_page(page, server_url, stop_demos):
 
 def test_it_starts_only_by_post(client, db):
     assert client.get("/demo/").status_code == 405
+
+
+def test_its_recorded_replies_pass_the_checks(transactional_db, scratch_home, monkeypatch):
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(scratch_home / ".claude"))
+    build_demo(scratch_home, now := clock.now())
+    recorded, config = recorded_replies(), load_config()
+    for proposal in Proposal.objects.filter(state="pending"):
+        assert check_rewrite(proposal, texts_of(proposal), recorded["rewrites"][proposal.name], config).texts
+    for project in Project.objects.all():
+        intake = take_reply(project, recorded["projects"][project.name], config, now)
+        assert len(intake.kept) >= 2, intake.dropped

@@ -1,0 +1,111 @@
+"""Edits to files that exist obey the guardrails on refinement."""
+
+import pytest
+
+from ingest import clock
+from ingest.errors import UserError
+from skilldash.review import decisions
+from skilldash.review.choices import Choices, saved_choices
+from skilldash.review.planners import plan_for
+from skilldash.updating import update
+from skilldash.writer.undoing import undo
+
+FILLER = "".join(f"- Convention number {n} holds throughout the shop.\n" for n in range(14))
+WORDY = "- Run `make lint` before you commit.\n- Before you commit, please remember to run the linter first.\n"
+SHIP = f"---\nname: ship\ndescription: Ship it.\nallowed-tools: Read\n---\n\n1. `npm install $ARGUMENTS`\n{FILLER}"
+
+
+@pytest.fixture
+def rules(project_dir):
+    (path := project_dir / "CLAUDE.md").write_text(f"# Shop\n\n- Install with npm.\n{WORDY}{FILLER}")
+    return path
+
+
+@pytest.fixture
+def ship(project_dir):
+    (path := project_dir / ".claude/skills/ship/SKILL.md").parent.mkdir(parents=True)
+    path.write_text(SHIP)
+    return path
+
+
+@pytest.fixture
+def edit(shop):
+    mended = {"file": "CLAUDE.md", "old": "- Install with npm.", "draft": "- Install with pnpm."}
+    return {"name": "mend", "home": "edit", "turns": shop.corrections, **mended}
+
+
+def accept(proposal):
+    return decisions.accept(proposal, saved_choices(proposal), clock.now())
+
+
+def test_it_follows_its_lines_and_keeps_the_files_endings(take, rules, edit):
+    [proposal] = take(edit).kept
+    update()
+    rules.write_bytes(before := b"\xef\xbb\xbfNew first line.\r\n" + rules.read_bytes().replace(b"\n", b"\r\n"))
+    change = accept(proposal)
+    assert rules.read_bytes() == before.replace(b"with npm", b"with pnpm")
+    undo(change)
+    assert rules.read_bytes() == before
+
+
+def test_it_is_not_written_once_its_lines_are_gone(take, rules, edit):
+    [proposal] = take(edit).kept
+    rules.write_text(FILLER)
+    with pytest.raises(UserError, match="has changed where this edit applies"):
+        accept(proposal)
+
+
+def test_a_skills_whole_file_is_reduced_to_what_changes(shop, take, ship):
+    whole = SHIP.replace("ARGUMENTS`\n", "ARGUMENTS`\n2. `pnpm run e2e`\n")
+    [proposal] = take({"name": "ship", "home": "edit", "draft": whole, "turns": shop.releases}).kept
+    assert (proposal.kind, proposal.draft) == ("refinement", "1. `npm install $ARGUMENTS`\n2. `pnpm run e2e`\n")
+    accept(proposal)
+    assert ship.read_text() == whole
+
+
+def test_a_file_is_known_by_the_path_that_the_brief_gives(take, ship, edit):
+    given = {"file": ".claude/skills/ship/SKILL.md", "old": "Ship it.", "draft": "Ship a release."}
+    accept(take(edit | given).kept[0])
+    assert ship.read_text() == SHIP.replace("Ship it.", "Ship a release.")
+
+
+def test_merging_lines_needs_no_turns_and_shows_what_it_saves(client, take, rules, edit):
+    [proposal] = take(edit | {"turns": [], "old": WORDY, "draft": "- Run `make lint` before you commit."}).kept
+    assert "It saves about <b>19 tokens</b> in every session" in client.get(f"/proposals/{proposal.id}/").text
+    accept(proposal)
+    assert "please remember" not in rules.read_text() and "`make lint`" in rules.read_text()
+
+
+@pytest.mark.parametrize(
+    ("change", "why"),
+    [
+        ({"turns": []}, "needs 3 turns"),
+        ({"turns": [], "old": WORDY, "draft": "- Run `make deploy`."}, "needs 3 turns"),
+        ({"draft": "- Install with pnpm. " + "Really. " * 40}, "one refinement may change 20%"),
+        ({"old": "- Install with yarn."}, "are not in CLAUDE.md"),
+        ({"old": "holds throughout the shop."}, "more than once"),
+        ({"draft": "- Install with `sudo pnpm`."}, "runs as root"),
+        ({"draft": "- Install with TOKEN=[redacted]"}, "over a secret"),
+        ({"file": "../CLAUDE.md"}, "none of this project's"),
+        ({"file": ".claude/settings.json"}, "none of this project's"),
+        ({"file": "ship", "old": "allowed-tools: Read", "draft": "allowed-tools: Bash"}, "could grant something"),
+    ],
+)
+def test_it_is_dropped_where_a_guardrail_or_a_check_fails(take, rules, ship, edit, change, why):
+    intake = take(edit | change)
+    assert not intake.kept and why in intake.dropped[0].why
+
+
+def test_the_users_own_file_for_all_projects_is_never_edited(take, config_dir, edit):
+    (own := config_dir / "CLAUDE.md").write_text(f"- Install with npm.\n{FILLER}")
+    assert "none of this project's" in take(edit | {"file": str(own)}).dropped[0].why
+
+
+def test_the_cooldown_and_the_size_hold_when_it_is_accepted(take, rules, edit):
+    [first] = take(edit).kept
+    [second] = take(edit | {"turns": [], "old": WORDY, "draft": "- Run `make lint` before you commit."}).kept
+    assert "may change 20%" in plan_for(first, Choices("- More. " * 40), clock.now()).obstacle
+    accept(first)
+    with pytest.raises(UserError, match="cooldown ends in 7 days"):
+        accept(second)
+    assert "cooldown" in take(edit | {"old": "# Shop", "draft": "# The shop"}).dropped[0].why
