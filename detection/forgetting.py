@@ -17,9 +17,11 @@ from detection.models import (
 )
 from ingest.models import Session
 from ingest.privacy.loss import Loss, among
+from ingest.search import UNSPACED
 
 FORGOTTEN = "Its text was removed, because some of its evidence was forgotten."
 _TELLING_LENGTH = 10
+_UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 _NOT_VERBATIM = re.compile(r"<[\w -]+>|…|\n")
 
 
@@ -52,6 +54,8 @@ def _draws_on(proposal: Proposal, loss: Loss) -> bool:
     if cited or loss.turns.intersection(proposal.turn_uuids):
         return True
     passages = set(_passages(proposal.details))
+    if proposal.by_claude:
+        passages.update(_phrases(f"{proposal.draft}\n{proposal.details.get('why', '')}"))
     return not (passages.isdisjoint(loss.sessions) and passages.isdisjoint(loss.turns)) or any(
         len(passage) >= _TELLING_LENGTH and loss.is_only_source(passage) for passage in passages
     )
@@ -64,6 +68,13 @@ def _passages(value: object) -> Iterator[str]:
     elif isinstance(value, list | dict):
         for each in value.values() if isinstance(value, dict) else value:
             yield from _passages(each)
+
+
+def _phrases(text: str) -> Iterator[str]:
+    """A model has read the whole brief, and can work a few words of any session into a sentence of its own."""
+    words = [word.strip(".,:;!?\"'`*()") for word in text.split()]
+    yield from (" ".join(words[at : at + 3]) for at in range(len(words)))
+    yield from (run[at : at + _TELLING_LENGTH] for run in _UNSPACED_RUN.findall(text) for at in range(len(run)))
 
 
 def cited_sessions(proposals: Iterable[Proposal]) -> set[str]:

@@ -10,9 +10,11 @@ Span = Sequence[int]  # From and to, in characters.
 _FENCE = re.compile(r"\s*(?:```|~~~)")
 _MACHINE_LINE = re.compile(
     r"^\s*(?:[>$|│┃⎿⏺●❯✗✓✔×{}<]|[-=─]{3}|[-+]{3} |@@ |at \S+[ :].*\d|File \"|Traceback |\[?\d[\d/-]*[T ]?\d*:\d\d"
-    r"|\[[\w .:/-]+\]\W* |\S+\.\w+[:(]\d+|[\w.]*(?i:error|exception|warning|fatal|remote|hint|panic)(?:\[\w+\])?: "
+    r"|\[[A-Z ]*[\d.:/-][\w .:/-]*\]\W* |\[ ?(?:ERROR|WARN|INFO|DEBUG)"
+    r"|\S+\.\w+[:(]\d+|[\w.]*(?i:error|exception|warning|fatal|remote|hint|panic)(?:\[\w+\])?: "
     r"|npm (?:ERR|WARN|error)|\S+@\S+: |(?:ERROR|WARN|INFO|DEBUG|FAIL(?:ED)?)\b)|\S\t|\S {3,}\S"
 )
+_SPOKEN = re.compile(r"(?i)[?？]\s*$|\b(?:always|never|from now on|remember)\b")
 _HEADING = re.compile(r"#{1,4} \S|\*\*[^*\n]+\*\*:?$")
 _DOCUMENT = 1200  # Characters from which a text with headings was written elsewhere.
 
@@ -62,9 +64,9 @@ def _lines(text: str) -> Iterator[Passage]:
             continue
         fence = bool(_FENCE.match(line)) and line.count("```") < 2
         quoted = line.lstrip().startswith(">")
-        last = index == len(lines) - 1
-        # A remark under a quotation, or a question on the last line, is the user's again.
-        in_output = bool(_MACHINE_LINE.search(line)) or (in_output and not (last and line.rstrip()[-1] in "?？"))
+        # A remark under a quotation, or a question or an instruction on the last line, is the user's again.
+        spoken = index == len(lines) - 1 and not quoted and _SPOKEN.search(line)
+        in_output = not spoken and (in_output or bool(_MACHINE_LINE.search(line)))
         yield Passage(line, fenced or fence or in_output or (index in document and len(text) > _DOCUMENT))
         fenced, in_output = fenced != fence, in_output and not (quoted or fence or fenced)
 

@@ -4,12 +4,14 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from detection.asking.checks.quotations import is_negated
 from detection.asking.project_files import ProjectFiles
 from detection.evidence.words import words_of
 from detection.models import Proposal
 from ingest.installed.frontmatter import line_ending
 
 _FAMILIAR = 0.8  # Share of a shortened passage's terms that the longer one must have had.
+_REMAINING = 0.35  # Share of each old line's terms that must remain.
 _LITERAL = re.compile(r"`[^`\n]+`|https?://\S+")
 
 
@@ -50,7 +52,10 @@ def is_tightening(home: str, old: str, new: str) -> bool:
     terms = words_of(new).keys()
     familiar = len(terms & words_of(old).keys()) >= _FAMILIAR * len(terms)
     no_new_literal = all(literal in old for literal in _LITERAL.findall(new))
-    return home == Proposal.Home.RULE and len(new.strip()) < len(old.strip()) and familiar and no_new_literal
+    lines = (words_of(line).keys() for line in old.splitlines())
+    no_line_lost = all(len(line & terms) >= _REMAINING * len(line) for line in lines)
+    shorter = len(new.strip()) < len(old.strip()) and is_negated(new) == is_negated(old)
+    return home == Proposal.Home.RULE and shorter and familiar and no_new_literal and no_line_lost
 
 
 def lost_literals(before: str, after: str) -> list[str]:

@@ -1,5 +1,6 @@
 """One project's sessions, as far as a model may be told of them."""
 
+import posixpath
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -118,14 +119,16 @@ def _instructive(ids: list[str]) -> list[str]:
 
 
 def _reaching_into(folders: list[str], sessions: list[SessionData]) -> Iterator[str]:
-    if not folders:
-        return
+    """A folder can be named in full, from the home folder, or from where the session began."""
     full = {slashed(expanduser(folder)) for folder in folders}
-    spellings = full | {folder.replace(slashed(str(Path.home())), "~", 1) for folder in full}
-    for session in sessions:
-        root = slashed(session.project_path) + "/"
-        inner = {folder.removeprefix(root) + "/" for folder in full if folder.startswith(root)}
-        named = re.compile("|".join([*(re.escape(each) + r"(?![\w.-])" for each in spellings), *map(re.escape, inner)]))
+    fixed = full | {folder.replace(slashed(str(Path.home())), "~", 1) for folder in full}
+    for session in sessions if folders else ():
+        starts = {slashed(session.cwd), slashed(session.project_path)} - {""}
+        relative = "|".join(re.escape(posixpath.relpath(folder, start)) for folder in full for start in starts) or "$^"
+        named = re.compile(
+            rf"(?:{'|'.join(map(re.escape, fixed))})(?![\w.-])|(?<![\w.-])(?:{relative})/"
+            rf"|(?:\b(?:cd|pushd|-C) +[\"']?(?:\./)?|(?=\.\./))(?:{relative})(?![\w.-])"
+        )
         yield from (turn.uuid for turn in session.turns if named.search(_all_text(turn)))
 
 

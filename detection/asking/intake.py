@@ -13,7 +13,8 @@ from detection.asking.checks import drafts, evidence
 from detection.asking.checks.edits import check_edit
 from detection.asking.checks.lookups import Lookups
 from detection.asking.checks.quotations import Said
-from detection.asking.checks.repeats import is_repeat, marks_of
+from detection.asking.checks.repeats import is_near, is_repeat, marks_of
+from detection.asking.editing import is_tightening
 from detection.asking.grounds import Grounds
 from detection.asking.history import load_history
 from detection.asking.project_files import ProjectFiles
@@ -108,6 +109,8 @@ class _Checker:
 
     def _edit(self, item: Item, proposal: Proposal, grounds: Grounds) -> SafeDraft:
         file, draft = check_edit(item, grounds, self.files, self.config, self.now)
+        if not is_tightening(file.home, grounds.old, draft.text):
+            evidence.require_support(item, grounds, self.history, self.said, self.config.threshold)
         proposal.kind, proposal.home = Proposal.Kind.REFINEMENT, file.home
         proposal.name, proposal.target = file.name, str(file.path)
         return draft
@@ -117,7 +120,7 @@ class _Checker:
         proposal.draft, proposal.turn_uuids = draft.text, [turn.turn_uuid for turn in turns]
         if turns:
             set_evidence(proposal, {turn.session_id for turn in turns}, [turn.at for turn in turns], self.now)
-        why = shown(drafts.without_counts(item.why, Grounds()), _SUMMARY)
+        why = "" if drafts.has_count(item.why) else shown(item.why, _SUMMARY)
         proposal.summary = why if why and item.home == "edit" else summary_of(proposal)
         rests = f"rests on {counted(proposal.occurrences, 'session')}" if turns else "only shortens the file"
         proposal.details = {
@@ -132,7 +135,7 @@ class _Checker:
     def _place(self, proposal: Proposal, item: Item, kept: list[Proposal]) -> None:
         """It takes the place of its own untouched forerunner, and stands in for the candidates that it covers."""
         candidates = (each for each in self.earlier if each.kind == Proposal.Kind.CANDIDATE)
-        named = [each for each in candidates if each.id in item.replaces or each.name in item.replaces]
+        named = [each for each in candidates if {each.id, each.name} & {*item.replaces} and is_near(proposal, each)]
         alike = [each for each in self.earlier if is_repeat(proposal, each)]
         for each in (*alike, *(each for each in named if each.state == Proposal.State.DISMISSED)):
             if each.state not in OPEN or (each.by_claude and not _is_untouched(each)):

@@ -11,7 +11,7 @@ from ingest.errors import UserError
 
 MAX_BYTES = 2**20
 MOST_PROPOSALS = 20
-_FENCED = re.compile(r"^```(?:json)?\s*\n(.*)\n```", re.DOTALL | re.MULTILINE)
+_OPENING = re.compile(r'\{\s*"(?:proposals|against)"')
 _TEXT, _TEXTS = {"type": "string"}, {"type": "array", "items": {"type": "string"}}
 _ITEM = {
     "type": "object",
@@ -64,13 +64,13 @@ class Refusal(Exception):
 
 
 def decode_reply(content: bytes) -> object:
-    """As people save a chat's answer: perhaps in a fenced block, with a byte order mark, or as UTF-16."""
+    """As people save a chat's answer: perhaps among other words, with a byte order mark, or as UTF-16."""
     if len(content) > MAX_BYTES:
         raise UserError("The reply is over 1 MB, so it is no list of proposals. Nothing was changed.")
-    text = content.decode(json.detect_encoding(content), "replace").strip()
-    fenced = None if text.startswith("{") else _FENCED.search(text)
+    text = content.decode(json.detect_encoding(content), "replace")
+    opening = _OPENING.search(text)
     try:
-        return json.loads(fenced[1] if fenced else text)
+        return json.JSONDecoder().raw_decode(text, opening.start())[0] if opening else json.loads(text)
     except (ValueError, RecursionError) as error:
         where = f" (line {error.lineno})" if isinstance(error, json.JSONDecodeError) else ""
         raise UserError(f"The reply is not JSON{where}. Nothing was changed.") from None
@@ -92,6 +92,13 @@ def advice_of(reply: object) -> list[Dropped]:
     listed = reply.get("against") if isinstance(reply, dict) else None
     named = [each for each in listed[:100] if isinstance(each, dict)] if isinstance(listed, list) else []
     return [Dropped(shown(str(each.get("name"))), str(each.get("why") or "")) for each in named]
+
+
+def without_bars(text: str) -> str:
+    """A brief shows a file's lines behind bars, which a model may copy. A table's rows end in one too."""
+    lines = text.strip("\n").split("\n")
+    barred = all(line.startswith("|") for line in lines) and not all(line.rstrip().endswith("|") for line in lines)
+    return "\n".join(line[1:] for line in lines) if barred else text
 
 
 def shown(text: str, limit: int = 80) -> str:

@@ -12,7 +12,7 @@ from detection.asking.checks.quotations import Said
 from detection.asking.grounds import Grounds
 from detection.asking.history import History, load_history
 from detection.asking.project_files import ProjectFiles
-from detection.asking.reply import Item, Refusal, items_of
+from detection.asking.reply import Item, Refusal, items_of, without_bars
 from detection.asking.sections import commands, setup
 from detection.asking.sections.conversation import conversation
 from detection.asking.sections.mishaps import mishaps
@@ -40,7 +40,8 @@ class Rewrite:
 def write_rewrite_brief(proposal: Proposal, texts: Texts, config: Config) -> Brief:
     """It ends where the user's instruction, if they give one, is added."""
     history, files = _surroundings(proposal, config)
-    cited = set(proposal.turn_uuids)
+    if history.withheld & (cited := set(proposal.turn_uuids)):
+        raise UserError("Some of its evidence reaches into an excluded folder, so it is not sent.")
     sessions = [replace(each, turns=[turn for turn in each.turns if turn.uuid in cited]) for each in history.sessions]
     evidence = History(history.project, [each for each in sessions if each.turns])
     parts = {
@@ -61,7 +62,7 @@ def write_rewrite_brief(proposal: Proposal, texts: Texts, config: Config) -> Bri
 
 def check_rewrite(proposal: Proposal, texts: Texts, reply: object, config: Config) -> Rewrite:
     items = items_of(reply)
-    drafts = [each.draft for each in items if isinstance(each, Item) and each.draft.strip()]
+    drafts = [without_bars(each.draft) for each in items if isinstance(each, Item) and each.draft.strip()]
     if not len(drafts) == len(items) == len(texts):
         raise UserError("Claude's answer does not hold one draft for each text. Nothing was changed.")
     history, files = _surroundings(proposal, config)
@@ -71,8 +72,12 @@ def check_rewrite(proposal: Proposal, texts: Texts, reply: object, config: Confi
             rewrite.texts[key] = new = _safe(old, draft, proposal.home == Proposal.Home.RULE, rewrite.grounds)
             lookups.check("\n".join(line for line in new.splitlines() if line not in old.splitlines()), rewrite.grounds)
     except Refusal as refusal:
-        raise UserError(f"Claude's wording was dropped, and nothing was changed. {refusal}") from None
+        raise dropped(refusal) from None
     return rewrite
+
+
+def dropped(refusal: Refusal) -> UserError:
+    return UserError(f"Claude's wording was dropped, and nothing was changed. {refusal}")
 
 
 def _safe(old: str, draft: str, rule: bool, grounds: Grounds) -> str:

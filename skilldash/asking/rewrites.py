@@ -5,14 +5,18 @@ from dataclasses import replace
 import msgspec
 
 from detection.asking.brief import Brief
+from detection.asking.checks.edits import check_grants
 from detection.asking.grounds import grounds_of
-from detection.asking.rewriting import check_rewrite
+from detection.asking.reply import Refusal
+from detection.asking.rewriting import Texts, check_rewrite, dropped
 from detection.models import Ask, Proposal
 from detection.refinement.hunks import hunks_of, rejected_ids
+from ingest import clock
 from ingest.errors import UserError
 from ingest.redaction import excerpt
 from skilldash.asking.runs import Job, Outcome, asking_config
-from skilldash.review.choices import OPEN_STATES, save_choices, saved_choices
+from skilldash.review.choices import OPEN_STATES, Choices, save_choices, saved_choices
+from skilldash.review.planners import plan_for
 
 MAX_INSTRUCTION = 1000
 _WHOLE = "text"
@@ -37,6 +41,8 @@ def rewrite_job(proposal: Proposal, brief: Brief, instruction: str) -> Job:
 
     def take(reply: object) -> Outcome:
         rewrite = check_rewrite(proposal, texts, reply, asking_config())
+        if proposal.kind == Proposal.Kind.REFINEMENT:
+            _check_whole_file(proposal, rewrite.texts)
         return {
             "before": texts,
             "after": rewrite.texts,
@@ -55,12 +61,7 @@ def use_rewrite(ask: Ask, proposal: Proposal) -> None:
         raise UserError("That wording is no longer there.")
     if texts_of(proposal) != ask.outcome["before"]:
         raise UserError("The proposal has changed since Claude read it, so it was left as it is.")
-    choices = saved_choices(proposal)
-    if _WHOLE in after:
-        save_choices(proposal, replace(choices, text=after[_WHOLE]))
-    else:
-        wordings = {f"wording-{id}": [text] for id, text in after.items()}
-        save_choices(proposal, replace(choices, fields={**choices.fields, **wordings}, made=True))
+    save_choices(proposal, _choices_with(proposal, after))
     if proposal.by_claude:
         grounds = grounds_of(proposal)
         grounds.doubts += map(tuple, ask.outcome["doubts"])
@@ -78,3 +79,22 @@ def waiting_rewrite(proposal: Proposal) -> Ask | None:
     """One that is under way, or that has been neither taken nor refused."""
     ask = Ask.objects.filter(proposal=proposal).order_by("id").last()
     return ask if ask and (ask.state == Ask.State.RUNNING or ask.outcome) else None
+
+
+def _choices_with(proposal: Proposal, texts: Texts) -> Choices:
+    choices = saved_choices(proposal)
+    if _WHOLE in texts:
+        return replace(choices, text=texts[_WHOLE])
+    wordings = {f"wording-{id}": [text] for id, text in texts.items()}
+    return replace(choices, fields={**choices.fields, **wordings}, made=True)
+
+
+def _check_whole_file(proposal: Proposal, texts: Texts) -> None:
+    """A passage that is harmless by itself may lie in the file's frontmatter."""
+    plans = [
+        plan_for(proposal, each, clock.now()) for each in (saved_choices(proposal), _choices_with(proposal, texts))
+    ]
+    try:
+        check_grants(*(b"".join(write.after for write in plan.writes).decode() for plan in plans))
+    except Refusal as refusal:
+        raise dropped(refusal) from None

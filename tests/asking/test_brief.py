@@ -56,6 +56,7 @@ def test_it_holds_nothing_foreign_excluded_forgotten_or_secret(shop, project, co
         Transcript(config_dir, tmp_path / "bank", day=day).user("always audit the OTHER ledger").bash("make").save()
     secrets = ("ghp_" + "a1B2c3D4e5" * 3, "q7Zt2LmX9vR4pKs8Wd1HbN6y")
     here = Transcript(config_dir, project_dir, day=5).user(f"log in with {secrets[0]} or {secrets[1]}").bash("make")
+    here.user("also REACHING").bash("cd ../vault && ./deploy.sh")
     here.user("compare with the REACHING one").bash(f"cat {tmp_path}/vault/plans.md").save()
     Transcript(config_dir, project_dir, day=6, entrypoint="sdk-cli").user("a SCRIPTED prompt").bash("make").save()
     gone = Transcript(config_dir, project_dir, day=7).user("never mention the FORGOTTEN merger").bash("make").save()

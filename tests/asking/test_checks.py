@@ -98,7 +98,7 @@ def test_a_one_off_order_is_no_rule(shop, take):
 def test_commands_and_paths_that_are_not_found_are_marked_and_no_more(shop, take, project_dir):
     (project_dir / "Makefile").write_text("lint:\n\ttrue\n")
     found = ["docker compose up postgres", "pnpm run e2e && git tag <tag>", "src/app.ts", "make lint", "Makefile"]
-    unfound = ["pnpm dedupe", "git tag --force v<version>", "docs/releasing.md"]
+    unfound = ["pnpm dedupe", "git tag --force v<version>", "docs/releasing.md", "pnpm changeset publish", "nuke-db"]
     [kept] = take(shop.rule(draft=f"- Use {', '.join(f'`{each}`' for each in found + unfound)}.")).kept
     assert [passage for passage, _ in grounds_of(kept).doubts] == unfound
     assert "Not borne out: “pnpm dedupe” never ran here" in warnings_of(kept)
@@ -109,6 +109,34 @@ def test_commands_and_paths_that_are_not_found_are_marked_and_no_more(shop, take
 def test_the_models_own_counts_stay_out_of_the_draft(shop, take):
     [kept] = take(shop.rule(draft="- Use pnpm (said in 12 sessions).")).kept
     assert kept.draft == "- Use pnpm.\n"
+    draft = "- Cap the pool (max 5 database sessions).\n"
+    [kept] = take(shop.rule(name="pool", draft=draft, why="You corrected this in 47 sessions.")).kept
+    assert (kept.draft, kept.details["why"]) == (draft, "")
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        {"quote": "N/A"},
+        {"quote": "use pnpm, not npm … always write prices in cents"},
+        {"quote": "From now on, always write amounts in cents"},
+        {"draft": '- When asked "add a dependency", use pnpm.'},
+    ],
+)
+def test_what_is_merely_worded_anew_is_kept(shop, take, given):
+    assert take(shop.rule(**given)).kept
+
+
+def test_a_quotation_with_a_word_changed_supports_nothing(shop, take):
+    rule = shop.rule(
+        turns=[shop.cents], draft="- Money is in euros.", quote="From now on, always write prices in euros"
+    )
+    assert "quotes no lasting instruction" in why_dropped(take(rule))
+
+
+def test_names_in_another_script_do_not_collide(shop, take):
+    cents = shop.rule(name="价格", draft="- 价格一律用分表示。", turns=[shop.cents], quote=CENTS)
+    assert len({each.name for each in take(shop.rule(name="包管理"), cents).kept}) == 2
 
 
 def test_an_invented_dangerous_command_is_withheld(shop, take):
@@ -197,6 +225,7 @@ def test_one_proposal_in_the_wrong_shape_leaves_the_others(shop, take):
         b'\xef\xbb\xbf{"proposals": []}\r\n',
         '{"proposals": []}'.encode("utf-16"),
         b'Here you are:\r\n```json\r\n{"proposals": []}\r\n```\r\nAnything else?',
+        b'Here is {the} JSON: {"proposals": []}\n\nHope that helps.',
     ],
 )
 def test_a_reply_is_read_as_people_save_it(content):

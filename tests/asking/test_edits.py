@@ -17,7 +17,9 @@ SHIP = f"---\nname: ship\ndescription: Ship it.\nallowed-tools: Read\n---\n\n1. 
 
 @pytest.fixture
 def rules(project_dir):
-    (path := project_dir / "CLAUDE.md").write_text(f"# Shop\n\n- Install with npm.\n{WORDY}{FILLER}")
+    (path := project_dir / "CLAUDE.md").write_text(
+        f"# Shop\n\n- Install with npm.\n{WORDY}- Never push to main.\n{FILLER}"
+    )
     return path
 
 
@@ -80,6 +82,8 @@ def test_merging_lines_needs_no_turns_and_shows_what_it_saves(client, take, rule
     ("change", "why"),
     [
         ({"turns": []}, "needs 3 turns"),
+        ({"turns": [], "old": "- Never push to main.", "draft": "- Push to main."}, "needs 3 turns"),
+        ({"turns": [], "old": "npm.\n- Run `make lint` before you commit.", "draft": "npm."}, "needs 3 turns"),
         ({"turns": [], "old": WORDY, "draft": "- Run `make deploy`."}, "needs 3 turns"),
         ({"draft": "- Install with pnpm. " + "Really. " * 40}, "one refinement may change 20%"),
         ({"old": "- Install with yarn."}, "are not in CLAUDE.md"),
@@ -109,3 +113,14 @@ def test_the_cooldown_and_the_size_hold_when_it_is_accepted(take, rules, edit):
     with pytest.raises(UserError, match="cooldown ends in 7 days"):
         accept(second)
     assert "cooldown" in take(edit | {"old": "# Shop", "draft": "# The shop"}).dropped[0].why
+
+
+def test_three_turns_of_one_session_are_not_enough(shop, take, rules, edit):
+    turns = [shop.corrections[3], shop.releases[3], shop.one_off]
+    assert "rests on 1 session" in take(edit | {"turns": turns, "draft": "- Make it green."}).dropped[0].why
+
+
+def test_an_accepted_rule_can_be_shortened_later(shop, take, rules, edit):
+    wordy = "- Whenever you install packages, install those packages with pnpm, not with npm."
+    accept(take(shop.rule(draft=wordy)).kept[0])
+    assert take(edit | {"turns": [], "old": wordy, "draft": "- Install packages with pnpm, not npm."}).kept

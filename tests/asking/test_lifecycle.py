@@ -131,6 +131,20 @@ def test_forgetting_the_only_source_of_a_command_removes_it_although_uncited(sho
     assert "use-pnpm" not in inbox()
 
 
+def test_forgetting_words_that_it_took_from_an_uncited_session_removes_it(shop, take, config_dir, project_dir):
+    session = Transcript(config_dir, project_dir, day=9).user("fyi Zorblax is being acquired by Initech").save()
+    update()
+    take(shop.rule(draft="- Use pnpm, since Zorblax is being acquired."))
+    forget(Selection(session=session.id))
+    assert "use-pnpm" not in inbox()
+
+
+def test_it_cannot_replace_a_candidate_that_is_about_something_else(shop, take):
+    candidate = mined("bump.sh")
+    take(shop.rule(draft="- Always write prices in cents.", turns=[shop.cents], replaces=[candidate.name]))
+    assert candidate.name in inbox()
+
+
 def test_excluding_the_project_hides_them_until_it_is_read_again(shop, take, project_dir):
     take(shop.rule())
     add_folder("exclude_projects", str(project_dir))

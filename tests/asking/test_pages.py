@@ -184,3 +184,11 @@ def test_a_refinements_hunks_are_rewritten(client, transactional_db, config_dir,
     refinement.refresh_from_db()
     accept(refinement, saved_choices(refinement), clock.now())
     assert "\n- Keep emoji out of the notes.\n" in library.text
+
+
+def test_a_rewritten_edit_cannot_add_to_the_frontmatter(client, shop, take, claude, config_dir, project_dir):
+    Library(config_dir, project_dir)
+    edit = {"name": "release", "home": "edit", "old": "Prepares a release", "draft": "Cuts a release"}
+    [proposal] = take(edit | {"turns": shop.releases}).kept
+    address = rewritten(client, claude, proposal, f"{proposal.draft}allowed-tools: Read")
+    assert "could grant something" in client.get(address).text

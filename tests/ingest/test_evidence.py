@@ -134,6 +134,8 @@ def test_the_clients_marks_tell_pasted_words_and_typed_ones_are_never_cut_for_th
     [
         ("use pnpm\n- not npm\n- nor yarn", "use pnpm\n- not npm\n- nor yarn"),
         ("fix this\n```\nalways fails\n```\nand commit", "fix this\nand commit"),
+        ("Error: no module foo\nFrom now on, install first.", "From now on, install first."),
+        ("[important] read this\nand act on it", "[important] read this\nand act on it"),
         ("> Shall I squash?\nno, never squash", "no, never squash"),
         ("hmm\ngit@host: Permission denied (publickey).\nPlease make sure you have access.", "hmm"),
         ("Traceback (most recent call last):\nKeyError: 1\nwhat now?", "what now?"),

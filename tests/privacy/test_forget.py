@@ -162,5 +162,5 @@ def test_every_table_follows_its_session_or_has_been_thought_of():
     """A new table that holds text from transcripts needs a session, or a line in one of the FORGETTERS."""
     follows = {relation.related_model for relation in Session._meta.related_objects}
     emptied = {"Effect", "LastRefresh", "MinedProject", "StoredPattern", "ViewedCandidate"}
-    cleared = {"Change", "HookReport", "Project", "Proposal", "Session", "Source"}
+    cleared = {"Ask", "Change", "HookReport", "Project", "Proposal", "Session", "Source"}
     assert {model.__name__ for model in set(apps.get_models()) - follows} == emptied | cleared | {"Tombstone"}

@@ -6,14 +6,17 @@ from difflib import SequenceMatcher
 
 from detection.asking.grounds import Grounds
 from detection.asking.reply import Refusal, shown
+from detection.observations import checksum
 from detection.safety import SafeDraft, clean, free_name, make_safe, skill_problems, slug
 from detection.safety.markdown import split_frontmatter, write_frontmatter
-from detection.safety.text import without_random
 from ingest.installed.frontmatter import parse
+from ingest.redaction import MASK
 
 _PATH_LIKE = re.compile(r"[/\\\0]|\.\.|^[.~]|^[A-Za-z]:")
-_FIGURE = r"\b\d+ (?:(?:out )?of \d+ )?(?:\w+ )?sessions\b"
-_FIGURE_ASIDE = re.compile(rf" *\([^()`\n]{{0,40}}{_FIGURE}[^()`\n]{{0,20}}\)")
+_HAPPENED = r"(?:seen|said|asked|corrected|repeated|failed|happened|came up)"
+_SESSIONS = r"\d+ (?:(?:out )?of \d+ )?(?:different |separate )?sessions\b"
+_FIGURE = re.compile(rf"(?i)\b(?:in|across|from) {_SESSIONS}|\b{_HAPPENED}[\w ]{{0,12}} \d+ times\b")
+_FIGURE_ASIDE = re.compile(rf" *\((?:[\w ]{{0,30}}(?:{_FIGURE.pattern[4:]})|{_SESSIONS})\)", re.IGNORECASE)
 _LONGEST = {"rule": 2000, "skill": 12_000}
 
 
@@ -22,13 +25,13 @@ def safe_name(name: str, home: str, taken: Collection[str]) -> str:
         raise Refusal("Its name is a path.")
     if home == "skill" and slug(name) in taken:
         raise Refusal("A skill or command of that name is installed. More about it would be an edit.")
-    return free_name(slug(name) or home, taken)
+    return free_name(slug(name) or f"{home}-{checksum(name)[:6]}", taken)
 
 
 def safe_draft(draft: str, name: str, home: str, grounds: Grounds) -> SafeDraft:
     if len(draft) > _LONGEST[home]:
         raise Refusal(f"It has {len(draft):,} characters, and a {home} may have {_LONGEST[home]:,}.")
-    text = without_counts(without_random(clean(draft)), grounds).strip() + "\n"
+    text = without_counts(clean(draft), grounds).strip() + "\n"
     safe = _rule(text, grounds) if home == "rule" else _skill(text, name, grounds)
     body = re.sub(r"(?m)^#.*", "", split_frontmatter(safe.text)[1])
     if not re.search(r"\w", body):
@@ -36,6 +39,7 @@ def safe_draft(draft: str, name: str, home: str, grounds: Grounds) -> SafeDraft:
         raise Refusal(why)
     if home == "skill" and (problems := skill_problems(safe.text, name)):
         raise Refusal(problems[0])
+    grounds.doubts += [(MASK, "stands where something looked like a secret")] * (MASK in safe.text)
     return safe
 
 
@@ -47,9 +51,7 @@ def safe_changes(old: str, new: str, grounds: Grounds, *, rule: bool) -> SafeDra
             lines += new_lines[start:end]
         elif start < end:
             # A line of text comes first, so that dashes here cannot pass for frontmatter.
-            safe = make_safe(
-                without_counts(without_random("\n".join([".", *new_lines[start:end]])), grounds), rule=rule
-            )
+            safe = make_safe(without_counts("\n".join([".", *new_lines[start:end]]), grounds), rule=rule)
             lines += (safe.text.rstrip("\n") if safe.withheld else safe.text).split("\n")[1:]
             withheld += safe.withheld
     return SafeDraft("".join(f"{line}\n" for line in lines), withheld)
@@ -57,9 +59,14 @@ def safe_changes(old: str, new: str, grounds: Grounds, *, rule: bool) -> SafeDra
 
 def without_counts(text: str, grounds: Grounds) -> str:
     """Counts come from the database, and stay on the page."""
+    grounds.notes += [f"Left out the model's own count: {aside.strip()}" for aside in _FIGURE_ASIDE.findall(text)]
     text = _FIGURE_ASIDE.sub("", text)
-    grounds.doubts += [(figure, "is the model's own count") for figure in re.findall(_FIGURE, text)]
+    grounds.doubts += [(figure, "is the model's own count") for figure in _FIGURE.findall(text)]
     return text
+
+
+def has_count(text: str) -> bool:
+    return bool(_FIGURE.search(text) or _FIGURE_ASIDE.search(text))
 
 
 def _rule(text: str, grounds: Grounds) -> SafeDraft:

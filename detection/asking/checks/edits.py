@@ -1,7 +1,6 @@
 """A model's edit to a file that exists: which file, which lines, and whether the guardrails allow it."""
 
 import os
-import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,7 +8,7 @@ from detection.asking.checks.drafts import safe_changes
 from detection.asking.editing import Editable, editable_files, edited_text, is_tightening
 from detection.asking.grounds import Grounds
 from detection.asking.project_files import ProjectFiles
-from detection.asking.reply import Item, Refusal, shown
+from detection.asking.reply import Item, Refusal, shown, without_bars
 from detection.refinement.proposals import allowance_at
 from detection.safety import Level, SafeDraft, inspect
 from detection.safety.markdown import split_frontmatter
@@ -79,11 +78,9 @@ def _file_of(item: Item, files: ProjectFiles) -> Editable:
 
 def _passages(item: Item, text: str) -> tuple[str, str]:
     """Whole lines of the file, and what takes their place. With no `old`, the draft is the file or an addition."""
-    draft = item.draft.replace("\r\n", "\n")
+    draft = without_bars(item.draft.replace("\r\n", "\n"))
     if item.old.strip():
-        old = item.old.replace("\r\n", "\n")
-        if old not in text:  # The brief shows a file's lines behind bars.
-            old, draft = (re.sub(r"(?m)^\|", "", each) for each in (old, draft))
+        old = without_bars(item.old.replace("\r\n", "\n"))
         if text.count(old := old.strip("\n")) != 1:
             return old + "\n", draft
         start = text.index(old)

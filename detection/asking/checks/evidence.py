@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 
-from detection.asking.checks.quotations import Said, tokens_of
+from detection.asking.checks.quotations import GAP, Said, is_faithful, tokens_of
 from detection.asking.grounds import Cited, Grounds
 from detection.asking.history import History
 from detection.asking.reply import Item, Refusal, shown
@@ -19,7 +19,7 @@ _SHORTEST_ID = 4
 _SHORTEST_INSTRUCTION = 3  # Words.
 _RESTATED = 0.6  # Share of a sentence's terms that a draft must hold to count as quoting it.
 _FOR_NOW = re.compile(r"(?i)\b(?:for now|this time|just this once|for today)\b|今回は|这次|這次")
-_LASTING = re.compile(r"(?i)\b(?:always|never|ever|every time|each time|any time|by default)\b")
+_LASTING = re.compile(r"(?i)\b(?:always|never|every time|each time|any time|by default)\b")
 
 
 def gather(item: Item, history: History, said: Said) -> Grounds:
@@ -30,11 +30,14 @@ def gather(item: Item, history: History, said: Said) -> Grounds:
         raise Refusal("None of the turns that it cites exists in this project.")
     if unknown:
         grounds.notes.append(f"Left out {counted(unknown, 'cited turn')} that this project does not have.")
-    for quotation in filter(tokens_of, item.quote):
+    for quotation in (part for each in item.quote for part in _parts(each, said)):
         if not (quote := said.find(quotation, turns.values())):
             raise Refusal(f"It quotes words that you did not type in this project: “{shown(quotation)}”")
-        grounds.quotes.append(quote)
-        turns[quote.turn_uuid] = history.turns[quote.turn_uuid]
+        if is_faithful(quotation, quote.text):
+            grounds.quotes.append(quote)
+            turns[quote.turn_uuid] = history.turns[quote.turn_uuid]
+        else:
+            grounds.notes.append(f"It quotes you as “{shown(quotation, 200)}”, but you typed “{quote.text}”")
     grounds.turns = [_cited(turn, item.draft, history) for turn in sorted(turns.values(), key=lambda turn: turn.at)]
     if turns and not any(_bears_on(item.draft, turn) for turn in turns.values()):
         grounds.notes.append("It has no word in common with the turns that it cites. Read them before you accept it.")
@@ -47,7 +50,7 @@ def require_support(item: Item, grounds: Grounds, history: History, said: Said, 
     if sessions >= threshold:
         return
     quotes = grounds.quotes or _restated(item.draft, grounds, said)
-    again = sessions > 1 and item.home == "rule" and bool(grounds.quotes)
+    again = sessions > 1 and item.home != "skill" and bool(grounds.quotes)
     if lasting := [quote for quote in quotes if _is_lasting(quote, history.turns[quote.turn_uuid], again)]:
         grounds.quotes = grounds.quotes or lasting[:1]
         return
@@ -55,6 +58,12 @@ def require_support(item: Item, grounds: Grounds, history: History, said: Said, 
     if grounds.quotes:
         raise Refusal(f"{rests}, and “{shown(grounds.quotes[0].text)}” does not read as meant to last.")
     raise Refusal(f"{rests}, and quotes no lasting instruction of yours.")
+
+
+def _parts(quotation: str, said: Said) -> list[str]:
+    """It may join words from several turns. One such as "N/A" is no quotation."""
+    parts = [quotation] if said.find(quotation) else GAP.split(quotation)
+    return [part for part in parts if len(tokens_of(part)) >= _SHORTEST_INSTRUCTION]
 
 
 def _resolve(ids: list[str], history: History) -> tuple[dict[str, TurnData], int]:

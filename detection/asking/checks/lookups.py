@@ -20,11 +20,12 @@ from ingest.vocabulary import Tool
 
 _CODE = re.compile(r"(`+)(.+?)\1")
 _QUOTED = re.compile(r'["“「]([^"“”「」\n]{2,300})["”」]')
-_ATTRIBUTION = re.compile(r"(?i)\b(?:said|told \w+|wrote|asked|put it|words)\W{0,3}$")
+_ATTRIBUTION = re.compile(r"(?i)\b(?:(?:you|user|owner|I) (?:\w+ )?(?:said|told \w+|wrote|put it))\W{0,3}$")
 _PLACEHOLDER = re.compile(r"<[^<>\n]{1,40}>|\{[\w-]+\}|\\?\$\{?\w+\}?|…|\.{3}|\b[NX]\b")
 _PATH = re.compile(r"[\w.@~*/()\[\]-]*(?:/[\w.@*()\[\]-]*|[\w*]\.(?:md|json|ya?ml|toml|lock|txt|sh|py|[jt]sx?|go|rs))")
-_COMMAND = re.compile(r"(?:[A-Z_]+=\S* +)*[a-z./][\w./-]* +[^\s=(]")
+_COMMAND = re.compile(r"(?:[A-Z_]+=\S* +)*(?:[a-z./][\w./-]*|[A-Z][a-z]+-[A-Z]\w+) +[^\s=(]|[a-z]+(?:-[a-z]+)+$")
 _JOINT = re.compile(r"&&|\|\|?|;")
+_VALUE = re.compile(r"^[^-].*[./]|^#?v?\d")
 _WORD = re.compile(r"[^\s\"'`;|&()=]+")
 _TASK_FILES = ("README.md", "Makefile", "justfile", "package.json", "pyproject.toml", "mise.toml", "Taskfile.yml")
 _RUNNERS = {"make", "just", "task", "npm", "pnpm", "yarn", "bun", "mise", "run"}
@@ -66,14 +67,14 @@ class Lookups:
         return any(fnmatchcase(f"/{name}/", f"{pattern}/*") for name in self._files.tracked)
 
     def _is_known(self, command: str) -> bool:
-        """One that ran or is written down holds nearly all of its words, and any other flag was seen with it too."""
+        """A known one holds most of its words, and the rest are values or were seen with the same program."""
         words = [word for word in _WORD.findall(command) if "*" not in word]
         if not words:
             return True
         lines = self._commands.get(words[0], [])
         for missing in (set(words) - line for line in lines if line.issuperset(words[:2])):
-            flags = [word for word in missing if word.startswith("-")]
-            if len(missing) <= len(words) / 3 and all(any(flag in line for line in lines) for flag in flags):
+            telling = [word for word in missing if not _VALUE.search(word)]
+            if len(missing) <= len(words) / 3 and all(any(word in line for line in lines) for word in telling):
                 return True
         tasks = [word for word in words if word not in _RUNNERS]
         return words[0] in _RUNNERS and all(
@@ -85,7 +86,7 @@ class Lookups:
             words = _PLACEHOLDER.sub("…", found[1])
             if not tokens_of(words) or self._said.find(words):
                 continue
-            if _ATTRIBUTION.search(prose, max(0, found.start() - 20), found.start()):
+            if _ATTRIBUTION.search(prose, max(0, found.start() - 40), found.start()):
                 raise Refusal(f"It quotes words that you did not type in this project: “{shown(found[1])}”")
             if not any(_holds(text, words.replace("…", "*")) for text in (self._trusted, self._printed, self._pasted)):
                 grounds.doubts.append((found[1], "is in quotation marks, but nobody typed or printed it"))
@@ -135,8 +136,10 @@ class Lookups:
     def _trusted(self) -> str:
         """What the user typed, what the agent did and wrote, and the project's own words."""
         calls = [call for _, call in self._history.calls()]
-        agents = {text for call in calls for text in (call.target, call.prose, call.remark, call.new)}
-        return _flat("\n".join([*self._said.texts.values(), *self._ran, *agents, self._documents]))
+        agents = {text for call in calls for text in (call.target, call.prose, call.new)}
+        skills = {name for turn in self._history.turns.values() for name in turn.skills}
+        skills.update(item.name for item in self._files.installed)
+        return _flat("\n".join([*self._said.texts.values(), *self._ran, *agents, *skills, self._documents]))
 
     @cached_property
     def _printed(self) -> str:

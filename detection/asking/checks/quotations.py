@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Iterable
-from difflib import SequenceMatcher
+from difflib import SequenceMatcher, get_close_matches
 from functools import cached_property
 
 from detection.asking.history import History
+from detection.evidence.words import term_of
 from detection.patterns import Quote
 from ingest.search import UNSPACED
 from ingest.timeline import TurnData
 
 _TOKEN = re.compile(rf"(?i)\bdo not\b|[{UNSPACED}]|[^\W_{UNSPACED}]+(?:['’][a-z]+)?")
-_GAP = re.compile(r"\[…\]|…|\.{3}|⏎")
+GAP = re.compile(r"\[…\]|…|\.{3}|⏎")
 _SENTENCE_END = re.compile(r"[.!?](?=\s)|[。！？\n]")
 _NEGATION = re.compile("no|not|never|dont|doesnt|shouldnt|cant|without|nicht|nie|pas|jamais|nunca|não|не|不|别|別")
 _ALIKE = 0.75
@@ -20,6 +21,17 @@ _SLACK = 2  # Words on either side of a quotation that are read with it, lest it
 
 def tokens_of(text: str) -> list[str]:
     return list(map(_plain, _TOKEN.findall(text)))
+
+
+def is_negated(text: str) -> bool:
+    return any(map(_NEGATION.fullmatch, tokens_of(text)))
+
+
+def is_faithful(quotation: str, typed: str) -> bool:
+    """Whether each word that carries meaning was typed, perhaps with a slip."""
+    known = tokens_of(typed)
+    telling = (word for word in tokens_of(quotation) if term_of(word))
+    return all(word in known or get_close_matches(word, known, cutoff=_ALIKE) for word in telling)
 
 
 def _plain(token: str) -> str:
@@ -44,7 +56,7 @@ class Said:
 
     def find(self, quotation: str, likely: Iterable[TurnData] = ()) -> Quote | None:
         """The whole sentences that hold it, as they were typed."""
-        parts = [tokens for part in _GAP.split(quotation[:2000]) if (tokens := tokens_of(part))]
+        parts = [tokens for part in GAP.split(quotation[:2000]) if (tokens := tokens_of(part))]
         wanted = {token for part in parts for token in part}
         for uuid in dict.fromkeys([*(turn.uuid for turn in likely), *reversed(self.texts)]) if parts else ():
             if len(wanted & self._vocabulary.get(uuid, set())) < _ALIKE * len(wanted):

@@ -22,6 +22,8 @@ def is_repeat(new: Proposal, earlier: Proposal) -> bool:
     """One turn can teach two things, so shared evidence counts only together with shared words."""
     if new.name == earlier.name and Proposal.Kind.REFINEMENT not in (new.kind, earlier.kind):
         return True
+    if new.target and earlier.kind != new.kind and earlier.state == Proposal.State.ACCEPTED:
+        return False  # What was accepted is now a file's text, to be edited like any other.
     marks = marks_of(new)
     for other in _versions(earlier):
         words, turns = contained(marks.subject, other.subject), contained(marks.turns, other.turns)
@@ -29,6 +31,12 @@ def is_repeat(new: Proposal, earlier: Proposal) -> bool:
         if alike >= 0.5 or (turns >= 0.5 and (alike >= 0.25 or words >= 0.6)):
             return True
     return False
+
+
+def is_near(new: Proposal, earlier: Proposal) -> bool:
+    """Near enough to take a model's word that the two are about one thing."""
+    marks = marks_of(new)
+    return any(marks.turns & each.turns or contained(marks.subject, each.subject) >= 0.3 for each in _versions(earlier))
 
 
 def _versions(proposal: Proposal) -> Iterator[Fingerprint]:
