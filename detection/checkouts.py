@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 
 from detection.evidence.paths import folder_of, in_project
-from detection.evidence.vocabulary import word_set
+from ingest.text.lexicon import word_set
 
 _CONVENTIONAL = word_set("""
     src lib app apps packages pkg cmd internal main index mod init test tests spec config settings utils helpers

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from detection.evidence.actions import action_specificity
 from detection.evidence.corpus import Corpus, Episode, count_units
-from detection.evidence.messages import sentences
 from detection.evidence.paths import file_name
-from detection.evidence.words import words_of
 from detection.patterns import Kind, Known, Overlap, Pattern
 from detection.safety import BUNDLED
+from ingest.text.sentences import sentences
+from ingest.text.terms import words_of
 
 _COVERED = 0.8
 _OVERLAPS = 0.4

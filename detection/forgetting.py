@@ -17,7 +17,7 @@ from detection.models import (
 )
 from ingest.models import Session
 from ingest.privacy.loss import Loss, among
-from ingest.search import UNSPACED
+from ingest.text.tokens import UNSPACED
 
 FORGOTTEN = "Its text was removed, because some of its evidence was forgotten."
 _TELLING_LENGTH = 10

@@ -6,12 +6,12 @@ from itertools import takewhile
 from msgspec.structs import replace
 
 from detection.evidence.actions import action_specificity
-from detection.evidence.messages import as_order
 from detection.evidence.roles import Sort, role_of, sort_of, step_specificity
-from detection.evidence.words import BY_PRODUCT_TERMS, words_of
 from detection.naming import prominence
 from detection.patterns import Action, Kind, Pattern, Rule
 from detection.usefulness import WORTH_SHOWING, worth
+from ingest.text.sentences import as_order
+from ingest.text.terms import BY_PRODUCT_TERMS, words_of
 
 _INSIDE = 0.6  # The share of its turns from which a pattern happens within another.
 _MOST_RECOVERIES = 5

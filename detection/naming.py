@@ -5,13 +5,13 @@ from collections.abc import Callable
 from pathlib import PurePosixPath
 
 from detection.evidence.actions import action_specificity
-from detection.evidence.messages import as_order
 from detection.evidence.roles import BUILT, role_of
-from detection.evidence.vocabulary import FAILURE, VERBS
-from detection.evidence.words import words_of
 from detection.patterns import Action, Kind, Pattern
 from detection.safety import BUNDLED, slug
 from ingest.repositories import slashed
+from ingest.text.lexicon import FAILURE, VERBS
+from ingest.text.sentences import as_order
+from ingest.text.terms import words_of
 
 _WORDS = 4
 _LONGEST = 6

@@ -8,11 +8,11 @@ from pathlib import PurePosixPath
 from msgspec.structs import replace
 
 from detection.evidence.roles import role_of
-from detection.evidence.words import words_of
 from detection.naming import give_name, prominence
 from detection.patterns import Action, Kind, Pattern
 from detection.usefulness import worth
 from ingest.repositories import slashed
+from ingest.text.terms import words_of
 
 _ONE_PROJECT = 0.8  # With this share of the sessions in one project, the pattern is that project's.
 _PORTABLE = (Kind.REQUEST, Kind.ROUTINE, Kind.RULE, Kind.RECOVERY, Kind.COMMAND, Kind.TOOL)

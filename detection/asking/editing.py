@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from detection.asking.checks.quotations import is_negated
 from detection.asking.project_files import ProjectFiles
-from detection.evidence.words import words_of
 from detection.models import Proposal
 from ingest.installed.frontmatter import line_ending
+from ingest.text.terms import words_of
 
 _FAMILIAR = 0.8  # Share of a shortened passage's terms that the longer one must have had.
 _REMAINING = 0.35  # Share of each old line's terms that must remain.

@@ -12,8 +12,8 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec import Struct
 
-from detection.evidence.words import words_of
 from detection.patterns import Action, FileGroup, Kind, Pattern, Recovery, Rule
+from ingest.text.terms import words_of
 
 Marks = frozenset[int]
 

@@ -10,14 +10,14 @@ from msgspec.structs import replace
 from detection.drafting import descriptions, lessons, steps
 from detection.drafting.environment import render
 from detection.drafting.phrases import listed
-from detection.evidence.messages import as_order
 from detection.evidence.roles import role_of
-from detection.evidence.words import words_of
 from detection.naming import title_of
 from detection.patterns import Kind, Pattern
 from detection.safety import clean, quotation
 from detection.scope import for_user
 from ingest.clock import local_date
+from ingest.text.sentences import as_order
+from ingest.text.terms import words_of
 
 
 class Draft(NamedTuple):

@@ -4,13 +4,13 @@ import re
 
 from detection.drafting.lessons import rule_lines
 from detection.drafting.phrases import doing, listed, quoted, sentence, spans
-from detection.evidence.messages import as_order
 from detection.evidence.roles import Sort, role_of, sort_of
-from detection.evidence.vocabulary import VERBS
 from detection.naming import prominence, title_of
 from detection.patterns import Action, Kind, Pattern
 from detection.usefulness import counted
 from ingest.analysis.intent import intent_of
+from ingest.text.lexicon import VERBS
+from ingest.text.sentences import as_order
 
 _AIM = 250
 _EVERYWHERE = 0.15  # A habit of more sessions than this is seen wherever the work happens to be.

@@ -2,9 +2,9 @@
 
 from detection.drafting.phrases import doing, listed, quoted, sentence, spans
 from detection.evidence.roles import role_of
-from detection.evidence.words import words_of
 from detection.patterns import Action, FileGroup, Kind, Pattern, Recovery, Rule
 from detection.safety import code_span, quotation
+from ingest.text.terms import words_of
 
 _SHORT_QUOTE = 80  # CLAUDE.md is read in every session.
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from detection.effect.phrasing import Terms
-from detection.evidence.words import words_of
 from detection.patterns import Kind, Pattern
+from ingest.text.terms import words_of
 
 
 @dataclass

@@ -10,11 +10,11 @@ from detection.effect.phrasing import Phrasing, Terms, learn_phrasing
 from detection.effect.results import Trouble
 from detection.evidence.corpus import Episode
 from detection.evidence.errors import error_lines
-from detection.evidence.messages import sentences
 from detection.evidence.roles import step_specificity
 from detection.evidence.runs import Run
-from detection.evidence.words import words_of
 from ingest.activations import short_name
+from ingest.text.sentences import sentences
+from ingest.text.terms import words_of
 from ingest.vocabulary import MessageKind, Tool
 
 _SHORT = 12  # Terms. A longer message is a new task, even if it repeats an instruction.

@@ -7,14 +7,15 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from detection.evidence import paths
-from detection.evidence.messages import Message, is_prose, own_lines, read_message, sentences
+from detection.evidence.messages import Message, is_prose, own_lines, read_message
 from detection.evidence.roles import step_specificity
 from detection.evidence.runs import Run, RunReader
-from detection.evidence.words import BY_PRODUCT_TERMS, VERB_TERMS, Words, slips, term_of, words_of
 from detection.patterns import Occurrence
 from ingest.analysis.checks import is_test_file
 from ingest.clock import DAY
 from ingest.pasting import without_marked
+from ingest.text.sentences import sentences
+from ingest.text.terms import BY_PRODUCT_TERMS, VERB_TERMS, Words, slips, term_of, words_of
 from ingest.timeline import CallData, SessionData, TurnData
 from ingest.vocabulary import MessageKind, Tool
 

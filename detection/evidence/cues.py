@@ -7,7 +7,7 @@ from math import log
 
 from detection.evidence.corpus import TEST_EDIT, Episode, count_units
 from detection.evidence.roles import BUILT, is_command, role_of, step_specificity, step_terms
-from detection.evidence.words import JOB_TERMS
+from ingest.text.terms import JOB_TERMS
 
 _TERMS = 14  # A request is made near the start of a message.
 _REACH = 5  # How far apart the words of a pair may be.

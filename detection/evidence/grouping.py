@@ -12,8 +12,8 @@ from detection.evidence.clustering import cluster
 from detection.evidence.corpus import TEST_EDIT, Corpus, Episode, count_units
 from detection.evidence.cues import find_cues, find_openings
 from detection.evidence.roles import is_command, role_of, step_specificity, step_terms
-from detection.evidence.words import VERB_TERMS
 from ingest.clock import local_time
+from ingest.text.terms import VERB_TERMS
 
 _ALIKE = 0.6
 _PARAGRAPH = 10  # Shared terms from which a request is a text that the user retypes.

@@ -1,11 +1,12 @@
-"""The parts of a typed message: what it asks, what was pasted into it, and its sentences."""
+"""The parts of a typed message: what it asks, what was pasted into it, and its details."""
 
 import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from detection.evidence.vocabulary import COURTESY
-from detection.evidence.words import PAGE_KIND, PATH, URL
+from ingest.text.sentences import as_order as as_order
+from ingest.text.sentences import sentences as sentences
+from ingest.text.terms import PAGE_KIND, PATH, URL
 
 _LONG = 200  # Characters after a lead-in from which they are taken for pasted text.
 _READ = 1500
@@ -14,8 +15,6 @@ _ATTACHMENT = re.compile(r"\[(?:Image|Pasted text)[^\]\n]*\]")
 _LEAD_IN = re.compile(r"([^\n]{8,160}?)[:：](?:\s+|(?<=：))(?![\s/~]|[A-Z]:\\|https?:)")
 _LABEL = re.compile(r"^[ \t#*]*([^\W\d_]+(?: [^\W\d_]+){1,2})[ \t*]*$", re.MULTILINE)
 _OUTPUT = re.compile(r"^\s*(?:[-=]{3}|[>$+|│⎿⏺●❯{}\[]|at |\S+:\d+)|\t|\S {3,}\S")
-_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)\s+|(?<=[。！？])|\n")
-_BULLET = re.compile(r"^\s*(?:[-*•]|\d+[.)])\s+")
 _ONE_OFF = re.compile(r"\b[0-9a-f]{7,}\b|\d{2,}|\w_\w|[a-z][A-Z]\w|\w\.[a-z]{1,4}\b|[{}<>|=]", re.ASCII)
 
 
@@ -48,19 +47,6 @@ def own_lines(text: str) -> str:
 
 def is_prose(text: str) -> bool:
     return not any(map(_OUTPUT.search, text.splitlines()[:3]))
-
-
-@lru_cache(maxsize=1 << 14)
-def sentences(text: str) -> tuple[str, ...]:
-    parts = (_BULLET.sub("", part).strip().removesuffix(" .") for part in _SENTENCE_END.split(text))
-    return tuple(part for part in parts if len(part) > 2)
-
-
-@lru_cache(maxsize=1 << 14)
-def as_order(sentence: str) -> str:
-    """`ok, can you run the tests?` orders `run the tests`."""
-    order = COURTESY.sub("", sentence.strip()).rstrip(" .!?,。！？")
-    return re.sub(r"(?i),? (?:please|for me|thanks|again|now)$", "", order) or sentence
 
 
 @lru_cache(maxsize=1 << 14)

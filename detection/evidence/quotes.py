@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from detection.evidence.corpus import Episode
-from detection.evidence.messages import as_order, one_off_details, sentences, without_details
-from detection.evidence.words import words_of
+from detection.evidence.messages import one_off_details, without_details
 from detection.patterns import Quote
+from ingest.text.sentences import as_order, sentences
+from ingest.text.terms import words_of
 
 MAX_QUOTE = 160
 _SAMPLE = 200

@@ -3,11 +3,12 @@
 import re
 from enum import Enum, auto
 from functools import lru_cache
-from typing import NamedTuple
 
-from detection.evidence.words import words_of
+from detection.safety.commands import effects
 from ingest.steps import Step
 from ingest.steps.programs import TOOLCHAINS, is_look
+from ingest.steps.purposes import Purpose, purpose_of
+from ingest.text.terms import words_of
 
 BUILT = "<binary>"  # A program that the session has just compiled, under whatever name.
 
@@ -22,62 +23,8 @@ class Sort(Enum):
     OTHER = auto()
 
 
-class Role(NamedTuple):
-    slug: str  # For names.
-    phrase: str  # For sentences.
-    check: bool = False  # It says whether the work is sound.
+Role = Purpose
 
-
-def _task(words: str) -> str:
-    return rf"(?:^|[ :/._-])(?:{words})(?:$|[ :._-])"
-
-
-_ROLES = [
-    (re.compile(pattern, re.IGNORECASE), Role(*role))
-    for pattern, *role in (
-        ("^git add", "stage", "stage the changed files"),
-        ("^git commit --amend", "amend", "fold the change into the commit that it belongs to"),
-        ("^git commit", "commit", "commit"),
-        ("^git push --delete", "delete-branch", "delete the remote branch"),
-        ("^git push", "push", "push"),
-        ("^git pull", "pull", "pull the latest changes"),
-        ("^git fetch", "fetch", "fetch from the remote"),
-        ("^git rebase", "rebase", "rebase"),
-        ("^git merge", "merge", "merge"),
-        ("^git tag", "tag", "tag"),
-        ("^git (?:checkout -b|switch -c)", "branch", "create a branch"),
-        ("^git (?:checkout|switch)", "switch", "switch branches"),
-        ("^git branch -d", "delete-branch", "delete the local branch"),
-        (r"^git diff \.\.", "diff", "read the branch's diff"),
-        (r"^git log \.\.", "log", "list the branch's commits"),
-        ("^git (?:diff|show)", "diff", "read the changes"),
-        ("^git log", "log", "read the recent commits"),
-        ("^git status", "status", "see what has changed"),
-        ("^(?:gh pr|glab mr) create", "open-pr", "open a pull request"),
-        ("^(?:gh pr|glab mr) merge", "merge-pr", "merge the pull request"),
-        ("^(?:gh pr|glab mr) diff", "read-pr", "read the pull request's diff"),
-        ("^(?:gh pr|glab mr) (?:view|list)", "view-pr", "look up the pull request"),
-        ("^gh pr checks", "check-ci", "look at the pull request's checks"),
-        ("^(?:gh run|glab ci)", "check-ci", "read the CI run"),
-        ("^(?:gh pr|gh issue) comment", "comment", "post a comment"),
-        ("^gh release create", "release", "publish the release"),
-        ("^gh ", "", ""),
-        ("^(?:gh|glab) issue (?:view|list)", "read-issue", "read the issue"),
-        ("^(?:gh|glab) issue create", "open-issue", "open an issue"),
-        ("^git ", "", ""),
-        (_task("fmt|format|prettier|black|gofmt|rustfmt|spotlessApply"), "format", "format", True),
-        (_task(r"\w*lint\w*|clippy|ruff|rubocop|vet|flake8|credo|biome|phpstan"), "lint", "lint", True),
-        (_task("type-?check|tsc|mypy|pyright"), "typecheck", "check the types", True),
-        (_task("tests?|specs?|pytest|jest|vitest|rspec|phpunit|ctest|e2e|tox"), "test", "run the tests", True),
-        (_task("build|compile|assemble|cmake") + "|^make$", "build", "build", True),
-        (_task("check|verify|validate|ci|pre-?commit"), "check", "run the checks", True),
-        (_task("install"), "install", "install"),
-        (_task("migrate|makemigrations"), "migrate", "migrate"),
-        (_task("gen|generate|codegen"), "generate", "regenerate"),
-        (_task("deploy"), "deploy", "deploy"),
-        (_task("release|publish"), "release", "release"),
-    )
-]
 _CHORES = re.compile(
     r"(?:rm|cp|mv|mkdir|rmdir|touch|chmod|ln|kill|pkill|killall|pgrep|lsof|jobs|mktemp|open|curl|wget|ssh|scp|tar|unzip"
     r"|Remove-Item|New-Item|Copy-Item|Move-Item|Set-Content|git (?:config|init|stash.*|restore|rm|mv))$"
@@ -91,6 +38,8 @@ _PROJECT_TASK = re.compile(
 _ADDS_A_PACKAGE = re.compile(r"(?:npm|pnpm|yarn|bun|uv|poetry|pip3?|cargo|go|bundle) (?:add|install|get|remove)")
 _HISTORY_EDITS = ("git commit --amend", "git rebase", "git cherry-pick", "git tag", "git worktree add")
 _RANGE = re.compile(r"\w\.\.\.?(?:\w|\s|$)")
+_RESOURCE = re.compile(r"/([a-z_-]+)(?=[\s\"'?]|/\d+(?:\s|$)|$)")
+_POSTS = " -X POST"
 _VARIANTS = {
     "git checkout": {"-b": "-b", "-B": "-b"},
     "git switch": {"-c": "-c"},
@@ -104,7 +53,9 @@ _VARIANTS = {
 @lru_cache(maxsize=8192)
 def role_of(name: str) -> Role:
     if name.startswith(("gh api ", "glab api ")):
-        subject = name.rpartition(" ")[2]
+        subject = name.removesuffix(_POSTS).rpartition(" ")[2]
+        if name.endswith(_POSTS):
+            return Role(f"post-{subject}", "post the change" if subject == "graphql" else f"post the {subject}")
         return Role(f"fetch-{subject}", "query the API" if subject == "graphql" else f"fetch the {subject}")
     if name.startswith(BUILT):
         return Role(f"try-{name.partition(' ')[2]}".rstrip("-"), "try the change with it")
@@ -112,7 +63,7 @@ def role_of(name: str) -> Role:
         return Role("build", "build a scratch binary")
     if not is_command(name) or name.startswith("mcp__"):
         return Role("", "")
-    return next((role for pattern, role in _ROLES if pattern.search(name)), Role("", ""))
+    return purpose_of(name)
 
 
 @lru_cache(maxsize=8192)
@@ -169,8 +120,10 @@ def job_name(step: Step) -> str:
         return f"{name} {flag}".strip()
     if name in ("git diff", "git log") and _RANGE.search(step.text):
         return f"{name} .."
-    if name == "gh api" and " graphql" in step.text:
-        return "gh api graphql"
-    if name in ("gh api", "glab api") and (found := re.findall(r"/([a-z_-]+)(?=[\s\"'?]|/\d+(?:\s|$)|$)", step.text)):
-        return f"{name} {found[0]}"
-    return name
+    return _api_call(name, step.text) if name in ("gh api", "glab api") else name
+
+
+def _api_call(name: str, text: str) -> str:
+    """By the last word of its address, and whether it writes."""
+    found = ["graphql"] if " graphql" in text else _RESOURCE.findall(text.partition(" -f ")[0])
+    return f"{name} {found[-1]}{_POSTS * ('posts' in effects(text))}" if found else name

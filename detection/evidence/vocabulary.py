@@ -1,91 +1,29 @@
-"""Everyday words. They sharpen the reading of the languages listed; any other is read by statistics alone."""
+"""These are in `ingest.text.lexicon`."""
 
-import re
-
-
-def word_set(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-FUNCTION_WORDS = word_set("""
-    a about above actually after again against ah all already also am an and another any anything are aren't as at
-    back be because been before being below best better bit both but by can can't cannot could couldn't did didn't do
-    does doesn't doing don't done dont down each either else etc even ever every everything few first for from get
-    give go going good great had has have haven't having he hello help here hey hi hmm how i i'd i'll i'm i've if in
-    instead into is isn't it it's its just keep kind know last let let's lets like made make many may maybe me mean
-    might mine more most much must my need needs never next no nope not nothing now of off oh ok okay on once one
-    ones only or other our out over own please pls pretty probably quick quite rather really right same see seem
-    seems shall she should shouldn't since so some something sorry still such sure take than thank thanks that that's
-    the their them then there there's these they thing things think this those though through thus to too try two
-    under until up us use used using very via want was wasn't way we we'll we're we've well were what what's when
-    where whether which while who why will with without won't would wouldn't yeah yep yes yet you you're you've your
-    always ahead continue proceed fine cool nice perfect current currently
-    al con de del el en es esta este esto favor la las lo los para pero por puedes que se si sí su un una y ya
-    au aux avec ce ces cette dans des du est et il je le les merci ne nous oui pas peux plaît pour qui sur tu une vous
-    aber auch auf bitte das dem den der die du ein eine einen für ich im ist ja kannst mal mit nein nicht noch und
-    von wir zu com da em isso na não os pode sim um uma che di gli per puoi het een van
-    а в да для и из как на не нет но по пожалуйста с то что это
-    はい いいえ 確認 お願 願 下 今 的 了 请 帮我 一下 这个 我们 可以 好的 继续 네 해줘 주세
-""")
-
-# The jobs that a request opens with. One of these first makes a name read as an order.
-VERBS = word_set("""
-    add address analyse analyze apply audit benchmark build bump check clean close commit compare configure convert
-    create cut debug delete deploy describe document draft evaluate execute explain export extract fetch find fix format
-    generate handle implement import improve include inspect install investigate lint list look merge migrate move
-    open optimise optimize plan prepare profile publish pull push read rebase rebuild refactor regenerate release
-    remove rename reply reproduce resolve restart revert review rewrite run ship show simplify split squash start
-    summarise summarize sync tag test translate triage update upgrade validate verify work write
-""")
-
-# Verbs that open any kind of task.
-GENERAL_VERBS = word_set(
-    "add check create execute find fix handle implement include look open remove run show start update work"
+from ingest.text.lexicon import (
+    BY_PRODUCTS,
+    COURTESY,
+    FAILURE,
+    FUNCTION_WORDS,
+    GENERAL_VERBS,
+    IN_ENGLISH,
+    INSTRUCTION,
+    PERSONAL,
+    REMARK,
+    VERBS,
+    word_set,
 )
 
-# What goes with a change in any project, as opposed to what one project is about.
-BY_PRODUCTS = word_set("""
-    test spec coverage doc docs documentation docstring readme changelog comment lint linter format typecheck
-    translation migration screenshot snapshot example schema version
-    prueba teste documentación documentação тест тесты документация документацию
-""")
-
-# Developers mix these with the English words, and a skill's name has to be in Latin letters.
-_IN_ENGLISH = """
-    add 追加 添加 추가; branch ブランチ 分支; build ビルド 构建 빌드;
-    check チェック 检查; comment コメント 指摘 评论 注释 주석; commit コミット 提交 커밋 коммит;
-    conflict コンフリクト 競合 冲突; create 作成 创建 생성; delete 削除 删除 삭제;
-    deploy デプロイ 部署 배포 деплой; docs ドキュメント 文档 문서; error エラー 错误 에러;
-    fail 失敗 失败 실패; fix 修正 修复 수정; format フォーマット;
-    handle 対応; implement 実装 实现 구현; investigate 調査;
-    issue イシュー 이슈; lint リント; merge マージ 合并 머지;
-    migration マイグレーション 迁移; plan 計画 プラン; pr プルリク プルリクエスト;
-    push プッシュ 推送 푸시; rebase リベース; refactor リファクタ リファクタリング 重构;
-    release リリース 发布 релиз; review レビュー 审查 리뷰 ревью; run 実行 运行 실행;
-    tag タグ; test テスト 测试 테스트; translate 翻訳 翻译 번역;
-    update 更新 업데이트; version バージョン 版本 버전;
-"""
-IN_ENGLISH = {word: group.split()[0] for group in _IN_ENGLISH.split(";") for word in group.split()[1:]}
-
-COURTESY = re.compile(
-    r"(?i)^(?:(?:ok(?:ay)?|no(?=,)|again(?=[,:])|yes|yeah|great|good|nice|perfect|thanks|hmm+|ah|and|but|so|now|then|also|please|just|maybe"
-    r"|(?:can|could|would|will|should|shall) (?:you|we)|let'?s|i(?:'d| would) like(?: you)? to|i (?:want|need) you to"
-    r"|go ahead and|por favor|puedes|bitte|kannst du|peux-tu|пожалуйста)\b[\s,.!:-]*)+"
-)
-
-INSTRUCTION = re.compile(
-    r"(?i)\b(?:always|never|must|should(?: not|n't)|(?<!i )(?<!we )(?<!they )(?:do not|don'?t)|make sure|ensure"
-    r"|remember|avoid|instead of|rather than|prefer|stop \w+ing|only use|no need|from now on|every time"
-    r"|siempre|nunca|toujours|jamais|immer|niemals|sempre|всегда|никогда|не надо|не нужно)\b"
-    r"|必ず|常に|ないで|禁止|ではなく|じゃなく|すること|しないこと|ようにして|不要|必须|总是|务必|항상|반드시|하지 ?마"
-)
-
-FAILURE = re.compile(
-    r"(?i)\b(?:fail|error|exception|traceback|panic|broke|red\b|crash|falla|falha|échou|fehl|ошибк|падает)|失敗|エラー|落ち|失败|报错|실패"
-)
-
-REMARK = re.compile(
-    r"(?i)feedback|finding|review|comment|remark|suggestion|\bnit\b|指摘|レビュー|コメント|评论|审查|리뷰|замечани"
-)
-
-PERSONAL = re.compile(r"(?i)\b(?:i|i'm|i'd|me|my|we|our|us|you|your|please|let'?s)\b|\?")
+__all__ = [
+    "BY_PRODUCTS",
+    "COURTESY",
+    "FAILURE",
+    "FUNCTION_WORDS",
+    "GENERAL_VERBS",
+    "INSTRUCTION",
+    "IN_ENGLISH",
+    "PERSONAL",
+    "REMARK",
+    "VERBS",
+    "word_set",
+]

@@ -7,9 +7,9 @@ from detection.evidence.actions import usual_checks
 from detection.evidence.corpus import Corpus, Episode, count_units
 from detection.evidence.messages import is_prose
 from detection.evidence.quotes import typical_quotes
-from detection.evidence.vocabulary import PERSONAL, REMARK
-from detection.evidence.words import words_of
 from detection.patterns import Action, Kind, Pattern
+from ingest.text.lexicon import PERSONAL, REMARK
+from ingest.text.terms import words_of
 from ingest.vocabulary import Tool
 
 _SHORTEST = 180

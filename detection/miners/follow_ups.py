@@ -6,11 +6,11 @@ from collections.abc import Iterator
 
 from detection.evidence.corpus import Corpus, Episode, count_units
 from detection.evidence.cues import Cue, index_cues, surprise
-from detection.evidence.messages import as_order
 from detection.evidence.quotes import telling_sentence, typical_quotes
-from detection.evidence.vocabulary import FAILURE
-from detection.evidence.words import BY_PRODUCT_TERMS, VERB_TERMS, term_of, words_of
 from detection.patterns import Kind, Pattern, Rule
+from ingest.text.lexicon import FAILURE
+from ingest.text.sentences import as_order
+from ingest.text.terms import BY_PRODUCT_TERMS, VERB_TERMS, term_of, words_of
 
 _SHORT = 12  # Terms. A longer message is a new task.
 _SURPRISE = 6

@@ -7,9 +7,9 @@ from detection.evidence.actions import action_of, usual_checks
 from detection.evidence.corpus import Corpus, Episode, count_units
 from detection.evidence.quotes import telling_sentence, typical_quotes
 from detection.evidence.roles import role_of
-from detection.evidence.vocabulary import FAILURE
-from detection.evidence.words import term_of, words_of
 from detection.patterns import Action, Kind, Pattern, Rule
+from ingest.text.lexicon import FAILURE
+from ingest.text.terms import term_of, words_of
 
 _SHORT = 8  # Terms. A longer message is about something else.
 _HABITUAL = 0.4  # The share of changes after which the agent runs a check that it needs no reminder of.

@@ -8,11 +8,12 @@ from statistics import fmean
 from detection.evidence.actions import action_specificity, actions_of, support
 from detection.evidence.corpus import TEST_EDIT, Corpus, Episode, count_units, why_one_occasion
 from detection.evidence.grouping import Group, find_groups, stands_out
-from detection.evidence.messages import argument_kind, sentences, without_details
+from detection.evidence.messages import argument_kind, without_details
 from detection.evidence.quotes import telling_sentence, term_shares, typical_quotes
 from detection.evidence.roles import is_command, role_of, step_specificity
-from detection.evidence.words import VERB_TERMS, words_of
 from detection.patterns import Action, Kind, Pattern, Quote, Rule
+from ingest.text.sentences import sentences
+from ingest.text.terms import VERB_TERMS, words_of
 from ingest.vocabulary import MessageKind, Tool
 
 _MOST_ACTIONS = 12

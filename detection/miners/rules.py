@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from detection.evidence.clustering import cluster
 from detection.evidence.corpus import Corpus, count_units, why_one_occasion
-from detection.evidence.messages import as_order, one_off_details, sentences
+from detection.evidence.messages import one_off_details
 from detection.evidence.quotes import Said, term_shares, typical_quotes
-from detection.evidence.vocabulary import INSTRUCTION
-from detection.evidence.words import words_of
 from detection.patterns import Kind, Pattern, Rule
+from ingest.text.lexicon import INSTRUCTION
+from ingest.text.sentences import as_order, sentences
+from ingest.text.terms import words_of
 from ingest.vocabulary import MessageKind
 
 _ALIKE = 0.5

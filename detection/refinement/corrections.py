@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from detection.evidence.vocabulary import VERBS as JOBS
 from detection.refinement.instructions import as_sentence, best_instruction
 from detection.refinement.lessons import Lesson, LessonKind, gather, safe_text
 from detection.refinement.occasions import Occasion
@@ -23,6 +22,7 @@ from detection.refinement.statements import (
 from detection.refinement.swaps import Swap, contested, seen_swap
 from detection.safety import code_span, quotation
 from ingest.installed import Installed
+from ingest.text.lexicon import VERBS as JOBS
 
 _LONGEST_QUOTE = 100
 _NUMBER = re.compile(r"\b\d+(?:\.\d+)*\b")

@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from detection.refinement import lexicon
 from detection.refinement.statements import terms_of, words_of
 from detection.safety import quotation
+from ingest.text import lexicon
 
 _SENTENCES = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n+|\s[-–—]{1,2}\s")
 _LEAD_IN = re.compile(
@@ -33,7 +33,7 @@ _REWRITES = [
         (r"(?:,? (?:please|pls|again|here|thanks|this time|for me|now|as well|too|(?:as|like) I said))+$", ""),
     )
 ]
-_OPENERS = lexicon.VERBS | {"do", "always", "never", "only", "no"}
+_OPENERS = lexicon.ORDERS | {"do", "always", "never", "only", "no"}
 _NORM = re.compile(r"\b(?:should|shouldn't|must|always|never|needs? to|ha(?:s|ve) to|belongs?|go(?:es)? in)\b", re.I)
 _POINTS = re.compile(r"\b(?:this|that|these|those|it|them|there|I|me|my|you|your)\b", re.IGNORECASE)
 _ONE_OFF = re.compile(

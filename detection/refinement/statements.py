@@ -5,17 +5,17 @@ import unicodedata
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from detection.refinement import lexicon
 from detection.refinement.swaps import Swap, contested, said_swap
+from ingest.text import lexicon
+from ingest.text.terms import stem
+from ingest.text.terms import words_of as telling_words
+from ingest.text.tokens import is_unspaced, split_words
 
-LENGTH = "~length"
+LENGTH = "_length"
 
-_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
-_LETTER = rf"[^\W{_UNSPACED}]"
-_WORD = re.compile(rf"[{_UNSPACED}]+|~length|(?<!\w)--?{_LETTER}[\w-]*|{_LETTER}+(?:[.'/:@+-]{_LETTER}+)*")
 _CLAUSES = re.compile(r"[.!?;:,]+(?:\s+|$)|[\n。！？、，()]|\s[-–—]+\s|\sbut\s|\sand\s(?=(?:don't|never|not|always)\b)")
 _CODE_LIKE = re.compile(r"^-|\w[./:_@]\w")
-_SUFFIX = re.compile(r"(?<=\w{3})(?:ing|ed|es|(?<!s)s|e)$")
+_TENSE = re.compile(r"(?<=\w{3})(?:ed|e)$")
 _PLAINER = [
     (re.compile(pattern), plainer)
     for pattern, plainer in (
@@ -55,7 +55,7 @@ class Statement:
 
 
 def words_of(text: str) -> list[str]:
-    return _WORD.findall(text.lower().replace("’", "'"))
+    return split_words(text.lower(), code=True)
 
 
 def terms_of(text: str) -> set[str]:
@@ -77,7 +77,7 @@ def read(text: str) -> Statement:
 
 def _read_clause(words: list[str], statement: Statement) -> None:
     """Each term takes the sign that the words before it have left: wanted, rejected or merely mentioned."""
-    sign, placed = int(bool(words) and words[0] in lexicon.VERBS), False
+    sign, placed = int(bool(words) and words[0] in lexicon.ORDERS), False
     signed: list[tuple[str, int]] = []
     for word in words:
         # "Never push without testing" and "you pushed without testing" both want the tests.
@@ -103,14 +103,14 @@ def _read_clause(words: list[str], statement: Statement) -> None:
 
 
 def _terms(word: str) -> list[str]:
-    if "\u3040" <= word[0] <= "\u9fff":
-        return [pair for pair in map(str.__add__, word, word[1:]) if not re.search("[\u3040-\u309f]", pair)]
+    if is_unspaced(word):
+        return list(telling_words(word))
     if _CODE_LIKE.search(word) or word == LENGTH:
         return [word]
     parts = (lexicon.SYNONYMS.get(part, part) for part in word.removesuffix("'s").split("-"))
-    # Six letters are stem enough for any inflected language.
+    # Here "you pushed" and "never push" are about one thing.
     return [
-        re.sub(r"(\D)\1$", r"\1", _SUFFIX.sub("", part))[:6]
+        re.sub(r"(\D)\1$", r"\1", stem(_TENSE.sub("", part)))
         for part in parts
         if len(part) > 1 and part not in lexicon.FILLER and word not in lexicon.FILLER
     ]

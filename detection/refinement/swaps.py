@@ -3,7 +3,7 @@
 import re
 from difflib import SequenceMatcher
 
-from detection.refinement import lexicon
+from ingest.text import lexicon
 
 Swap = tuple[str, str]  # What is wrong, and what is right.
 

@@ -4,20 +4,10 @@ import re
 from functools import lru_cache
 
 from ingest.steps.programs import is_look
+from ingest.steps.purposes import purpose_of
 from ingest.timeline import CallData
 from ingest.vocabulary import Tool
 
-_TESTING = (
-    "test tests pytest unittest tox nox jest vitest mocha ava cypress playwright rspec spec phpunit pest ctest nextest "
-    "gotestsum bats e2e pester"
-)
-_CHECKING = (
-    "build check lint typecheck verify validate ci compile make cmake ninja tsc mypy pyright ruff flake8 eslint biome "
-    "vet clippy rubocop credo gcc clang javac mvn mvnw gradle gradlew xcodebuild msbuild"
-)
-_TEST_WORDS = frozenset(_TESTING.split())
-_CHECK_WORDS = _TEST_WORDS.union(_CHECKING.split())
-_WORD = re.compile(r"[a-z0-9]+")
 _TEST_FILE = re.compile(r"(?:^|[/._-])(?:tests?|specs?|e2e)[/._-]|[a-z](?:Tests?|Spec)\.\w+$")
 
 
@@ -64,5 +54,5 @@ def _role(call: CallData) -> int:
 def _step_role(step: str) -> int:
     if is_look(step):
         return _LOOK
-    words = set(_WORD.findall(step.lower()))
-    return _TEST_RUN if words & _TEST_WORDS else _CHECK if words & _CHECK_WORDS else _WORK
+    purpose = purpose_of(step)
+    return _TEST_RUN if purpose.slug == "test" else _CHECK if purpose.check else _WORK

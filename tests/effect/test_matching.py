@@ -4,10 +4,10 @@ from detection.effect.aims import Aim
 from detection.effect.matching import learn_matcher
 from detection.effect.measuring import measure, turns_of
 from detection.effect.phrasing import learn_phrasing
-from detection.evidence.words import words_of
 from ingest.history import load_sessions
 from ingest.models import Session
 from ingest.pipeline import ingest
+from ingest.text.terms import words_of
 from tests.transcripts import Transcript
 
 ASKS = [words_of(text) for text in ("publish the release notes", "release notes please", "draft the release notes")]

@@ -7,11 +7,11 @@ from detection.asking.checks.quotations import GAP, Said, is_faithful, tokens_of
 from detection.asking.grounds import Cited, Grounds
 from detection.asking.history import History
 from detection.asking.reply import Item, Refusal, shown
-from detection.evidence.messages import sentences
-from detection.evidence.words import words_of
 from detection.patterns import Quote
 from detection.usefulness import counted
-from ingest.analysis.messages.phrases import phrase_cues
+from ingest.text.cues import phrase_cues
+from ingest.text.sentences import sentences
+from ingest.text.terms import words_of
 from ingest.timeline import TurnData
 from ingest.vocabulary import MessageKind, Tool
 

@@ -6,21 +6,20 @@ from difflib import SequenceMatcher, get_close_matches
 from functools import cached_property
 
 from detection.asking.history import History
-from detection.evidence.words import term_of
 from detection.patterns import Quote
-from ingest.search import UNSPACED
+from ingest.text.terms import term_of
+from ingest.text.tokens import units
 from ingest.timeline import TurnData
 
-_TOKEN = re.compile(rf"(?i)\bdo not\b|[{UNSPACED}]|[^\W_{UNSPACED}]+(?:['’][a-z]+)?")
 GAP = re.compile(r"\[…\]|…|\.{3}|⏎")
 _SENTENCE_END = re.compile(r"[.!?](?=\s)|[。！？\n]")
-_NEGATION = re.compile("no|not|never|dont|doesnt|shouldnt|cant|without|nicht|nie|pas|jamais|nunca|não|не|不|别|別")
+_NEGATION = re.compile("no|not|never|doesnt|shouldnt|cant|without|nicht|nie|pas|jamais|nunca|não|не|不|别|別")
 _ALIKE = 0.75
 _SLACK = 2  # Words on either side of a quotation that are read with it, lest it leave off a "never".
 
 
 def tokens_of(text: str) -> list[str]:
-    return list(map(_plain, _TOKEN.findall(text)))
+    return [_plain(word[0]) for word in units(text)]
 
 
 def is_negated(text: str) -> bool:
@@ -35,7 +34,7 @@ def is_faithful(quotation: str, typed: str) -> bool:
 
 
 def _plain(token: str) -> str:
-    return re.sub("['’]", "", token.casefold().replace("do not", "dont"))
+    return re.sub("['’]", "", token.casefold()).replace("dont", "not")
 
 
 class Said:
@@ -69,7 +68,7 @@ class Said:
 
 
 def _locate(wanted: list[str], text: str) -> tuple[int, int] | None:
-    words = list(_TOKEN.finditer(text))
+    words = list(units(text))
     typed = [_plain(word[0]) for word in words]
     anchor = SequenceMatcher(None, wanted, typed, autojunk=False).find_longest_match()
     start = max(0, anchor.b - anchor.a - _SLACK)

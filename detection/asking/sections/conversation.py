@@ -8,9 +8,9 @@ from detection.asking.tokens import count_tokens
 from detection.usefulness import counted
 from ingest import clock
 from ingest.analysis.checks import went_wrong
-from ingest.analysis.messages.phrases import phrase_cues
 from ingest.pasting import Passage, passages
 from ingest.steps.programs import is_look
+from ingest.text.cues import phrase_cues
 from ingest.timeline import SessionData, TurnData
 from ingest.vocabulary import Arrival, EventKind, MessageKind, Outcome, Tool
 

@@ -5,8 +5,8 @@ from collections import defaultdict
 
 from detection.asking.history import History
 from detection.asking.sections.section import Section, best_of
-from detection.evidence.messages import sentences
-from detection.evidence.words import words_of
+from ingest.text.sentences import sentences
+from ingest.text.terms import words_of
 from ingest.timeline import TurnData
 
 _CLAUSE_END = re.compile(r"[，；;]")

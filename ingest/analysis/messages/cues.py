@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from ingest.analysis.messages.exchanges import Exchange
-from ingest.analysis.messages.phrases import phrase_cues
 from ingest.analysis.messages.replacements import rewritten
 from ingest.pasting import without_marked
+from ingest.text.cues import phrase_cues
 from ingest.timeline import TurnData
 from ingest.vocabulary import Arrival, Outcome, Tool
 
