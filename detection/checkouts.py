@@ -5,8 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 
 from detection.evidence.paths import folder_of, in_project
+from ingest.repositories import slashed
 from ingest.text.lexicon import word_set
 
+_KEPT_APART = re.compile(r"/(?:worktrees|workspaces)/([^/]+)/[^/]")
 _CONVENTIONAL = word_set("""
     src lib app apps packages pkg cmd internal main index mod init test tests spec config settings utils helpers
     types components ui button pages page layout globals styles public static assets api route routes router models
@@ -40,3 +42,12 @@ def _is_telling(path: str) -> bool:
     """Any two projects may have a `src/app/page.tsx` or a `.github/workflows/ci.yml`."""
     words = re.findall(r"[^\W_]+", path.rpartition(".")[0].lower())
     return in_project(path) and "/" in path and not path.startswith(".") and not _CONVENTIONAL.issuperset(words)
+
+
+def worktrees_by_name(paths: Mapping[int, str]) -> dict[int, int]:
+    """Some tools keep worktrees apart, as `…/worktrees/REPOSITORY/BRANCH`. Each goes to the project of that name."""
+    homes = {id: found[1] for id, path in paths.items() if (found := _KEPT_APART.search(slashed(path)))}
+    named = defaultdict(list)
+    for id in paths.keys() - homes.keys():
+        named[slashed(paths[id]).rpartition("/")[2]].append(id)
+    return {id: named[name][0] for id, name in homes.items() if len(named[name]) == 1}

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from detection.evidence.actions import action_specificity
 from detection.evidence.corpus import Corpus, Episode, count_units
 from detection.evidence.paths import file_name
-from detection.patterns import Kind, Known, Overlap, Pattern
+from detection.patterns import Kind, Known, Overlap, Pattern, Recovery
 from detection.safety import BUNDLED
 from ingest.text.sentences import sentences
 from ingest.text.terms import words_of
@@ -15,6 +15,7 @@ from ingest.text.terms import words_of
 _COVERED = 0.8
 _OVERLAPS = 0.4
 _RECENT = 5  # Sessions whose skill listing says what is installed now.
+_RECENT_TURNS = 200
 _STEPS = (Kind.ROUTINE, Kind.COMMAND)
 
 
@@ -28,7 +29,8 @@ class Text(NamedTuple):
 def mark_covered(patterns: Sequence[Pattern], corpus: Corpus, known: Sequence[Known], threshold: int) -> None:
     texts = [_text(each) for each in known]
     listings = [session.offered_skills for session in corpus.sessions if session.offered_skills][-_RECENT:]
-    names = {each.name for each in known if each.name}.union(*listings) - BUNDLED
+    used = [episode.turn.skills for episode in corpus.episodes[-_RECENT_TURNS:]]
+    names = {each.name for each in known if each.name}.union(*listings, *used) - BUNDLED
     terms = {name: _name_terms(name) for name in sorted(names)}
     episodes = {(episode.session.id, episode.turn.uuid): episode for episode in corpus.episodes}
     for pattern in patterns:
@@ -55,6 +57,8 @@ def _name_terms(name: str) -> set[str]:
 def _overlaps(pattern: Pattern, texts: list[Text]) -> Iterator[Overlap]:
     literals = _literals(pattern)
     rules = {rule.text: set(words_of(rule.text)) for rule in pattern.rules if rule.text}
+    if "tool" in pattern.features:  # A tool's name is no word.
+        literals, rules = {text: text.lower().removeprefix("use ").removesuffix(" tool") for text in rules}, {}
     asked = set(words_of(" ".join(pattern.words[:3])))
     if not rules and pattern.kind == Kind.RULE and not literals:
         rules = {" ".join(pattern.words): asked}
@@ -86,9 +90,21 @@ def _literals(pattern: Pattern) -> dict[str, str]:
     for recovery in pattern.recoveries:
         fixes = [*recovery.commands, recovery.added, recovery.instead]
         found |= {fix: fix.partition("<")[0].strip() for fix in fixes if fix}
-        found[recovery.error] = recovery.failing.split()[0] if recovery.instead and recovery.failing else recovery.step
+        found[recovery.error or recovery.step] = _trap(recovery)
     found |= {path: file_name(path).rpartition("*")[2] for group in pattern.file_groups for path in group.paths}
     return {shown: needle.lower() for shown, needle in found.items()}
+
+
+def _trap(recovery: Recovery) -> str:
+    """That a file names the working command does not warn of the other. This would show that it does."""
+    kind, _, value = recovery.change.partition(" ")
+    if kind == "parameter":
+        return "sandbox" if "Sandbox" in value else "background"
+    if recovery.instead and recovery.failing not in ("", recovery.instead):
+        words = recovery.failing.split()
+        first = next((at for at, word in enumerate(words) if word not in recovery.instead.split()), 0)
+        return words[0] if not first else recovery.failing
+    return recovery.step
 
 
 def _needle(name: str, command: str) -> str:
@@ -97,9 +113,11 @@ def _needle(name: str, command: str) -> str:
 
 
 def _by_content(pattern: Pattern) -> str:
-    if not pattern.overlaps:
+    # A rule is for the sessions in which no skill loads.
+    loaded = [each for each in pattern.overlaps if not each.name] if pattern.kind == Kind.RULE else pattern.overlaps
+    if not loaded:
         return ""
-    best = pattern.overlaps[0]
+    best = loaded[0]
     holder = f"The installed {best.name}" if best.name else file_name(best.path.replace("\\", "/"))
     if best.share >= _COVERED:
         return f"{holder} already says this."
@@ -113,7 +131,7 @@ def _by_name(pattern: Pattern, names: dict[str, set[str]]) -> str:
         return ""
     own = [_name_terms(pattern.name), set(words_of(" ".join(pattern.words)))]
     for name, terms in names.items():
-        if terms and terms in own:
+        if (terms and terms in own) or (len(terms) > 1 and terms < own[1] and not own[1].isdisjoint(("run", "skill"))):
             return f"The installed {name} has the name of this job."
     return ""
 
@@ -135,7 +153,12 @@ def _by_use(pattern: Pattern, episodes: list[Episode], corpus: Corpus, threshold
 
     `silent` are the skills whose text is at hand and says nothing of the pattern.
     """
-    if pattern.kind == Kind.RECOVERY or not episodes or any(group.created for group in pattern.file_groups):
+    if (
+        pattern.kind == Kind.RECOVERY
+        or "chain" in pattern.features
+        or not episodes
+        or any(group.created for group in pattern.file_groups)
+    ):
         return ""
     step = max(pattern.actions, key=action_specificity).name if pattern.kind in _STEPS and pattern.actions else ""
     skills = [_directing_skill(episode, step, corpus) for episode in episodes]

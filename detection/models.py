@@ -121,7 +121,8 @@ class StoredPattern(models.Model):
     """A row of the Patterns page. Like the tables below, it is rebuilt from the observations."""
 
     class Status(models.TextChoices):
-        CANDIDATE = "candidate"
+        CANDIDATE = "candidate", "Ready"
+        HELD = "held", "Held back"
         BELOW = "below", "Below the threshold"
         MERGED = "merged", "Part of another"
         FILTERED = "filtered", "Filtered out"

@@ -5,18 +5,18 @@ from collections.abc import Callable
 from pathlib import PurePosixPath
 
 from detection.evidence.actions import action_specificity
-from detection.evidence.roles import BUILT, role_of
+from detection.evidence.roles import role_of
 from detection.patterns import Action, Kind, Pattern
 from detection.safety import BUNDLED, slug
 from ingest.repositories import slashed
-from ingest.text.lexicon import FAILURE, VERBS
-from ingest.text.sentences import as_order
-from ingest.text.terms import words_of
+from ingest.text.lexicon import BAN, IN_ENGLISH, VERBS
+from ingest.text.sentences import as_order, first_word, is_order
+from ingest.text.terms import term_of, words_of
+from ingest.text.tokens import split_words
 
 _WORDS = 4
 _LONGEST = 6
 _MILESTONES = ("commit", "pull", "delete-branch", "open-pr", "test")
-_VAGUE_VERBS = ("look", "execute")
 
 
 def give_name(pattern: Pattern) -> None:
@@ -33,7 +33,7 @@ def give_name(pattern: Pattern) -> None:
         Kind.APPROACH: lambda each: each.key,
     }
     words = list(dict.fromkeys((slug(pattern.name) or slug(namers[pattern.kind](pattern))).split("-")))
-    pattern.name = "-".join(words[:_LONGEST]) or ("run-request" if pattern.home == "skill" else "follow-instruction")
+    pattern.name = "-".join(words[:_LONGEST]) or ("run-request" if pattern.home == "skill" else "standing-instruction")
     if pattern.name in BUNDLED:
         pattern.name += "-changes"
     pattern.title = title_of(pattern.name)
@@ -46,7 +46,7 @@ def title_of(name: str) -> str:
 
 def _spoken(pattern: Pattern) -> list[str]:
     """The words that the messages share, as the most typical one orders them, with its verb."""
-    orders = [as_order(quote.text) for quote in pattern.quotes] or [""]
+    orders = pattern.triggers or [as_order(quote.text) for quote in pattern.quotes] or [""]
     order = next((order for order in orders if order.lower().partition(" ")[0] in VERBS), orders[0])
     shared = words_of(" ".join(pattern.words[:6]))
     words = [
@@ -72,31 +72,32 @@ def _request(pattern: Pattern) -> str:
     words = _spoken(pattern)
     usual = [action for action in pattern.actions if not action.optional]
     doing = [action for action in usual if not role_of(action.name).check] or usual
-    verb = next((word for word in words if word in VERBS), "")
+    orders = {first_word(order) for quote in pattern.quotes if is_order(order := as_order(quote.text))}
+    verb = next((word for word in words if word in VERBS or word in orders), "")
     objects = [word for word in words if word != verb]
-    if any(role_of(action.name).slug == "check-ci" for action in doing[:3]) and any(
-        FAILURE.search(quote.text) for quote in pattern.quotes
-    ):
-        return "fix ci failure"
     if verb and not objects:
         step = _step_words(doing, 1)
-        return verb if verb in step else f"{step} {verb}" if step == "amend" else f"{verb} and {step}"
+        return (
+            verb
+            if verb in step
+            else f"{step} {verb}"
+            if step == "amend"
+            else f"{verb} and {step}".removesuffix(" and ")
+        )
     if verb:
-        after = [word for word in words[words.index(verb) + 1 :] if word not in _VAGUE_VERBS and word != "address"]
+        after = words[words.index(verb) + 1 :]
         before = words[: words.index(verb)] if words[-1] == verb else []  # Japanese and German end with the verb.
-        return " ".join(["address" if verb in _VAGUE_VERBS else verb, *before, *after])
+        return " ".join([verb, *before, *after])
     steps = _step_words(doing, 1 if words else 3)
     if not words or not steps:
         return steps or " ".join(words)
-    return f"{steps} when {words[0]}" if words[0].endswith("ed") else " ".join(["address", *words[:3]])
+    return f"{' '.join(words[1:]) or steps} when {words[0]}" if words[0].endswith("ed") else " ".join(words)
 
 
 def _routine(pattern: Pattern) -> str:
     usual = [action for action in pattern.actions if not action.optional]
     if all(action.name.startswith("mcp__") for action in usual):
         return f"{_task(usual[0].name)} with {usual[0].name.split('__')[1]}"
-    if any(action.name.startswith(BUILT) for action in usual):
-        return "try scratch binary"
     words = _step_words(usual, 3).split(" ")
     if len(words) == 1:
         tasks = [slug(_task(action.name)) for action in usual[:2]]
@@ -137,37 +138,39 @@ def _task(name: str) -> str:
 
 
 def _rule(pattern: Pattern) -> str:
-    rule = pattern.rules[0]
-    if rule.command:
-        return f"run {_task(pattern.actions[0].name)} before finishing"
-    words = " ".join(word for word in pattern.words[:_WORDS] if slug(word))
-    if rule.follow_up:
-        return words and (words if words.startswith("check ") else f"{words} unasked")
+    """The first words of its text that say something, with the one that makes it a ban."""
+    text = " ".join(rule.text for rule in pattern.rules)
     if contrast := re.search(
-        r"(?i)^(?:use|prefer) ([\w-]+),? (?:never|not|instead of|rather than|over) ([\w-]+)", rule.text
+        r"(?i)^(?:use|prefer) ([\w-]+),? (?:never|not|instead of|rather than|over) ([\w-]+)", text
     ):
         return f"use {contrast[1]} not {contrast[2]}"
-    negative = re.match(r"(?i)(?:\w+ ){0,6}?(?:never|not|no|don'?t|avoid|stop)\b", rule.text)
-    return words and f"{'avoid' if negative else 'always'} {words}"
+    kept = ("use", "never", "always")
+    words = [word for word in split_words(text.lower()) if word.isascii() and (term_of(word) or word in kept)]
+    words = words or [IN_ENGLISH[word] for word in sorted(filter(text.__contains__, IN_ENGLISH), key=text.index)]
+    return " ".join(["never"] * (bool(BAN.search(text)) and words[:1] != ["never"] and bool(words)) + words[:_WORDS])
 
 
 def _recovery(pattern: Pattern) -> str:
     recovery = pattern.recoveries[0]
-    if recovery.change.startswith("avoid"):
-        return f"{recovery.change} {recovery.step}"
+    kind, _, value = recovery.change.partition(" ")
+    if kind in ("avoid", "restore"):
+        return f"{'no' if kind == 'avoid' else kind} {PurePosixPath(recovery.step).name}"
     if not recovery.instead:
-        place = re.search(r"^rm .*?([\w-]+)/(?:<\w+>)?$", "".join(recovery.commands))
-        subject = "".join(re.findall(r"[\w-]+", recovery.added)[-1:])
-        return f"remove stale {place[1]}" if place else f"fix {_task(recovery.step)} {subject} failure"
-    if recovery.change == "quote":
-        return f"quote {recovery.step} arguments"
-    program, changed = recovery.instead.split()[0], recovery.change.split()
-    added, dropped = ([word[1:] for word in changed if word[0] == sign] for sign in "+-")
-    if not recovery.failing.startswith(f"{program} ") and added:
-        return f"use {program} not {recovery.failing.split()[0]}"
-    if added or dropped:
-        return f"run {program} {'with' if added else 'without'} {(added or dropped)[0]}"
-    return f"run {program} in {changed[-1]}"
+        first = " ".join(split_words("".join(recovery.commands) or recovery.added)[:3])
+        return f"{first} before {_task(recovery.step)}" if recovery.commands else first
+    if kind == "step":
+        return f"use {re.sub(r'@[a-z0-9.]+', '', value)}"
+    task = " ".join(recovery.step.split()[:2])
+    ways = {"quote": "quoted", "folder": f"from {slug(value) or 'root'}", "tool": f"with {value}"}
+    if recovery.wrong:
+        return f"use {kind[1:]}"
+    if kind == "parameter":
+        return f"{recovery.step.split()[0]} {'outside sandbox' if 'Sandbox' in value else value}"
+    program = recovery.instead.split()[0]
+    if kind not in ways and "=" not in program and not recovery.failing.startswith(f"{program} "):
+        right, wrong = PurePosixPath(program).name, recovery.failing.partition(" ")[0]
+        return f"use {program}" if right == wrong else f"use {right} not {wrong}"
+    return f"{task} {ways.get(kind) or ('with ' if kind[0] == '+' else 'without ') + kind[1:].partition('=')[0]}"
 
 
 def _file_group(pattern: Pattern) -> str:

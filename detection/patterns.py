@@ -64,6 +64,8 @@ class Action(Struct, omit_defaults=True):
     folder: str = ""  # Where it runs, if not at the project's root.
     files: list[str] = []  # What an edit or a read usually touches.
     optional: bool = False
+    title: str = ""  # What the agent usually said that the command was for.
+    arguments: str = ""  # Those that a skill is usually given.
 
 
 class Recovery(Struct, omit_defaults=True):
@@ -76,9 +78,16 @@ class Recovery(Struct, omit_defaults=True):
     also: list[str] = []  # Other steps that fail in the same way.
     failing: str = ""  # The usual command that failed.
     instead: str = ""  # The command that worked in its place,
-    change: str = ""  # and how it differs: `-word +word`, `folder NAME`, `tool NAME` or `avoid FORM`.
+    change: str = (
+        ""  # and how it differs: `-word`, `+word`, `step`, `folder`, `tool` or `parameter` with a name, `quote`,
+    )
+    # `avoid` or `restore`.
     commands: list[str] = []  # What was run before trying again.
     added: str = ""  # What was written into the code before trying again.
+    wrong: list[str] = []  # The words that were tried where only one works.
+    cause: str = ""  # In the agent's words.
+    always: bool = False  # The failing form hardly ever works.
+    silent: bool = False  # It exits 0.
 
 
 class Rule(Struct, omit_defaults=True):
@@ -90,6 +99,11 @@ class Rule(Struct, omit_defaults=True):
     variants: list[str] = []
     command: str = ""  # What the agent then runs.
     files: list[str] = []  # What the agent then changes.
+    commands: list[str] = []  # What it usually runs, of the commands that the words name.
+    unasked: bool = False  # The words are an order, which the rule makes a default.
+    condition: str = ""  # When it applies, as words that can open a sentence.
+    before_editing: bool = False  # The agent then leaves the files alone.
+    position: int = 0  # Among the clauses of its message.
 
 
 class FileGroup(Struct, omit_defaults=True):
@@ -142,6 +156,7 @@ class Pattern(Struct, omit_defaults=True):
     since: int = 0  # and those of them that began after it was last seen.
 
     quotes: list[Quote] = []  # Most typical first.
+    triggers: list[str] = []  # Wordings of the request that came up in several sessions.
     words: list[str] = []  # What the requests share, most telling first.
     pasted: bool = False  # The request comes with text pasted from elsewhere.
     argument: str = ""  # What kind of value the request takes, if it takes one: `url`, `path`, `number`.
@@ -153,8 +168,10 @@ class Pattern(Struct, omit_defaults=True):
     context: Context = field(default_factory=Context)
 
     specificity: float = 0  # From 0 to 1: how little of it an agent could guess.
+    features: dict[str, float] = {}  # What its miner found out, by the names in `detection.selection`.
     overlaps: list[Overlap] = []
     left_out: str = ""  # Why it is no candidate, in a sentence. Empty for a candidate.
+    held: bool = False  # It repeats, and was left out only because it is not ready to accept.
     merged_into: str = ""  # The key of the pattern that holds it.
 
     # These depend on the date, and are set by ranking.

@@ -17,6 +17,7 @@ from ingest.text.terms import words_of
 _ONE_PROJECT = 0.8  # With this share of the sessions in one project, the pattern is that project's.
 _PORTABLE = (Kind.REQUEST, Kind.ROUTINE, Kind.RULE, Kind.RECOVERY, Kind.COMMAND, Kind.TOOL)
 _REPOSITORY = re.compile(r"\brepos/[^/\s]+/[^/\s]+")
+_ANY_REPOSITORY = "repos/{owner}/{repo}"
 _PLACE = re.compile(r"""(?<![^\s"'=`])(?!repos/|origin/|\./\.\.\.|<)[^\s"'=`]*\w[/\\][^\s"'`]*""")
 _FILE = re.compile(r"(?<![\w/.<-])[\w-]+\.(?!\d)[a-z]{1,4}\b(?![\w./(:])")
 
@@ -33,6 +34,7 @@ def with_user_level(patterns: list[Pattern], threshold: int) -> list[Pattern]:
         ):
             alike[_job(pattern)].append(pattern)
     shared = [members for members in alike.values() if len({each.project_id for each in members}) > 1]
+    shared = list(filter(_holds_everywhere, shared))
     general: list[Pattern] = []
     absorbed: dict[int, Pattern] = {}
     for members in sorted(shared, key=lambda members: -sum(map(worth, members))):
@@ -49,6 +51,20 @@ def with_user_level(patterns: list[Pattern], threshold: int) -> list[Pattern]:
             rest = (each for each in members if not any(each is kept for kept in own))
             absorbed |= {id(each): replace(each, merged_into=combined.key, left_out=note) for each in rest}
     return [*(absorbed.get(id(pattern), pattern) for pattern in patterns), *general]
+
+
+def _holds_everywhere(members: list[Pattern]) -> bool:
+    """Whether each project ran the same commands, and they stay whole once the projects' names and paths are gone."""
+    general = [_commands(for_user(each)) for each in members]
+    own = [[_REPOSITORY.sub(_ANY_REPOSITORY, command) for command in _commands(each)] for each in members]
+    worded = len(members[0].rules) == 1 and members[0].kind == Kind.RULE  # Its wordings differ, and say the same.
+    return general == own and all(each[worded:] == general[0][worded:] for each in general)
+
+
+def _commands(pattern: Pattern) -> list[str]:
+    steps = [f"{each.folder} {each.command}" for each in pattern.actions if each.command and not each.optional]
+    fixes = [text for each in pattern.recoveries for text in (each.failing, each.instead, *each.commands)]
+    return [*steps, *fixes, *(text for rule in pattern.rules for text in (rule.text, rule.condition, *rule.commands))]
 
 
 def _job(pattern: Pattern) -> tuple[object, ...]:
@@ -116,10 +132,19 @@ def for_user(pattern: Pattern, projects: Iterable[str] = ()) -> Pattern:
         pattern,
         scope="user",
         quotes=[],
+        triggers=[],
         words=[word for word in pattern.words if general(word) == word],
         actions=_general_actions(pattern.actions, general),
         rules=[
-            replace(rule, text=general(rule.text), command=general(rule.command), variants=[], files=[])
+            replace(
+                rule,
+                text=general(rule.text),
+                command=general(rule.command),
+                commands=list(map(general, rule.commands)),
+                condition=rule.condition * (general(rule.condition) == rule.condition and "/" not in rule.condition),
+                variants=[],
+                files=[],
+            )
             for rule in pattern.rules
             if not rule.files
         ],
@@ -131,6 +156,8 @@ def for_user(pattern: Pattern, projects: Iterable[str] = ()) -> Pattern:
                 failing=general(each.failing),
                 instead=general(each.instead),
                 change=general(each.change),
+                wrong=list(map(general, each.wrong)),
+                cause="",
                 commands=[general(command) for command in each.commands],
             )
             for each in pattern.recoveries
@@ -154,7 +181,10 @@ def _general_actions(actions: list[Action], general: Callable[[str], str]) -> li
     for action in actions:
         name = action.name.partition(" ")[0] if action.files and not action.command else general(action.name)
         command = re.sub(r"(?:<(?:file|path)> )+(?=<files>)", "", general(action.command))
-        found.setdefault(command or name, replace(action, name=name, command=command, folder="", files=[]))
+        found.setdefault(
+            command or name,
+            replace(action, name=name, command=command, title=general(action.title), folder="", files=[]),
+        )
     return list(found.values())
 
 
@@ -162,7 +192,7 @@ def _generaliser(names: list[str]) -> Callable[[str], str]:
     project = re.compile(rf"(?<![\w<])(?:{'|'.join(map(re.escape, names)) or '(?!)'})(?![\w>])", re.IGNORECASE)
 
     def general(text: str) -> str:
-        text = _PLACE.sub("<path>", _REPOSITORY.sub("repos/{owner}/{repo}", text))
+        text = _PLACE.sub("<path>", _REPOSITORY.sub(_ANY_REPOSITORY, text))
         return project.sub("<project>", _FILE.sub("<file>", re.sub(r"<path>/\S+", "<path>", text)))
 
     return general

@@ -3,7 +3,11 @@
 import math
 from collections.abc import Collection, Sequence
 
+from detection.decisions import users_taste
 from detection.models import Proposal
+from detection.selection.features import extent
+from detection.selection.scale import chance
+from detection.usefulness import currency
 from ingest import clock
 from ingest.models import Session
 
@@ -25,7 +29,10 @@ def save_evidence(proposal: Proposal) -> None:
     Proposal.objects.filter(id=proposal.id, state__in=OPEN).update(**{name: getattr(proposal, name) for name in names})
 
 
-def set_evidence(proposal: Proposal, session_ids: Collection[str], times: Sequence[int], now: int) -> None:
+def set_evidence(
+    proposal: Proposal, session_ids: Collection[str], times: Sequence[int], now: int, *features: str
+) -> None:
+    """`features` are those of `detection.selection` that it has, apart from its kind and its extent."""
     proposal.session_ids = sorted(session_ids)
     proposal.occurrences = Session.objects.filter(id__in=session_ids).values("family").distinct().count()
     proposal.days = len(set(map(clock.local_date, times)))
@@ -34,4 +41,6 @@ def set_evidence(proposal: Proposal, session_ids: Collection[str], times: Sequen
     recency = min(1, max(0.5, 1 - 0.05 * (now - proposal.last_seen) / clock.DAY))
     # The formula of candidates, with full marks for the length and the success that do not apply here.
     proposal.confidence = round(0.4 * occurrence + 0.45 + 0.15 * recency, 3)
-    proposal.usefulness = proposal.confidence
+    known = dict.fromkeys((proposal.kind, *features), 1.0) | extent(proposal.occurrences, proposal.days)
+    shift = users_taste().get(proposal.kind, 0)
+    proposal.usefulness = round(chance(known, shift) * currency(proposal.last_seen, now), 4)

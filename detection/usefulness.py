@@ -1,34 +1,27 @@
-"""How much a pattern is worth to its owner: specific to them, spread over days, costly when missed, current."""
-
-from math import log
+"""How much a pattern is worth to its owner today, and why."""
 
 from detection.patterns import Kind, Pattern
+from detection.selection.features import WEIGHED, features_of
+from detection.selection.scale import READY, chance, strongest
 from ingest.clock import DAY
 
-WORTH_SHOWING = 0.29
-
-# A request saves typing and explaining. The other kinds save a retry or a reminder.
-_WEIGHTS = {Kind.REQUEST: 1.15, Kind.ROUTINE: 1.0, Kind.RECOVERY: 0.9}
-_OTHER_WEIGHT = 0.85
+WORTH_SHOWING = READY
 _HALF_LIFE_DAYS = 45
 
 
-def worth(pattern: Pattern) -> float:
-    """Usefulness apart from the date."""
-    sessions = pattern.sessions
-    evidence = min(1.1, 0.25 + 0.25 * log(1 + sessions))
-    spread = min(1, 0.55 + 0.15 * pattern.days)
-    cost = 1 + 0.2 * min(1, (failed_calls(pattern) + corrections(pattern)) / sessions)
-    return _WEIGHTS.get(pattern.kind, _OTHER_WEIGHT) * pattern.specificity * evidence * spread * cost
+def worth(pattern: Pattern, shift: float = 0) -> float:
+    """Usefulness apart from the date. `shift` is the user's own taste for its sort."""
+    return chance(features_of(pattern), shift)
 
 
-def usefulness(pattern: Pattern, now: int) -> float:
+def usefulness(pattern: Pattern, now: int, shift: float = 0) -> float:
     """A habit fades with the calendar, and with the sessions that have since done without it."""
-    age = max(0, now - pattern.last_seen) / DAY
-    current: float = (0.7 + 0.3 * 0.5 ** (age / _HALF_LIFE_DAYS)) * (
-        1 - 0.2 * min(1, pattern.since / max(pattern.out_of, 1))
-    )
-    return round(worth(pattern) * current, 4)
+    unused = min(1, pattern.since / max(pattern.out_of, 1))
+    return round(worth(pattern, shift) * currency(pattern.last_seen, now) * (1 - 0.2 * unused), 4)
+
+
+def currency(last_seen: int, now: int) -> float:
+    return float(0.7 + 0.3 * 0.5 ** (max(0, now - last_seen) / DAY / _HALF_LIFE_DAYS))
 
 
 def failed_calls(pattern: Pattern) -> int:
@@ -44,10 +37,8 @@ def reason(pattern: Pattern, now: int) -> str:
     parts = [f"{verb} in {counted(pattern.sessions, 'session')} on {counted(pattern.days, 'day')}"]
     if pattern.scope == "user":
         parts[0] += f" in {len(pattern.project_ids)} projects"
-    if pattern.specificity >= 0.7:
-        parts.append("an agent could not guess it")
-    elif pattern.specificity < 0.4:
-        parts.append("an agent would mostly do this anyway")
+    telling = [name for name in strongest(features_of(pattern)) if WEIGHED[name] and name not in ("sessions", "days")]
+    parts += [WEIGHED[name] for name in telling[:2]]
     costs = [(failed_calls(pattern), "failed call"), (corrections(pattern), "correction")]
     if paid := [counted(count, noun) for count, noun in costs if count]:
         parts.append(f"it has cost {' and '.join(paid)}")

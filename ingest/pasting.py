@@ -15,6 +15,8 @@ _MACHINE_LINE = re.compile(
     r"|npm (?:ERR|WARN|error)|\S+@\S+: |(?:ERROR|WARN|INFO|DEBUG|FAIL(?:ED)?)\b)|\S\t|\S {3,}\S"
 )
 _SPOKEN = re.compile(r"(?i)[?？]\s*$|\b(?:always|never|from now on|remember)\b")
+# A program breaks its closing advice in mid-sentence, and a person does not.
+_WRAPPED = re.compile(r"[A-Z].{38,78}[a-z,]\r?\n[a-z].*\.\s*$")
 _HEADING = re.compile(r"#{1,4} \S|\*\*[^*\n]+\*\*:?$")
 _DOCUMENT = 1200  # Characters from which a text with headings was written elsewhere.
 
@@ -56,17 +58,18 @@ def _lines(text: str) -> Iterator[Passage]:
     lines = text.splitlines(keepends=True)
     headings = [index for index, line in enumerate(lines) if _HEADING.match(line)]
     document = range(headings[0], _end_of_document(lines, headings[-1])) if headings[1:] else range(0)
-    fenced = in_output = False
+    fenced = in_output = after_output = False
     for index, line in enumerate(lines):
         if not line.strip():
             yield Passage(line, fenced or in_output or (index in document and len(text) > _DOCUMENT))
-            in_output = False
+            after_output, in_output = in_output, False
             continue
         fence = bool(_FENCE.match(line)) and line.count("```") < 2
         quoted = line.lstrip().startswith(">")
         # A remark under a quotation, or a question or an instruction on the last line, is the user's again.
         spoken = index == len(lines) - 1 and not quoted and _SPOKEN.search(line)
-        in_output = not spoken and (in_output or bool(_MACHINE_LINE.search(line)))
+        wrapped = after_output and bool(_WRAPPED.match("".join(lines[index : index + 2])))
+        after_output, in_output = False, not spoken and (in_output or wrapped or bool(_MACHINE_LINE.search(line)))
         yield Passage(line, fenced or fence or in_output or (index in document and len(text) > _DOCUMENT))
         fenced, in_output = fenced != fence, in_output and not (quoted or fence or fenced)
 

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 
 import msgspec
+from django.db.models import QuerySet
 
+from detection.candidates.headlines import headline, particulars
 from detection.candidates.identity import pattern_id
 from detection.models import StoredPattern
 from detection.observations import checksum
-from detection.patterns import Kind, Pattern
+from detection.patterns import Pattern
 
 _BATCH = 500
 
@@ -29,6 +31,12 @@ def store_patterns(patterns: Sequence[Pattern], proposal_ids: dict[str, str], th
         StoredPattern.objects.filter(id__in=gone[start : start + _BATCH]).delete()
 
 
+def held_back() -> QuerySet[StoredPattern]:
+    """What repeats but is not ready, and has not been made a candidate. The likeliest come first."""
+    rows = StoredPattern.objects.filter(status=StoredPattern.Status.HELD, proposal=None)
+    return rows.exclude(project__excluded=True).order_by("-usefulness", "id")
+
+
 def decode_pattern(data: bytes | memoryview) -> Pattern:
     return msgspec.msgpack.decode(data, type=Pattern)
 
@@ -36,24 +44,19 @@ def decode_pattern(data: bytes | memoryview) -> Pattern:
 def status_of(pattern: Pattern, threshold: int) -> str:
     if not pattern.left_out:
         return StoredPattern.Status.CANDIDATE
+    if pattern.held:
+        return StoredPattern.Status.HELD
     if pattern.merged_into:
         return StoredPattern.Status.MERGED
     return StoredPattern.Status.BELOW if pattern.sessions < threshold else StoredPattern.Status.FILTERED
-
-
-def _sample(pattern: Pattern) -> str:
-    """The key of a request or a rule is made of word stems, which are no good to read."""
-    if pattern.kind not in (Kind.REQUEST, Kind.RULE):
-        return pattern.key
-    return f"“{pattern.quotes[0].text}”" if pattern.quotes else ", ".join(pattern.words)
 
 
 def _row(pattern: Pattern, threshold: int, **fields: object) -> StoredPattern:
     return StoredPattern(
         kind=pattern.kind,
         key=pattern.key,
-        title=pattern.title or pattern.key,
-        sample=_sample(pattern),
+        title=headline(pattern),
+        sample=particulars(pattern),
         project_id=(pattern.project_id or None) if pattern.scope == "project" else None,
         sessions=pattern.sessions,
         last_seen=pattern.last_seen,

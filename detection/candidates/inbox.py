@@ -52,6 +52,19 @@ def place(patterns: Sequence[Pattern], proposals: dict[str, Proposal], now: int)
     return placements
 
 
+def drop_decided(held: Sequence[Pattern], proposals: dict[str, Proposal]) -> None:
+    """What the user has decided on does not come back among what is held back."""
+    decided = {id: each for id, each in proposals.items() if each.state != Proposal.State.PENDING and each.fingerprints}
+    if decided:
+        _, alike = match(list(map(fingerprint, held)), {id: fingerprints_of(each) for id, each in decided.items()})
+        for position, (id, *_) in alike.items():
+            held[position].held, held[position].left_out = False, same_job_as(decided[id])
+
+
+def same_job_as(decided: Proposal) -> str:
+    return f"It is the same job as {decided.name}, which you {decided.state}."
+
+
 def load_candidates() -> dict[str, Proposal]:
     candidates = Proposal.objects.mined().filter(kind=Proposal.Kind.CANDIDATE)
     return candidates.defer("details", "draft").order_by("id").in_bulk()
@@ -83,7 +96,7 @@ def forms(placements: Sequence[Placement], observations: Observations) -> list[F
         if proposal.choices and not proposal.edited:
             chosen.append(Form(proposal.name, proposal.scope, proposal.home))
         else:
-            home = proposal.home if proposal.edited else pattern.home
+            home = proposal.home if proposal.edited or proposal.pinned else pattern.home
             chosen.append(Form(names.give(pattern, proposal.id), pattern.scope, home))
     return chosen
 

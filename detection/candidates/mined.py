@@ -7,11 +7,13 @@ from datetime import datetime, time
 import msgspec
 
 from detection.candidates.withholding import why_nothing_is_left
-from detection.checkouts import checkout_groups
+from detection.checkouts import checkout_groups, worktrees_by_name
+from detection.decisions import users_taste
 from detection.models import MinedProject
 from detection.observations import Observations, checksum, code_version
 from detection.patterns import Known, Pattern
 from detection.ranking import rank
+from detection.selection.outdated import mark_outdated
 from ingest import clock
 from ingest.installed import ItemKind, installed_for, read_instructions
 
@@ -30,12 +32,12 @@ class Mining:
 
 def mine(observations: Observations) -> Mining:
     """Nothing is written."""
-    groups, version = _groups(observations), code_version()
+    groups, version = project_groups(observations), code_version()
     period = observations.since, observations.until
     patterns: list[Pattern] = []
     signatures, fresh = [], []
     for done, group in enumerate(groups):
-        known = _known(observations, group)
+        known = known_to(observations, group)
         sessions = [observations.signatures[id] for id in group]
         signatures.append(signature := checksum(sessions, period, known, observations.config, version))
         if stored := MinedProject.objects.filter(signature=signature).first():
@@ -45,7 +47,9 @@ def mine(observations: Observations) -> Mining:
             mined = _mine_group(observations, group, known)
             fresh.append(MinedProject(signature, msgspec.msgpack.encode(mined)))
             patterns += mined
-    return Mining(rank(patterns, observations.config, _end_of_day(observations.now)), signatures, fresh)
+    mark_outdated(patterns)
+    ranked = rank(patterns, observations.config, _end_of_day(observations.now), users_taste())
+    return Mining(ranked, signatures, fresh)
 
 
 def _mine_group(observations: Observations, group: list[int], known: list[Known]) -> list[Pattern]:
@@ -62,14 +66,17 @@ def _end_of_day(now: int) -> int:
     return int(datetime.combine(clock.local_date(now), time.max).timestamp() * 1000)
 
 
-def _groups(observations: Observations) -> list[list[int]]:
+def project_groups(observations: Observations) -> list[list[int]]:
+    """The projects that are checkouts of one repository, and are mined together."""
     files: dict[int, set[str]] = defaultdict(set)
+    homes = worktrees_by_name({id: project.path for id, project in observations.projects.items()})
     for project, paths in observations.listed().values_list("project_id", "summary__topFiles"):
-        files[project].update(paths or ())
-    return checkout_groups({id: files[id] for id in observations.projects})
+        files[homes.get(project, project)].update(paths or ())
+    groups = checkout_groups({id: files[id] for id in observations.projects if id not in homes})
+    return [sorted([*group, *(id for id, home in homes.items() if home in group)]) for group in groups]
 
 
-def _known(observations: Observations, group: list[int]) -> list[Known]:
+def known_to(observations: Observations, group: list[int]) -> list[Known]:
     known = []
     for id in group:
         path = observations.projects[id].path

@@ -4,8 +4,10 @@ import re
 from dataclasses import dataclass
 
 from detection.patterns import Action, Kind, Pattern
-from detection.safety import clean, danger, effects
+from detection.safety import clean, code_span, danger, effects
 from detection.safety.markdown import split_frontmatter
+from detection.safety.text import inert
+from ingest.clock import local_date
 from ingest.installed.frontmatter import set_field
 from ingest.steps.programs import is_look
 
@@ -28,16 +30,18 @@ class Option:
     label: str
     explanation: str
     fields: dict[str, str]
-    line: str = ""  # What the body needs with it.
+    line: str = ""  # What the body needs with it,
+    closing: str = ""  # and what goes at its end.
 
 
 def offered_options(pattern: Pattern) -> list[Option]:
-    return [option for infer in (_grant, _argument, _fork) if (option := infer(pattern))]
+    return [option for infer in (_grant, _argument, _fork, _evidence) if (option := infer(pattern))]
 
 
 def with_option(text: str, option: Option) -> str:
     for key, value in option.fields.items():
         text = set_field(text, key, value)
+    text += option.closing
     frontmatter, body = split_frontmatter(text)
     if not option.line or "$ARGUMENTS" in body.replace("\\$", ""):
         return text
@@ -88,6 +92,18 @@ def _fork(pattern: Pattern) -> Option | None:
         "Run it in a read-only subagent",
         "Every step only reads. The subagent does not see your conversation, and only its answer enters it.",
         {"context": "fork", "agent": "Explore"},
+    )
+
+
+def _evidence(pattern: Pattern) -> Option:
+    from detection.drafting.descriptions import circumstances, occasion  # It loads Jinja2.
+
+    dates = " to ".join(dict.fromkeys(str(local_date(at)) for at in (pattern.first_seen, pattern.last_seen)))
+    files = f"Files: {', '.join(map(code_span, pattern.context.files[:3]))}." if pattern.context.files else ""
+    note = " ".join(filter(None, [f"{occasion(pattern)} ({dates}).", circumstances(pattern), files]))
+    explanation = "Its dates, sessions and files, for your teammates. The agent has no use for them."
+    return Option(
+        "evidence", "Add a note on its evidence", explanation, {}, closing=f"\n## Evidence\n\n{inert(note)}\n"
     )
 
 

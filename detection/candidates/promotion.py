@@ -17,9 +17,9 @@ from ingest.history import load_sessions
 from ingest.models import Session, Turn
 
 
-def promote_pattern(row: StoredPattern, now: int) -> Proposal:
-    """A second click gives the same proposal."""
-    proposal = row.proposal or _promote(decode_pattern(row.data), row.id, now)
+def promote_pattern(row: StoredPattern, now: int, home: str = "") -> Proposal:
+    """A second click gives the same proposal. `home` is "rule" or "skill", if it is not to be the pattern's own."""
+    proposal = row.proposal or _promote(decode_pattern(row.data), row.id, now, home=home)
     StoredPattern.objects.filter(id=row.id).update(proposal=proposal)
     return proposal
 
@@ -32,7 +32,7 @@ def promote_turn(uuid: str, now: int) -> Proposal:
         raise UserError("That turn is no longer stored.")
     [session] = load_sessions(Session.objects.filter(id=turn.session_id))
     pattern = rank([pattern_of_turn(session, uuid)], load_config(), now)[0]
-    if not (pattern.quotes or pattern.actions or pattern.rules):
+    if not (pattern.quotes or pattern.actions or pattern.rules or pattern.recoveries):
         raise UserError("That turn has neither words of yours nor steps to make a draft from.")
     return _promote(pattern, pattern_id(pattern), now)
 
@@ -44,7 +44,7 @@ def find_viewed(id_or_name: str, now: int) -> Proposal | None:
     return _promote(decode_pattern(found.data), found.id, now, found.name) if found else None
 
 
-def _promote(pattern: Pattern, id: str, now: int, name: str = "") -> Proposal:
+def _promote(pattern: Pattern, id: str, now: int, name: str = "", home: str = "") -> Proposal:
     if reason := why_nothing_is_left(pattern):
         raise UserError(reason)
     observations = Observations(load_config(), now)
@@ -52,7 +52,7 @@ def _promote(pattern: Pattern, id: str, now: int, name: str = "") -> Proposal:
     taken.update(
         Proposal.objects.filter(state__in=UNDECIDED, project=pattern.project_id).values_list("name", flat=True)
     )
-    form = Form(free_name(name or pattern.name, taken), pattern.scope, pattern.home)
+    form = Form(free_name(name or pattern.name, taken), pattern.scope, home or pattern.home)
     fields = evidence_fields(Placement(pattern, fingerprint(pattern), Proposal()), form, observations)
     defaults = {**fields, "kind": Proposal.Kind.CANDIDATE, "created_at": now, "pinned": True}
     return Proposal.objects.get_or_create(id=id, defaults=defaults)[0]

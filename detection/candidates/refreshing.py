@@ -2,7 +2,7 @@
 
 from detection.candidates.catalogue import store_patterns
 from detection.candidates.identity import pattern_id
-from detection.candidates.inbox import update_inbox
+from detection.candidates.inbox import drop_decided, load_candidates, same_job_as, update_inbox
 from detection.candidates.mined import Mining
 from detection.models import ViewedCandidate
 from detection.observations import Observations
@@ -14,7 +14,8 @@ def refresh_candidates(observations: Observations, mining: Mining) -> None:
     proposal_ids = {pattern_id(each.pattern): each.proposal.id for each in placements if each.is_heir}
     for each in placements:
         if not each.is_heir:
-            each.pattern.left_out = f"It is the same job as {each.proposal.name}, which you {each.proposal.state}."
+            each.pattern.left_out = same_job_as(each.proposal)
+    drop_decided([each for each in mining.patterns if each.held], load_candidates())
     store_patterns(mining.patterns, proposal_ids, observations.config.threshold)
     _drop_viewed_without_evidence(observations)
 

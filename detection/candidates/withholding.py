@@ -12,14 +12,14 @@ def withhold(pattern: Pattern) -> tuple[Pattern, list[tuple[str, str]]]:
     commands = [
         *(each.command for each in pattern.actions),
         *(command for _, fix in fixes for command in fix),
-        *(text for each in pattern.rules for text in (each.text, each.command)),
+        *(text for each in pattern.rules for text in (each.text, each.command, *each.commands)),
     ]
     reasons = {command: reason for command in commands if command and (reason := danger(command))}
     kept = replace(
         pattern,
         actions=[each for each in pattern.actions if each.command not in reasons],
         recoveries=[each for each, fix in fixes if reasons.keys().isdisjoint(fix)],
-        rules=[each for each in pattern.rules if reasons.keys().isdisjoint((each.text, each.command))],
+        rules=[each for each in pattern.rules if reasons.keys().isdisjoint((each.text, each.command, *each.commands))],
     )
     return kept, [(clean(command), reason) for command, reason in reasons.items()]
 

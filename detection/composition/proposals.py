@@ -76,8 +76,8 @@ def _store(earlier: Proposal | None, place: Place, group: Group, now: int) -> st
     proposal.summary = description_of(steps)
     proposal.draft = draft_agent(proposal.name, group, steps, [tool for tool, _ in work.tools])
     proposal.turn_uuids, proposal.fingerprints = work.turn_uuids, sorted(_pairs(group))
-    set_evidence(proposal, [id for sitting in group.sittings for id in sitting.session_ids], group.times, now)
-    proposal.usefulness *= 0.2 if missing else 0.6
+    session_ids = [id for sitting in group.sittings for id in sitting.session_ids]
+    set_evidence(proposal, session_ids, group.times, now, *["missing"] * bool(missing))
     absent = f" Not on this machine: {', '.join(missing)}." if missing else ""
     proposal.details = {
         "reason": f"Used together in {group.count} sessions over {group.span_days} days.{absent}",

@@ -12,10 +12,9 @@ from detection.drafting.environment import render
 from detection.drafting.phrases import listed
 from detection.evidence.roles import role_of
 from detection.naming import title_of
-from detection.patterns import Kind, Pattern
+from detection.patterns import Pattern
 from detection.safety import clean, quotation
 from detection.scope import for_user
-from ingest.clock import local_date
 from ingest.text.sentences import as_order
 from ingest.text.terms import words_of
 
@@ -42,7 +41,7 @@ def draft(
     pattern = replace(pattern, scope=scope or pattern.scope)
     name = name or pattern.name
     if not quotations:
-        pattern = replace(pattern, quotes=[], rules=[replace(rule, variants=[]) for rule in pattern.rules])
+        pattern = replace(pattern, quotes=[], triggers=[], rules=[replace(rule, variants=[]) for rule in pattern.rules])
     description = clean(descriptions.describe(pattern))
     if (home or pattern.home) == "rule":
         return Draft(name, description, "rule", render("rule.md.j2", lines=lessons.rule_lines(pattern)))
@@ -54,24 +53,24 @@ def _skill(pattern: Pattern, name: str, description: str, options: Mapping[str, 
     return render(
         "skill.md.j2",
         frontmatter=yaml.safe_dump(header, sort_keys=False, allow_unicode=True, width=10_000).rstrip(),
-        pattern=pattern,
         title=_title(pattern),
-        purpose=descriptions.occasion(pattern),
-        quotes=[quote.text for quote in pattern.quotes] if pattern.kind != Kind.RULE else [],
-        circumstances=descriptions.circumstances(pattern),
         steps=steps.numbered(pattern),
         ending=steps.ending(pattern),
-        failures=[(each, lessons.fix_of(each)) for each in pattern.recoveries],
-        file_groups=[lessons.file_group_line(group) for group in pattern.file_groups],
-        instructions=[lessons.instruction_line(rule, pattern) for rule in pattern.rules],
-        first_seen=local_date(pattern.first_seen),
-        last_seen=local_date(pattern.last_seen),
+        failures=[*map(lessons.recovery_line, pattern.recoveries), *map(lessons.file_group_line, pattern.file_groups)],
+        instructions=[lessons.instruction_line(rule, pattern) for rule in pattern.rules] or _bare_request(pattern),
+    )
+
+
+def _bare_request(pattern: Pattern) -> list[str]:
+    """For a pattern that the user makes a skill of, although nothing that followed it is worth a step."""
+    return (
+        [] if steps.written_steps(pattern) or pattern.recoveries or pattern.file_groups else lessons.rule_lines(pattern)
     )
 
 
 def _title(pattern: Pattern) -> str:
     """The user's own order, if it says no more and no less than the name."""
-    order = as_order(pattern.quotes[0].text) if pattern.quotes and pattern.kind == Kind.REQUEST else ""
+    order = as_order(pattern.triggers[0]) if pattern.triggers else ""
     if order.isascii() and words_of(order).keys() == words_of(pattern.name).keys() != set():
         return quotation(order[0].upper() + order[1:])
     slugs = [role_of(action.name).slug for action in pattern.actions]

@@ -4,17 +4,17 @@ import re
 
 from detection.drafting.lessons import rule_lines
 from detection.drafting.phrases import doing, listed, quoted, sentence, spans
+from detection.drafting.steps import written_steps
 from detection.evidence.roles import Sort, role_of, sort_of
 from detection.naming import prominence, title_of
 from detection.patterns import Action, Kind, Pattern
 from detection.usefulness import counted
 from ingest.analysis.intent import intent_of
 from ingest.text.lexicon import VERBS
-from ingest.text.sentences import as_order
+from ingest.text.sentences import is_order
 
 _AIM = 250
 _EVERYWHERE = 0.15  # A habit of more sessions than this is seen wherever the work happens to be.
-_SERIAL = re.compile(r"(?: (?:to|as))? (?:#\d+|v?\d+(?:\.\d+)+|\d{2,})$")  # It will be another one next time.
 _INTENTS = {
     "debug": "fixing a fault",
     "implement": "building a feature",
@@ -35,9 +35,7 @@ def describe(pattern: Pattern) -> str:
     if pattern.home == "rule":
         return _plain(rule_lines(pattern)[0])
     what = _plain(_what(pattern))
-    quotes = pattern.quotes if pattern.kind != Kind.APPROACH else []
-    wordings = dict.fromkeys(_SERIAL.sub("", as_order(quote.text)) for quote in quotes)
-    triggers = sorted(wordings, key=lambda trigger: len(trigger) > _AIM / 5)
+    triggers = pattern.triggers
     for count in range(len(triggers), 0, -1):
         description = f"{what} {_when_asked(pattern, triggers[:count])}"
         if len(description) <= _AIM or count == 1:
@@ -53,13 +51,14 @@ def _plain(text: str) -> str:
 
 
 def _what(pattern: Pattern) -> str:
-    usual = [action for action in pattern.actions if not action.optional]
+    usual = written_steps(pattern)
     sorts = {sort_of(action.name) for action in usual}
     if pattern.purpose:
         return sentence(pattern.purpose)
-    if len(pattern.rules) > 2:
-        outline = f": {listed(_phrases(usual, 3))}" if usual else ""
-        return sentence(f"follow the user's standing instructions{outline}")
+    if pattern.features.get("retyped") and pattern.rules:
+        return f"{title_of(pattern.name)}, following the user's standing instructions for it."
+    if pattern.features.get("chain"):
+        return f"Run the {listed(action.name.partition(' ')[2] for action in usual)} skills, in that order."
     if sorts == {Sort.MCP}:
         tools = [action.name.rpartition("__")[2] for action in usual[:5]]
         return sentence(f"call {listed(tools)} on the {usual[0].name.split('__')[1]} server, in that order")
@@ -68,8 +67,10 @@ def _what(pattern: Pattern) -> str:
         noun = "checks" if Sort.CHECK in sorts else "usual steps"
         owner = "this project's" if pattern.scope == "project" else "the"
         return sentence(f"run {owner} {noun} ({', '.join(action.name for action in usual[:6])}){recovering}")
-    steps, verb = listed(_phrases(usual, 4)), pattern.name.partition("-")[0]
-    named = pattern.kind == Kind.REQUEST and verb in VERBS and verb not in steps
+    phrases, verb = _phrases(usual, 4), pattern.name.partition("-")[0]
+    scripts = all(phrase.startswith("run ") for phrase in phrases)
+    steps = listed([*phrases[:1], *(each.removeprefix("run ") if scripts else each for each in phrases[1:])])
+    named = pattern.kind == Kind.REQUEST and (verb in VERBS or scripts) and verb not in steps
     return sentence(": ".join(filter(None, [title_of(pattern.name) if named or not steps else "", steps])))
 
 
@@ -81,25 +82,29 @@ def _phrases(actions: list[Action], limit: int) -> list[str]:
         phrase = (
             "run the checks"
             if checks > 1 and role_of(action.name).check
-            else doing(action) or f"run {action.name.rpartition(' run ')[2]}"
+            else _titled(action) or doing(action) or f"run {action.name.rpartition(' run ')[2]}"
         )
         weights[phrase] = prominence(action)
     kept = sorted(weights, key=lambda phrase: -weights[phrase])[:limit]
     return [phrase for phrase in weights if phrase in kept]
 
 
+def _titled(action: Action) -> str:
+    return action.title[:1].lower() + action.title[1:].rstrip(".")
+
+
 def _when_asked(pattern: Pattern, triggers: list[str]) -> str:
     if pattern.pasted:
         return f"Use when the user pastes text in, with words such as {quoted(triggers)}."
-    orders = all(
-        trigger.isascii() and trigger.lower().partition(" ")[0] in (*VERBS, "take", "have") for trigger in triggers
-    )
+    orders = all(map(is_order, triggers))
     return f"Use when {'asked to' if orders else 'the user says'} {quoted(triggers)}."
 
 
 def _when(pattern: Pattern) -> str:
     roles = [role_of(action.name) for action in pattern.actions if not action.optional]
-    if pattern.kind == Kind.REQUEST and pattern.name.partition("-")[0] in VERBS:
+    if pattern.features.get("chain"):
+        return "Use when asked for the whole sequence, not for one of its steps."
+    if pattern.kind == Kind.REQUEST and is_order(pattern.name.replace("-", " the ", 1)):
         title = title_of(pattern.name)
         return f"Use when asked to {title[0].lower()}{title[1:]}."
     if pattern.words:
@@ -117,7 +122,7 @@ def _when(pattern: Pattern) -> str:
 
 
 def occasion(pattern: Pattern) -> str:
-    """The opening of the body, up to the quotations that follow it."""
+    """The opening of the evidence note, which is an option at review."""
     sessions = counted(pattern.sessions, "session")
     if pattern.kind == Kind.APPROACH:
         return f"Work {_APPROACHES[pattern.key]}. Of {sessions} that did, {pattern.context.success_rate:.0%} went well"
@@ -127,7 +132,7 @@ def occasion(pattern: Pattern) -> str:
 
 
 def circumstances(pattern: Pattern) -> str:
-    """The agent never sees `metadata`, so intent, areas and approach are said in the body."""
+    """The intent, areas and approach, for the evidence note."""
     context = pattern.context
     implied = intent_of(" ".join(pattern.words)) == context.intent
     parts = [

@@ -7,14 +7,12 @@ from detection.evidence.corpus import TEST_EDIT
 from detection.evidence.roles import role_of
 from detection.patterns import Action
 from detection.safety import code_span, quotation
+from ingest.text.tokens import is_unspaced
 
 _PLAIN_STEPS = {
-    "edit": "make the changes",
+    "edit": "edit the code",
     TEST_EDIT: "add or update the tests",
     "read": "read the code concerned",
-    "verify": "check the finding against the code",
-    "mend": "fix it if it holds, or say why it does not",
-    "repair": "fix the cause, and run the check again until it passes",
     "search": "search for where it is used",
     "write": "write the new files",
     "write a test": "write a test that fails",
@@ -39,7 +37,7 @@ def sentence(text: str) -> str:
     """With a capital, unless it opens with a name that has to keep its spelling."""
     if re.match(r"[^\W\d_]+(?:'\w+)?[ ,]", text):
         text = text[0].upper() + text[1:]
-    return text if text.endswith((".", "?", "!", "。", "…")) else f"{text}."
+    return text if text.endswith((".", "?", "!", "。", "…")) else text + ("。" if is_unspaced(text[-1:]) else ".")
 
 
 def doing(action: Action) -> str:
@@ -51,6 +49,9 @@ def doing(action: Action) -> str:
     if action.files:
         verb = "create" if action.name.startswith("write") else action.name.partition(" ")[0]
         return f"{verb} {spans(action.files)}"
+    if action.name.startswith("skill "):
+        given = f" with {code_span(action.arguments)}" if action.arguments else ""
+        return f"run the {code_span(action.name.partition(' ')[2])} skill{given}"
     if action.name.startswith("delegate "):
         return f"hand the work to the {code_span(action.name.partition(' ')[2])} agent"
     return _PLAIN_STEPS.get(action.name) or f"call {code_span(action.name)}"

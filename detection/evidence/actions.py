@@ -9,8 +9,11 @@ from statistics import fmean
 from detection.evidence import paths
 from detection.evidence.commands import SAMPLE, usual_command, usual_folder
 from detection.evidence.corpus import Episode, count_units
+from detection.evidence.remarks import usual_title
 from detection.evidence.roles import Sort, role_of, sort_of, step_specificity
+from detection.evidence.runs import Run
 from detection.patterns import Action
+from ingest.steps.programs import is_look
 
 _SUMMARY = re.compile(r" --(?:stat|name-only|name-status)")  # A glance before the diff itself.
 _ORDERED = 500  # The latest turns say enough about order.
@@ -90,7 +93,14 @@ def action_of(episodes: Sequence[Episode], name: str, *, optional: bool = False)
         runs = whole
     action.command = usual_command((unit, run.text) for unit, run in runs if run.text)
     action.folder = usual_folder((unit, run.folder) for unit, run in runs)
+    alone = ((unit, run.call) for unit, run in runs if _is_alone(run))
+    action.title = usual_title([(unit, call.description) for unit, call in alone if call.description], action.sessions)
     return action
+
+
+def _is_alone(run: Run) -> bool:
+    """A description is of the whole call."""
+    return sum(not is_look(step.name) for step in run.call.steps) <= (not is_look(run.name))
 
 
 def _usual_files(episodes: Sequence[Episode], name: str) -> list[str]:
@@ -114,7 +124,7 @@ def action_specificity(action: Action) -> float:
     if action.name.startswith(("edit", "write ")):
         return (0.6 if action.name.startswith("write ") else 0.25) * bool(action.files)
     if not action.command:
-        return 0.5 if action.name.startswith("mcp__") else 0.2 * action.name.startswith("delegate ")
+        return 0.5 if action.name.startswith(("mcp__", "skill ")) else 0.2 * action.name.startswith("delegate ")
     fixed = [word for word in action.command.split()[len(action.name.split()) :] if "<" not in word]
     options = sum(word.startswith("-") and len(word) > 2 for word in fixed)
     base = step_specificity(action.name)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from fnmatch import fnmatchcase
 from functools import lru_cache
 from itertools import pairwise
 
@@ -16,20 +17,24 @@ _EACH = 4  # and so do the first few of its forms in each.
 Tokens = tuple[str, ...]
 
 
-def usual_command(runs: Iterable[tuple[str, str]]) -> str:
-    """`runs` are (unit, command). The result is one of them, so its words are known to go together."""
+def usual_command(runs: Iterable[tuple[str, str]], keep: str = "") -> str:
+    """`runs` are (unit, command). The result is one of them, so its words are known to go together.
+
+    The word `keep` never becomes a placeholder.
+    """
     by_unit: dict[str, dict[str, None]] = defaultdict(dict)
     for unit, text in runs:
         by_unit[unit][text] = None
-    return _usual(tuple(tuple(texts)[:_EACH] for texts in by_unit.values())[-SAMPLE:])
+    return _usual(tuple(tuple(texts)[:_EACH] for texts in by_unit.values())[-SAMPLE:], keep)
 
 
 @lru_cache(maxsize=2048)
-def _usual(sessions: tuple[tuple[str, ...], ...]) -> str:
+def _usual(sessions: tuple[tuple[str, ...], ...], keep: str) -> str:
     units = len(sessions)
     commands = [(unit, tokens_of(text)) for unit, texts in enumerate(sessions) for text in texts]
     support = _support((unit, form) for unit, tokens in commands for token in tokens for form in forms_of(token))
     stable = {form for form, count in support.items() if count >= max(min(units, 2 + (units > 3)), _USUAL * units)}
+    stable.add(keep)
     if any(flag in support for flag in (*_QUERY_FLAGS, "-q")):
         commands = _with_usual_queries(commands)
         stable |= {token for _, tokens in commands for flag, token in pairwise(tokens) if flag in _QUERY_FLAGS}
@@ -45,6 +50,12 @@ def _usual(sessions: tuple[tuple[str, ...], ...]) -> str:
         return words + whole[" ".join(template)] / units - 0.01 * repeats, " ".join(template)
 
     return max(map(typicality, set(templates.values())), default=(0, ""))[1]
+
+
+def fits(tokens: Tokens, command: str) -> bool:
+    """Whether a run has every word of a usual command, where a placeholder stands for anything."""
+    wanted = (re.sub(r"<[\w-]+>", "*", word.replace("[", "[[]")) for word in tokens_of(command))
+    return all(any(fnmatchcase(token, word) for token in tokens) for word in wanted)
 
 
 def _with_usual_queries(commands: list[tuple[int, Tokens]]) -> list[tuple[int, Tokens]]:

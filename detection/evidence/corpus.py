@@ -8,18 +8,20 @@ from functools import cached_property
 
 from detection.evidence import paths
 from detection.evidence.messages import Message, is_prose, own_lines, read_message
+from detection.evidence.pastes import with_whole_pastes
 from detection.evidence.roles import step_specificity
 from detection.evidence.runs import Run, RunReader
 from detection.patterns import Occurrence
 from ingest.analysis.checks import is_test_file
 from ingest.clock import DAY
-from ingest.pasting import without_marked
+from ingest.pasting import typed_text
 from ingest.text.sentences import sentences
 from ingest.text.terms import BY_PRODUCT_TERMS, VERB_TERMS, Words, slips, term_of, words_of
 from ingest.timeline import CallData, SessionData, TurnData
 from ingest.vocabulary import MessageKind, Tool
 
 _SKILL_FILE = re.compile(r"\.(?:claude|agents|github)[/\\]skills[/\\]([\w.-]+)[/\\]SKILL\.md")
+_PASTED = 40  # Characters. Fewer are a line that was misread.
 TEST_EDIT = "edit a test"
 
 
@@ -121,6 +123,11 @@ class Corpus:
         return terms - BY_PRODUCT_TERMS - VERB_TERMS - {""}
 
     @cached_property
+    def agents_words(self) -> list[set[str]]:
+        """The terms with which the agent ended each turn."""
+        return [set(words_of(episode.turn.reply)) for episode in self.episodes if episode.turn.reply]
+
+    @cached_property
     def editors(self) -> dict[str, set[str]]:
         """The units that changed each file."""
         index = defaultdict(set)
@@ -150,6 +157,7 @@ def why_one_occasion(episodes: list[Episode]) -> str:
 
 def build_corpus(sessions: list[SessionData], units: dict[str, str], floor: int) -> Corpus:
     sessions = sorted((each for each in sessions if each.id in units), key=lambda each: (each.started_at, each.id))
+    sessions = with_whole_pastes(sessions)
     episodes = [episode for session in sessions for episode in episodes_of(session, units[session.id])]
     episodes.sort(key=lambda episode: episode.turn.at)
     _restore_retyped(episodes)
@@ -166,7 +174,7 @@ def episodes_of(session: SessionData, unit: str) -> list[Episode]:
     reader = RunReader(session)
     episodes: list[Episode] = []
     for turn in session.turns:
-        if turn.automated or not (turn.calls or turn.text):
+        if turn.automated or not (turn.calls or turn.text or turn.skills):
             continue
         previous = episodes[-1] if episodes else None
         if previous and turn.text and turn.text == previous.turn.text and not previous.turn.calls:
@@ -180,19 +188,18 @@ def episodes_of(session: SessionData, unit: str) -> list[Episode]:
 
 
 def _message_of(turn: TurnData) -> Message:
-    if not turn.typed:
-        return Message("")
-    typed = without_marked(turn.text, turn.pasted) if turn.pasted else ""
-    return Message(read_message(typed).ask, pasted=True) if typed else read_message(turn.text)
+    typed = turn.own_words
+    message = read_message(typed)
+    return message._replace(pasted=message.pasted or (turn.typed and len(turn.text) - len(typed) > _PASTED))
 
 
 def _restore_retyped(episodes: list[Episode]) -> None:
-    """What follows a colon looks pasted, but if it is the same every time it is the request itself."""
-    parts = {each: sentences(own_lines(each.turn.text)) for each in episodes if each.message.pasted}
+    """Text that is pasted, or follows a colon, is the request itself if it is prose and the same every time."""
+    parts = {each: sentences(typed_text(each.turn.text)) for each in episodes if each.message.pasted}
     seen = Counter(part for _, part in {(each.unit, part) for each in parts for part in parts[each]})
     for episode, own in parts.items():
         if sum(seen[part] >= 3 for part in own) >= max(3, len(own) / 2) and is_prose(episode.turn.text):
-            episode.message = Message(own_lines(episode.turn.text))
+            episode.message = Message(own_lines(typed_text(episode.turn.text)))
             episode.words = words_of(episode.message.ask)
 
 

@@ -5,6 +5,7 @@ from functools import lru_cache
 from itertools import takewhile
 
 from detection.evidence.placeholders import tokens_of
+from ingest.excerpts import common_length, empty_run
 
 _ERROR = re.compile(
     r"error|fail|fatal|panic|exception|cannot|can't|could not|unable|not found|denied|no such|unknown|invalid"
@@ -22,14 +23,19 @@ _VARYING = (
 )
 _QUOTED = re.compile(r"""(?<!\w)['"`‘]([^'"`’]{1,400})(?:['"`’]|$)""")
 _OUTAGE = re.compile(
-    r"timed? ?out|econnreset|enotfound|could not resolve host|rate limit|network is|\b50[234]\b|temporar"
+    r"timed? ?out|econnreset|\benotfound|could not resolve host|rate limit|network is|\b50[234]\b|temporar"
 )
 _MISUSE = re.compile(
     r"(?i)not found|not recogni|unrecogni|unknown (?:command|option|flag|argument)|no module named|no such file|ENOENT"
-    r"|missing script|not set|denied|not permitted|could not (?:find|locate)|couldn't find|does not contain|no rule to"
-    r"|no matches|is required|requires|refused|見つかりません"
+    r"|missing script|no.script|not set|denied|not permitted|could not (?:find|locate)|couldn't find|does not contain"
+    r"|no rule to|no matches|is required|requires|refused|見つかりません|x509|unexpected argument|illegal option"
+    r"|does not exist|out of date|not running|already in use|not installed|cannot find (?:module|package)"
 )
 _LONGEST = 160
+_TELLING = 12
+_SHOWN = 110
+_WHERE = re.compile(r""" in ["']?\.["']?$|^\S+: line \d+: |^\(eval\):\d+: """)
+_PLACE = re.compile(r"(?<![\w.])[/~]\w|\.[a-z]\w*:\d")
 
 
 @lru_cache(maxsize=4096)
@@ -49,18 +55,30 @@ def _general_forms(line: str) -> list[str]:
     for general in dict.fromkeys([_QUOTED.sub(_keep_word, line), _QUOTED.sub("'<name>'", line)]):
         for pattern, placeholder in _VARYING:
             general = pattern.sub(placeholder, general)
-        if len(general) >= 12 and not _EMPTY.match(general):
+        if len(general) >= _TELLING and not _EMPTY.match(general):
             forms.append(general[:_LONGEST])
     return [] if forms and _OUTAGE.search(line.lower()) else forms
 
 
 def is_misuse(error: str) -> bool:
     """Whether the command could not do its work at all, as opposed to finding fault with the code."""
-    return bool(_MISUSE.search(error))
+    return bool(_MISUSE.search(error) or empty_run(error))
 
 
 def _keep_word(quoted: re.Match[str]) -> str:
     return quoted[0] if re.fullmatch(r"[\w-]+", quoted[1]) else "'<name>'"
+
+
+def usual_error(error: str, lines: list[str]) -> str:
+    """`error` is the lines' general form. Words that they all begin or end with read better, if they say enough."""
+    words = [_WHERE.sub("", line).split() for line in lines]
+    start = words[0][: min(common_length(words[0], each) for each in words)]
+    end = words[0][len(words[0]) - min(common_length(words[0][::-1], each[::-1]) for each in words) :]
+    parts = (start, end, *([end[index:] for index in range(len(end)) if end[index - 1].endswith(":")][:1]))
+    shared = max((text for part in parts if not _PLACE.search(text := " ".join(part))), key=len, default="")
+    if len(shared) < max(_TELLING, len(error) / 3) or is_misuse(error) > is_misuse(shared):
+        return with_shared_folder(error, lines)
+    return (shared if len(shared) <= _SHOWN else shared[:_SHOWN].rpartition(" ")[0]).rstrip(" :,")
 
 
 def with_shared_folder(error: str, lines: list[str]) -> str:

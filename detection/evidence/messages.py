@@ -16,6 +16,7 @@ _LEAD_IN = re.compile(r"([^\n]{8,160}?)[:：](?:\s+|(?<=：))(?![\s/~]|[A-Z]:\\|
 _LABEL = re.compile(r"^[ \t#*]*([^\W\d_]+(?: [^\W\d_]+){1,2})[ \t*]*$", re.MULTILINE)
 _OUTPUT = re.compile(r"^\s*(?:[-=]{3}|[>$+|│⎿⏺●❯{}\[]|at |\S+:\d+)|\t|\S {3,}\S")
 _ONE_OFF = re.compile(r"\b[0-9a-f]{7,}\b|\d{2,}|\w_\w|[a-z][A-Z]\w|\w\.[a-z]{1,4}\b|[{}<>|=]", re.ASCII)
+_DETAIL = re.compile(rf"{URL.pattern}|{PATH.pattern}|(?<![\w.])\d+(?:\.\d+)*\b", re.ASCII)
 
 
 class Message(NamedTuple):
@@ -80,3 +81,13 @@ def argument_kind(text: str) -> str:
     if PATH.search(text):
         return "path"
     return "number" if re.search(r"(?<![\w.])#?\d{2,}\b", text, re.ASCII) else ""
+
+
+def with_placeholders(copies: list[str]) -> str:
+    """The last copy of a sentence, with a name for each link, path or number that the others do not share."""
+
+    def general(found: re.Match[str]) -> str:
+        shared = sum(found[0] in copy for copy in copies) > max(1, len(copies) * 0.7)
+        return found[0] if shared and found[0][0] not in "/~" else f"<{argument_kind(found[0]) or 'number'}>"
+
+    return _DETAIL.sub(general, copies[-1]) if len(copies) > 1 else without_details(copies[0])

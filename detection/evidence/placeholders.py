@@ -9,12 +9,14 @@ _NUMBER = re.compile(r"(?:^#?|(?<=/))\d{2,}(?=/|$)")
 _HASH = re.compile(r"\b(?=[a-f]*\d)[0-9a-f]{7,40}\b")
 _ABSOLUTE = re.compile(r"""["']?(?:/(?!dev/null)\w|~|[A-Za-z]:[/\\])""")
 _FILE = re.compile(r"\w\.[A-Za-z]\w{0,4}[\"']?$")
+_FIELD = re.compile(r"([A-Za-z_]\w*)=")
 _FLAG_VALUES = {
     "-m": "message",
     "-am": "message",
     "-b": "branch",
     "--head": "branch",
     "--fixup": "commit",
+    "--filter": "package",
     "-k": "pattern",
     "-run": "pattern",
 }
@@ -50,6 +52,10 @@ def forms_of(token: str) -> tuple[str, ...]:
     if token.startswith("-") and "=" in token:
         option = token.partition("=")[0]
         return token, f"{option}=<{option[2:] if option.startswith('--') else 'value'}>"
+    if assigned := _FIELD.match(bare):
+        return token, f"{assigned[1]}=<{assigned[1].lower().replace('_', '-')}>"
+    if "::" in token:
+        return token, f"{bare.partition('::')[0]}::<name>"
     if _ABSOLUTE.match(token):
         return ("<path>/" + re.split(r"[/\\]", bare)[-1],)
     if bare.startswith("$"):

@@ -1,17 +1,21 @@
 """Choosing quotations that are short, typical and free of one-off detail."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 
 from detection.evidence.corpus import Episode
 from detection.evidence.messages import one_off_details, without_details
 from detection.patterns import Quote
-from ingest.text.sentences import as_order, sentences
+from ingest.text.sentences import as_order, clauses, sentences
 from ingest.text.terms import words_of
 
 MAX_QUOTE = 160
 _SAMPLE = 200
+_TRIGGER = 70
+_SERIAL = re.compile(
+    r"(?: (?:to|as|for|on))? (?:#\d+|v?\d+(?:\.\d+)+|\d{2,}|\S*…\S*)$"
+)  # It will be another one next time.
 _UNFINISHED = re.compile(r"\b(?:TODO|TBD)\b")  # In a draft they would read as blanks to fill.
 
 Said = tuple[Episode, str]
@@ -65,3 +69,19 @@ def typical_quotes(said: Sequence[Said], limit: int = 3) -> list[Quote]:
 def _shortened(text: str) -> str:
     text = " ".join(without_details(text).split())
     return text if len(text) <= MAX_QUOTE else (text[:MAX_QUOTE].rpartition(" ")[0] or text[:MAX_QUOTE]) + "…"
+
+
+def repeated_wordings(said: Sequence[Said], terms: Collection[str]) -> list[str]:
+    """The clauses with most of `terms` that were typed alike in two sessions or more, the commonest first."""
+    units: dict[str, set[str]] = defaultdict(set)
+    spelt: dict[str, str] = {}
+    for episode, text in said:
+        for wording in dict.fromkeys([as_order(text), *map(as_order, clauses(as_order(text)))]):
+            if len(words_of(wording).keys() & terms) > len(terms) / 2:
+                short = _SERIAL.sub("", _shortened(wording))
+                units[short.lower()].add(episode.unit)
+                spelt[short.lower()] = short if short[:2].isupper() else short[:1].lower() + short[1:]
+    repeated = [each for each in units if len(units[each]) > 1 and len(each) <= _TRIGGER]
+    repeated.sort(key=lambda each: (-len(units[each]), len(each), each))
+    distinct = (each for place, each in enumerate(repeated) if not any(other in each for other in repeated[:place]))
+    return [spelt[each] for each in distinct][:2]

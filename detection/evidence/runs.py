@@ -34,10 +34,7 @@ class RunReader:
     """Reads one session's turns in order."""
 
     def __init__(self, session: SessionData) -> None:
-        roots = {
-            checkout_root(session.cwd or session.project_path, session.project_path),
-            slashed(session.project_path),
-        }
+        roots = {_checkout_of(session), slashed(session.project_path)}
         spellings = "|".join(_spellings(root) for root in sorted(roots, key=len, reverse=True))
         self.root = re.compile(rf"(?:{spellings})(?:([/\\])(?=[\w.*])|[/\\]?(?![\w.-]))", re.IGNORECASE)
         self.names = {root.rpartition("/")[2] for root in roots}
@@ -74,6 +71,16 @@ class RunReader:
             text = re.sub(rf"\S*{re.escape(_program(program))}[^\s=]*(?= |$)", BUILT, text, count=1)
         folder = slashed(self.relative(step.folder)).removeprefix("./") if step.folder else ""
         return Run(name, call, text, folder, skill)
+
+
+def _checkout_of(session: SessionData) -> str:
+    """A worktree that is named after the branch `feat/login` lies two folders down."""
+    root = checkout_root(session.cwd or session.project_path, session.project_path)
+    first, _, rest = session.branch.partition("/")
+    deeper = f"{root}/{rest}"
+    return (
+        deeper if rest and root.endswith(f"/{first}") and f"{slashed(session.cwd)}/".startswith(f"{deeper}/") else root
+    )
 
 
 def _spellings(root: str) -> str:

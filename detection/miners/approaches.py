@@ -47,7 +47,6 @@ def _pattern(workflow: str, episodes: list[Episode]) -> Pattern:
         quotes=[quote for each in examples for quote in typical_quotes([(each, each.message.ask)])],
         actions=[checking if name == _CHECK else Action(name, sessions) for name in _STEPS[workflow]],
         specificity=0.1 * sum(each.succeeded for each in occurrences) / len(occurrences),
-        left_out="It is a general way of working, which an agent needs no skill for.",
     )
 
 

@@ -141,5 +141,5 @@ def _pattern(group: FileGroup, episodes: list[Episode], specificity: float) -> P
         and specificity < _NAMESAKES
         and not group.phase
     ):
-        pattern.left_out = "These files changed together only during one burst of work."
+        pattern.features = {"burst": 1}
     return pattern

@@ -3,17 +3,23 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from statistics import fmean
 from typing import NamedTuple
 
-from detection.evidence.commands import usual_command
-from detection.evidence.corpus import Corpus, count_units
-from detection.evidence.errors import with_shared_folder
-from detection.evidence.failures import Failure, Fix, failures_of, programs_of
+from detection.evidence.commands import fits, usual_command
+from detection.evidence.corpus import Corpus, Episode, count_units
+from detection.evidence.errors import is_misuse, usual_error
+from detection.evidence.failures import Failure, Fix, failures_of, without_ambient_lines
+from detection.evidence.placeholders import tokens_of
+from detection.evidence.remarks import cause_in
+from detection.evidence.roles import role_of, step_specificity
 from detection.patterns import Kind, Pattern, Recovery
+from detection.safety import effects
+from ingest.steps.programs import is_look
+from ingest.vocabulary import Outcome
 
 _WORKS = 0.3  # The share of the sessions with an error in which its fix must have been seen to work.
-_BROKEN = 0.4  # The share of the sessions using a command in which it must fail alike, to be avoided.
-_SPECIFICITY = {"instead": 0.95, "run": 0.85, "avoid": 0.75, "add": 0.6}
+_RESTORES = re.compile(r"git (?:checkout(?: HEAD)? --|restore(?! --staged)) (.+)")
 
 
 class Lesson(NamedTuple):
@@ -25,106 +31,156 @@ class Lesson(NamedTuple):
 
 def mine(corpus: Corpus) -> Iterator[Pattern]:
     by_error, by_fix = defaultdict(list), defaultdict(list)
-    for episode in corpus.episodes:
-        for failure in failures_of(episode):
-            for error in failure.errors:
-                by_error[error].append(failure)
-            for fix in failure.fixes:
-                by_fix[fix].append(failure)
-    seen_in = {error: _units(failures) for error, failures in by_error.items()}
-    users = Counter(name for _, name in {(each.unit, run.name) for each in corpus.episodes for run in each.runs})
+    for failure in without_ambient_lines([each for episode in corpus.episodes for each in failures_of(episode)]):
+        for error in failure.errors:
+            by_error[error].append(failure)
+        for fix in failure.fixes:
+            by_fix[fix].append(failure)
     found = []
     for fix, failures in by_fix.items():
-        errors = _mended_errors(fix, failures, seen_in) if _units(failures) >= corpus.floor else []
-        mended = [failure for failure in failures if not failure.errors.keys().isdisjoint(errors)]
-        alike = list(dict.fromkeys(failure for error in errors for failure in by_error[error]))
-        broken = fix[0] != "avoid" or (_units(mended) >= 2 and _units(alike) >= _BROKEN * users[fix[1]])
-        if _units(mended) >= corpus.floor and broken:
-            found.append(Lesson(fix, errors[0], mended, alike))
-    yield from map(_pattern, _best_of_each(found))
-
-
-def _best_of_each(lessons: list[Lesson]) -> Iterator[Lesson]:
-    """One fix for each failure. A linter's run can hold several findings, each with a fix of its own."""
-    errors: set[str] = set()
-    explained: set[Failure] = set()
-    for lesson in sorted(lessons, key=lambda each: (-_units(each.mended) * _SPECIFICITY[each.fix[0]], each.fix)):
-        known = lesson.fix[0] != "add" and len(explained.intersection(lesson.mended)) >= len(lesson.mended) / 2
-        if lesson.error not in errors and not known:
-            errors.add(lesson.error)
-            explained.update(lesson.mended)
-            yield lesson
+        errors = _mended_errors(fix, failures, by_error) if _units(failures) >= corpus.floor else {}
+        for error, mended in errors.items():
+            found += [Lesson(fix, error, mended, by_error[error])] * (_units(mended) >= corpus.floor)
+    yield from (_pattern(lesson, corpus) for lesson in _best_of_each(found))
+    yield from _side_effects(corpus)
 
 
 def _units(failures: list[Failure]) -> int:
     return count_units(failure.episode for failure in failures)
 
 
-def _mended_errors(fix: Fix, mended: list[Failure], seen_in: dict[str, int]) -> list[str]:
-    """The line that best predicts a fix: those that passing runs also print predict little.
-
-    Lines that name what the fix names, a linter's rule or a folder, are all one failure.
-    """
-    lines = {error: line.lower() for failure in mended for error, line in failure.errors.items()}
-    counts = Counter(error for _, error in {(each.episode.unit, error) for each in mended for error in each.errors})
-    subject = "".join(re.findall(r"[\w/-]+", fix[1])[-1:]).lower()
-    if fix[0] == "add" or (fix[0] == "run" and "/" in subject):
-        naming = [error for error in counts if subject in lines[error]]
-        if max((counts[error] for error in naming), default=0) < 2:
-            naming = []
-        if naming or fix[0] == "add":
-            return sorted(
-                naming, key=lambda error: (-counts[error], -seen_in[error], error.count("<"), -len(error), error)
-            )
-    scored = [
-        (count**2 / seen_in[error], -error.count("<"), len(error), error)
-        for error, count in counts.items()
-        if count >= _WORKS * seen_in[error]
-    ]
-    return [max(scored)[3]] if scored else []
+def _mended_errors(fix: Fix, mended: list[Failure], by_error: dict[str, list[Failure]]) -> dict[str, list[Failure]]:
+    """The lines that predict a fix, with the failures that had them. One that other runs print predicts little."""
+    having = defaultdict(list)
+    for failure in mended:
+        for error in failure.errors:
+            having[error].append(failure)
+    if fix[0] == "add":  # A directive answers the finding that it names.
+        rule = "".join(re.findall(r"[\w/-]+", fix[1])[-1:]).lower()
+        return {error: each for error, each in having.items() if rule in each[0].errors[error].lower()}
+    return {error: each for error, each in having.items() if _units(each) >= _WORKS * _units(by_error[error])}
 
 
-def _pattern(lesson: Lesson) -> Pattern:
-    fix, _, mended, failures = lesson
+def _best_of_each(lessons: list[Lesson]) -> Iterator[Lesson]:
+    """One fix for each failure: the one that mended most of those with its error, and the most exact error."""
+
+    def strength(each: Lesson) -> tuple[float, bool, int, int, Fix, str]:
+        share = _units(each.mended) ** 2 / _units(each.failures)
+        return share, is_misuse(each.error), -each.error.count("<"), len(each.error), each.fix, each.error
+
+    errors: set[str] = set()
+    explained: set[Failure] = set()
+    for lesson in sorted(lessons, key=strength, reverse=True):
+        if lesson.error not in errors and len(explained.intersection(lesson.mended)) < len(lesson.mended) / 2:
+            errors.add(lesson.error)
+            explained.update(lesson.mended)
+            yield lesson
+
+
+def _pattern(lesson: Lesson, corpus: Corpus) -> Pattern:
+    (kind, detail), error, mended, failures = lesson
     recovery = _recovery(lesson)
-    calls = Counter(failure.episode for failure in failures)
-    fixed = {failure.episode for failure in mended}
-    occurrences = [each.occurrence(succeeded=each in fixed, failed_calls=count) for each, count in calls.items()]
-    specificity = _SPECIFICITY[fix[0]] * (recovery.fixed / recovery.sessions) ** 0.3
-    if fix[0] == "add" and recovery.fixed < 0.6 * recovery.sessions:
-        specificity /= 2  # Silencing a finding is advice only where that is what it usually comes to.
-    if recovery.fixed < recovery.sessions and recovery.fixed < 3 and fix[0] != "avoid":
-        units = {episode.unit for episode in fixed}
-        occurrences = [each for each in occurrences if each.family in units]  # The fix is what has to recur.
-    return Pattern(
-        Kind.RECOVERY, f"{recovery.step}: {lesson.error}", occurrences, recoveries=[recovery], specificity=specificity
-    )
+    steps = {failure.run.name for failure in mended}
+    failures = [failure for failure in failures if failure.run.name in steps]
+    calls, fixed = Counter(failure.episode for failure in failures), {failure.episode for failure in mended}
+    calls.update(dict.fromkeys(_taken_for_granted(recovery, corpus), 0))
+    recovery.always = _failing_share(recovery, corpus) >= 0.6
+    fix = " ".join([recovery.instead, *recovery.commands])
+    misuse = detail.startswith("parameter") or fmean(is_misuse(each.errors[error]) for each in mended) >= 0.5
+    features = {
+        "near-miss": kind == "instead",
+        "prerequisite": kind == "run",
+        "misuse": misuse,
+        "mended": recovery.fixed / recovery.sessions,
+        "always-fails": recovery.always,
+        "chore": fmean(not step_specificity(each.run.name) for each in mended) if kind != "avoid" else 0,
+        "result": kind == "add"
+        or (not misuse and role_of(recovery.step).check and role_of(fix).slug in ("format", "lint")),
+        "bolder": bool(set(effects(fix)) - set(effects(recovery.failing))) or detail in ("+--force", "+-f"),
+        "seen-once": recovery.fixed < 2,
+    }
+    occurrences = [
+        each.occurrence(succeeded=each in fixed or not count, failed_calls=count) for each, count in calls.items()
+    ]
+    return Pattern(Kind.RECOVERY, f"{recovery.step}: {error}", occurrences, recoveries=[recovery], features=features)
 
 
 def _recovery(lesson: Lesson) -> Recovery:
     (kind, detail), error, mended, failures = lesson
-    step = detail if kind == "avoid" else Counter(failure.run.name for failure in mended).most_common(1)[0][0]
-    usual = [failure for failure in mended if step in programs_of(failure.run)] or mended
-    steps = Counter(name for _, name in sorted({(each.episode.unit, each.run.name) for each in failures}))
-    shown = with_shared_folder(error, [failure.errors[error] for failure in mended if error in failure.errors])
+    steps = Counter(name for _, name in sorted({(each.episode.unit, each.run.name) for each in mended}))
+    step = detail if kind == "avoid" else steps.most_common(1)[0][0]
+    usual = [failure for failure in mended if failure.run.name == step] or mended
+    shown = usual_error(error, [failure.errors[error] for failure in mended])
     recovery = Recovery(step, shown, _units(failures), _units(mended))
+    recovery.silent = (
+        all(failure.run.call.outcome == Outcome.OK for failure in mended) and "|" not in usual[0].run.call.target
+    )
+    remedies = [(each.episode.unit, each.fixes[lesson.fix]) for each in usual]
     if kind == "avoid":
-        several_lines = all("\n" in failure.run.call.target for failure in mended)
-        recovery.change = "avoid multi-line" if several_lines and step.endswith((" -c", " -e")) else "avoid"
-        means, count = Counter(
-            detail for _, detail in sorted({(each.episode.unit, each.fixes[lesson.fix]) for each in mended})
-        ).most_common(1)[0]
-        recovery.instead = means if count >= max(2, recovery.fixed / 2) and means != "edit" else ""
+        recovery.change, recovery.instead = "avoid", _usual_means(remedies, recovery.fixed)
         return recovery
-    recovery.also = [
-        name for name, count in steps.most_common(3) if name != step and count >= max(2, recovery.sessions / 4)
-    ]
+    recovery.also = [name for name, _ in steps.most_common(4) if name != step]
     recovery.failing = usual_command((each.episode.unit, each.run.text) for each in usual if each.run.text)
     if kind == "add":
         recovery.added = detail
     elif kind == "run":
-        recovery.commands = [usual_command((each.episode.unit, each.fixes[lesson.fix]) for each in mended)]
+        recovery.commands = [usual_command(remedies)]
     else:
-        recovery.instead = usual_command((each.episode.unit, each.fixes[lesson.fix]) for each in usual)
-        recovery.change = detail
+        recovery.instead, recovery.change = usual_command(remedies, keep=detail[1:] * detail.startswith("+")), detail
+        recovery.wrong = _wrong_words(lesson) if detail.startswith("+") else []
+    recovery.cause = cause_in([each.run.call.remark for each in mended], f"{shown} {detail}")
     return recovery
+
+
+def _usual_means(remedies: list[tuple[str, str]], sessions: int) -> str:
+    """What the agent went on with in place of a missing program, if that was mostly the same."""
+    program, count = Counter(
+        program for _, program in sorted({(unit, text.split()[0]) for unit, text in remedies})
+    ).most_common(1)[0]
+    if count < max(2, sessions / 2) or program == "edit":
+        return ""
+    command = usual_command((unit, text) for unit, text in remedies if text.split()[0] == program)
+    return program if is_look(program) else command * (command.count("<") < 2)
+
+
+def _wrong_words(lesson: Lesson) -> list[str]:
+    """What stood in the place of the word that works, if that was one word and not always the same."""
+    dropped = ([detail[1:] for _, detail in each.fixes if detail.startswith("-")] for each in lesson.mended)
+    wrong = Counter(words[0] for words in dropped if len(words) == 1 and not words[0].startswith("-"))
+    return [word for word, _ in wrong.most_common(3)] if len(wrong) > 1 else []
+
+
+def _taken_for_granted(recovery: Recovery, corpus: Corpus) -> Iterator[Episode]:
+    """Where the agent set the parameter at once, it had learnt so earlier in the session or from its notes."""
+    kind, _, flag = recovery.change.partition(" ")
+    for episode in corpus.with_feature.get(recovery.step, ()) if kind == "parameter" else ():
+        if any(run.name == recovery.step and flag in run.call.parameters for run in episode.runs):
+            yield episode
+
+
+def _failing_share(recovery: Recovery, corpus: Corpus) -> float:
+    """Of all runs in the form that failed. A form that mostly works is wrong only when it gives the error."""
+    kind, _, value = recovery.change.partition(" ")
+    runs = [run for episode in corpus.episodes for run in episode.runs if run.name == recovery.step]
+    same = [run for run in runs if not recovery.failing or fits(tokens_of(run.text), recovery.failing)]
+    if kind in ("parameter", "folder", "tool"):
+        same = [
+            run for run in same if value not in (run.folder, run.call.name, *re.findall(r"\w+", run.call.parameters))
+        ]
+    return fmean(not run.clean for run in same) if same else 1
+
+
+def _side_effects(corpus: Corpus) -> Iterator[Pattern]:
+    """A file that the agent keeps restoring although it never edited it is being rewritten by some command."""
+    restored = defaultdict(list)
+    for episode in corpus.episodes:
+        for found in filter(None, (_RESTORES.fullmatch(run.text) for run in episode.runs if run.clean)):
+            for path in found[1].split():
+                if re.fullmatch(r"[\w./-]+\.\w+", path) and episode.unit not in corpus.editors.get(path, ()):
+                    restored[path].append(episode)
+    for path, episodes in restored.items():
+        if (sessions := count_units(episodes)) >= max(2, corpus.floor):
+            recovery = Recovery(path, "", sessions, sessions, change="restore", commands=[f"git checkout -- {path}"])
+            occurrences = [episode.occurrence(succeeded=True) for episode in dict.fromkeys(episodes)]
+            features = {"prerequisite": 1.0, "mended": 1.0, "always-fails": 1.0, "misuse": 1.0}
+            yield Pattern(Kind.RECOVERY, f"restore {path}", occurrences, recoveries=[recovery], features=features)

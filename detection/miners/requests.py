@@ -1,23 +1,26 @@
 """Requests: what the user keeps asking for in different words, and the steps that then follow."""
 
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from math import log
 from statistics import fmean
 
 from detection.evidence.actions import action_specificity, actions_of, support
 from detection.evidence.corpus import TEST_EDIT, Corpus, Episode, count_units, why_one_occasion
 from detection.evidence.grouping import Group, find_groups, stands_out
-from detection.evidence.messages import argument_kind, without_details
-from detection.evidence.quotes import telling_sentence, term_shares, typical_quotes
+from detection.evidence.messages import argument_kind, with_placeholders
+from detection.evidence.quotes import Said, repeated_wordings, telling_sentence, term_shares, typical_quotes
 from detection.evidence.roles import is_command, role_of, step_specificity
-from detection.patterns import Action, Kind, Pattern, Quote, Rule
-from ingest.text.sentences import sentences
-from ingest.text.terms import VERB_TERMS, words_of
+from detection.patterns import Action, Kind, Pattern, Rule
+from ingest.text.lexicon import ALWAYS, BAN, word_set
+from ingest.text.sentences import as_order, clauses, is_order, sentences
+from ingest.text.terms import words_of
 from ingest.vocabulary import MessageKind, Tool
 
 _MOST_ACTIONS = 12
-_LOOKS = ("git diff", "git log")  # Worth a step only where the request is what prompts them.
+_PLAIN = word_set("status diff log stage commit push branch open-pr view-pr read-pr read-issue check-ci")
+_THEN = re.compile(r",? and then (?:you can )?")
+_LOOKS = ("git diff",)  # Worth a step only where the request is what prompts them.
 
 
 def mine(corpus: Corpus) -> Iterator[Pattern]:
@@ -36,6 +39,7 @@ def _request(corpus: Corpus, group: Group) -> Pattern:
         said = [(episode, (sentences(episode.message.ask) or [episode.message.ask])[0]) for episode in episodes]
     shared = [term for term, share in term_shares(said).items() if share >= 0.4]
     quotes, actions = typical_quotes(said), _actions(corpus, group)
+    triggers = repeated_wordings(said, shared or group.terms)
     kinds = Counter(argument_kind(text) for _, text in said).most_common(1)[0]
     wanted = Counter(name for episode in episodes for name in _missing_skills(episode)).most_common(1)
     return Pattern(
@@ -44,14 +48,15 @@ def _request(corpus: Corpus, group: Group) -> Pattern:
         [each.occurrence(failed_calls=len(_missing_skills(each)), corrections=each.corrected) for each in episodes],
         name=wanted[0][0] if wanted and wanted[0][1] >= 2 else "",
         quotes=quotes,
+        triggers=triggers,
         words=_spellings(episodes, shared or group.terms),
         pasted=group.pasted,
         argument=kinds[0] if kinds[1] >= len(said) / 2 else "",
         actions=actions,
-        left_out=why_one_occasion(episodes),
         stops_before=_stops_before(episodes) if _concerns_the_code(actions) else "",
-        rules=_instructions(episodes, quotes) if group.retyped else [],
-        specificity=_specificity(corpus, group, actions),
+        rules=_instructions(episodes) if group.retyped else [],
+        specificity=max(map(action_specificity, actions), default=0),
+        features=_features(group, actions, said, triggers),
     )
 
 
@@ -82,7 +87,19 @@ def _actions(corpus: Corpus, group: Group) -> list[Action]:
             optional.append(name)
     usual = usual[:_MOST_ACTIONS]
     actions = actions_of(group.episodes, usual, optional[: min(3, _MOST_ACTIONS - len(usual))])
-    return actions if group.retyped else _without_next_job(actions)
+    # A retyped text says what to do, and needs only the commands that could not be guessed from it.
+    return [each for each in actions if _is_own(each)] if group.retyped else _without_next_job(actions)
+
+
+def _is_plain(action: Action) -> bool:
+    """Any agent looks things up, runs the checks, commits and opens a pull request."""
+    role = role_of(action.name)
+    return role.check or role.slug in _PLAIN
+
+
+def _is_own(action: Action) -> bool:
+    """A script or a task of the project's, or a tool that not every project has."""
+    return step_specificity(action.name) >= 0.7 and is_command(action.name) and not role_of(action.name).check
 
 
 def _without_next_job(actions: list[Action]) -> list[Action]:
@@ -109,40 +126,56 @@ def _stops_before(episodes: list[Episode]) -> str:
     return stop
 
 
-def _instructions(episodes: list[Episode], quotes: list[Quote]) -> list[Rule]:
-    """The sentences of a retyped text that are in most copies, as last typed, apart from the quoted one."""
-    units: dict[frozenset[str], set[str]] = {}
-    latest: dict[frozenset[str], tuple[int, str]] = {}
+def _instructions(episodes: list[Episode]) -> list[Rule]:
+    """The sentences of a retyped text that are in most copies, as last typed, with a placeholder for what differs."""
+    copies: dict[frozenset[str], dict[str, str]] = defaultdict(dict)
+    places: dict[frozenset[str], int] = {}
     for episode in episodes:
         for position, sentence in enumerate(sentences(episode.message.ask)):
-            terms = frozenset(words_of(sentence))
-            units.setdefault(terms, set()).add(episode.unit)
-            latest[terms] = (position, without_details(sentence))
-    quoted = {frozenset(), *(frozenset(words_of(quote.text)) for quote in quotes)}
-    usual = [terms for terms in units if terms not in quoted and len(units[terms]) >= count_units(episodes) / 2]
-    return [Rule(latest[terms][1], len(units[terms])) for terms in sorted(usual, key=latest.__getitem__)][:12]
+            if terms := frozenset(words_of(sentence)):
+                copies[terms][episode.unit], places[terms] = sentence, position
+    usual = sorted(
+        (terms for terms in copies if len(copies[terms]) >= count_units(episodes) / 2), key=places.__getitem__
+    )
+    said = ((with_placeholders(list(copies[terms].values())), len(copies[terms])) for terms in usual)
+    return [Rule(step, sessions) for text, sessions in said for step in _THEN.split(text)][:_MOST_ACTIONS]
 
 
-def _specificity(corpus: Corpus, group: Group, actions: list[Action]) -> float:
+def _features(group: Group, actions: list[Action], said: list[Said], triggers: list[str]) -> dict[str, float]:
     """A request is worth a skill for the text that it saves typing, or for the steps that only it leads to."""
-    if group.retyped:
-        return 1
-    telling = [action for action in actions if action.name in group.telling]
-    # Any change ends with checks.
-    routine = all(role_of(action.name).check for action in telling) and any(each.name == "edit" for each in actions)
-    known = sum(max(action_specificity(action), 0.15) for action in telling)
-    by_steps = min(1, 0.35 + 0.25 * log(1 + 4 * known)) if telling and not routine else 0
-    own = [term for term in group.terms if term not in corpus.topics]
-    worded = len(own) >= 3 - group.pasted and not VERB_TERMS.isdisjoint(own)
-    by_words = min(0.8, 0.2 + 0.07 * (len(own) + group.pasted)) if worded or len(own) >= 5 else 0
-    return max(0.1, by_steps * _cohesion(group), by_words)
+    usual = [each for each in actions if not each.optional and each.name != "edit"]
+    telling = [each for each in usual if each.name in group.telling and is_command(each.name)]
+    own = list(filter(_is_own, telling))
+    orders = fmean(
+        len([part for part in clauses(as_order(text)) if set(group.terms) & words_of(part).keys()]) > 1
+        for _, text in said
+    )
+    return {
+        "retyped": group.retyped,
+        "own-steps": min(1, len(own) / 2 + 0.25) * bool(own) * _cohesion(group),
+        "vague": 0 if group.retyped else 1 - _cohesion(group),
+        "spelt-out": orders if len(telling) > 1 else 0,
+        "plain-steps": 0 if group.retyped or not usual else fmean(map(_is_plain, usual)),
+        "worded": bool(triggers),
+        "describes": group.retyped and not _gives_orders(group.episodes[-1].message.ask),
+        "pasted": group.pasted,
+        "no-steps": not telling and not group.retyped,
+        "resent": bool(why_one_occasion(group.episodes)),
+    }
+
+
+def _gives_orders(text: str) -> bool:
+    """A report that is pasted again and again is no set of instructions. Only English is known well enough to tell."""
+    parts = [as_order(sentence) for sentence in sentences(text)]
+    orders = sum(bool(is_order(part) or BAN.search(part) or ALWAYS.search(part) or "you " in part) for part in parts)
+    return orders >= len(parts) / 3 or " the " not in text or not text.isascii()
 
 
 def _cohesion(group: Group) -> float:
-    """A few long messages can share a word by chance. Short ones, or many, cannot."""
-    shared = fmean(sum(term in each.words for term in group.terms) / len(each.words) for each in group.episodes)
-    lone_noun = len(group.terms) == 1 and group.terms[0] not in VERB_TERMS
-    return min(1, 0.55 + shared + 0.04 * count_units(group.episodes) - 0.1 * lone_noun)
+    """How much of each message is the request. A few long ones can share a word by chance."""
+    return min(
+        1, 2 * fmean(sum(term in each.words for term in group.terms) / len(each.words) for each in group.episodes)
+    )
 
 
 def request_of_turn(episode: Episode) -> Pattern:
@@ -153,10 +186,11 @@ def request_of_turn(episode: Episode) -> Pattern:
         f"turn {episode.turn.uuid}",
         [episode.occurrence()],
         quotes=quotes,
+        triggers=[as_order(quote.text) for quote in quotes],
         words=[word.lower() for word in episode.words.values()][:4],
         pasted=episode.message.pasted,
         argument=argument_kind(episode.message.ask),
         actions=actions_of([episode], steps),
-        rules=_instructions([episode], quotes),
+        rules=_instructions([episode]),
         specificity=1,
     )

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from detection.evidence import paths
 from detection.evidence.actions import action_of, action_specificity
 from detection.evidence.corpus import Corpus, Episode
-from detection.evidence.roles import BUILT, role_of, step_specificity
+from detection.evidence.roles import BUILT, step_specificity
 from detection.patterns import Action, Kind, Occurrence, Pattern
 from ingest.steps.programs import command_name
 from ingest.vocabulary import Tool
@@ -57,20 +57,14 @@ def _used(episode: Episode) -> dict[tuple[Kind, str], bool]:
 def _command(corpus: Corpus, pattern: Pattern) -> Pattern:
     name = pattern.key
     episodes = corpus.with_feature.get(name, [])
-    if step_specificity(name) < 0.4 or name.startswith(("git ", BUILT)):
-        pattern.left_out = "An everyday command says nothing by itself."
-    elif not episodes and any(each.turn_uuid for each in pattern.occurrences):
-        pattern.left_out = "This command usually fails."
-    action = action_of(episodes, name) if episodes and not pattern.left_out else Action(name, pattern.sessions, name)
+    everyday = step_specificity(name) < 0.4 or name.startswith(("git ", BUILT))
+    failing = not episodes and any(each.turn_uuid for each in pattern.occurrences)
+    action = action_of(episodes, name) if episodes and not everyday else Action(name, pattern.sessions, name)
     action.sessions = pattern.sessions
-    action.files = [] if pattern.left_out else _prompting_files(corpus, episodes, name)
+    action.files = [] if everyday or failing else _prompting_files(corpus, episodes, name)
     pattern.actions = [action]
-    options = sum(word.startswith("--") for word in action.command.split())
-    habitual = role_of(name).check and pattern.sessions >= max(5, corpus.size / 4)
-    unguessable = action.files or (options >= 2 and role_of(name).phrase)
-    pattern.specificity = action_specificity(action) * (
-        0.85 if unguessable else 0.45 if habitual else 0.15 if episodes else 0.6
-    )
+    pattern.specificity = action_specificity(action)
+    pattern.features = {"everyday": everyday, "usually-fails": failing, "own-steps": bool(action.files)}
     return pattern
 
 
@@ -96,9 +90,7 @@ def _prompting_files(corpus: Corpus, episodes: list[Episode], name: str) -> list
 def _file_or_tool(pattern: Pattern) -> Pattern:
     if pattern.kind == Kind.FILE:
         pattern.actions = [Action("read", pattern.sessions, files=[pattern.key])]
-        pattern.left_out = "A file that is often opened is a place, not a procedure."
     else:
         pattern.actions = [Action(pattern.key, pattern.sessions)]
-        pattern.specificity = 0.2
-        pattern.left_out = "" if pattern.key.startswith("mcp__") else "It is one of the client's everyday tools."
+        pattern.features = {"everyday": not pattern.key.startswith("mcp__")}
     return pattern

@@ -40,7 +40,7 @@ def make_safe(draft: str, *, rule: bool = False) -> SafeDraft:
         frontmatter = frontmatter if safe == fields else write_frontmatter(safe)
     body = "\n".join(_without_mentions(line, rule) for line in _withhold(read_statements(clean(body)), withheld))
     if withheld:
-        body = _tidy(body)
+        body = close_gaps(body)
     body = re.sub(r"(?<!\S)!(?=`)", "! ", body) if rule else inert(body)
     return SafeDraft(frontmatter + body, list(dict.fromkeys(withheld)))
 
@@ -89,7 +89,7 @@ def _without_mentions(line: Line, rule: bool) -> str:
     return pattern.sub(lambda found: found[0] if found[1] else f"{quote}{found[0]}{quote}", line.text)
 
 
-def _tidy(body: str) -> str:
+def close_gaps(body: str) -> str:
     """Close the gaps that withholding left: in numbered lists, and under headings."""
     lines, number = [], 0
     for line in read_statements(body):

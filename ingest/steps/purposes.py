@@ -57,7 +57,7 @@ _TABLE: tuple[tuple[Any, ...], ...] = (
     (_task(f"{_TESTS} nextest gotestsum bats e2e pester"), "test", "run the tests", True),
     (_task(_BUILDS), "build", "build", True),
     (r"^(?:\./)?(?:make|mvnw?|gradlew?)(?: (?:all|package|install|clean|jar))?$", "build", "build", True),
-    (_task("check verify validate ci pre-?commit"), "check", "run the checks", True),
+    (_task("check verify validate ci pre-?commit prek lefthook"), "check", "run the checks", True),
     (_task("install"), "install", "install"),
     (_task("migrate makemigrations"), "migrate", "migrate"),
     (_task("gen generate codegen"), "generate", "regenerate"),

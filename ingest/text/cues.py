@@ -13,7 +13,7 @@ _UNSPACED = "\u3000"  # From here on come Japanese, Chinese and Korean.
 
 
 def phrase_cues(text: str) -> set[str]:
-    text = text.lower().replace("’", "'")
+    text = text.lower().replace("’", "'").replace("never mind", "nevermind")  # It forbids nothing.
     words = [".", *[_AS_WRITTEN.get(word, word) for word in split_words(text, marks=True)], "."]
     line = f" {' '.join(words)} "
     by_first_word, openings = _spaced_phrases()

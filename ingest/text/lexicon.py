@@ -46,23 +46,24 @@ GENERAL_VERBS = word_set(
 # What goes with a change in any project, as opposed to what one project is about.
 BY_PRODUCTS = word_set("""
     test spec coverage doc docs documentation docstring readme changelog comment lint linter format typecheck
-    translation migration screenshot snapshot example schema version
+    translation migration description screenshot snapshot example schema version
     prueba teste documentación documentação тест тесты документация документацию
 """)
 
 # Developers mix these with the English words, and a skill's name has to be in Latin letters.
 _IN_ENGLISH = """
-    add 追加 添加 추가; branch ブランチ 分支; build ビルド 构建 빌드;
-    check チェック 检查; comment コメント 指摘 评论 注释 주석; commit コミット 提交 커밋 коммит;
-    conflict コンフリクト 競合 冲突; create 作成 创建 생성; delete 削除 删除 삭제;
-    deploy デプロイ 部署 배포 деплой; docs ドキュメント 文档 문서; error エラー 错误 에러;
-    fail 失敗 失败 실패; fix 修正 修复 수정; format フォーマット;
-    handle 対応; implement 実装 实现 구현; investigate 調査;
-    issue イシュー 이슈; lint リント; merge マージ 合并 머지;
-    migration マイグレーション 迁移; plan 計画 プラン; pr プルリク プルリクエスト;
-    push プッシュ 推送 푸시; rebase リベース; refactor リファクタ リファクタリング 重构;
-    release リリース 发布 релиз; review レビュー 审查 리뷰 ревью; run 実行 运行 실행;
-    tag タグ; test テスト 测试 테스트; translate 翻訳 翻译 번역;
+    add 追加 添加 新增 추가; branch ブランチ 分支; build ビルド 构建 建置 빌드;
+    check チェック 检查 檢查; comment コメント 指摘 评论 注释 註解 주석; commit コミット 提交 커밋 коммит;
+    conflict コンフリクト 競合 冲突 衝突; create 作成 创建 建立 생성; delete 削除 删除 刪除 삭제;
+    deploy デプロイ 部署 배포 деплой; discuss 相談 讨论 討論 논의; docs ドキュメント 文档 문서;
+    error エラー 错误 錯誤 에러; explain 説明 解释 解釋 설명; fail 失敗 失败 실패; fix 修正 修复 修復 수정;
+    format フォーマット; handle 対応; implement 実装 实现 實作 구현; investigate 調査 调查 調查;
+    issue イシュー 이슈; lint リント; merge マージ 合并 合併 머지;
+    message メッセージ 消息 訊息 메시지; production 本番 生产; staging ステージング 스테이징;
+    migration マイグレーション 迁移 遷移; plan 計画 プラン 计划 計畫; pr プルリク プルリクエスト;
+    push プッシュ 推送 푸시; rebase リベース; refactor リファクタ リファクタリング 重构 重構;
+    release リリース 发布 發布 релиз; review レビュー 审查 審查 리뷰 ревью; run 実行 运行 執行 실행;
+    summarize 要約 总结 總結 整理 요약; tag タグ; test テスト 测试 測試 테스트; translate 翻訳 翻译 翻譯 번역;
     update 更新 업데이트; version バージョン 版本 버전;
 """
 IN_ENGLISH = {word: group.split()[0] for group in _IN_ENGLISH.split(";") for word in group.split()[1:]}
@@ -145,3 +146,45 @@ SYNONYMS = {
     )
     for word in group.split()
 }
+
+# How an instruction opens when it is meant to last. What follows the first kind is the instruction itself.
+FROM_NOW_ON = re.compile(
+    r"(?i)^(?:(?:from (?:now|here) on(?: out)?|going forward|in (?:the )?future|remember(?: that| to)?"
+    r"|keep in mind(?: that)?|as a rule|in this (?:repo|project|codebase)|ab jetzt|ab sofort|désormais"
+    r"|à partir de maintenant|de ahora en adelante"
+    r"|a partir de (?:ahora|agora)|de agora em diante|daqui (?:pra|para) frente|запомни|впредь)\b"
+    r"|今後は?(?!も)|これからは|以後|以后|从现在开始|從現在開始|记住|記住|앞으로는?)[\s,:;，、：-]*"
+)
+# Of those, the ones that open a remark as often as an instruction.
+MERELY_LOOKS_AHEAD = re.compile(r"(?i)going forward|in |remember|keep in mind")
+ALWAYS = re.compile(
+    r"(?i)^(?:(?:we|you)(?: should| must)? )?(?:always|never|(?:don'?t|do not) ever)\b(?! mind)"
+    r"|^(?:whenever|every time) you\b"
+    r"|^(?:siempre|nunca|sempre|toujours|immer|niemals|всегда|никогда|永远|永遠|一律|항상|절대)"
+    r"|(?:必ず(?!しも)|常に).*(?:して|ください|こと|で)$"
+)
+BAN = re.compile(
+    r"(?i)^(?:(?:we|you) )?(?:don'?t|do not|never|stop \w+ing|avoid|no more|shouldn'?t|should not|must not)\b"
+    r"(?! (?:mind|worry|know|think|see|need|have|want|understand|care|forget|remember|like)\b)"
+    r"|^(?:不要|别|別)|ないで(?:ください)?$"
+)
+CONTRAST = re.compile(
+    r"(?i)^(?:use|prefer) .{1,40}?(?:,? (?:not|never|instead of|rather than|over)) \S|ではなく|じゃなく|而不是"
+)
+FOR_NOW = re.compile(r"(?i)\b(?:for now|this time|just this once|for today|yet|right now)\b|今回は|这次|這次|先不")
+WITHDRAWAL = re.compile(
+    r"(?i)\b(?:no longer|any ?more|no need to|(?:forget|scratch|ignore|drop) (?:that|what i|the rule)|changed my mind"
+    r"|you (?:can|may) (?:now )?\w+.* (?:again|now|from now on)|(?:fine|ok(?:ay)?|allowed) (?:to|now|again))\b"
+    r"|もう.*(?:不要|いい)|不用再"
+)
+# Words that point at the work in hand, and mean nothing in a file.
+POINTERS = word_set("it its this that these those them they here there above below")
+REMEMBER_THIS = re.compile(
+    r"(?i)(?<!\bi )(?<!n't )\b(?:remember|memori[sz]e) (?:this|that|it)\b|\bmake a note\b|\bto (?:your )?memory\b"
+    r"|\b(?:never|not|n't) (?:repeats?|happens? again)\b|覚えて|记住|記住|기억해"
+)
+
+# What the user asks for when the time has come. Done unasked, each would take a decision from them.
+DECISIONS = word_set("""
+    commit push merge pr branch rebase release deploy publish ship delete revert squash tag close implement fix
+    continue proceed start stop restart kill apply approve check see look read review address show""")

@@ -14,7 +14,7 @@ OPENINGS = {
     "opens-doubt": "hmm|hm|hmmm|wait|actually|oh|ah|uh|um|huh|sorry|hold on|hang on|ugh|warte|moment|attends|espera"
     "|подожди|あれ|あ、|え、|えっ|うーん|ん？|待って|ちょっと待|やっぱ|すみません|ごめん|等等|等一下|잠깐",
     "opens-yes": "yes|yeah|yep|yup|y|ok|okay|sure|great|good|nice|perfect|cool|awesome|excellent|thanks|thank you"
-    "|lgtm|looks good|sounds good|go|continue|proceed|do it|agreed|no problem|no worries|no thanks|never mind"
+    "|lgtm|looks good|sounds good|go|continue|proceed|do it|agreed|no problem|no worries|no thanks|nevermind"
     "|don't worry|not bad|no . thanks|no . that's fine|no . this is fine|no . it's fine|いえ、大丈夫|問題な|問題あり"
     "|ja|danke|weiter|oui|merci|sí|gracias|sim|obrigado|да|спасибо"
     "|はい|うん|ありがと|了解|いいね|いいです|お願い|おねがい|続け|進め|好|是的|可以|继续|谢谢|네|좋아|계속",

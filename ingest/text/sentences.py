@@ -24,7 +24,8 @@ def clauses(sentence: str) -> tuple[str, ...]:
     first, *rest = _JOINT.split(sentence)
     found = [first]
     for joint, part in zip(rest[::2], rest[1::2], strict=True):
-        if not joint.isascii() or first_word(as_order(part)) in _OPENS_A_CLAUSE:
+        bracketed = found[-1].count("(") > found[-1].count(")")
+        if not bracketed and (not joint.isascii() or first_word(as_order(part)) in _OPENS_A_CLAUSE):
             found.append(part)
         else:
             found[-1] += joint + part
@@ -35,7 +36,7 @@ def clauses(sentence: str) -> tuple[str, ...]:
 def as_order(sentence: str) -> str:
     """`ok, can you run the tests?` orders `run the tests`."""
     order = COURTESY.sub("", sentence.strip()).rstrip(" .!?,。！？")
-    return re.sub(r"(?i),? (?:please|for me|thanks|again|now|too|as well)$", "", order) or sentence
+    return re.sub(r"(?i),? (?:please|for me|thanks|again|(?<!for )(?<!right )now|too|as well)$", "", order) or sentence
 
 
 def first_word(text: str) -> str:

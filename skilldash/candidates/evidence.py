@@ -47,9 +47,9 @@ def evidence_context(pattern: Pattern) -> dict[str, Any]:
         "corrections": sum(match.corrections for match in matches),
         "overlaps": [(overlap, item_id(overlap.path)) for overlap in pattern.overlaps],
         "standings": [
-            (config.threshold, "candidate"),
-            (config.high_confidence_sessions, "high confidence"),
-            (config.strong_sessions, "strong"),
+            (config.threshold, "repeatedly"),
+            (config.high_confidence_sessions, "often"),
+            (config.strong_sessions, "very often"),
         ],
     }
 

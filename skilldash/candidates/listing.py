@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from detection.candidates.discovery import Discovery, Found
+from detection.candidates.headlines import headline
 from detection.models import StoredPattern
 from ingest.clock import local_date
 from ingest.folders import config_folder
 from ingest.models import Session
+from skilldash.candidates.held import THEMES
 from skilldash.terminal import one_line
 
 _WIDTH = 100
@@ -18,7 +20,7 @@ def as_json(discovery: Discovery) -> dict[str, Any]:
     return {
         "sessionsScanned": discovery.sessions.count(),
         "projectsScanned": _projects(discovery),
-        "candidates": [_candidate_json(each) for each in discovery.candidates],
+        "candidates": [_candidate_json(each) for each in (*discovery.candidates, *discovery.held)],
     }
 
 
@@ -34,6 +36,26 @@ def as_lines(discovery: Discovery) -> Iterator[str]:
         yield from _candidate_lines(rank, found)
     yield ""
     yield "Read one with `skilldash suggest --show NAME`, or review them all with `skilldash`."
+    yield from _mention_of_held(discovery)
+
+
+def held_lines(discovery: Discovery) -> Iterator[str]:
+    yield ""
+    yield "Held back. These repeat, but are not ready to accept:"
+    for theme, kinds in THEMES.items():
+        if found := [each for each in discovery.held if each.pattern.kind in kinds]:
+            yield from ("", theme)
+        for each in found:
+            sessions = _count(each.pattern.sessions, "session")
+            yield one_line(f"- {headline(each.pattern)}: {each.proposal.name} ({each.proposal.id}), {sessions}")
+            yield f"  {one_line(each.pattern.left_out)}"
+    yield ""
+    yield "`skilldash suggest --show ID` makes a candidate of one, and shows its draft."
+
+
+def _mention_of_held(discovery: Discovery) -> list[str]:
+    held = 0 if discovery.query.held else discovery.statuses[StoredPattern.Status.HELD]
+    return [f"`skilldash discover --all` adds {_count(held, 'pattern')} that it held back as not ready."] * bool(held)
 
 
 def why_empty(discovery: Discovery) -> str:
@@ -50,6 +72,9 @@ def why_empty(discovery: Discovery) -> str:
         return "No candidates: you have decided on all that were found. `skilldash suggest --all` lists them."
     if not discovery.sessions.filter(headless=False).exists():
         return "No candidates: every session is headless, which is no person's habit. Try again after some of your own."
+    if discovery.statuses[StoredPattern.Status.HELD]:
+        found = f"No candidates in {_count(sessions, 'session')}: what repeats is not ready to accept."
+        return " ".join([found, *_mention_of_held(discovery), "`skilldash ask` has your own Claude read the history."])
     reasons = [
         f"No candidates in {_count(sessions, 'session')}: nothing useful recurs in {discovery.threshold} or more."
     ]
@@ -81,6 +106,8 @@ def _candidate_json(found: Found) -> dict[str, Any]:
         "standing": pattern.standing,
         "usefulness": round(pattern.usefulness, 3),
         "reason": pattern.reason,
+        "heldBack": pattern.held and not proposal.pinned,
+        "heldBecause": pattern.left_out if pattern.held and not proposal.pinned else None,
         "scope": proposal.scope,
         "project": pattern.project_path if proposal.scope == "project" else None,
         "home": proposal.home,
@@ -103,8 +130,8 @@ def _candidate_lines(rank: int, found: Found) -> Iterator[str]:
     place = pattern.project_path if proposal.scope == "project" else "all projects"
     yield one_line(f"{rank}. {proposal.name} ({proposal.id}): a {proposal.home} for {place}")
     facts = (
-        f"{pattern.kind.capitalize()}, {pattern.standing}: {_count(pattern.sessions, 'session')}, "
-        f"confidence {pattern.confidence.total:.2f}, last seen {local_date(pattern.last_seen)}."
+        f"{pattern.kind.capitalize()} in {_count(pattern.sessions, 'session')}, "
+        f"confidence that it recurs {pattern.confidence.total:.2f}, last seen {local_date(pattern.last_seen)}."
     )
     for text in (proposal.summary, pattern.reason, facts):
         yield from textwrap.wrap(one_line(text), _WIDTH, initial_indent="   ", subsequent_indent="   ")

@@ -15,6 +15,7 @@ from ingest.config import load_config
 from ingest.folders import config_folder
 from ingest.models import Session
 from skilldash.asking.offers import offers
+from skilldash.candidates.held import themes
 from skilldash.review import decisions
 from skilldash.review.inbox import Filters, counts_by_state, matching, projects_with_proposals
 from skilldash.web.requests import Request, go_back
@@ -38,6 +39,9 @@ def inbox(request: Request) -> HttpResponse:
         "folders": [config_folder() / "projects", *config.sources],
         "config": config,
     }
+    if state == Proposal.State.PENDING and filters.kind in ("", Proposal.Kind.CANDIDATE):
+        context["themes"] = found = themes(filters.project, filters.q)
+        context["held"] = sum(theme.total for theme in found)
     if config.ask_enabled and state == Proposal.State.PENDING:
         context["offers"], context["askable"] = offers(_OFFERS, filters.project)
     return render(request, "inbox/inbox.html", context)

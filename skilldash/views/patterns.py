@@ -5,8 +5,9 @@ from django.views.decorators.http import require_POST, require_safe
 
 from detection.candidates.catalogue import decode_pattern
 from detection.candidates.promotion import promote_pattern, promote_turn
-from detection.models import StoredPattern
+from detection.models import Proposal, StoredPattern
 from ingest import clock
+from ingest.config import load_config
 from skilldash.candidates.browsing import browse
 from skilldash.candidates.evidence import evidence_context
 from skilldash.web.requests import Request
@@ -14,7 +15,7 @@ from skilldash.web.requests import Request
 
 @require_safe
 def patterns(request: Request) -> HttpResponse:
-    return render(request, "patterns/list.html", browse(request.GET))
+    return render(request, "patterns/list.html", browse(request.GET) | {"config": load_config()})
 
 
 @require_safe
@@ -23,13 +24,16 @@ def pattern(request: Request, id: str) -> HttpResponse:
     found = decode_pattern(row.data)
     holders = StoredPattern.objects.filter(key=found.merged_into, project=row.project).exclude(id=id)
     holder = holders.first() if found.merged_into else None
-    return render(request, "patterns/pattern.html", {"row": row, "holder": holder, **evidence_context(found)})
+    context = {"row": row, "holder": holder, "config": load_config(), **evidence_context(found)}
+    return render(request, "patterns/pattern.html", context)
 
 
 @require_POST
 def make_candidate(request: Request, id: str) -> HttpResponse:
     row = get_object_or_404(StoredPattern, id=id)
-    return redirect("proposal", promote_pattern(row, clock.now()).id)
+    choice = request.POST.get("as", "")
+    proposal = promote_pattern(row, clock.now(), choice if choice in (Proposal.Home.RULE, Proposal.Home.SKILL) else "")
+    return redirect("rewrite-preview" if choice == "ask" else "proposal", proposal.id)
 
 
 @require_POST

@@ -3,7 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.browser import assert_accessible
-from tests.candidates.habits import ASKS, regenerate_fixtures, the_candidate
+from tests.candidates.habits import regenerate_fixtures, the_candidate
 
 
 def test_a_person_shapes_a_candidate_and_accepts_it(page, config_dir, project_dir):
@@ -21,7 +21,7 @@ def test_a_person_shapes_a_candidate_and_accepts_it(page, config_dir, project_di
     editor.fill(editor.input_value() + "\nAsk **Ana** first.\n")
     expect(page.locator("#preview strong").last).to_have_text("Ana")
     page.get_by_label("Without my quotations").check()
-    expect(editor).not_to_have_value(re.compile("|".join(map(re.escape, ASKS))))
+    expect(editor).not_to_have_value(re.compile("regenerate the invoice fixtures"))
 
     shown = editor.input_value()
     page.get_by_role("button", name="Accept").click()

@@ -33,7 +33,7 @@ def test_it_offers_an_argument_where_the_request_takes_one():
     text = with_option(with_option(SKILL, option), option)
     assert read_frontmatter(text)["argument-hint"] == "[url]"
     assert text.endswith("# Title\n\nThe url to work on, if one was given: $ARGUMENTS\n\nBody\n")
-    assert not options()
+    assert list(options()) == ["evidence"]
 
 
 def test_it_offers_a_fork_for_research_alone():

@@ -167,8 +167,8 @@ def test_it_points_at_a_quotation_that_an_edit_keeps_in(client, candidate):
 
 
 def test_a_candidate_for_all_projects_quotes_the_user_on_its_page_alone(client, config_dir):
-    regenerate_fixtures(config_dir, "/code/shop", range(2))
-    regenerate_fixtures(config_dir, "/code/blog", range(2, 4))
+    regenerate_fixtures(config_dir, "/code/shop", range(2), ["make invoices", "make snapshot-billing"])
+    regenerate_fixtures(config_dir, "/code/blog", range(2, 4), ["make invoices", "make snapshot-billing"])
     candidate = the_candidate()
     page = client.get(f"/proposals/{candidate.id}/").text
     assert candidate.scope == "user"

@@ -30,7 +30,7 @@ def test_it_filters_by_words_kind_and_project(client, sessions):
 
     assert kinds("q=snapshot&kind=command") == {"command"}
     assert not kinds("q=nothing-like-it") | kinds("project=user") | kinds(f"project={'9' * 30}")
-    assert kinds("order=odd&page=odd")
+    assert kinds("status=all&order=odd&page=odd")
 
 
 def test_every_pattern_has_a_page_and_can_become_a_candidate(client, sessions):

@@ -68,11 +68,21 @@ class History:
     def candidates(self, kind=None, **options):
         return [pattern for pattern in self.patterns(kind, **options) if not pattern.left_out]
 
+    def held(self, kind=None, **options):
+        return [pattern for pattern in self.patterns(kind, **options) if pattern.held]
+
     def only(self, kind=None, **options):
         """The one candidate, and its draft."""
-        candidates = self.candidates(kind, **options)
-        assert len(candidates) == 1, [(each.name, each.key) for each in candidates]
-        return candidates[0], draft(candidates[0]).text
+        return _one(self.candidates(kind, **options))
+
+    def only_held(self, kind=None, **options):
+        """The one pattern that is held back, and the draft that it would start from."""
+        return _one(self.held(kind, **options))
+
+
+def _one(patterns):
+    assert len(patterns) == 1, [(each.name, each.key) for each in patterns]
+    return patterns[0], draft(patterns[0]).text
 
 
 def commands(pattern, optional=False):

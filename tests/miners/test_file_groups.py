@@ -4,13 +4,15 @@ from detection.patterns import Kind
 def test_it_finds_files_that_mirror_each_other(history):
     for _ in range(3):
         history.change().edit("server/api/order.go").edit("web/src/order.ts")
-    assert history.only()[1].startswith("- `server/api/order.go` and `web/src/order.ts` change together")
+    assert history.only_held()[1].startswith("- `server/api/order.go` and `web/src/order.ts` change together")
 
 
 def test_it_finds_where_a_new_file_has_to_be_listed(history):
     for name in ("paypal", "klarna", "stripe"):
         history.change().write(f"src/gateways/pay_{name}.rs").edit("src/registry.rs", "// end", f"mod pay_{name};")
-    assert history.only()[1] == "- When you add a `src/gateways/pay_*.rs` file, also add it to `src/registry.rs`.\n"
+    assert (
+        history.only_held()[1] == "- When you add a `src/gateways/pay_*.rs` file, also add it to `src/registry.rs`.\n"
+    )
 
 
 def test_it_leaves_out_a_source_file_with_its_test_or_header(history):

@@ -13,9 +13,9 @@ from tests.miners.test_requests import deploy
 from tests.miners.test_routines import CHECKS, checked
 
 
-def pattern(kind=Kind.ROUTINE, days=(0, 1, 2), steps=3, key="key", specificity=1):
+def pattern(kind=Kind.REQUEST, days=(0, 1, 2), steps=3, key="key", own=1):
     seen = [Occurrence(str(index), str(index), 1, "", NOW - day * DAY) for index, day in enumerate(sorted(days)[::-1])]
-    return Pattern(kind, key, seen, actions=[Action("step", len(seen))] * steps, specificity=specificity)
+    return Pattern(kind, key, seen, actions=[Action("step", len(seen))] * steps, features={"own-steps": own})
 
 
 @pytest.mark.parametrize(
@@ -44,9 +44,7 @@ def test_it_gives_the_standing_of_3_5_and_10_sessions():
     ]
 
 
-@pytest.mark.parametrize(
-    "worse", [{"specificity": 0.6}, {"days": (0, 0, 0)}, {"days": (100, 101, 102)}, {"days": (0, 1)}]
-)
+@pytest.mark.parametrize("worse", [{"own": 0.6}, {"days": (0, 0, 0)}, {"days": (100, 101, 102)}, {"days": (0, 1)}])
 def test_it_ranks_the_specific_spread_and_current_first(worse):
     ranked = rank([pattern(key="a", **worse), pattern(key="b")], Config(), NOW)
     assert [each.key for each in ranked] == ["b", "a"]
@@ -99,7 +97,9 @@ def test_it_leaves_out_the_steps_of_a_skill_in_use(history):
 def test_it_keeps_steps_that_the_skill_in_use_does_not_mention(history):
     for _ in range(4):
         history.change().skill("house-style").bash("just fmt").bash("just test")
-    assert history.only(known=[Known("house-style", "SKILL.md", "Prefer short functions.")])[0].kind == Kind.ROUTINE
+    assert (
+        history.only_held(known=[Known("house-style", "SKILL.md", "Prefer short functions.")])[0].kind == Kind.ROUTINE
+    )
 
 
 def test_it_offers_what_projects_share_at_user_level_without_their_detail(history):
@@ -109,7 +109,7 @@ def test_it_offers_what_projects_share_at_user_level_without_their_detail(histor
             history.change(project)
         session = history.change(project).user(f"review the PR comments for {name}")
         session.bash("gh pr view --json number").bash(f"gh api repos/acme/{name}/pulls/12/comments --paginate")
-    request, text = history.only()
+    request, text = history.only_held()
     assert (request.scope, request.sessions, len(request.project_ids)) == ("user", 4, 2)
     assert "repos/{owner}/{repo}/pulls/<number>/comments" in text
     assert not any(detail in text for detail in ("shop", "blog", "acme", "src", "review the PR"))
@@ -118,14 +118,21 @@ def test_it_offers_what_projects_share_at_user_level_without_their_detail(histor
 def test_it_strips_project_detail_when_the_scope_is_changed(history):
     for _ in range(4):
         checked(history, ["just fmt", "cargo test -p shop --manifest-path crates/core/Cargo.toml"])
-    text = draft(history.only()[0], scope="user").text
+    text = draft(history.only_held()[0], scope="user").text
     assert "cargo test -p <project> --manifest-path <path>" in text
 
 
-def test_it_makes_one_step_of_edits_whose_files_are_stripped():
-    found = pattern(Kind.REQUEST)
-    found.name, found.actions = "bump", [Action("edit", 3), Action("edit a/VERSION", 3, files=["a/VERSION"])]
-    assert "## Steps\n\n1. Make the changes.\n\n## Evidence" in draft(found, scope="user").text
+def test_it_writes_no_step_for_edits_whose_files_are_stripped():
+    found = pattern()
+    found.name, found.actions = "bump", [Action("edit a/VERSION", 3, files=["a/VERSION"]), Action("make", 3, "make")]
+    assert draft(found, scope="user").text.endswith("# Bump\n\n1. Build: `make`\n")
+
+
+def test_it_offers_no_rule_for_all_projects_that_holds_in_only_one(history):
+    for project, command in (("/code/shop", "pnpm --filter web exec tsc"), ("/code/blog", "tsc")) * 3:
+        history.change(project).bash(command)
+    assert not [each for each in history.patterns() if each.scope == "user" and "--filter" in draft(each).text]
+    assert history.candidates() == []
 
 
 def test_it_joins_checkouts_of_one_repository_and_no_others():

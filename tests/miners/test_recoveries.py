@@ -6,8 +6,13 @@ from detection.patterns import Kind
 @pytest.mark.parametrize(
     ("failing", "error", "working", "line"),
     [
-        ("pytest -q", "zsh: command not found: pytest", "poetry run pytest -q", "Use `poetry run pytest -q`."),
-        ("python tools/seed.py", "zsh: command not found: python", "python3 tools/seed.py", "`python3 tools/seed.py`"),
+        (
+            "pytest -q",
+            "zsh: command not found: pytest",
+            "poetry run pytest -q",
+            "Use `poetry run pytest`, not `pytest`",
+        ),
+        ("python tools/seed.py", "zsh: command not found: python", "python3 tools/seed.py", "`python3`, not `python`"),
         ("mix test", "Could not find a Mix.Project", "cd server && mix test", "Run `mix test` from `server/`."),
         ("./gradlew check", "ERROR: JAVA_HOME is not set", "JAVA_HOME=/opt/jdk ./gradlew check", "JAVA_HOME="),
         ("git add app/[id]/a.ts", "zsh: no matches found: app/[id]/a.ts", "git add 'app/[id]/a.ts'", "Quote the"),
@@ -22,7 +27,7 @@ def test_it_learns_the_form_of_a_command_that_works(history, failing, error, wor
     assert "3 failed calls" in recovery.reason
 
 
-def test_it_puts_a_fix_inside_the_routine_whose_step_fails(history):
+def test_a_fix_is_not_lost_inside_the_routine_whose_step_fails(history):
     for number in range(8):
         session = history.change().bash("just lint")
         if number < 3:
@@ -30,10 +35,10 @@ def test_it_puts_a_fix_inside_the_routine_whose_step_fails(history):
                 "just db-reset"
             )
         session.bash("just test")
-    routine, text = history.only()
-    assert routine.kind == Kind.ROUTINE
+    recovery, text = history.only()
+    assert recovery.kind == Kind.RECOVERY
     assert "error: relation '<name>' does not exist" in text
-    assert "Run `just db-reset`, then try again." in text
+    assert "run `just db-reset`, then try again." in text
 
 
 def test_it_makes_no_routine_of_a_failure_and_its_fix(history):
@@ -41,17 +46,17 @@ def test_it_makes_no_routine_of_a_failure_and_its_fix(history):
         session = history.change().bash("npm run e2e basket", "Error: connect ECONNREFUSED 127.0.0.1:5432", error=True)
         session.bash("docker compose up -d db").bash("npm run e2e basket")
     recovery, text = history.only()
-    assert recovery.name == "fix-e2e-failure"
+    assert recovery.name == "docker-compose-up-before-e2e"
     assert "`Error: connect ECONNREFUSED 127.0.0.1:5432`, run `docker compose up -d db`" in text
 
 
-def test_it_learns_the_directive_that_answers_a_linter(history):
+def test_it_holds_back_the_directive_that_answers_a_linter(history):
     for number in range(4):
         session = history.change().bash(
             "ruff check", f"a{number}.py:{number}:1: S603 subprocess call error", error=True
         )
         session.edit("a.py", "run(args)", "run(args)  # noqa: S603").bash("ruff check")
-    assert "`# noqa: S603`" in history.only(Kind.RECOVERY)[1]
+    assert "`# noqa: S603`" in history.only_held(Kind.RECOVERY)[1]
 
 
 def test_it_sees_a_failure_that_a_pipe_hid(history):
@@ -64,7 +69,7 @@ def test_it_sees_a_failure_that_a_pipe_hid(history):
 def test_it_warns_off_a_program_that_is_never_there(history):
     for number in range(3):
         history.change().bash(f"rg part{number}", "bash: rg: command not found", error=True).bash("grep -rn other src")
-    assert history.only()[1].startswith("- Do not use `rg` here: use `grep`.")
+    assert history.only()[1] == "- `rg` is not installed here: use `grep`.\n"
 
 
 def test_it_draws_no_lesson_without_a_fix_seen_to_work(history):
@@ -86,3 +91,45 @@ def test_it_draws_no_lesson_from_ordinary_mistakes_or_a_narrower_run(history):
         session = history.change().bash("cargo test", "error: test failed, to rerun pass --lib", error=True)
         session.bash("cargo test cart").edit("src/a.rs").bash("cargo test")
     assert history.patterns(Kind.RECOVERY) == []
+
+
+def test_it_learns_from_a_failure_that_exits_0(history):
+    for name in ("add", "list", "show"):
+        session = history.change().bash(f"cargo test --lib cli::{name}", "running 0 tests\n\ntest result: ok.")
+        session.bash(f"cargo test --bin shop cli::{name}", "running 4 tests")
+    line = "- Use `cargo test --bin shop cli::<name>`, not `cargo test --lib cli::<name>`, which only prints"
+    assert history.only()[1].startswith(line)
+
+
+def test_it_learns_from_a_retry_that_differs_in_a_parameter(history):
+    for _ in range(3):
+        session = history.change().bash("gh pr list", "tls: failed to verify certificate: x509", error=True)
+        session.call("Bash", {"command": "gh pr list", "dangerouslyDisableSandbox": True})
+    assert history.only()[1].startswith("- Run `gh pr list` outside the sandbox")
+
+
+def test_it_learns_which_file_a_build_rewrites(history):
+    for _ in range(3):
+        history.change().bash("dotnet build").bash("git checkout -- app/packages.lock.json")
+    assert "`git checkout -- app/packages.lock.json`" in history.only()[1]
+
+
+def test_a_missing_module_is_no_outage(history):
+    for _ in range(3):
+        session = history.change().bash("pytest", "ModuleNotFoundError: No module named 'client'", error=True)
+        session.bash("make client").bash("pytest")
+    assert "run `make client`, then try again" in history.only()[1]
+
+
+def test_a_conflict_bans_nothing(history):
+    for _ in range(5):
+        session = history.change().bash("git merge main", "CONFLICT: Automatic merge failed; fix conflicts", error=True)
+        session.bash("git merge --abort").bash("git rebase main")
+    assert history.candidates() == []
+
+
+def test_a_fix_that_is_riskier_than_the_failure_is_held_back(history):
+    for _ in range(4):
+        session = history.change().bash("git push origin main", "error: push refused: non-fast-forward", error=True)
+        session.bash("git push --force origin main")
+    assert history.candidates() == []

@@ -1,3 +1,5 @@
+import pytest
+
 from detection.drafting import draft
 from detection.mining import pattern_of_turn
 from detection.patterns import Kind
@@ -30,7 +32,7 @@ def test_it_groups_different_wordings_and_gives_the_steps_that_follow(history):
     request, text = history.only()
     assert (request.kind, request.name, request.sessions) == (Kind.REQUEST, "deploy-staging", 4)
     assert commands(request)[0].startswith("./ops/ship.sh --env staging --build <")
-    assert 'Use when asked to "deploy to staging"' in text
+    assert "Use when asked to deploy staging." in text
 
 
 def test_it_reads_japanese(history):
@@ -49,7 +51,7 @@ def test_it_reads_japanese(history):
     for number, (task, words) in enumerate(zip(tasks * 2, wordings * 2, strict=True)):
         session = history.session().user(f"{task}（{number}）").edit(f"app/{number}.ts").reply("完了").user(words)
         session.bash(f"git add app/{number}.ts && git commit -m 'feat: {number}'").bash("git push origin main")
-    request, text = history.only()
+    request, text = history.only_held(Kind.REQUEST)
     assert request.name == "commit-push"
     assert commands(request) == ["git add <files>", 'git commit -m "<message>"', "git push origin main"]
     assert "コミットしてプッシュして" in text
@@ -78,7 +80,7 @@ def test_it_keeps_the_sentences_of_a_retyped_paragraph(history):
     request, text = history.only()
     assert request.argument == "path"
     assert "- Never paste customer addresses into a ticket." in text
-    assert "…/inbox" in text
+    assert "- Triage the crash reports in <path>" in text
     assert "june" not in text
 
 
@@ -120,39 +122,89 @@ def test_it_names_a_request_after_the_skill_that_the_agent_looked_for(history):
     assert "4 failed calls" in request.reason
 
 
-def test_it_keeps_a_longer_form_of_a_request_inside_it(history):
+def test_it_holds_back_a_request_whose_steps_any_agent_takes(history):
     history.background()
     for number in range(10):
         session = history.change().user("commit and push" if number < 3 else "commit")
         session.bash("git add -A").bash(f"git commit -m 'x{number}'")
         if number < 3:
             session.bash("git push")
-    request, text = history.only()
-    assert request.sessions == 10
-    assert "`git push`" in text
+    assert history.candidates() == []
+    assert history.only_held(Kind.REQUEST)[0].sessions == 10
 
 
-def test_it_knows_a_pasted_review_finding_by_its_form(history):
+def test_it_makes_no_instructions_of_a_pasted_review_finding(history):
     history.background(4)
-    for lead_in, name in (
-        ("Reviewer comment:\n", "fetchRates"),
-        ("", "sendMail"),
-        ("", "load_stock"),
-        ("", "syncCart"),
-    ):
-        history.session().user(lead_in + FINDING.format(name)).read("src/a.rs").edit("src/a.rs").bash("cargo test")
-    request = next(each for each in history.candidates() if each.pasted)
-    assert (request.name, request.sessions) == ("address-pasted-finding", 4)
-    assert "ValidationError" not in draft(request).text
+    for name in ("fetchRates", "sendMail", "load_stock", "syncCart"):
+        history.session().user(f"Reviewer comment:\n{FINDING.format(name)}").edit("src/a.rs").bash("cargo test")
+    assert history.candidates() == []
 
 
-def test_it_makes_one_request_of_fixing_any_habitual_check(history):
-    for words, check in (("fix lint", "just lint"), ("tests fail", "just test"), ("fix the tests", "just test")) * 2:
-        session = history.change().bash("just lint").bash("just test").reply("Done.").user(words)
-        session.bash(check, f"error: {words}", error=True).edit("src/a.rs").bash(check)
-    request, text = history.only(Kind.REQUEST)
-    assert request.name == "fix-failing-checks"
-    assert "Reproduce the failure" in text
+@pytest.mark.parametrize("gap", ["\n", " "])
+def test_it_makes_nothing_of_an_error_that_is_pasted_again(history, gap):
+    error = (
+        "git@github.com: Permission denied (publickey).\nfatal: Could not read from remote repository.\n\n"
+        f"Please make sure you have the correct access rights{gap}and the repository exists."
+    )
+    for lead_in in ("hmm\n", "push failed:\n\n", "hmm "):
+        history.change().reply("Done.").user(lead_in + error).bash("ssh-add -l").bash("git push")
+    assert history.candidates() == []
+    assert not [each for each in history.held() if "access rights" in draft(each).text]
+
+
+def test_it_names_a_job_by_the_users_words_and_gives_no_empty_title(history):
+    history.background()
+    scripts = ["./scripts/dump-prod.sh", "./scripts/scrub.sh --pii", "./scripts/load.sh staging"]
+    for _ in range(5):
+        session = history.session().user("refresh the staging data")
+        for script in scripts:
+            session.bash(script)
+    request, text = history.only()
+    assert request.name == "refresh-staging-data"
+    assert text.endswith("".join(f"{number}. `{script}`\n" for number, script in enumerate(scripts, 1)))
+
+
+def test_it_takes_a_steps_title_from_the_descriptions(history):
+    history.background()
+    for _ in range(3):
+        session = history.session().user("refresh the staging data")
+        session.call("Bash", {"command": "./scripts/dump.sh", "description": "Dump the production database"})
+    assert "1. Dump the production database: `./scripts/dump.sh`" in history.only()[1]
+
+
+def test_one_job_in_three_wordings_is_one_pattern(history):
+    history.background()
+    for words in ("fix the tests", "tests are failing, fix them", "please make the tests pass") * 3:
+        session = history.change().reply("Done.").user(words)
+        session.bash("just test", f"error: {words}", error=True).edit("src/a.rs").bash("just test")
+    assert len(history.candidates()) <= 1
+    assert len(history.candidates(Kind.REQUEST) + history.held(Kind.REQUEST)) <= 1
+
+
+def test_a_call_that_posts_says_so_and_keeps_its_field(history):
+    history.background()
+    for number in range(4):
+        session = history.session().user("answer the review comments")
+        session.bash(f"gh api repos/acme/shop/pulls/1{number}/comments")
+        session.bash(
+            f"gh api repos/acme/shop/pulls/1{number}/comments/9{number}/replies -X POST -f body='a/b {number}'"
+        )
+    [text] = [draft(each).text for each in history.patterns(Kind.REQUEST)]
+    assert "Post the replies" in text
+    assert "-X POST -f body=" in text
+
+
+def test_skills_that_the_user_runs_in_one_order_are_a_chain(history):
+    for _ in range(3):
+        history.change().command("tidy").command("audit").command("ship", "--draft")
+    assert "2. Run the `audit` skill.\n3. Run the `ship` skill with `--draft`." in history.only()[1]
+
+
+def test_a_chain_never_runs_past_a_decision(history):
+    for number in range(3):
+        session = history.session().command("plan").reply("Which one?").user(f"option {number}, but simpler")
+        session.reply("Fine.").command("build").command("ship")
+    assert history.candidates() == []
 
 
 def test_it_makes_a_pattern_of_a_single_turn(history):

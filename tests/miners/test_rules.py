@@ -1,4 +1,7 @@
+import pytest
+
 from detection.patterns import Kind
+from ingest.models import Turn
 
 
 def test_it_finds_an_instruction_inside_different_requests(history):
@@ -30,22 +33,7 @@ def test_it_finds_a_follow_up_that_the_user_always_has_to_ask_for(history):
         history.change().reply("Done.").user(words).edit(f"docs/{len(history.transcripts)}.md")
     rule, text = history.only()
     assert rule.kind == Kind.RULE
-    assert text.startswith("- With every fix or feature, update the docs without waiting to be asked.")
-
-
-def test_it_reminds_of_a_check_that_the_agent_skips(history):
-    history.background(10)
-    for words in ("e2e fails", "just e2e is failing", "can you fix e2e"):
-        session = history.change().reply("Done.").user(words)
-        session.bash("just e2e", f"error: {words}", error=True).edit("src/a.rs").bash("just e2e")
-    assert history.only()[1].startswith("- Run `just e2e` before calling a change done")
-
-
-def test_it_words_a_repeated_question_as_an_order(history):
-    history.background(4)
-    for words in ("is there a changelog entry?", "what about the changelog entry?", "no changelog entry yet?") * 2:
-        history.change().reply("Done.").user(words).reply("Not yet.")
-    assert history.only()[1].startswith("- With every fix or feature, check for changelog entry without waiting")
+    assert text == "- After a change, update the docs. Don't wait to be asked.\n"
 
 
 def test_it_makes_a_rule_and_no_skill_of_a_correction_that_leads_to_a_command(history):
@@ -64,3 +52,100 @@ def test_it_makes_no_rule_of_short_replies(history):
     for words in ("no problem", "no, skip that one", "yes", "go ahead") * 3:
         history.change().reply("Shall I?").user(words).reply("Fine.")
     assert history.candidates() == []
+
+
+def say(history, *messages):
+    for words in messages:
+        history.change().reply("Done.").user(words).reply("Understood.")
+
+
+@pytest.mark.parametrize("sessions", [3, 6])
+@pytest.mark.parametrize(
+    "wordings",
+    [
+        ["use pnpm, not npm"],
+        ["no, use pnpm not npm", "We use pnpm here, not npm!", "pnpm, not npm"],
+        ["don't use npm, use pnpm", "use pnpm instead of npm", "wrong again: use pnpm, never npm"],
+    ],
+)
+def test_a_repeated_correction_is_one_rule(history, wordings, sessions):
+    for words in (wordings * sessions)[:sessions]:
+        history.change().bash("npm install").reply("Done.").user(words).bash("pnpm install")
+    rule, text = history.only()
+    assert (rule.home, rule.sessions, text) == ("rule", sessions, "- Use pnpm, not npm.\n")
+
+
+def test_a_lasting_instruction_that_is_the_whole_message_is_one_rule(history):
+    for _ in range(4):
+        history.session().user("from now on, always write prices in cents").reply("Understood.")
+    rule, text = history.only()
+    assert (rule.home, rule.sessions, text) == ("rule", 4, "- Always write prices in cents.\n")
+
+
+@pytest.mark.parametrize(
+    ("words", "line"),
+    [
+        ("Remember: never run seed-db against prod", "- Never run seed-db against prod.\n"),
+        ("Thanks. Going forward, put helpers in their own module.", "- Put helpers in their own module.\n"),
+        ("A partir de ahora escribe los errores en minúsculas.", "- Escribe los errores en minúsculas.\n"),
+    ],
+)
+def test_once_is_enough_for_what_is_meant_to_last(history, words, line):
+    history.session().user(words).reply("Understood.")
+    assert history.only()[1] == line
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "never mind",
+        "Never mind the footer, it is fine",
+        "don't touch the checkout page",
+        "always failing, this build",
+        "never do that again",
+        "From now on I will be away on Fridays",
+        "Remember that we renamed the basket yesterday?",
+        "In the future we may want a second currency",
+    ],
+)
+def test_once_is_not_enough_for_anything_else(history, words):
+    say(history, words)
+    assert history.candidates() == []
+
+
+def test_never_mind_teaches_nothing(history):
+    say(history, *["never mind"] * 4)
+    assert history.candidates() == []
+    assert not Turn.objects.filter(kind="teaching").exists()
+
+
+@pytest.mark.parametrize("words", ["don't push yet", "don't run the migrations for now", "merge it and deploy to prod"])
+def test_an_order_for_one_moment_is_no_rule_however_often_it_comes(history, words):
+    say(history, *[words] * 5)
+    assert history.candidates() == []
+
+
+@pytest.mark.parametrize(
+    ("first", "later", "kept"),
+    [
+        ("Always squash migrations into one file.", "You no longer need to squash migrations into one file.", []),
+        ("Never use pandas in the loader.", "Forget that rule about pandas in the loader.", []),
+        ("Always indent templates with tabs.", "From now on, always indent templates with spaces.", ["spaces"]),
+    ],
+)
+def test_what_was_taken_back_is_no_rule(history, first, later, kept):
+    say(history, first, later)
+    assert [each.rules[0].text.split()[-1] for each in history.candidates()] == kept
+
+
+def test_a_clause_that_rides_on_other_requests_is_a_rule_in_any_script(history):
+    for task in ("縮圖載入太慢", "視窗縮放之後位置跑掉", "快捷鍵沒有反應", "深色模式顏色不對"):
+        history.session().user(f"{task}。先分析原因再跟我討論方案").read("a.swift").reply("好")
+    assert "先分析原因再跟我討論方案" in history.only()[1]
+
+
+def test_it_takes_the_wording_of_the_agents_note(history):
+    note = "---\ndescription: Log expected retries at info, never at warning\ntype: feedback\n---\nIt is noise."
+    session = history.change().reply("Done.").user("no, retries are expected, so log them at info")
+    session.call("Write", {"file_path": "/home/ana/.claude/projects/shop/memory/logging.md", "content": note})
+    assert history.only()[1] == "- Log expected retries at info, never at warning.\n"

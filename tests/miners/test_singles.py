@@ -8,7 +8,7 @@ def test_it_says_after_which_edit_a_command_is_run(history):
     history.background(8)
     for _ in range(4):
         history.change().edit("api/openapi.yaml").bash("cd /code/shop/web && pnpm run client")
-    assert history.only()[1] == "- After editing `api/openapi.yaml`, run `pnpm run client` in `web/`.\n"
+    assert history.only_held()[1] == "- After editing `api/openapi.yaml`, run `pnpm run client` in `web/`.\n"
 
 
 def test_it_never_proposes_an_everyday_command_file_or_tool(history):

@@ -8,6 +8,7 @@ from detection.asking.grounds import Grounds
 from detection.asking.reply import Refusal, shown
 from detection.observations import checksum
 from detection.safety import SafeDraft, clean, free_name, make_safe, skill_problems, slug
+from detection.safety.drafts import close_gaps
 from detection.safety.markdown import split_frontmatter, write_frontmatter
 from ingest.installed.frontmatter import parse
 from ingest.redaction import MASK
@@ -54,7 +55,8 @@ def safe_changes(old: str, new: str, grounds: Grounds, *, rule: bool) -> SafeDra
             safe = make_safe(without_counts("\n".join([".", *new_lines[start:end]]), grounds), rule=rule)
             lines += (safe.text.rstrip("\n") if safe.withheld else safe.text).split("\n")[1:]
             withheld += safe.withheld
-    return SafeDraft("".join(f"{line}\n" for line in lines), withheld)
+    text = "".join(f"{line}\n" for line in lines)
+    return SafeDraft(close_gaps(text) if withheld else text, withheld)
 
 
 def without_counts(text: str, grounds: Grounds) -> str:

@@ -10,6 +10,7 @@ from detection.asking.reply import Item, Refusal, shown
 from detection.patterns import Quote
 from detection.usefulness import counted
 from ingest.text.cues import phrase_cues
+from ingest.text.lexicon import FOR_NOW
 from ingest.text.sentences import sentences
 from ingest.text.terms import words_of
 from ingest.timeline import TurnData
@@ -18,7 +19,6 @@ from ingest.vocabulary import MessageKind, Tool
 _SHORTEST_ID = 4
 _SHORTEST_INSTRUCTION = 3  # Words.
 _RESTATED = 0.6  # Share of a sentence's terms that a draft must hold to count as quoting it.
-_FOR_NOW = re.compile(r"(?i)\b(?:for now|this time|just this once|for today)\b|今回は|这次|這次")
 _LASTING = re.compile(r"(?i)\b(?:always|never|every time|each time|any time|by default)\b")
 
 
@@ -114,4 +114,4 @@ def _is_lasting(quote: Quote, turn: TurnData, again: bool) -> bool:
         return True
     noted = any(call.writes and call.prose for call in turn.calls)
     taught = turn.kind in (MessageKind.CORRECTION, MessageKind.TEACHING) or bool(cues & {"forbids", "should"})
-    return not _FOR_NOW.search(quote.text) and (noted or taught or again)
+    return not FOR_NOW.search(quote.text) and (noted or taught or again)

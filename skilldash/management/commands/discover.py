@@ -1,3 +1,4 @@
+import sys
 from argparse import ArgumentParser
 from dataclasses import replace
 from typing import Any
@@ -6,7 +7,7 @@ from detection.candidates.discovery import Query, discover
 from detection.models import Proposal
 from detection.patterns import Kind
 from ingest import clock
-from skilldash.candidates.listing import as_json, as_lines, why_empty
+from skilldash.candidates.listing import as_json, as_lines, held_lines, why_empty
 from skilldash.management.base import SkilldashCommand
 from skilldash.management.options import parse_as_of, parse_choice, parse_count, parse_project, parse_since
 from skilldash.terminal import one_line, progress_bar
@@ -24,6 +25,7 @@ class Command(SkilldashCommand):
         parser.add_argument("--scope", metavar="user|project", help="only candidates for this level")
         parser.add_argument("--kind", metavar="K", help=f"only one kind: {', '.join(Kind)}")
         parser.add_argument("--max", metavar="N", help="list at most this many (default: 10)")
+        parser.add_argument("--all", action="store_true", help="also list what repeats but is held back")
         parser.add_argument("--incremental", action="store_true", help="accepted; reading is always incremental")
         parser.add_argument("--json", action="store_true", help="print JSON, with each draft")
 
@@ -42,6 +44,8 @@ class Command(SkilldashCommand):
             self.stdout.write("\n".join(as_lines(discovery)))
         if not discovery.candidates:
             (self.stderr if options["json"] else self.stdout).write(one_line(why_empty(discovery)))
+        if discovery.held and not options["json"]:
+            self.stdout.write("\n".join(held_lines(discovery)))
 
 
 def _query(options: dict[str, Any]) -> Query:
@@ -52,5 +56,6 @@ def _query(options: dict[str, Any]) -> Query:
         until=until,
         scope=parse_choice(options["scope"], "--scope", Proposal.Scope.values),
         kind=parse_choice(options["kind"], "--kind", list(Kind)),
-        most=parse_count(options["max"], "--max") or Query.most,
+        most=parse_count(options["max"], "--max") or (sys.maxsize if options["all"] else Query.most),
+        held=options["all"],
     )

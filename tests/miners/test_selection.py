@@ -1,0 +1,53 @@
+import subprocess
+
+import pytest
+
+from detection.evidence.roles import role_of
+from detection.models import Proposal, StoredPattern
+from detection.selection import weights
+from detection.selection.features import WEIGHED
+from ingest import clock
+from ingest.analysis.checks import is_check
+from skilldash.review import decisions
+from skilldash.updating import update
+from tests.candidates.habits import regenerate_fixtures
+from tests.miners.test_rules import say
+
+
+def test_every_feature_has_a_fitted_weight():
+    assert weights.WEIGHTS.keys() == WEIGHED.keys()
+
+
+@pytest.mark.parametrize("command", ["npx mocha", "python -m unittest", "cargo nextest run", "mvn package"])
+def test_ingest_and_detection_agree_on_what_is_a_check(history, command):
+    history.session().user("go on").bash(command)
+    [call] = history.sessions()[0].calls
+    assert is_check(call) and role_of(call.steps[0].name).check
+
+
+def usefulness(name):
+    update()
+    return Proposal.objects.get(name=name).usefulness
+
+
+def test_a_dismissal_lowers_what_is_of_the_same_sort_and_no_other(history, config_dir):
+    say(history, "Always write prices in cents.", "Never log customer addresses.")
+    regenerate_fixtures(config_dir, "/code/shop", range(4))
+    history.sessions()
+    before = usefulness("always-write-prices-cents"), usefulness("regenerate-invoice-fixtures")
+    decisions.dismiss([Proposal.objects.get(name="never-log-customer-addresses").id], clock.now(), "")
+    assert usefulness("always-write-prices-cents") < before[0]
+    assert usefulness("regenerate-invoice-fixtures") == before[1]
+
+
+@pytest.mark.parametrize(("script", "offered"), [("tools/fixtures.sh", True), ("tools/other.sh", False)])
+def test_it_leaves_out_a_job_whose_script_is_gone(db, config_dir, project_dir, script, offered):
+    (project_dir / "tools").mkdir()
+    for name in (script, *map(str, range(10))):
+        (project_dir / name).touch()
+    for arguments in (["init", "-q"], ["add", "-A"]):
+        subprocess.run(["git", *arguments], cwd=project_dir, check=True)
+    regenerate_fixtures(config_dir, project_dir, range(4))
+    update()
+    assert Proposal.objects.exists() == offered
+    assert StoredPattern.objects.filter(reason="tools/fixtures.sh is no longer in the project.").exists() != offered
