@@ -55,7 +55,8 @@ def _spoken(pattern: Pattern) -> list[str]:
         if term in shared or (index == 0 and word.lower() in VERBS)
     ]
     project = PurePosixPath(slashed(pattern.project_path)).name.lower()
-    words = [word for word in words or pattern.words if slug(word) and word != project][:_WORDS]
+    words = [word for word in words or pattern.words if slug(word) and word != project]
+    words = words[: _WORDS + next((at for at, word in enumerate(words) if word in VERBS), 0)]
     if len(words) == 2 and (particle := re.search(rf"(?i)^{words[0]} (on|up|out) ", order)):
         return [words[0], particle[1], words[1]]
     if len(words) > 2 and re.search(rf"(?i){re.escape(words[-2])}\w* (?:in|on|of) .*{re.escape(words[-1])}", order):
