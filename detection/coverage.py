@@ -9,6 +9,7 @@ from detection.evidence.corpus import Corpus, Episode, count_units
 from detection.evidence.paths import file_name
 from detection.patterns import Kind, Known, Overlap, Pattern, Recovery
 from detection.safety import BUNDLED
+from ingest.text.lexicon import ALWAYS
 from ingest.text.sentences import sentences
 from ingest.text.terms import words_of
 
@@ -23,6 +24,7 @@ class Text(NamedTuple):
     known: Known
     lowered: str
     lines: list[set[str]]  # The terms of each sentence.
+    orders: list[set[str]]  # Those of the sentences that tell the agent what to do.
     opening: set[str]  # Those of the name and the description.
 
 
@@ -46,8 +48,9 @@ def mark_covered(patterns: Sequence[Pattern], corpus: Corpus, known: Sequence[Kn
 
 def _text(known: Known) -> Text:
     lines = [set(words_of(sentence)) for sentence in sentences(known.text)]
+    orders = [set(words_of(each)) for each in sentences(known.text) if ALWAYS.search(each) or each.startswith("Use ")]
     opening = set(words_of(known.text[:600])) | _name_terms(known.name)
-    return Text(known, " ".join(known.text.lower().split()), lines, opening)
+    return Text(known, " ".join(known.text.lower().split()), lines, orders, opening)
 
 
 def _name_terms(name: str) -> set[str]:
@@ -79,7 +82,9 @@ def _overlaps(pattern: Pattern, texts: list[Text]) -> Iterator[Overlap]:
 
 
 def _says(text: Text, terms: set[str]) -> bool:
-    return bool(terms) and any(len(terms & line) >= 0.7 * len(terms) for line in text.lines)
+    """A line has most of the terms, or an order has half of them and nothing else."""
+    shorter = any(order <= terms and len(order) >= len(terms) / 2 for order in text.orders)
+    return bool(terms) and (shorter or any(len(terms & line) >= 0.7 * len(terms) for line in text.lines))
 
 
 def _literals(pattern: Pattern) -> dict[str, str]:

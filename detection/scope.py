@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 
 from msgspec.structs import replace
 
+from detection.evidence.instructions import sides_of
 from detection.evidence.roles import role_of
 from detection.naming import give_name, prominence
 from detection.patterns import Action, Kind, Pattern
@@ -34,7 +35,8 @@ def with_user_level(patterns: list[Pattern], threshold: int) -> list[Pattern]:
         ):
             alike[_job(pattern)].append(pattern)
     shared = [members for members in alike.values() if len({each.project_id for each in members}) > 1]
-    shared = list(filter(_holds_everywhere, shared))
+    rejected = {sides[1] for each in patterns if each.kind == Kind.RULE and (sides := sides_of(each.rules[0].text))}
+    shared = [members for members in shared if _holds_everywhere(members) and not _asks_for(members[0], rejected)]
     general: list[Pattern] = []
     absorbed: dict[int, Pattern] = {}
     for members in sorted(shared, key=lambda members: -sum(map(worth, members))):
@@ -51,6 +53,11 @@ def with_user_level(patterns: list[Pattern], threshold: int) -> list[Pattern]:
             rest = (each for each in members if not any(each is kept for kept in own))
             absorbed |= {id(each): replace(each, merged_into=combined.key, left_out=note) for each in rest}
     return [*(absorbed.get(id(pattern), pattern) for pattern in patterns), *general]
+
+
+def _asks_for(pattern: Pattern, rejected: set[str]) -> bool:
+    """It wants what the user has ruled out in some other project."""
+    return any((sides := sides_of(rule.text)) and sides[0] in rejected for rule in pattern.rules)
 
 
 def _holds_everywhere(members: list[Pattern]) -> bool:

@@ -17,6 +17,9 @@ _MACHINE_LINE = re.compile(
 _SPOKEN = re.compile(r"(?i)[?？]\s*$|\b(?:always|never|from now on|remember)\b")
 # A program breaks its closing advice in mid-sentence, and a person does not.
 _WRAPPED = re.compile(r"[A-Z].{38,78}[a-z,]\r?\n[a-z].*\.\s*$")
+_SAYS = r"(?<!\bI )(?<!\byou )\b(?:says|said|wrote|complains|prints|printed|reports)"
+_REPORTS = re.compile(rf"(?i){_SAYS}(?: this)?:?\s*$")
+_OUTPUT_BEGINS = re.compile(rf"{_SAYS}: (?=\S)|(?<=\S) (?=\w+@[\w.-]+: [A-Z]|(?:fatal|remote|panic): \S)")
 _HEADING = re.compile(r"#{1,4} \S|\*\*[^*\n]+\*\*:?$")
 _DOCUMENT = 1200  # Characters from which a text with headings was written elsewhere.
 
@@ -55,7 +58,7 @@ def typed_text(text: str, spans: Iterable[Span] = ()) -> str:
 
 def _lines(text: str) -> Iterator[Passage]:
     """Output runs on to the next blank line, and a document to its last paragraph, where a request may follow it."""
-    lines = text.splitlines(keepends=True)
+    lines = [part for line in text.splitlines(keepends=True) for part in _split_at_output(line)]
     headings = [index for index, line in enumerate(lines) if _HEADING.match(line)]
     document = range(headings[0], _end_of_document(lines, headings[-1])) if headings[1:] else range(0)
     fenced = in_output = after_output = False
@@ -67,11 +70,19 @@ def _lines(text: str) -> Iterator[Passage]:
         fence = bool(_FENCE.match(line)) and line.count("```") < 2
         quoted = line.lstrip().startswith(">")
         # A remark under a quotation, or a question or an instruction on the last line, is the user's again.
-        spoken = index == len(lines) - 1 and not quoted and _SPOKEN.search(line)
+        reported = bool(index and _REPORTS.search(lines[index - 1]))
+        spoken = index == len(lines) - 1 and not (quoted or reported) and _SPOKEN.search(line)
         wrapped = after_output and bool(_WRAPPED.match("".join(lines[index : index + 2])))
-        after_output, in_output = False, not spoken and (in_output or wrapped or bool(_MACHINE_LINE.search(line)))
+        begins = wrapped or reported or bool(_MACHINE_LINE.search(line))
+        after_output, in_output = False, not spoken and (in_output or begins)
         yield Passage(line, fenced or fence or in_output or (index in document and len(text) > _DOCUMENT))
         fenced, in_output = fenced != fence, in_output and not (quoted or fence or fenced)
+
+
+def _split_at_output(line: str) -> list[str]:
+    """Output can begin in the middle of a line, after a few words that lead up to it."""
+    found = _OUTPUT_BEGINS.search(line, 0, 120)
+    return [line[: found.end()], line[found.end() :]] if found and not _MACHINE_LINE.search(line) else [line]
 
 
 def _end_of_document(lines: list[str], last_heading: int) -> int:

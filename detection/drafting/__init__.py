@@ -42,9 +42,10 @@ def draft(
     name = name or pattern.name
     if not quotations:
         pattern = replace(pattern, quotes=[], triggers=[], rules=[replace(rule, variants=[]) for rule in pattern.rules])
-    description = clean(descriptions.describe(pattern))
     if (home or pattern.home) == "rule":
-        return Draft(name, description, "rule", render("rule.md.j2", lines=lessons.rule_lines(pattern)))
+        lines = lessons.rule_lines(pattern)
+        return Draft(name, clean(lines[0]), "rule", render("rule.md.j2", lines=lines))
+    description = clean(descriptions.describe(pattern))
     return Draft(name, description, "skill", _skill(pattern, name, description, frontmatter or {}))
 
 

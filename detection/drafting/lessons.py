@@ -155,8 +155,8 @@ def _without_arguments(recovery: Recovery) -> Recovery:
     shared = common_length(failing[::-1], instead[::-1])
     if not shared or failing[:1] == instead[:1] or recovery.wrong:
         return recovery
-    named = re.fullmatch(r"\w[\w-]*", failing[-shared]) or shared in (len(failing), len(instead))
-    cut = shared - bool(named)
+    last = recovery.step.split()[-1]
+    cut = min(shared, len(failing) - 1 - failing.index(last)) if last in failing else 0
     return replace(recovery, failing=" ".join(failing[: -cut or None]), instead=" ".join(instead[: -cut or None]))
 
 

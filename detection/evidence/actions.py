@@ -14,6 +14,7 @@ from detection.evidence.roles import Sort, role_of, sort_of, step_specificity
 from detection.evidence.runs import Run
 from detection.patterns import Action
 from ingest.steps.programs import is_look
+from ingest.text.terms import term_of, words_of
 
 _SUMMARY = re.compile(r" --(?:stat|name-only|name-status)")  # A glance before the diff itself.
 _ORDERED = 500  # The latest turns say enough about order.
@@ -93,9 +94,17 @@ def action_of(episodes: Sequence[Episode], name: str, *, optional: bool = False)
         runs = whole
     action.command = usual_command((unit, run.text) for unit, run in runs if run.text)
     action.folder = usual_folder((unit, run.folder) for unit, run in runs)
-    alone = ((unit, run.call) for unit, run in runs if _is_alone(run))
-    action.title = usual_title([(unit, call.description) for unit, call in alone if call.description], action.sessions)
+    values = varying_terms(having[-3 * SAMPLE :], action)
+    alone = [(unit, run.call.description) for unit, run in runs if _is_alone(run) and run.call.description]
+    action.title = usual_title([each for each in alone if values.isdisjoint(words_of(each[1]))], action.sessions)
     return action
+
+
+def varying_terms(episodes: Sequence[Episode], action: Action) -> set[str]:
+    """The plain words that its placeholders stand for, such as `staging`. No name or title may have one."""
+    texts = (run.text for episode in episodes for run in episode.runs if run.name == action.name)
+    words = {word for text in texts if '"' not in text for word in re.split(r"[ =]", text) if word.isalpha()}
+    return set(map(term_of, words - set(re.split(r"[ =]", action.command)))) if "<" in action.command else set()
 
 
 def _is_alone(run: Run) -> bool:

@@ -13,6 +13,7 @@ _QUERY_FLAGS = ("--json", "--jq", "--format", "--template", "--fields", "--query
 _USUAL = 0.4  # The share of sessions from which a word belongs to the command.
 SAMPLE = 24  # The latest sessions say how a command is written now,
 _EACH = 4  # and so do the first few of its forms in each.
+_LONGEST = 12  # Words of a command that are compared one by one.
 
 Tokens = tuple[str, ...]
 
@@ -34,7 +35,7 @@ def _usual(sessions: tuple[tuple[str, ...], ...], keep: str) -> str:
     commands = [(unit, tokens_of(text)) for unit, texts in enumerate(sessions) for text in texts]
     support = _support((unit, form) for unit, tokens in commands for token in tokens for form in forms_of(token))
     stable = {form for form, count in support.items() if count >= max(min(units, 2 + (units > 3)), _USUAL * units)}
-    stable.add(keep)
+    stable = stable - _alternatives(commands, units) | {keep}
     if any(flag in support for flag in (*_QUERY_FLAGS, "-q")):
         commands = _with_usual_queries(commands)
         stable |= {token for _, tokens in commands for flag, token in pairwise(tokens) if flag in _QUERY_FLAGS}
@@ -50,6 +51,17 @@ def _usual(sessions: tuple[tuple[str, ...], ...], keep: str) -> str:
         return words + whole[" ".join(template)] / units - 0.01 * repeats, " ".join(template)
 
     return max(map(typicality, set(templates.values())), default=(0, ""))[1]
+
+
+def _alternatives(commands: list[tuple[int, Tokens]], units: int) -> set[str]:
+    """Values between which the same command goes back and forth. To fix the commoner would be wrong for the other."""
+    slots: dict[tuple[Tokens, Tokens], dict[str, set[int]]] = defaultdict(lambda: defaultdict(set))
+    for unit, tokens in commands:
+        for at, token in enumerate(tokens[1:_LONGEST], 1):
+            if re.fullmatch(r"\w[\w=-]*", token):
+                slots[tokens[:at], tokens[at + 1 :]][token].add(unit)
+    usual = ([value for value, seen in values.items() if len(seen) >= max(2, units / 4)] for values in slots.values())
+    return {value for values in usual if len(values) > 1 for value in values}
 
 
 def fits(tokens: Tokens, command: str) -> bool:

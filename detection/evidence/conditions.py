@@ -55,6 +55,8 @@ def condition_of(said: Sequence[Instruction], tool: str = "") -> str:
     rests = _own_requests(said)
     if tool in _PURPOSES:
         return _PURPOSES[tool]
+    if all("pr" in each.terms for each in said) and fmean(map(follows_a_change, episodes)) >= _MOST:
+        return "after you push to an open PR"
     if fmean("commit" in rest for rest in rests) >= _MOST:
         return "when you commit"
     if folder := _folder_of(episodes):

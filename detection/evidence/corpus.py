@@ -10,7 +10,7 @@ from detection.evidence import paths
 from detection.evidence.messages import Message, is_prose, own_lines, read_message
 from detection.evidence.pastes import with_whole_pastes
 from detection.evidence.roles import step_specificity
-from detection.evidence.runs import Run, RunReader
+from detection.evidence.runs import Run, RunReader, without_script_arguments
 from detection.patterns import Occurrence
 from ingest.analysis.checks import is_test_file
 from ingest.clock import DAY
@@ -40,6 +40,7 @@ class Episode:
     oddities: frozenset[str] = frozenset()  # Terms that the user typed nowhere else: slips, or one task's details.
     corrected: bool = False  # The next message was a correction.
     features: dict[str, int] = field(default_factory=dict)  # What set the turn apart, and where it first did.
+    following: "Episode | None" = None
 
     @property
     def edits(self) -> list[CallData]:
@@ -161,6 +162,7 @@ def build_corpus(sessions: list[SessionData], units: dict[str, str], floor: int)
     episodes = [episode for session in sessions for episode in episodes_of(session, units[session.id])]
     episodes.sort(key=lambda episode: episode.turn.at)
     _restore_retyped(episodes)
+    without_script_arguments([(episode.unit, run) for episode in episodes for run in episode.runs])
     counts = Counter(term for episode in episodes for term in episode.words)
     mended, failing = slips(counts), _usually_failing(episodes)
     for episode in episodes:
@@ -184,6 +186,8 @@ def episodes_of(session: SessionData, unit: str) -> list[Episode]:
         message = _message_of(turn)
         runs = reader.runs(turn, _opening_skill(turn))
         episodes.append(Episode(session, turn, unit, previous, message, words_of(message.ask), runs, reader))
+        if previous:
+            previous.following = episodes[-1]
     return episodes
 
 

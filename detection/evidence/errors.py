@@ -29,8 +29,10 @@ _MISUSE = re.compile(
     r"(?i)not found|not recogni|unrecogni|unknown (?:command|option|flag|argument)|no module named|no such file|ENOENT"
     r"|missing script|no.script|not set|denied|not permitted|could not (?:find|locate)|couldn't find|does not contain"
     r"|no rule to|no matches|is required|requires|refused|見つかりません|x509|unexpected argument|illegal option"
-    r"|does not exist|out of date|not running|already in use|not installed|cannot find (?:module|package)"
+    r"|does not exist|out of date|not running|already in use|not installed|cannot (?:find|load) (?:module|package|such)"
+    r"|specify which|unsupported"
 )
+_VERDICT = re.compile(r"(?i)assert|\bexpected\b.*(?:got|but|received|to (?:be|equal))|^\W*FAIL|panicked|snapshot")
 _LONGEST = 160
 _TELLING = 12
 _SHOWN = 110
@@ -62,7 +64,7 @@ def _general_forms(line: str) -> list[str]:
 
 def is_misuse(error: str) -> bool:
     """Whether the command could not do its work at all, as opposed to finding fault with the code."""
-    return bool(_MISUSE.search(error) or empty_run(error))
+    return bool(_MISUSE.search(error) and not _VERDICT.search(error)) or bool(empty_run(error))
 
 
 def _keep_word(quoted: re.Match[str]) -> str:

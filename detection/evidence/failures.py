@@ -98,9 +98,11 @@ def _given_up(failed: list[Run], later: list[Run]) -> dict[Fix, str]:
     working = next((run for run in later[:6] if run.clean and (looking or not is_look(run.name))), None)
     if working is None:
         return {}
+    words = {word for run in failed for word in tokens_of(run.text)[1:]}
+    means = (working.text or working.name) * (looking or not words.isdisjoint(tokens_of(working.text)))
     programs = {name.partition(" ")[0] for run in failed if run.text for name in programs_of(run)}
     missing = (name for name in sorted(programs) if re.search(_MISSING.format(re.escape(name)), failed[0].call.output))
-    return {("avoid", name): working.text or working.name for name in missing}
+    return {("avoid", name): means for name in missing}
 
 
 def programs_of(run: Run) -> list[str]:
@@ -121,7 +123,8 @@ def _changes(failure: Failure, run: Run) -> list[str]:
     if _is_same_job(failed, run) and len(before & after) >= min(len(before), len(after)) / 2:
         return [*(f"-{word}" for word in sorted(before - after)), *(f"+{word}" for word in sorted(after - before))]
     purposes = {role_of(each.name).slug.replace("check", "lint") for each in (failed, run)}
-    return [f"step {run.name}"] if run.name != failed.name and len(purposes) == 1 and role_of(run.name).check else []
+    alike = len(purposes) == 1 or (role_of(failed.name).check and run.name.split()[0] == failed.name.split()[0])
+    return [f"step {run.name}"] if run.name != failed.name and alike and role_of(run.name).check else []
 
 
 def _circumstance(failed: Run, run: Run) -> str:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from detection.evidence.corpus import Episode
+from detection.evidence.lasting import lasting_instruction
 from detection.evidence.messages import one_off_details, without_details
 from ingest.text import lexicon
 from ingest.text.sentences import as_order, clauses, first_word, is_order, sentences
@@ -22,22 +23,28 @@ _NOT_TOLD_TO = re.compile(
     r"(?i)\b(?:not|n'?t|never|stop|without|of|is|are|was|were|we|i|it|they|why|that|to) (?:\w+ )?$"
 )
 _LEAD = re.compile(
-    r"(?i)^(?:similarly|first(?=,)|finally|lastly|important|note|btw|i said|i told you|wrong(?: again)?)\b[\s,:!-]*"
+    r"(?i)^(?:similarly|first(?=,)|finally|lastly|important|note|btw|i said|i told you|actually"
+    r"|(?:that's )?wrong(?: again)?)\b[\s,:!-]*"
 )
-_STANDING = re.compile(r"(?i)(?:if|when|use|no|we (?:use|prefer))\b")
-_REMARK = re.compile(r"(?i)(?:i|it|this|that|there|the)\b")
-_HALF = re.compile(r"(?i)\b(?:not|n't) (?:just|only)\b")
-_COMPLETION = re.compile(r"(?i)(?:not|instead|except|unless|only)\b")
+_COMPLAINT = re.compile(r"(?i)(?:you|we) (?:always|never) ")
+_ORDINAL = re.compile(r"(?i)\bthe (?:first|second|third|last|other)\b")
+_INTRODUCES = re.compile(r"(?i)(?:when|if|for|in|on|while)\b.{3,60}")
+_RULES_FOLLOW = re.compile(r"(?i)\b(?:rules?|conventions?|guidelines?|important|notes?)\b")
 _RIGHT, _WRONG = (rf"(?P<{side}>[\w`./@:-]+?)" for side in ("right", "wrong"))
 _HERE = r"(?: here| in this \w+)?"
 _CONTRASTS = [
     re.compile(rf"(?i){form}{_HERE}")
     for form in (
         rf"(?:don'?t|do not|never|stop|not?) (?:use |using )?{_WRONG}{_HERE}[,;:] (?:we )?use {_RIGHT}(?: instead)?",
-        rf"(?:(?:we |this \w+ )?uses? |it's )?{_RIGHT}{_HERE},? (?:not|never|instead of) {_WRONG}",
+        rf"(?:(?:we |this \w+ )?uses? |it's )?{_RIGHT}(?: please)?{_HERE},? (?:not|never|instead of) {_WRONG}",
     )
 ]
-_SUBJECT = re.compile(r"(?i)^(?:we|you)(?: should| must)? (?=always|never|don'?t|do not)")
+# These keep their own words.
+_FOREIGN_CONTRAST = re.compile(
+    rf"(?i)(?:usa|utilise|nimm|nutze|benutze|используй|請?请?用) ?{_RIGHT}"
+    rf"(?:,? (?:no|não|pas|nicht|statt|en vez de|а не|вместо) |[，,] ?(?:不要|别|別)用 ?){_WRONG}"
+)
+_SUBJECT = re.compile(r"(?i)^(?:we|you)(?: should| must)? (?=don'?t|do not)")
 
 
 class Form(StrEnum):
@@ -64,16 +71,17 @@ class Instruction:
         """Whether it can be understood away from the conversation."""
         words = [word.lower() for word in split_words(self.text)]
         pointing = {*words[:2], *words[-1:], *(word for word in words[:4] if word != "that")} & lexicon.POINTERS
-        return not pointing and not lexicon.FOR_NOW.search(self.text) and len(self.terms) > 1
+        passing = lexicon.FOR_NOW.search(self.text) or _ORDINAL.search(self.text)
+        return not pointing and not passing and (len(self.terms) > 1 or "use" in words[-2:-1])
 
 
 def teaches(session: SessionData) -> bool:
     """A session that is otherwise too slight to count does if the user spent it on a lesson."""
     if session.tier != Tier.EPHEMERAL:
         return False
-    said = (as_order(sentence) for turn in session.turns for sentence in sentences(turn.own_words))
-    cues = (lexicon.FROM_NOW_ON, lexicon.ALWAYS, lexicon.CONTRAST, lexicon.BAN)
-    return any(cue.search(_as_contrast(order)) for order in said for cue in cues)
+    said = (_order_in(sentence) for turn in session.turns for sentence in sentences(turn.own_words))
+    cues = (lexicon.FROM_NOW_ON, lexicon.CONTRAST, lexicon.BAN)
+    return any(lasting_instruction(order, "") or any(cue.search(order) for cue in cues) for order in said)
 
 
 def retyped_sentences(episodes: Iterable[Episode]) -> set[str]:
@@ -84,15 +92,27 @@ def retyped_sentences(episodes: Iterable[Episode]) -> set[str]:
 
 
 def instructions_of(episode: Episode, retyped: Collection[str] = ()) -> Iterator[Instruction]:
-    said, position = sentences(episode.turn.own_words), 0
+    said, position, heading = sentences(episode.turn.own_words), 0, ""
+    conversation = len(episode.turn.own_words) <= _CONVERSATION and "this session" not in episode.turn.own_words
     for sentence, following in zip(said, (*said[1:], ""), strict=False):
-        found = list(_read(sentence, following, len(episode.turn.own_words) <= _CONVERSATION))
-        if sentence in retyped and found and found[0][1] != Form.LASTING:
-            found = [(as_order(_LEAD.sub("", sentence)), Form.BAN if found[0][1] == Form.BAN else Form.ORDER)]
+        if sentence.endswith((":", "：")):
+            heading = sentence[:-1]
+            continue
+        lasting = _lasting(sentence, following, heading) if conversation else ""
+        found = [(lasting, Form.LASTING)] if lasting else list(_read(sentence))
+        if sentence in retyped and found and not lasting:
+            found = [(_order_in(sentence), Form.BAN if found[0][1] == Form.BAN else Form.ORDER)]
         for text, form in found:
             terms = means_terms(text) if form == Form.MEANS else frozenset(words_of(text))
             if terms and len(text) <= _LONGEST and one_off_details(without_details(text)) <= 2:
                 yield Instruction(episode, text, form, terms, position := position + 1)
+
+
+def sides_of(text: str) -> tuple[str, str] | None:
+    """What is wanted and what is not, if the text sets one name against another."""
+    found = next(filter(None, (each.fullmatch(text) for each in (*_CONTRASTS, _FOREIGN_CONTRAST))), None)
+    sides = (found["right"].lower().strip("`"), found["wrong"].lower().strip("`")) if found else None
+    return sides if sides and lexicon.FUNCTION_WORDS.isdisjoint(sides) else None
 
 
 def means_terms(text: str) -> frozenset[str]:
@@ -100,44 +120,45 @@ def means_terms(text: str) -> frozenset[str]:
     return frozenset([re.sub(r"[\W_]+|s?(?: ?(?:tool|skill|cli))?s?$", "", text.lower().removeprefix("use "))])
 
 
-def _read(sentence: str, following: str, conversation: bool) -> Iterator[tuple[str, Form]]:
-    order = _as_contrast(as_order(_LEAD.sub("", as_order(sentence))))
-    asks = sentence.endswith(("?", "？")) and not is_order(order) and not lexicon.ALWAYS.search(order)
-    if conversation and not asks and (lasting := _lasting(order, following)):
-        yield lasting, Form.LASTING
-    elif lexicon.CONTRAST.search(order) and not asks:
-        yield order, Form.BAN
-    else:
-        for clause in map(as_order, clauses(order)):
-            if lexicon.BAN.search(clause) or lexicon.ALWAYS.search(clause):
-                yield _SUBJECT.sub("", clause), Form.BAN
-            elif _orders(clause, asks) and first_word(clause) not in ("use", "using"):
-                yield clause, Form.ORDER
-        yield from ((f"use {means}", Form.MEANS) for means in _means(sentence))
-
-
-def _as_contrast(order: str) -> str:
+def _order_in(sentence: str) -> str:
     """There are many ways to say "use pnpm, not npm", and they have to be counted together."""
+    order = as_order(_LEAD.sub("", as_order(sentence)))
     found = next(filter(None, (each.fullmatch(order) for each in _CONTRASTS)), None)
-    if not found or not lexicon.FUNCTION_WORDS.isdisjoint((found["right"].lower(), found["wrong"].lower())):
-        return order
-    return f"use {found['right']}, not {found['wrong']}"
+    return f"use {found['right']}, not {found['wrong']}" if found and sides_of(order) else order
+
+
+def _lasting(sentence: str, following: str, heading: str) -> str:
+    """`heading` is the line with a colon that it stands under. That gives a condition, or shows it to be quoted."""
+    order = _order_in(sentence)
+    if sentence.endswith(("?", "？")) and not re.match(r"(?i)(?:can|could|would|will) you", sentence):
+        return ""
+    if heading and lexicon.FROM_NOW_ON.fullmatch(as_order(heading)):
+        return lasting_instruction(f"{as_order(heading)}: {order}", "")
+    lasting = lasting_instruction(order, following)
+    if lasting and _INTRODUCES.fullmatch(heading):
+        return f"{heading}, {lasting[0].lower()}{lasting[1:]}"
+    return lasting if not heading or _RULES_FOLLOW.search(heading) else ""
+
+
+def _read(sentence: str) -> Iterator[tuple[str, Form]]:
+    order = _order_in(sentence)
+    asks = sentence.endswith(("?", "？")) and not is_order(order)
+    if (lexicon.CONTRAST.search(order) or sides_of(order)) and not asks:
+        yield order, Form.BAN
+        return
+    for clause in () if _COMPLAINT.match(order) else map(as_order, clauses(order)):
+        if lasting := lasting_instruction(clause, ""):
+            yield lasting, Form.BAN  # Inside a longer sentence it may be about that task alone, so it has to recur.
+        elif lexicon.BAN.search(clause) and not clause.lower().startswith("never"):
+            yield _SUBJECT.sub("", clause), Form.BAN
+        elif _orders(clause, asks) and first_word(clause) not in ("use", "using"):
+            yield clause, Form.ORDER
+    yield from ((f"use {means}", Form.MEANS) for means in _means(sentence))
 
 
 def _orders(clause: str, asks: bool) -> bool:
     """In a script without spaces an order cannot be told by its first word, and only its recurring shows it."""
     return is_order(clause) or (not asks and (is_unspaced(clause) or first_word(clause).endswith("ing")))
-
-
-def _lasting(order: str, following: str) -> str:
-    """ "Do not just X" is half an instruction, and a sentence that opens with "not" completes one."""
-    rest = as_order(lexicon.FROM_NOW_ON.sub("", order))
-    worded = is_order(rest) or _STANDING.match(rest) or lexicon.INSTRUCTION.search(rest)
-    instructs = worded or not (lexicon.MERELY_LOOKS_AHEAD.match(order) or _REMARK.match(rest))
-    if not (lexicon.ALWAYS.search(rest) or (rest != order and instructs and not rest.endswith("たい"))):
-        return ""
-    joint = ". " if following and _HALF.search(rest) else ", " if _COMPLETION.match(following) else ""
-    return _SUBJECT.sub("", f"{rest}{joint}{following}" if joint else rest)
 
 
 def _means(sentence: str) -> Iterator[str]:
@@ -153,28 +174,3 @@ def _means(sentence: str) -> Iterator[str]:
             name.append(word)
         if name:
             yield " ".join(name).rstrip(".:")
-
-
-def withdraws(later: Episode, instruction: Instruction) -> bool:
-    """It takes the instruction back, or gives the opposite one."""
-    subject = set(words_of(instruction.text))
-    for sentence in sentences(later.turn.own_words):
-        shared = len(subject & words_of(sentence).keys())
-        if shared < min(2, len(subject)) or shared < len(subject) / 2:
-            continue
-        order = as_order(lexicon.FROM_NOW_ON.sub("", as_order(sentence)))
-        if lexicon.CONTRAST.search(order) and lexicon.CONTRAST.search(instruction.text):
-            if next(iter(words_of(order))) != next(iter(words_of(instruction.text))):
-                return True
-        elif lexicon.BAN.search(order):
-            if not instruction.forbids and not lexicon.CONTRAST.search(instruction.text) and shared == len(subject):
-                return True
-        elif lexicon.WITHDRAWAL.search(sentence) or (lexicon.ALWAYS.search(order) and _differs(order, instruction)):
-            return True
-    return False
-
-
-def _differs(order: str, instruction: Instruction) -> bool:
-    """ "Always use tabs" after "never use tabs", or after "always use spaces"."""
-    terms = words_of(order).keys()
-    return instruction.forbids or bool(terms - instruction.terms and instruction.terms - terms)

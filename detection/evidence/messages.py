@@ -15,7 +15,7 @@ _ATTACHMENT = re.compile(r"\[(?:Image|Pasted text)[^\]\n]*\]")
 _LEAD_IN = re.compile(r"([^\n]{8,160}?)[:：](?:\s+|(?<=：))(?![\s/~]|[A-Z]:\\|https?:)")
 _LABEL = re.compile(r"^[ \t#*]*([^\W\d_]+(?: [^\W\d_]+){1,2})[ \t*]*$", re.MULTILINE)
 _OUTPUT = re.compile(r"^\s*(?:[-=]{3}|[>$+|│⎿⏺●❯{}\[]|at |\S+:\d+)|\t|\S {3,}\S")
-_ONE_OFF = re.compile(r"\b[0-9a-f]{7,}\b|\d{2,}|\w_\w|[a-z][A-Z]\w|\w\.[a-z]{1,4}\b|[{}<>|=]", re.ASCII)
+_ONE_OFF = re.compile(r"\b[0-9a-f]{7,}\b|\d{2,}|\d\.\d|\w_\w|[a-z][A-Z]\w|\w\.[a-z]{1,4}\b|[{}<>|=]", re.ASCII)
 _DETAIL = re.compile(rf"{URL.pattern}|{PATH.pattern}|(?<![\w.])\d+(?:\.\d+)*\b", re.ASCII)
 
 

@@ -42,7 +42,9 @@ def _without_ids(token: str, before: str) -> str:
         return f'"<{_FLAG_VALUES.get(before, before.lstrip("-"))}>"'
     if token.isdigit() and (before.startswith("-") or before not in _TAKE_A_NUMBER):
         return token  # A limit or a port is the same next time.
-    return _HASH.sub("<commit>", _NUMBER.sub("<number>", token))
+    numbered = _NUMBER.sub("<number>", token)
+    first, mark, rest = numbered.partition("<number>")
+    return _HASH.sub("<commit>", first + mark + re.sub(r"/(\w+)s/<number>", r"/\1s/<\1>", rest))
 
 
 @lru_cache(maxsize=1 << 14)
@@ -103,7 +105,7 @@ def _placeholder(token: str, before: list[str]) -> str:
         return kind
     if "://" in token:
         return "<url>"
-    if flag.startswith("--") and len(flag) > 2 and not _FILE.search(token):
+    if flag.startswith("--") and len(flag) > 2 and ("@" in token or not _FILE.search(token)):
         return f"<{flag[2:].partition('=')[0]}>"
     if _FILE.search(token) or "/" in token or "\\" in token:
         return "<path>"

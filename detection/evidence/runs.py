@@ -1,6 +1,7 @@
 """A session's calls as runs: steps that can be compared across checkouts, shells and sessions."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 
 from detection.evidence.paths import in_project
@@ -11,6 +12,7 @@ from ingest.timeline import CallData, SessionData, TurnData
 from ingest.vocabulary import Outcome, Tool
 
 _OUTPUT_FILE = re.compile(r"(?<= -o )\S+")
+_SCRIPT_AND_WORD = re.compile(r"\S+\.(?:sh|py|rb|ps1|[cm]?[jt]s) \S+")
 _COMPILERS = ("gcc", "g++", "cc", "clang", "clang++", "rustc", "swiftc")
 
 
@@ -71,6 +73,19 @@ class RunReader:
             text = re.sub(rf"\S*{re.escape(_program(program))}[^\s=]*(?= |$)", BUILT, text, count=1)
         folder = slashed(self.relative(step.folder)).removeprefix("./") if step.folder else ""
         return Run(name, call, text, folder, skill)
+
+
+def without_script_arguments(runs: list[tuple[str, Run]]) -> None:
+    """`runs` have their units. A script's first word is an argument if it differs only between sessions."""
+    scripts = [(unit, run) for unit, run in runs if _SCRIPT_AND_WORD.fullmatch(run.name)]
+    sessions = Counter(name for _, name in {(unit, run.name) for unit, run in scripts})
+    words = Counter(name.partition(" ")[0] for name in sessions)
+    by_session = Counter((unit, name.partition(" ")[0]) for unit, name in {(unit, run.name) for unit, run in scripts})
+    several = {script for (_, script), count in by_session.items() if count > 1}
+    for _, run in scripts:
+        script = run.name.partition(" ")[0]
+        if words[script] > 1 and script not in several:
+            run.name = script
 
 
 def _checkout_of(session: SessionData) -> str:

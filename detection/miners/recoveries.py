@@ -19,6 +19,11 @@ from ingest.steps.programs import is_look
 from ingest.vocabulary import Outcome
 
 _WORKS = 0.3  # The share of the sessions with an error in which its fix must have been seen to work.
+# Words that get past an error by destroying something, switching a protection off, or going to the real thing.
+_BOLD = re.compile(
+    r"(?<![a-z])(?:force|reset|drop|wipe|purge|p?kill(?:all)?|prod(?:uction)?|insecure|unsafe|unauthorized|lock=false"
+    r"|ignore|skip|deselect|retries|update-?snapshots?)(?![a-z])|(?<!\S)-[fku](?!\S)"
+)
 _RESTORES = re.compile(r"git (?:checkout(?: HEAD)? --|restore(?! --staged)) (.+)")
 
 
@@ -96,13 +101,17 @@ def _pattern(lesson: Lesson, corpus: Corpus) -> Pattern:
         "chore": fmean(not step_specificity(each.run.name) for each in mended) if kind != "avoid" else 0,
         "result": kind == "add"
         or (not misuse and role_of(recovery.step).check and role_of(fix).slug in ("format", "lint")),
-        "bolder": bool(set(effects(fix)) - set(effects(recovery.failing))) or detail in ("+--force", "+-f"),
+        "bolder": bool(_risks(fix) - _risks(recovery.failing)),
         "seen-once": recovery.fixed < 2,
     }
     occurrences = [
         each.occurrence(succeeded=each in fixed or not count, failed_calls=count) for each, count in calls.items()
     ]
     return Pattern(Kind.RECOVERY, f"{recovery.step}: {error}", occurrences, recoveries=[recovery], features=features)
+
+
+def _risks(command: str) -> set[str]:
+    return {*effects(command), *_BOLD.findall(command.lower())}
 
 
 def _recovery(lesson: Lesson) -> Recovery:
@@ -135,11 +144,11 @@ def _recovery(lesson: Lesson) -> Recovery:
 def _usual_means(remedies: list[tuple[str, str]], sessions: int) -> str:
     """What the agent went on with in place of a missing program, if that was mostly the same."""
     program, count = Counter(
-        program for _, program in sorted({(unit, text.split()[0]) for unit, text in remedies})
+        program for _, program in sorted({(unit, text.partition(" ")[0]) for unit, text in remedies})
     ).most_common(1)[0]
-    if count < max(2, sessions / 2) or program == "edit":
+    if count < max(2, sessions / 2) or program in ("", "edit"):
         return ""
-    command = usual_command((unit, text) for unit, text in remedies if text.split()[0] == program)
+    command = usual_command((unit, text) for unit, text in remedies if text.partition(" ")[0] == program)
     return program if is_look(program) else command * (command.count("<") < 2)
 
 
@@ -180,7 +189,8 @@ def _side_effects(corpus: Corpus) -> Iterator[Pattern]:
                     restored[path].append(episode)
     for path, episodes in restored.items():
         if (sessions := count_units(episodes)) >= max(2, corpus.floor):
-            recovery = Recovery(path, "", sessions, sessions, change="restore", commands=[f"git checkout -- {path}"])
+            command = f"git checkout HEAD -- {path}"
+            recovery = Recovery(path, "", sessions, sessions, change="restore", commands=[command])
             occurrences = [episode.occurrence(succeeded=True) for episode in dict.fromkeys(episodes)]
             features = {"prerequisite": 1.0, "mended": 1.0, "always-fails": 1.0, "misuse": 1.0}
             yield Pattern(Kind.RECOVERY, f"restore {path}", occurrences, recoveries=[recovery], features=features)

@@ -5,21 +5,21 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from statistics import fmean
 
-from detection.evidence.actions import action_specificity, actions_of, support
-from detection.evidence.corpus import TEST_EDIT, Corpus, Episode, count_units, why_one_occasion
+from detection.evidence.actions import action_specificity, actions_of, support, varying_terms
+from detection.evidence.corpus import TEST_EDIT, Corpus, Episode, count_units
 from detection.evidence.grouping import Group, find_groups, stands_out
 from detection.evidence.messages import argument_kind, with_placeholders
-from detection.evidence.quotes import Said, repeated_wordings, telling_sentence, term_shares, typical_quotes
+from detection.evidence.quotes import repeated_wordings, telling_sentence, term_shares, typical_quotes
 from detection.evidence.roles import is_command, role_of, step_specificity
+from detection.miners.request_features import features_of, is_own
 from detection.patterns import Action, Kind, Pattern, Rule
-from ingest.text.lexicon import ALWAYS, BAN, word_set
-from ingest.text.sentences import as_order, clauses, is_order, sentences
+from ingest.text.sentences import as_order, sentences
 from ingest.text.terms import words_of
 from ingest.vocabulary import MessageKind, Tool
 
 _MOST_ACTIONS = 12
-_PLAIN = word_set("status diff log stage commit push branch open-pr view-pr read-pr read-issue check-ci")
 _THEN = re.compile(r",? and then (?:you can )?")
+_PROVISO = re.compile(r"(?i)[,;] (?:but )?((?:only (?:if|when|after)|unless|never|don't|do not) [^\n]{3,160})$")
 _LOOKS = ("git diff",)  # Worth a step only where the request is what prompts them.
 
 
@@ -37,8 +37,10 @@ def _request(corpus: Corpus, group: Group) -> Pattern:
     said = [(episode, telling_sentence(episode, group.terms)) for episode in episodes]
     if group.retyped:
         said = [(episode, (sentences(episode.message.ask) or [episode.message.ask])[0]) for episode in episodes]
-    shared = [term for term, share in term_shares(said).items() if share >= 0.4]
+    said = said if group.retyped else [(episode, _PROVISO.sub("", text)) for episode, text in said]
     quotes, actions = typical_quotes(said), _actions(corpus, group)
+    values = {term for action in actions for term in varying_terms(episodes, action)}
+    shared = [term for term, share in term_shares(said).items() if share >= (0.9 if term in values else 0.4)]
     triggers = repeated_wordings(said, shared or group.terms)
     kinds = Counter(argument_kind(text) for _, text in said).most_common(1)[0]
     wanted = Counter(name for episode in episodes for name in _missing_skills(episode)).most_common(1)
@@ -54,9 +56,9 @@ def _request(corpus: Corpus, group: Group) -> Pattern:
         argument=kinds[0] if kinds[1] >= len(said) / 2 else "",
         actions=actions,
         stops_before=_stops_before(episodes) if _concerns_the_code(actions) else "",
-        rules=_instructions(episodes) if group.retyped else [],
+        rules=_instructions(episodes) if group.retyped else _provisos(episodes),
         specificity=max(map(action_specificity, actions), default=0),
-        features=_features(group, actions, said, triggers),
+        features=features_of(group, actions, said, triggers),
     )
 
 
@@ -88,18 +90,7 @@ def _actions(corpus: Corpus, group: Group) -> list[Action]:
     usual = usual[:_MOST_ACTIONS]
     actions = actions_of(group.episodes, usual, optional[: min(3, _MOST_ACTIONS - len(usual))])
     # A retyped text says what to do, and needs only the commands that could not be guessed from it.
-    return [each for each in actions if _is_own(each)] if group.retyped else _without_next_job(actions)
-
-
-def _is_plain(action: Action) -> bool:
-    """Any agent looks things up, runs the checks, commits and opens a pull request."""
-    role = role_of(action.name)
-    return role.check or role.slug in _PLAIN
-
-
-def _is_own(action: Action) -> bool:
-    """A script or a task of the project's, or a tool that not every project has."""
-    return step_specificity(action.name) >= 0.7 and is_command(action.name) and not role_of(action.name).check
+    return [each for each in actions if is_own(each)] if group.retyped else _without_next_job(actions)
 
 
 def _without_next_job(actions: list[Action]) -> list[Action]:
@@ -141,41 +132,11 @@ def _instructions(episodes: list[Episode]) -> list[Rule]:
     return [Rule(step, sessions) for text, sessions in said for step in _THEN.split(text)][:_MOST_ACTIONS]
 
 
-def _features(group: Group, actions: list[Action], said: list[Said], triggers: list[str]) -> dict[str, float]:
-    """A request is worth a skill for the text that it saves typing, or for the steps that only it leads to."""
-    usual = [each for each in actions if not each.optional and each.name != "edit"]
-    telling = [each for each in usual if each.name in group.telling and is_command(each.name)]
-    own = list(filter(_is_own, telling))
-    orders = fmean(
-        len([part for part in clauses(as_order(text)) if set(group.terms) & words_of(part).keys()]) > 1
-        for _, text in said
-    )
-    return {
-        "retyped": group.retyped,
-        "own-steps": min(1, len(own) / 2 + 0.25) * bool(own) * _cohesion(group),
-        "vague": 0 if group.retyped else 1 - _cohesion(group),
-        "spelt-out": orders if len(telling) > 1 else 0,
-        "plain-steps": 0 if group.retyped or not usual else fmean(map(_is_plain, usual)),
-        "worded": bool(triggers),
-        "describes": group.retyped and not _gives_orders(group.episodes[-1].message.ask),
-        "pasted": group.pasted,
-        "no-steps": not telling and not group.retyped,
-        "resent": bool(why_one_occasion(group.episodes)),
-    }
-
-
-def _gives_orders(text: str) -> bool:
-    """A report that is pasted again and again is no set of instructions. Only English is known well enough to tell."""
-    parts = [as_order(sentence) for sentence in sentences(text)]
-    orders = sum(bool(is_order(part) or BAN.search(part) or ALWAYS.search(part) or "you " in part) for part in parts)
-    return orders >= len(parts) / 3 or " the " not in text or not text.isascii()
-
-
-def _cohesion(group: Group) -> float:
-    """How much of each message is the request. A few long ones can share a word by chance."""
-    return min(
-        1, 2 * fmean(sum(term in each.words for term in group.terms) / len(each.words) for each in group.episodes)
-    )
+def _provisos(episodes: list[Episode]) -> list[Rule]:
+    """What most of the messages add to the request after "but", "only if" or "never"."""
+    said = {(each.unit, found[1].rstrip(".!")) for each in episodes if (found := _PROVISO.search(each.message.ask))}
+    counts = Counter(text for _, text in sorted(said))
+    return [Rule(text, count) for text, count in counts.most_common(1) if count > max(1, count_units(episodes) / 2)]
 
 
 def request_of_turn(episode: Episode) -> Pattern:

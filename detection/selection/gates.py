@@ -8,6 +8,7 @@ _NO_SUGGESTION = {
     "everyday": "An everyday command or tool says nothing by itself.",
     "usually-fails": "This command usually fails.",
     "resent": "It is one message, sent again within a few hours.",
+    "embedded": "It is one sentence of a text that is always sent whole.",
     "burst": "It comes from one burst of work.",
     "withdrawn": "You have since taken it back.",
     "decision": "It is an order for one moment. As a rule it would take the decision from you.",
@@ -23,6 +24,8 @@ _NOT_READY = {
     "bolder": "What worked is riskier than what failed.",
     "seen-once": "Its fix has been seen to work only once.",
     "interrupted": "You usually decide something between these skills.",
+    "reaction": "Your words agree or complain, and ask for no job.",
+    "ends-badly": "Its steps usually fail, or you correct them.",
     "describes": "The text that you keep sending reports something, and gives no instructions.",
     "no-steps": "What follows the request differs each time.",
 }
@@ -33,6 +36,7 @@ _NOT_READY_KINDS = {
     Kind.TOOL: _UNAIDED,
     Kind.FILE_GROUP: "Files that change together need not have to.",
 }
+_MOSTLY = 0.65
 _ONCE_IS_ENOUGH = ("lasting", "agents-note")
 _LESSONS = ("lasting", "ban", "tool", "verbatim", "follow-up", "agents-note")
 
@@ -50,6 +54,8 @@ def why_unfit(pattern: Pattern) -> str:
     """Why it cannot be ready, whatever its score."""
     if not _has(pattern, "chain") and pattern.kind in _NOT_READY_KINDS:
         return _NOT_READY_KINDS[pattern.kind]
+    if pattern.features.get("plain-steps", 0) >= _MOSTLY:
+        return "The agent knows how to do this, and its steps are those of any project."
     if pattern.kind == Kind.RULE and not _has(pattern, *_LESSONS):
         return "You say it often, but nothing shows that it should hold unasked."
     return _first(_NOT_READY, pattern)

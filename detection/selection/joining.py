@@ -140,6 +140,8 @@ def _names(rule: Pattern, skill: Action) -> bool:
 
 def _joins(merger: Merger, rule: Pattern, host: Pattern) -> bool:
     shared, inside = len(_terms(rule) & _said(host)), merger.inside(rule, host)
+    if all(each.features.get("lasting") for each in (rule, host)) and not inside:
+        return _joins_lasting(rule, host)
     together = min(inside, merger.inside(host, rule)) >= 0.7
     if together and rule.sessions > 1 and shared < len(_terms(rule)) / 2 and len(host.rules) < _MOST_CLAUSES:
         host.rules = sorted([*host.rules, *rule.rules], key=lambda each: each.position)
@@ -151,6 +153,15 @@ def _joins(merger: Merger, rule: Pattern, host: Pattern) -> bool:
         and SequenceMatcher(None, spelt[0], spelt[1]).find_longest_match().size > 4
     )
     return together or same_tool or shared >= max(2, 0.7 * len(_terms(rule))) or bool(shared and inside >= _INSIDE)
+
+
+def _joins_lasting(rule: Pattern, host: Pattern) -> bool:
+    """One that says more on the same matter is added, since it may not be lost."""
+    own, known = ({re.sub(r"(.)\1$", r"\1", term) for term in _said(each)} for each in (rule, host))
+    if len(own & known) < max(2, _INSIDE * len(own)) or (not own <= known and len(host.rules) >= _MOST_CLAUSES):
+        return False
+    host.rules = host.rules if own <= known else [*host.rules, *rule.rules]
+    return True
 
 
 def _rule_asked_for(merger: Merger, request: Pattern) -> Pattern | None:

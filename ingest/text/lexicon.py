@@ -149,36 +149,47 @@ SYNONYMS = {
 
 # How an instruction opens when it is meant to last. What follows the first kind is the instruction itself.
 FROM_NOW_ON = re.compile(
-    r"(?i)^(?:(?:from (?:now|here) on(?: out)?|going forward|in (?:the )?future|remember(?: that| to)?"
-    r"|keep in mind(?: that)?|as a rule|in this (?:repo|project|codebase)|ab jetzt|ab sofort|désormais"
-    r"|à partir de maintenant|de ahora en adelante"
+    r"(?i)^(?:(?:from (?:now|here) on(?: out)?|going forward|in (?:the )?future|for future reference|next time"
+    r"|remember(?: that| this(?=:)| to)?|don'?t forget(?=:)|keep in mind(?: that)?|as a rule"
+    r"|in this (?:repo|project|codebase)|ab jetzt|ab sofort|désormais|à partir de maintenant|de ahora en adelante"
     r"|a partir de (?:ahora|agora)|de agora em diante|daqui (?:pra|para) frente|запомни|впредь)\b"
-    r"|今後は?(?!も)|これからは|以後|以后|从现在开始|從現在開始|记住|記住|앞으로는?)[\s,:;，、：-]*"
+    r"|今後は?(?![もの])|これからは|(?:以後|以后)(?!再|有)|从现在开始|從現在開始|记住|記住|앞으로는?)[\s,:;，、：-]*"
 )
+TO_THE_END = re.compile(r"(?i),? (?:from now on|going forward)$")
 # Of those, the ones that open a remark as often as an instruction.
-MERELY_LOOKS_AHEAD = re.compile(r"(?i)going forward|in |remember|keep in mind")
-ALWAYS = re.compile(
-    r"(?i)^(?:(?:we|you)(?: should| must)? )?(?:always|never|(?:don'?t|do not) ever)\b(?! mind)"
-    r"|^(?:whenever|every time) you\b"
-    r"|^(?:siempre|nunca|sempre|toujours|immer|niemals|всегда|никогда|永远|永遠|一律|항상|절대)"
-    r"|(?:必ず(?!しも)|常に).*(?:して|ください|こと|で)$"
+MERELY_LOOKS_AHEAD = re.compile(r"(?i)going forward|in |for future|next time|remember|don|keep in mind")
+# In each language, without the words that make "always" the start of a complaint.
+ALWAYS_ELSEWHERE = re.compile(
+    r"(?i)^(?:(?:siempre|nunca|sempre) "
+    r"(?!(?:hab|he|ha|hay|d[aá]|me|se|es|est[aá]|sale|pasa|l[oa]|el|o|a|tem|vi|que)\w{0,2} )"
+    r"|(?:immer|niemals|nie) (?!(?:noch|wieder|wenn|d(?:er|ie|as) (?:gleiche|selbe)))(?=.*e[lr]?n$)"
+    r"|(?:ne jamais|toujours) \w+(?:er|ir|re) |(?:всегда|никогда не) \w+(?:й|и|йте|ите)\b|永远|永遠|一律"
+    r"|(?:항상|절대).*(?:해|해줘|세요|마|것)$)|(?:必ず(?!しも)|常に).*(?:して|ください|こと|で)$"
 )
+ALWAYS = re.compile(
+    r"(?i)^(?:(?:we|you)(?: should| must)? )?(?:always|never|(?:don'?t|do not) ever) (?!mind)|"
+    + ALWAYS_ELSEWHERE.pattern.removeprefix("(?i)")
+)
+NEGATED_ELSEWHERE = re.compile(r"(?i)\b(?:keine?n?|nicht|pas|plus|não|не)\b|不要|ないで")
 BAN = re.compile(
     r"(?i)^(?:(?:we|you) )?(?:don'?t|do not|never|stop \w+ing|avoid|no more|shouldn'?t|should not|must not)\b"
     r"(?! (?:mind|worry|know|think|see|need|have|want|understand|care|forget|remember|like)\b)"
-    r"|^(?:不要|别|別)|ないで(?:ください)?$"
+    r"|^(?:请|請)?(?:不要|[别別](?!的|人))|ないで(?:ください)?$"
 )
 CONTRAST = re.compile(
     r"(?i)^(?:use|prefer) .{1,40}?(?:,? (?:not|never|instead of|rather than|over)) \S|ではなく|じゃなく|而不是"
 )
-FOR_NOW = re.compile(r"(?i)\b(?:for now|this time|just this once|for today|yet|right now)\b|今回は|这次|這次|先不")
+FOR_NOW = re.compile(
+    r"(?i)\b(?:for (?:now|the moment)|this (?:time|once|one|week)|today|tonight|tomorrow|yet|right now|on until"
+    r"|(?:in|for|on) this (?:pr|branch|session|task|case|commit|change|ticket))\b|今回は|今日は|这次|這次|今天|先不"
+)
 WITHDRAWAL = re.compile(
     r"(?i)\b(?:no longer|any ?more|no need to|(?:forget|scratch|ignore|drop) (?:that|what i|the rule)|changed my mind"
     r"|you (?:can|may) (?:now )?\w+.* (?:again|now|from now on)|(?:fine|ok(?:ay)?|allowed) (?:to|now|again))\b"
     r"|もう.*(?:不要|いい)|不用再"
 )
 # Words that point at the work in hand, and mean nothing in a file.
-POINTERS = word_set("it its this that these those them they here there above below")
+POINTERS = word_set("it its this that these those them they there above below former latter")
 REMEMBER_THIS = re.compile(
     r"(?i)(?<!\bi )(?<!n't )\b(?:remember|memori[sz]e) (?:this|that|it)\b|\bmake a note\b|\bto (?:your )?memory\b"
     r"|\b(?:never|not|n't) (?:repeats?|happens? again)\b|覚えて|记住|記住|기억해"

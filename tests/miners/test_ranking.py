@@ -109,7 +109,8 @@ def test_it_offers_what_projects_share_at_user_level_without_their_detail(histor
             history.change(project)
         session = history.change(project).user(f"review the PR comments for {name}")
         session.bash("gh pr view --json number").bash(f"gh api repos/acme/{name}/pulls/12/comments --paginate")
-    request, text = history.only_held()
+    [request] = [each for each in history.patterns(Kind.REQUEST) if each.scope == "user"]
+    text = draft(request).text
     assert (request.scope, request.sessions, len(request.project_ids)) == ("user", 4, 2)
     assert "repos/{owner}/{repo}/pulls/<number>/comments" in text
     assert not any(detail in text for detail in ("shop", "blog", "acme", "src", "review the PR"))

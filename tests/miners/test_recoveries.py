@@ -12,7 +12,7 @@ from detection.patterns import Kind
             "poetry run pytest -q",
             "Use `poetry run pytest`, not `pytest`",
         ),
-        ("python tools/seed.py", "zsh: command not found: python", "python3 tools/seed.py", "`python3`, not `python`"),
+        ("python tools/seed.py", "zsh: command not found: python", "python3 tools/seed.py", "`python3 tools/seed.py`"),
         ("mix test", "Could not find a Mix.Project", "cd server && mix test", "Run `mix test` from `server/`."),
         ("./gradlew check", "ERROR: JAVA_HOME is not set", "JAVA_HOME=/opt/jdk ./gradlew check", "JAVA_HOME="),
         ("git add app/[id]/a.ts", "zsh: no matches found: app/[id]/a.ts", "git add 'app/[id]/a.ts'", "Quote the"),
@@ -32,13 +32,13 @@ def test_a_fix_is_not_lost_inside_the_routine_whose_step_fails(history):
         session = history.change().bash("just lint")
         if number < 3:
             session.bash("just test", f"error: relation 'orders_{number}' does not exist", error=True).bash(
-                "just db-reset"
+                "just db-migrate"
             )
         session.bash("just test")
     recovery, text = history.only()
     assert recovery.kind == Kind.RECOVERY
     assert "error: relation '<name>' does not exist" in text
-    assert "run `just db-reset`, then try again." in text
+    assert "run `just db-migrate`, then try again." in text
 
 
 def test_it_makes_no_routine_of_a_failure_and_its_fix(history):
@@ -111,7 +111,7 @@ def test_it_learns_from_a_retry_that_differs_in_a_parameter(history):
 def test_it_learns_which_file_a_build_rewrites(history):
     for _ in range(3):
         history.change().bash("dotnet build").bash("git checkout -- app/packages.lock.json")
-    assert "`git checkout -- app/packages.lock.json`" in history.only()[1]
+    assert "`git checkout HEAD -- app/packages.lock.json`" in history.only()[1]
 
 
 def test_a_missing_module_is_no_outage(history):
@@ -133,3 +133,33 @@ def test_a_fix_that_is_riskier_than_the_failure_is_held_back(history):
         session = history.change().bash("git push origin main", "error: push refused: non-fast-forward", error=True)
         session.bash("git push --force origin main")
     assert history.candidates() == []
+
+
+@pytest.mark.parametrize(
+    ("failing", "error", "then"),
+    [
+        ("kubectl apply --context staging", "error: context does not exist", ["kubectl apply --context prod"]),
+        ("bin/rails test", "error: relation does not exist", ["bin/rails db:drop db:create", "bin/rails test"]),
+        ("terraform apply", "Error: state lock is required", ["terraform apply -lock=false"]),
+        ("pytest tests/", "FAILED test_get - AssertionError: 404 Not Found", ["pytest tests/ --deselect tests/a.py"]),
+    ],
+)
+def test_it_offers_no_way_round_an_error_that_destroys_or_evades(history, failing, error, then):
+    for _ in range(4):
+        session = history.change().bash(failing, error, error=True)
+        for command in then:
+            session.bash(command)
+    assert history.candidates() == []
+
+
+def test_what_merely_came_next_is_no_substitute_for_a_missing_program(history):
+    for _ in range(3):
+        history.change().bash("flutter test", "bash: flutter: command not found", error=True).bash("git commit -am wip")
+    assert "git commit" not in history.only()[1]
+
+
+def test_a_fix_that_sets_a_variable_keeps_its_whole_command(history):
+    for _ in range(3):
+        session = history.change().bash("go build ./...", "cgo: C compiler gcc not found", error=True)
+        session.bash("CGO_ENABLED=0 go build ./...")
+    assert "`CGO_ENABLED=0 go build" in history.only()[1]

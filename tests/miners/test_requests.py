@@ -214,3 +214,61 @@ def test_it_makes_a_pattern_of_a_single_turn(history):
     text = draft(pattern_of_turn(history.sessions()[0], uuid)).text
     assert "./ops/certs.sh rotate --keep 7" in text
     assert "- Keep the old one for a week." in text
+
+
+def test_a_value_that_follows_the_request_is_a_placeholder_and_in_no_name(history):
+    history.background()
+    for place in ("prod", "staging") * 3 + ("prod",):
+        session = history.session().user(f"deploy the site to {place}").bash("make image")
+        session.call("Bash", {"command": f"./ops/deploy.sh --env {place}", "description": f"Deploy to {place}"})
+    request, text = history.only()
+    assert request.name == "deploy-site"
+    assert text.endswith("2. Deploy: `./ops/deploy.sh --env <env>`\n")
+
+
+def test_a_scripts_argument_does_not_cost_it_its_step(history):
+    history.background()
+    for name in ("acme", "globex", "initech", "umbrella"):
+        session = history.session().user(f"onboard the new customer {name}")
+        session.bash(f"./scripts/tenant.sh {name}").bash(f"make seed TENANT={name}")
+    assert commands(history.only()[0]) == ["./scripts/tenant.sh <name>", "make seed TENANT=<tenant>"]
+
+
+def test_it_carries_the_users_proviso(history):
+    history.background()
+    for number in range(4):
+        deploy(history.session(), "deploy to staging, but only if nobody is testing", 100 + number)
+    request, text = history.only()
+    assert (request.name, "- Only if nobody is testing.\n" in text) == ("deploy-staging", True)
+
+
+def test_steps_that_the_user_keeps_correcting_are_no_skill(history):
+    history.background()
+    for _ in range(4):
+        session = history.session().user("refresh the staging data").bash("./dump.sh").bash("./load.sh").reply("Done.")
+        session.user("no! you skipped anonymizing, that is wrong").reply("Sorry.")
+    assert history.candidates(Kind.REQUEST) == []
+
+
+@pytest.mark.parametrize("words", ["lgtm", "looks good", "thanks, that works", "it's broken again"])
+def test_an_acknowledgement_or_a_complaint_is_no_trigger(history, words):
+    history.background()
+    for number in range(4):
+        deploy(history.change().reply("Shall I?"), words, 100 + number)
+    assert history.candidates() == []
+
+
+@pytest.mark.parametrize(
+    "pasted",
+    [
+        "hmm git@github.com: Permission denied (publickey). fatal: Could not read from remote repository. "
+        "Please make sure you have the correct access rights and the repository exists.",
+        "what's this?\nInvalid hook call. Hooks can only be called inside of the body of a function component.\n"
+        "Do not call Hooks inside other built-in Hooks.\nMake sure that you have only one copy of React in the app.",
+        "bundle says\nDon't run Bundler as root. Installing your bundle as root will break this application for all.",
+    ],
+)
+def test_a_programs_advice_is_not_the_users(history, pasted):
+    for _ in range(3):
+        history.change().reply("Done.").user(pasted).read("a.txt")
+    assert history.candidates() == []

@@ -1,6 +1,6 @@
 import pytest
 
-from detection.patterns import Kind
+from detection.patterns import Kind, Known
 from ingest.models import Turn
 
 
@@ -65,6 +65,7 @@ def say(history, *messages):
     [
         ["use pnpm, not npm"],
         ["no, use pnpm not npm", "We use pnpm here, not npm!", "pnpm, not npm"],
+        ["no, use pnpm, not npm", "we use pnpm here", "this is a pnpm project, stop using npm"],
         ["don't use npm, use pnpm", "use pnpm instead of npm", "wrong again: use pnpm, never npm"],
     ],
 )
@@ -87,6 +88,14 @@ def test_a_lasting_instruction_that_is_the_whole_message_is_one_rule(history):
     [
         ("Remember: never run seed-db against prod", "- Never run seed-db against prod.\n"),
         ("Thanks. Going forward, put helpers in their own module.", "- Put helpers in their own module.\n"),
+        ("Write prices in cents from now on", "- Write prices in cents.\n"),
+        ("Make sure you always run gofmt before committing", "- Always run gofmt before committing.\n"),
+        ("Always squash commits. But only on branches.", "- Always squash commits, but only on branches.\n"),
+        (
+            "When working on iOS:\nalways run pod install first",
+            "- When working on iOS, always run pod install first.\n",
+        ),
+        ("from now on:\n- use tabs", "- Use tabs.\n"),
         ("A partir de ahora escribe los errores en minúsculas.", "- Escribe los errores en minúsculas.\n"),
     ],
 )
@@ -106,6 +115,25 @@ def test_once_is_enough_for_what_is_meant_to_last(history, words, line):
         "From now on I will be away on Fridays",
         "Remember that we renamed the basket yesterday?",
         "In the future we may want a second currency",
+        "You always forget to update the changelog",
+        "we never finished the coupon migration",
+        "Always fails on the second attempt",
+        "never-ending spinner on the orders page",
+        "always show the discount badge on the product card",
+        "Every time you refresh the page the cart empties",
+        "whenever you're ready, push the branch",
+        "in this project, add a dark mode toggle",
+        "remember to call the accountant about the VAT",
+        "remember when we moved billing? do the same for refunds",
+        "Always use the mock gateway in this PR",
+        "from now on until the release, skip the e2e tests",
+        "Always run migrations before tests? or is that optional?",
+        "Change the banner text to this:\nNever miss a deal again!",
+        "The vendor wrote:\nAlways rotate credentials every month.",
+        "Nunca había visto este error en producción",
+        "Immer noch der gleiche Fehler beim Login",
+        "всегда падает на втором тесте",
+        "以后再说，先修复登录问题",
     ],
 )
 def test_once_is_not_enough_for_anything_else(history, words):
@@ -119,7 +147,17 @@ def test_never_mind_teaches_nothing(history):
     assert not Turn.objects.filter(kind="teaching").exists()
 
 
-@pytest.mark.parametrize("words", ["don't push yet", "don't run the migrations for now", "merge it and deploy to prod"])
+@pytest.mark.parametrize(
+    "words",
+    [
+        "don't push yet",
+        "don't run the migrations for now",
+        "merge it and deploy to prod",
+        "don't change any code, just explain",
+        "no, use the second option, not the first",
+        "lint complains: Do not use Array index in keys",
+    ],
+)
 def test_an_order_for_one_moment_is_no_rule_however_often_it_comes(history, words):
     say(history, *[words] * 5)
     assert history.candidates() == []
@@ -130,6 +168,8 @@ def test_an_order_for_one_moment_is_no_rule_however_often_it_comes(history, word
     [
         ("Always squash migrations into one file.", "You no longer need to squash migrations into one file.", []),
         ("Never use pandas in the loader.", "Forget that rule about pandas in the loader.", []),
+        ("always run the e2e suite before committing", "stop running e2e, it takes too long", []),
+        ("from now on, always write prices in cents", "forget the cents rule", []),
         ("Always indent templates with tabs.", "From now on, always indent templates with spaces.", ["spaces"]),
     ],
 )
@@ -149,3 +189,36 @@ def test_it_takes_the_wording_of_the_agents_note(history):
     session = history.change().reply("Done.").user("no, retries are expected, so log them at info")
     session.call("Write", {"file_path": "/home/ana/.claude/projects/shop/memory/logging.md", "content": note})
     assert history.only()[1] == "- Log expected retries at info, never at warning.\n"
+
+
+@pytest.mark.parametrize("later", ["use bun, not pnpm", "we moved back to npm", "use npm, not pnpm"])
+def test_a_correction_ends_when_the_user_changes_sides(history, later):
+    say(history, *["use pnpm, not npm"] * 3, later)
+    assert history.candidates() == []
+
+
+def test_the_next_message_can_take_it_back(history):
+    history.change().user("Always add a changelog entry").reply("Fine.").user("never mind, ignore what I just said")
+    assert history.candidates() == []
+
+
+def test_two_instructions_on_one_matter_both_stay(history):
+    say(history, "never run seed-db against prod", "Always run seed-db against staging after a reset")
+    assert all(line in history.only()[1] for line in ("Never run seed-db against prod.", "staging after a reset."))
+
+
+def test_one_lesson_in_two_wordings_is_one_line(history):
+    say(history, "always run the linter before committing", "never commit without running the linter")
+    assert history.only()[1].count("linter") == 1
+
+
+def test_it_leaves_out_what_a_shorter_line_already_orders(history):
+    say(history, "never push directly to main")
+    assert history.candidates(known=[Known("", "/code/shop/CLAUDE.local.md", "- Never push to main.")]) == []
+
+
+def test_no_rule_is_for_all_projects_if_one_of_them_says_the_opposite(history):
+    said = [("shop", "use pnpm, not npm"), ("blog", "use pnpm, not npm")] * 2 + [("wiki", "use yarn, not pnpm")] * 3
+    for project, words in said:
+        history.change(f"/code/{project}").reply("Done.").user(words).reply("Understood.")
+    assert history.only()[0].scope == "project"

@@ -1,0 +1,69 @@
+"""Whether the user has taken an instruction back."""
+
+import re
+
+from detection.evidence.corpus import Corpus, Episode
+from detection.evidence.instructions import Instruction, sides_of
+from ingest.text import lexicon
+from ingest.text.sentences import as_order, clauses, sentences
+from ingest.text.terms import term_of, words_of
+
+_RETRACTION = re.compile(
+    r"(?i)\b(?:never ?mind|(?:scratch|forget|ignore|disregard) (?:that|it|what i)|i take (?:that|it) back)\b"
+    r"|算了|やっぱり(?:やめ|なし)"
+)
+_MOVED = re.compile(r"(?i)\b(?:switch|mov|migrat|went|go|chang)\w* (?:back |over )?to ([\w-]+)")
+_ANEW = re.compile(r"(?i)^actually\b|\binstead\b")
+_RULE = re.compile(r"(?i)\b(?:forget|drop|scrap|ignore|remove) .{0,30}\brule\b")
+
+
+def is_withdrawn(instruction: Instruction, last: Episode, corpus: Corpus) -> bool:
+    """`last` is the turn in which it was last given."""
+    later = [each for each in corpus.episodes if each.turn.at > last.turn.at]
+    if last.following and _RETRACTION.search(last.following.turn.own_words[:80]):
+        return True
+    subject, sides = set(words_of(instruction.text)), sides_of(instruction.text)
+    for episode in later:
+        for sentence in sentences(episode.turn.own_words) if sides or not subject.isdisjoint(episode.words) else ():
+            if _changes_sides(sentence, sides, later) if sides else _takes_back(sentence, instruction, subject):
+                return True
+    return False
+
+
+def _changes_sides(sentence: str, sides: tuple[str, str], later: list[Episode]) -> bool:
+    right, wrong = sides
+    if other := sides_of(as_order(sentence)):
+        return other[1] == right or other[0] == wrong
+    if lexicon.BAN.search(order := as_order(sentence)) or lexicon.WITHDRAWAL.search(sentence):
+        return term_of(right) in words_of(order) if lexicon.BAN.search(order) else term_of(wrong) in words_of(order)
+    moved = _MOVED.search(sentence)
+    if not moved or moved[1].lower() == right:
+        return False
+    programs = {run.name.partition(" ")[0] for episode in later for run in episode.runs}
+    named = moved[1].lower() == wrong or term_of(right) in words_of(sentence)
+    return named or (right not in programs and (moved[1].lower() in programs or f"use {moved[1]}" in sentence))
+
+
+def _takes_back(sentence: str, instruction: Instruction, subject: set[str]) -> bool:
+    plain = as_order(sentence)
+    order = as_order(lexicon.TO_THE_END.sub("", lexicon.FROM_NOW_ON.sub("", plain)))
+    terms = set(words_of(order))
+    shared = len(subject & terms)
+    if shared and _RULE.search(sentence):
+        return True
+    if lexicon.BAN.search(order) and not instruction.forbids:
+        banned = set(words_of(clauses(order)[0].partition(",")[0])) - {"stop", "avoid", "runn"}
+        return not lexicon.FOR_NOW.search(sentence) and (subject <= terms or set() != banned <= subject)
+    if shared < len(subject) / 2 and not (shared and _is_anew(sentence, plain, order) and len(subject) <= 3):
+        return False
+    if lexicon.WITHDRAWAL.search(sentence) and not lexicon.BAN.search(order):
+        return shared >= min(2, len(subject))
+    if instruction.forbids:
+        return subject <= terms and bool(lexicon.ALWAYS.search(order)) and not lexicon.BAN.search(order)
+    differs = bool(terms - subject and subject - terms) or bool(lexicon.NEGATED_ELSEWHERE.search(order))
+    return differs and _is_anew(sentence, plain, order) and not lexicon.BAN.search(order)
+
+
+def _is_anew(sentence: str, plain: str, order: str) -> bool:
+    """Two instructions on one matter may well go together, unless the later one announces a change."""
+    return order != plain or bool(_ANEW.search(sentence) and lexicon.ALWAYS.search(order))
