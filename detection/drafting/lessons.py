@@ -156,7 +156,7 @@ def _without_arguments(recovery: Recovery) -> Recovery:
     if not shared or failing[:1] == instead[:1] or recovery.wrong:
         return recovery
     last = recovery.step.split()[-1]
-    cut = min(shared, len(failing) - 1 - failing.index(last)) if last in failing else 0
+    cut = min(shared, len(instead) - 1, len(failing) - 1 - failing.index(last)) if last in failing else 0
     return replace(recovery, failing=" ".join(failing[: -cut or None]), instead=" ".join(instead[: -cut or None]))
 
 

@@ -35,7 +35,8 @@ def _usual(sessions: tuple[tuple[str, ...], ...], keep: str) -> str:
     commands = [(unit, tokens_of(text)) for unit, texts in enumerate(sessions) for text in texts]
     support = _support((unit, form) for unit, tokens in commands for token in tokens for form in forms_of(token))
     stable = {form for form, count in support.items() if count >= max(min(units, 2 + (units > 3)), _USUAL * units)}
-    stable = stable - _alternatives(commands, units) | {keep}
+    programs = {token for _, tokens in commands for token in tokens[:1] if token.isalpha()}
+    stable = stable - _alternatives(commands, units) | programs | {keep}
     if any(flag in support for flag in (*_QUERY_FLAGS, "-q")):
         commands = _with_usual_queries(commands)
         stable |= {token for _, tokens in commands for flag, token in pairwise(tokens) if flag in _QUERY_FLAGS}

@@ -108,6 +108,13 @@ def test_it_learns_from_a_retry_that_differs_in_a_parameter(history):
     assert history.only()[1].startswith("- Run `gh pr list` outside the sandbox")
 
 
+def test_the_program_is_named_although_the_retries_spell_it_differently(history):
+    for program, page in (("open", "out/a.html"), ("/usr/bin/open", "out/b.html")) * 2:
+        session = history.change().bash(f"open {page}", "The application cannot be opened: not permitted", error=True)
+        session.call("Bash", {"command": f"{program} {page}", "dangerouslyDisableSandbox": True})
+    assert history.only()[1].startswith("- Run `open` outside the sandbox")
+
+
 def test_it_learns_which_file_a_build_rewrites(history):
     for _ in range(3):
         history.change().bash("dotnet build").bash("git checkout -- app/packages.lock.json")

@@ -13,6 +13,7 @@ FLAWS = {
     "the client's own text": re.compile(r"<command-name>|<local-command|<task-notification>|\[Request interrupted"),
     "a command that runs on load": re.compile(r"(?<!\S)!`"),
     "an empty step": re.compile(r"(?m)^\d+\. (?:Run|Make the \w+)(?: \(.*\))?[.:]$"),
+    "an empty command": re.compile(r"(?<!\S)``(?=[\s.,]|$)(?!.*``)"),
     "statistics": re.compile(r"\b\d+ (?:of \d+ )?sessions\b"),
 }
 
