@@ -40,6 +40,8 @@ class Proposal(models.Model):
         CANDIDATE = "candidate"
         REFINEMENT = "refinement"
         AGENT = "agent"
+        REPAIR = "repair"
+        GUARD = "guard"
 
     class State(models.TextChoices):
         PENDING = "pending"
@@ -56,6 +58,7 @@ class Proposal(models.Model):
         RULE = "rule"
         AGENT = "agent"
         COMMAND = "command"
+        GUARD = "guard"
 
     class Author(models.TextChoices):
         MINERS = "skilldash"
@@ -174,6 +177,7 @@ class StoredOccasion(models.Model):
     after = models.TextField()
     steps = models.JSONField()
     direct = models.BooleanField()
+    ran = models.JSONField(default=list)
 
 
 class ScannedSession(models.Model):
@@ -184,11 +188,12 @@ class ScannedSession(models.Model):
 
 
 class Assignment(models.Model):
-    """The user's word on which skills and agents a correction is about. It may be none."""
+    """The user's word on which skills and agents a message is about. It may be none."""
 
     turn_uuid = models.TextField(primary_key=True)
     session = models.ForeignKey(Session, on_delete=models.CASCADE)
     paths = models.JSONField()
+    lesson = models.TextField(default="")  # Shared by the messages that the user has called one lesson.
 
 
 class LastRefresh(models.Model):

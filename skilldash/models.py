@@ -27,6 +27,8 @@ class Change(models.Model):
         RETIRE = "retire", "Retired"
         RESTORE = "restore", "Restored"
         HOOKS = "hooks", "Changed the hooks in"
+        REPAIR = "repair", "Repaired"
+        GUARD = "guard", "Changed a guard in"
 
     class State(models.TextChoices):
         WRITING = "writing"
