@@ -22,6 +22,7 @@ class Decided:
     applied: set[str] = field(default_factory=set)  # Marks of evidence, as in `Lesson.marks`.
     declined: set[str] = field(default_factory=set)
     created_at: int = 0  # When the file was accepted as a candidate, from turns that did its steps.
+    rejected: set[str] = field(default_factory=set)  # Those of the declined that were a hunk of an accepted one.
 
 
 @dataclass
@@ -37,7 +38,9 @@ def assess(
     assessment = Assessment(_lessons(item, occasions, decided, needed), [])
     for lesson in assessment.lessons:
         if decided.declined.intersection(lesson.marks):
-            lesson.held, lesson.options = "You dismissed this.", []
+            rejected = decided.rejected.intersection(lesson.marks)
+            lesson.held = "You rejected this hunk, and accepted the others." if rejected else "You dismissed this."
+            lesson.options = []
         if len(lesson.evidence) < needed or lesson.held:
             continue
         if item.read_only or not item.loaded:

@@ -2,17 +2,21 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from detection.refinement.statements import terms_of, words_of
-from detection.safety import quotation
+from detection.safety import code_span, quotation
 from ingest.text import lexicon
+from ingest.text.notions import ASKING, notions_in
+from ingest.text.sentences import is_order
 
 _SENTENCES = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n+|\s[-–—]{1,2}\s")
 _LEAD_IN = re.compile(
-    r"""(?:(?:no+|nope|wrong|stop|wait|again|ugh|hey|hm+|yes|yeah|right|not\ (?:like\ )?that|that's\ wrong)\s*[,.!:]+
-      |(?:ok(?:ay)?|good|great|nice|perfect|thanks|thank\ you|looks\ good|lgtm|cool|done|and|but|also|now|then
-        |so|please|pls|just|actually|next|finally|as\ I\ said|(?:once\ )?again|remember(?=[,:])|let's|lets
+    r"""(?:(?:no+|nope|whoa|oh|dude|note|reminder|wrong(?:\ again)?|stop|wait|again|ugh|argh|hey|hm+|yes|yeah|right
+        |not\ (?:like\ )?that|that's\ wrong)\s*[,.!:]+
+      |(?:ok(?:ay)?|good|great|nice|perfect|thanks|thank\ you|looks\ good|lgtm|cool|done|and|but|also|now|then|except
+        |so|please|pls|plz|just|next\ time|from\ now\ on|going\ forward|in\ (?:the\ )?future|wait(?=\ (?:you|why))
+        |actually|next|finally|as\ I\ said|(?:once\ )?again(?!\ with)|remember(?=[,:])|let's|lets
         |go\ ahead\ and|I(?:'ve|\ have)?\ (?:already\ )?(?:told|asked)\ you(?:\ before|\ already)?(?:\ to)?|I\ said
         |I(?:'d|\ would)?\ (?:want|need|like)\ you\ to|(?:can|could|would|will)\ you|can\ we
         |(?:you|we)\ (?:still\ |also\ )?(?:should(?!\ have|\ not)|must(?!\ not)|need\ to|have\ to)
@@ -29,17 +33,37 @@ _REWRITES = [
         (r"^(?:why are you(?: still)?|you(?:'re| are) still|(?:why do )?you keep|stop|quit) (?=\w+ing\b)", "avoid "),
         (r"^(?:(?:you|we) (?:shouldn't|should not|must not|don't)|don'?t) ", "do not "),
         (r"^(?:we|I) (?=(?:always |never |only )?(?:use|prefer)\b)", ""),
+        (r"^I (?:want(?:ed)?|need|would like) to (?:see|review) ", "show me "),
+        (r"^(?:lose|ditch|(?:stop|enough|again) with) the ", "leave out the "),
         (r"^make sure (?:to|you) ", "always "),
-        (r"(?:,? (?:please|pls|again|here|thanks|this time|for me|now|as well|too|(?:as|like) I said))+$", ""),
+        (r"^(?:the )?([\w.-]+(?: \w+)?) (?:is|are) (?:still )?missing\b.*", r"do not forget the \1"),
+        (r"^(?:I |we )?(?:don'?t|do not|never) (?:want|need) (?!to |you )(?:any )?", "leave out "),
+        (r"^(?:I )?(?:don'?t|do not) care about ", "ignore "),
+        (r"(?:,? (?:please|pl[sz]|again|here|thanks|thx|(?:this|next) time|for me|as well|too))+$", ""),
+        (r",? (?:(?:as|like) I said|like always|as usual|every time|(?:from )?now(?: on)?)$", ""),
     )
 ]
-_OPENERS = lexicon.ORDERS | {"do", "always", "never", "only", "no"}
-_NORM = re.compile(r"\b(?:should|shouldn't|must|always|never|needs? to|ha(?:s|ve) to|belongs?|go(?:es)? in)\b", re.I)
-_POINTS = re.compile(r"\b(?:this|that|these|those|it|them|there|I|me|my|you|your)\b", re.IGNORECASE)
+_OPENERS = lexicon.ORDERS | lexicon.word_set(
+    "do always never only no back dump strip shut kill tear lead begin increment export quote warn stay redact mask say"
+)
+# What follows an instruction in its sentence, and is about that day: "use --soft, it wiped the accounts".
+_AFTERTHOUGHT = re.compile(
+    r"(?i)(?:[,;:] | \(| (?=because|since|bc |cause |otherwise|so (?:I|we) ))"
+    r"(?=(?:because|since|bc|cause|otherwise|so|I|I'm|I've|ive|it|it's|its|that|that's|thats|this|these|those|we|we're"
+    r"|you|they|there|there's|nobody|like)\b|(?:\w+ ){1,3}(?:is|are|was|were|has|don'?t|doesn'?t|can'?t|won'?t)\b).*"
+)
+_NORM = re.compile(
+    r"(?i)\b(?:should|shouldn't|must|always|never|needs? (?:to|an?)|ha(?:s|ve) to|belongs?|go(?:es)? (?:in|first|last)"
+    r"|first(?=, )|(?<=\w )only$)\b|^[\w -]+, not [\w -]+$"
+)
+_POINTS = re.compile(r"(?i)\b(?:this|that|these|those|it|them|there|one)\b")
+_PERSONS = re.compile(r"(?i)\b(?:I|me|my|you|your|ur|u)\b")
+_PLACED = re.compile(r"(?i)\b(?:before|after|until) \w")
 _ONE_OFF = re.compile(
-    r"(?<!\S)[B-H](?!\S)|\b[Oo]ption \d|https?://|#\d|\b\d{4,}|\b[0-9a-f]{7,}\b"
+    r"(?<!\S)[B-H](?!\S)|\b[Oo]ption \d|https?://|#\d|\b\d{4,}|\b[A-Z]{2,}-\d\d|\b[0-9a-f]{7,}\b"
     r"|(?:^|\s)[~/]\S*/|[A-Z]:\\|\[(?:Image|Pasted|redacted)"
 )
+_FLAGS = re.compile(r"(`+).*?\1|(?<![\w-])--?[a-zA-Z][\w-]*(?: --?[a-zA-Z][\w-]*)*")
 _FOREIGN = frozenset(("bitte", "nicht", "und", "immer", "pas", "les", "toujours", "por", "para", "siempre", "sempre"))
 _LONGEST = 200
 
@@ -53,6 +77,7 @@ def requests_in(text: str) -> list[str]:
             tails = (_plain(sentence[comma.end() :]) for comma in re.finditer(r"[,;:] ", sentence))
             conditional = words_of(plain)[:1] and words_of(plain)[0] in lexicon.CONDITIONS | lexicon.PLACING
             plain = plain if conditional else next(filter(is_instruction, tails), plain)
+        plain = _AFTERTHOUGHT.sub("", plain) if is_instruction(_AFTERTHOUGHT.sub("", plain)) else plain
         if sentence.endswith(("?", "？")) and not is_instruction(plain):
             continue
         if plain and len(plain) <= _LONGEST and not _ONE_OFF.search(plain):
@@ -72,40 +97,55 @@ def _plain(sentence: str) -> str:
 
 def is_instruction(sentence: str) -> bool:
     describes = re.match(
-        r"(?i)(?!make|check|ensure)(?:\S+ ){1,2}(?:is|are|was|were|isn't|looks?|has|failed)\b", sentence
+        r"(?i)(?!make|check|ensure|\w+ (?:at )?(?:wh(?:at|o|ich|ere|y|en|ether)|if|how)\b)(?:\S+ ){1,2}(?:is|are|was|were|isn't|looks?|has|failed)\b",
+        sentence,
     )
-    return bool(_OPENERS.intersection(words_of(sentence)[:1])) and not describes
+    return bool(_OPENERS.intersection(words_of(sentence)[:1]) or is_order(sentence)) and not describes
 
 
 def is_english(sentence: str) -> bool:
     return "".join(filter(str.isalpha, sentence)).isascii() and not _FOREIGN & set(words_of(sentence))
 
 
-def best_instruction(texts: Sequence[str]) -> str:
-    """The sentence that says most of what the texts share and least else; empty if none is an instruction."""
-    counts = Counter(term for text in texts for term in terms_of(text))
+def best_instruction(texts: Sequence[str], done: Collection[str] = ()) -> str:
+    """The sentence that says most of what the texts share and least else; empty if none is an instruction.
+
+    `done` are the terms of what the agent then did, each of which counts as said once more.
+    """
+    counts = Counter([*done, *(term for text in texts for term in _gist(text))])
     shared = {term for term, count in counts.items() if count > 1}
 
     def worth(sentence: str) -> tuple[float, int]:
-        terms = terms_of(sentence)
-        support = sum(counts[term] for term in terms & shared) / len(texts)
+        terms = _gist(sentence)
+        support = min(1.5, sum(counts[term] for term in terms & shared) / len(texts))
         general = bool(re.match(r"(?i)always|never|do not", sentence)) * 0.3 + is_instruction(sentence) * 0.3
         general += 0.2 * any(sentence in text for text in texts)  # Their own sentence beats one made from a question.
-        vague = len(_POINTS.findall(sentence)) + 0.2 * (sentence.count(" ") < 2)
+        general += 0.6 * bool(_PLACED.search(sentence)) + 0.5 * any(counts[term] >= len(texts) for term in terms)
+        personal = 0 if ASKING in terms else len(_PERSONS.findall(sentence))
+        vague = len(_POINTS.findall(sentence)) + 0.2 * (personal + (sentence.count(" ") < 2))
         return support + general - vague - 0.06 * min(5, len(terms - shared)), -len(sentence)
 
     usable = [
         sentence
         for text in texts
         for sentence in requests_in(text)
-        if terms_of(sentence) & shared
-        and (is_instruction(sentence) or _NORM.search(sentence) or not is_english(sentence))
+        if _gist(sentence) & shared and (is_instruction(sentence) or _NORM.search(sentence) or not is_english(sentence))
     ]
     return max(usable, key=worth, default="")
 
 
+def _gist(text: str) -> set[str]:
+    return terms_of(text) | notions_in(text)
+
+
 def as_sentence(instruction: str) -> str:
     text = quotation(instruction.lower() if instruction.isupper() and instruction.isascii() else instruction)
-    if text.split(" ")[0].lower() in _OPENERS | lexicon.FILLER or _NORM.search(text) or not is_english(text):
+    text = _FLAGS.sub(lambda found: found[0] if found[1] else code_span(found[0]), text)
+    if (
+        is_instruction(text)
+        or text.split(" ")[0].lower() in _OPENERS | lexicon.FILLER
+        or _NORM.search(text)
+        or not is_english(text)
+    ):
         text = text[0].upper() + text[1:]
     return text.lstrip("#>-*+= ") + ("。" if "\u3040" <= text[-1] <= "\u9fff" else ".")

@@ -1,14 +1,18 @@
 """What several like occasions teach about one file."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import TypeVar
 
 from detection.observations import checksum
-from detection.refinement.occasions import Occasion
+from detection.refinement.occasions import Occasion, Sign
 from detection.refinement.outline import Edit
 from detection.safety import make_safe
 from ingest.installed import Installed, ItemKind
+
+T = TypeVar("T")
 
 
 class LessonKind(StrEnum):
@@ -40,16 +44,26 @@ class Lesson:
         return NOUNS[self.kind]
 
     @property
+    def counts(self) -> Counter[str]:
+        """A remark that says what a correction says is evidence, but is not counted as a correction elsewhere."""
+        return Counter("like remarks" if each.sign == Sign.REMARK else self.noun for each in self.evidence)
+
+    @property
     def marks(self) -> list[str]:
         """By which it is known again: any of its evidence, or the same conclusion from other evidence."""
         return [*(mark(self.kind, each) for each in self.evidence), checksum(self.title.lower())]
+
+
+def counted(counts: Counter[str]) -> str:
+    nouns = sorted(counts, key=lambda noun: noun not in NOUNS.values())
+    return " and ".join(f"{counts[noun]} {noun.removesuffix('s') if counts[noun] == 1 else noun}" for noun in nouns)
 
 
 def mark(kind: LessonKind, occasion: Occasion) -> str:
     return f"{kind}:{occasion.turn_uuid or occasion.at}"
 
 
-def gather(occasions: Sequence[Occasion], follows: Callable[[Occasion, Occasion], bool]) -> list[list[Occasion]]:
+def gather(occasions: Sequence[T], follows: Callable[[T, T], bool]) -> list[list[T]]:
     """Groups around a leader, which comes first. Chains of resemblance would join things that share nothing."""
     numbers = range(len(occasions))
     followers = [{at for at in numbers if at != each and follows(occasions[at], occasions[each])} for each in numbers]

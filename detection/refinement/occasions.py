@@ -6,15 +6,15 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
 
+from detection.refinement.attribution import concerned
 from detection.refinement.commands import Replacement, find_replacements, runs
 from detection.refinement.outline import named_commands
-from detection.refinement.statements import terms_of
 from ingest.installed import Installed, ItemKind, find_installed
-from ingest.steps.programs import is_look
 from ingest.timeline import CallData, SessionData, TurnData
 from ingest.vocabulary import Arrival, MessageKind, Outcome, Tool
 
 _CLOSING_CALLS = 5
+_COMMANDS = 8  # Kept from each side of a message.
 _LONGEST_TEXT = 600
 _SHORT_TEXT = 200
 
@@ -39,8 +39,10 @@ class Occasion:
     text: str = ""
     before: str = ""
     after: str = ""
-    steps: list[str] = field(default_factory=list)
+    steps: list[str] = field(default_factory=list)  # What the agent then ran.
     direct: bool = False  # The user's words can only have been about this job.
+    ran: list[str] = field(default_factory=list)  # The commands of the turn that was corrected.
+    lesson: str = ""  # As in `Assignment`.
 
 
 @dataclass
@@ -77,13 +79,13 @@ def find_occasions(session: SessionData, shelf: Shelf, assigned: Mapping[str, li
     """`assigned` holds the user's word on which files a correction is about."""
     used: set[str] = set()
     previous = None  # The latest turn in which the agent did anything.
-    for turn in session.turns:
+    for number, turn in enumerate(session.turns):
         active = _used_in(turn, shelf)
         yield from ((str(item.path), _occasion(Sign.USE, turn, text="")) for item in active)
         if turn.typed and not turn.automated and not session.headless:
             agents = shelf.find(_closing_agents(previous) if previous else [], agent=True)
             answered = agents + shelf.find(turn.active_skills)
-            yield from _answers(turn, answered, assigned)
+            yield from _answers(turn, session.turns[:number], answered, assigned)
             yield from _had_to_name(turn, previous, [item for item in active if str(item.path) not in used])
             yield from _bypassed(turn, session, shelf, used | {str(item.path) for item in active})
         used.update(str(item.path) for item in active)
@@ -96,9 +98,7 @@ def _occasion(
     sign: Sign, turn: TurnData, *, text: str | None = None, before: str = "", direct: bool = False
 ) -> Occasion:
     words = (turn.text if text is None else text)[:_LONGEST_TEXT]
-    steps = _steps(turn) if sign == Sign.FOLLOW_UP else []
-    after = turn.after if sign == Sign.CORRECTION else ""
-    return Occasion(sign, turn.session_id, turn.uuid, turn.at, words, before[:_LONGEST_TEXT], after, steps, direct)
+    return Occasion(sign, turn.session_id, turn.uuid, turn.at, words, before[:_LONGEST_TEXT], direct=direct)
 
 
 def _from_replacement(found: Replacement) -> Occasion:
@@ -121,42 +121,40 @@ def _used_in(turn: TurnData, shelf: Shelf) -> list[Installed]:
     return shelf.find(turn.skills) + shelf.find(_agents(turn.calls), agent=True)
 
 
-def _steps(turn: TurnData) -> list[str]:
-    done = (call for call in turn.calls if call.outcome == Outcome.OK and (call.writes or call.tool == Tool.SHELL))
-    return list(dict.fromkeys(step.name for call in done for step in call.steps if not is_look(step.name)))[:8]
+def _commands(calls: Sequence[CallData]) -> list[str]:
+    steps = (step for call in calls if call.tool == Tool.SHELL for step in call.steps)
+    return list(dict.fromkeys(step.text for step in steps if step.text and "\n" not in step.text))
 
 
-def _answers(turn: TurnData, answered: list[Installed], assigned: Mapping[str, list[str]]) -> Found:
+def _answer(sign: Sign, turn: TurnData, earlier: Sequence[TurnData]) -> Occasion:
+    """With the commands on either side of it."""
+    worked = [call for call in turn.calls if call.outcome == Outcome.OK]
+    answered = next((each.calls for each in reversed(earlier) if each.calls or each.replies), [])
+    ran = [] if sign == Sign.FOLLOW_UP else _commands(answered)[-_COMMANDS:]
+    occasion = _occasion(sign, turn, text=f"/{turn.command}" if sign == Sign.FOLLOW_UP and turn.command else None)
+    sides = (turn.before[:_LONGEST_TEXT], turn.after) if sign == Sign.CORRECTION else ("", "")
+    return replace(occasion, before=sides[0], after=sides[1], steps=_commands(worked)[:_COMMANDS], ran=ran)
+
+
+def _answers(
+    turn: TurnData, earlier: Sequence[TurnData], answered: list[Installed], assigned: Mapping[str, list[str]]
+) -> Found:
     """A message that the user has ruled on counts as a correction exactly where they said."""
-    ruled = turn.uuid in assigned
-    if not (ruled or answered):
-        return
-    correction = _occasion(Sign.CORRECTION, turn, before=turn.before)
-    if ruled:
-        yield from ((path, correction) for path in assigned[turn.uuid])
-    if turn.kind in (MessageKind.CORRECTION, MessageKind.TEACHING):
-        concerned = [] if ruled else _most_concerned(answered, f"{turn.text} {turn.before}")
-        yield from ((str(item.path), correction) for item in concerned)
-    elif answered and len(turn.text) <= _SHORT_TEXT:
-        if turn.text and not turn.command and not ruled:
-            yield from ((str(item.path), _occasion(Sign.REMARK, turn)) for item in answered)
-        if _asks_for_more(turn, answered):
-            text = f"/{turn.command}" if turn.command else turn.text
-            yield str(answered[-1].path), _occasion(Sign.FOLLOW_UP, turn, text=text)
+    corrects = turn.kind in (MessageKind.CORRECTION, MessageKind.TEACHING)
+    short = len(turn.text) <= _SHORT_TEXT
+    if turn.uuid in assigned:
+        yield from ((path, _answer(Sign.CORRECTION, turn, earlier)) for path in assigned[turn.uuid])
+    elif corrects or (short and turn.text and not turn.command):
+        sign = Sign.CORRECTION if corrects else Sign.REMARK
+        yield from ((str(item.path), _answer(sign, turn, earlier)) for item in concerned(answered, turn, earlier))
+    if answered and short and not corrects and _asks_for_more(turn, answered):
+        yield str(answered[-1].path), _answer(Sign.FOLLOW_UP, turn, earlier)
 
 
 def _asks_for_more(turn: TurnData, answered: list[Installed]) -> bool:
     again = any(item.names.intersection(turn.skills) for item in answered)
     worked = bool(turn.skills if turn.command else turn.calls)
     return turn.kind == MessageKind.OTHER and turn.arrival != Arrival.REFUSAL and worked and not again
-
-
-def _most_concerned(items: list[Installed], text: str) -> list[Installed]:
-    """Of several that were active, those that speak most of what was corrected."""
-    if len(items) < 2:
-        return items
-    overlaps = [len(terms_of(text) & terms_of(f"{item.name} {item.text}")) for item in items]
-    return [item for item, overlap in zip(items, overlaps, strict=True) if overlap == max(overlaps)]
 
 
 def _had_to_name(turn: TurnData, previous: TurnData | None, first_used: list[Installed]) -> Found:

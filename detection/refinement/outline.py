@@ -137,14 +137,15 @@ def _code(body: str) -> Iterator[str]:
 
 def substitutions(outline: Outline, wrong: str, right: str, context: set[str]) -> list[Edit]:
     """Replace `wrong` in code, and in prose that has a term of `context`. A line that warns against it stays."""
-    pattern = re.compile(rf"(?<![\w./:@-]){re.escape(wrong)}(?![\w/:@-]|\.\w)")
+    inside = "" if "/" in wrong else "/"  # A folder is replaced in the paths below it too.
+    pattern = re.compile(rf"(?<![\w./:@-]){re.escape(wrong)}(?![\w{inside}:@-]|\.\w)")
     mentioned = re.compile(rf"(?<![\w-]){re.escape(right)}(?![\w:-])")
     edits = []
     for index, line in outline.body():
         if not pattern.search(line) or mentioned.search(pattern.sub("", line) if right in wrong else line):
             continue
         prose = index not in outline.code
-        if prose and re.search(r"(?i)\b(?:never|not|don't|avoid|instead of)\b", line[: line.index(wrong)]):
+        if prose and warns(line[: line.index(wrong)]):
             continue
         if not prose or " " in wrong or context & terms_of(line):
             changed = pattern.sub(lambda _: right, line)
@@ -153,6 +154,11 @@ def substitutions(outline: Outline, wrong: str, right: str, context: set[str]) -
         if changed != line:
             edits.append(outline.replace(index, changed))
     return edits
+
+
+def warns(opening: str) -> bool:
+    """Whether what follows these words is something not to do."""
+    return bool(re.search(r"(?i)\b(?:never|not|don't|avoid|instead of)\b(?:(?![.;:] ).)*$", opening))
 
 
 def marker_of(line: str) -> str:

@@ -14,6 +14,7 @@ from detection.observations import Observations, checksum
 from detection.refinement.assessment import Assessment, Decided, assess
 from detection.refinement.guardrails import Allowance, Refined, allowance
 from detection.refinement.hunks import hunks_from, hunks_of, refined_text, rejected_ids
+from detection.refinement.lessons import counted
 from detection.refinement.occasions import Sign
 from detection.refinement.scanning import load_occasions, scan
 from detection.standing import OPEN, outlived_evidence, save_evidence, set_evidence
@@ -82,8 +83,12 @@ def _decided(path: Path) -> Decided:
             decided.declined.update(proposal.fingerprints)
             continue
         ids = rejected_ids(proposal.choices.get("fields", {}))
-        rejected = {mark for hunk in hunks_of(proposal) if hunk.id in ids for mark in hunk.marks}
+        hunks = hunks_of(proposal)
+        # A lesson can have several hunks, and has been learnt if any of them was taken.
+        taken = {mark for hunk in hunks if hunk.id not in ids for mark in hunk.marks}
+        rejected = {mark for hunk in hunks for mark in hunk.marks} - taken
         decided.declined |= rejected
+        decided.rejected |= rejected
         decided.applied |= set(proposal.fingerprints) - rejected
     return decided
 
@@ -101,10 +106,10 @@ def describe(proposal: Proposal, item: Installed, assessment: Assessment, now: i
     proposal.fingerprints = sorted({mark for lesson in lessons for mark in lesson.marks})
     set_evidence(proposal, {each.session_id for each in evidence}, [each.at for each in evidence], now)
     sessions = Session.objects.filter(id__in=proposal.session_ids)
-    counts = Counter(lesson.noun for lesson in lessons for _ in lesson.evidence)
+    counts = sum((lesson.counts for lesson in lessons), Counter[str]())
     proposal.details = {
         "cause": str(lessons[0].kind),
-        "reason": f"From {' and '.join(f'{count} {noun}' for noun, count in counts.items())}.",
+        "reason": f"From {counted(counts)}.",
         "projects": sorted(set(sessions.values_list("project__name", flat=True))),
         "hunks": json.loads(msgspec.json.encode(hunks)),
         "left_out": [

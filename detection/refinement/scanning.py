@@ -18,6 +18,7 @@ from ingest.timeline import SessionData
 from ingest.vocabulary import MessageKind
 
 _NEWEST = 150  # Occasions of one sign are compared in pairs, so only this many are.
+_STORED = [field.name for field in fields(Occasion) if field.name != "lesson"]
 _FEW = 500  # Sessions that are fetched or stored in one statement.
 
 
@@ -66,7 +67,8 @@ def _store(stamps: dict[str, str], found: list[tuple[str, Occasion]]) -> None:
     with transaction.atomic():
         for model in (StoredOccasion, ScannedSession):
             model.objects.filter(session_id__in=stamps).delete()
-        StoredOccasion.objects.bulk_create(StoredOccasion(path=path, **vars(occasion)) for path, occasion in found)
+        rows = ({"path": path, **{name: getattr(occasion, name) for name in _STORED}} for path, occasion in found)
+        StoredOccasion.objects.bulk_create(StoredOccasion(**row) for row in rows)
         ScannedSession.objects.bulk_create(ScannedSession(session_id=id, stamp=stamp) for id, stamp in stamps.items())
 
 
@@ -76,6 +78,7 @@ def load_occasions(path: str) -> list[Occasion]:
     successes = stored.filter(sign=Sign.WORKS).values_list("before").annotate(Max("at"))
     age = Window(RowNumber(), partition_by="sign", order_by=("-at", "-id"))
     newest = stored.exclude(sign=Sign.WORKS).annotate(age=age).filter(age__lte=_NEWEST)
-    occasions = [Occasion(*row) for row in newest.values_list(*(field.name for field in fields(Occasion)))]
+    lessons = dict(Assignment.objects.exclude(lesson="").values_list("turn_uuid", "lesson"))
+    occasions = [Occasion(**row, lesson=lessons.get(row["turn_uuid"], "")) for row in newest.values(*_STORED)]
     occasions += [Occasion(Sign.WORKS, "", "", at, before=command) for command, at in successes]
     return sorted(occasions, key=lambda each: (each.at, each.turn_uuid))

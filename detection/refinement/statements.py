@@ -33,7 +33,8 @@ _PLAINER = [
             f", avoid {LENGTH},",
         ),
         (
-            r"\b(?:instead of|rather than|leave (?:out|off)|get rid of|shouldn't|should not|mustn't|must not)\b",
+            r"\b(?:instead of|rather than|(?:leave|take) (?:out|off)|get rid of|shouldn't|should not|mustn't|must not"
+            r"|(?:lose|ditch|cut|again with|enough with) the)\b",
             " avoid ",
         ),
         (r"\b(?:why (?:are|do|did) you|you keep|you(?:'re| are)? still)\b", "avoid"),

@@ -15,11 +15,13 @@ _PATTERNS = [
     re.compile(pattern, re.IGNORECASE | re.MULTILINE)
     for pattern in (
         rf"\b(?:replace|swap|switch from) (?P<wrong>{_SEVERAL}) (?:with|for|to) (?P<right>{_SEVERAL}){_ENDS}",
-        rf"\b(?:(?:don'?t|do not|never) (?:use|run)|stop using|instead of) (?P<wrong>{_SEVERAL})(?: here| anymore)?"
+        rf"\b(?:(?:don'?t|do not|never) (?:use|run)|stop using|instead of) (?P<wrong>{_SEVERAL})"
+        r"(?: here| anymore| (?:on|for|with|in) [\w ./-]{1,30}?)?"
         rf"[,;.:]? (?:\w+ )?(?:use|run) (?P<right>{_SEVERAL})(?: instead)?{_ENDS}",
         rf"\b(?:use|run) (?:the )?(?P<right>{_SEVERAL})(?: here)?(?:{_INSTEAD}| not)"
         rf" (?:the )?(?P<wrong>{_SEVERAL}){_ENDS}",
-        rf"(?:^|[,.:!] |\b(?:is|it's|be|to|on|from|with) )(?P<right>{_ONE})(?: characters| chars)?(?:{_INSTEAD}| not)"
+        r"(?:^|[,.:!] |\b(?:is|it's|its|be|to|on|from|with|needs?|wants?|target) )"
+        rf"(?P<right>{_ONE})(?: characters| chars)?!*(?:{_INSTEAD}| not)"
         rf" (?:on |to |with |from )?(?P<wrong>{_ONE}){_ENDS}",
     )
 ]

@@ -5,10 +5,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from detection.evidence.roles import step_specificity
+from detection.refinement.deeds import step_name
 from detection.refinement.instructions import is_english, is_instruction, requests_in
 from detection.refinement.lessons import Lesson, LessonKind, safe_text
 from detection.refinement.occasions import Occasion, Sign
 from detection.refinement.outline import edit_between, named_commands
+from detection.refinement.readings import parts_of
 from detection.refinement.statements import terms_of
 from detection.safety import quotation
 from ingest.errors import UserError
@@ -28,10 +31,10 @@ def trigger_lessons(item: Installed, misses: Sequence[Occasion], ever_run: set[s
     if not misses or not (item.model_invocable or item.kind == ItemKind.AGENT):
         return
     commands = ever_run | set(filter(_is_a_step, named_commands(item.body)))
-    misses = [each for each in misses if each.sign == Sign.TYPED or len(each.steps) >= _MOST * len(commands)]
+    about = terms_of(f"{item.name} {item.description}")
+    misses = [each for each in misses if each.sign == Sign.TYPED or _did_its_job(each, commands, about)]
     counts = Counter(term for each in misses for term in terms_of(f"{each.text}\n{each.before}"))
     recurring = {term for term, count in counts.items() if count >= max(2, len(misses) / 3)}
-    about = terms_of(f"{item.name} {item.description}")
     phrased = [(each, phrase) for each in misses if (phrase := _phrase(each, recurring, about))]
     phrases = _new_phrases([phrase for _, phrase in phrased], f"{item.description} {item.when_to_use}", counts)
     if not phrases:
@@ -43,6 +46,13 @@ def trigger_lessons(item: Installed, misses: Sequence[Occasion], ever_run: set[s
     if len(evidence) >= needed and safe_text(lesson, _listed(phrases), item):
         _apply(lesson, item, phrases)
     yield lesson
+
+
+def _did_its_job(miss: Occasion, commands: set[str], about: set[str]) -> bool:
+    """Many skills end in a commit or a test run, and only one whose description says so is for that."""
+    own = len(miss.steps) > 1 and any(step_specificity(step_name(each)) == 1 for each in miss.steps)
+    described = any(parts_of(step_name(each)) - {"git"} & about for each in miss.steps)
+    return len(miss.steps) >= _MOST * len(commands) and (own or described)
 
 
 def _is_a_step(code: str) -> bool:

@@ -8,7 +8,7 @@ from django.db.models import Q
 from detection.candidates.catalogue import decode_pattern
 from detection.models import StoredPattern
 from detection.refinement.guardrails import Allowance
-from detection.refinement.lessons import Lesson, LessonKind
+from detection.refinement.lessons import Lesson, LessonKind, counted
 from detection.refinement.occasions import Occasion, Sign
 from detection.refinement.proposals import allowance_of, assess_item
 from detection.refinement.scanning import load_occasions
@@ -20,6 +20,7 @@ from skilldash.library.catalogue import Entry, load_entries
 from skilldash.library.versions import Version, versions_of
 
 _RECENT = 8
+_REMARKS = 20
 _RENDERED = 200_000  # Characters.
 
 
@@ -51,7 +52,10 @@ class Detail:
         count = len(lesson.evidence)
         if lesson.against:
             return f"Conflict: {count} against {len(lesson.against)}"
-        return f"{count} of {self.needed} {lesson.noun}" if count <= self.needed else f"{count} {lesson.noun}"
+        if count > self.needed:
+            return counted(lesson.counts)
+        mixed = lesson.counts[lesson.noun] < count
+        return f"{count} of {self.needed}{f': {counted(lesson.counts)}' if mixed else f' {lesson.noun}'}"
 
     @property
     def rows(self) -> list[tuple[Lesson, str]]:
@@ -64,6 +68,14 @@ class Detail:
     @property
     def lone_corrections(self) -> list[Occasion]:
         return [lesson.evidence[0] for lesson in self.lessons if _is_lone(lesson)]
+
+    @cached_property
+    def other_remarks(self) -> list[Occasion]:
+        """Replies that count for nothing until the user joins them to a lesson."""
+        corrections = (lesson for lesson in self.lessons if lesson.kind == LessonKind.CORRECTION)
+        counting = {each.turn_uuid for lesson in corrections for each in (*lesson.evidence, *lesson.against)}
+        found = load_occasions(str(self.entry.item.path))
+        return [each for each in found if each.sign == Sign.REMARK and each.turn_uuid not in counting][-_REMARKS:]
 
     @cached_property
     def extensions(self) -> list[tuple[StoredPattern, list[str]]]:

@@ -51,7 +51,7 @@ def refined(texts, tmp_path, text=RELEASE, **more):
                 "why are you skipping hooks with --no-verify?",
                 "again --no-verify, fix the hook",
             ],
-            "Avoid skipping hooks with --no-verify.",
+            "`--no-verify`.",
         ),
         (
             ["リリースノートは日本語で書いて", "違う、ノートは日本語にして", "また英語になってる。ノートは日本語で"],

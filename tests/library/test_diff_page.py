@@ -116,3 +116,12 @@ def test_it_returns_to_the_inbox_after_an_undo(shop, proposal):
     assert [each.id for each in Proposal.objects.filter(kind="refinement", state="pending")] == [proposal.id]
     change = shop.accept()
     assert allowance_of(shop.item, Config()).spent == len(change.after) - len(change.before)
+
+
+def test_the_skills_page_tells_a_rejected_hunk_from_a_dismissal(client, shop, proposal):
+    press(client, proposal, "save", **{f"hunk-{hunk_id(proposal, 'gpg')}": "reject"})
+    press(client, proposal, "accept")
+
+    page = client.get(f"/library/{shop.item.id}/").text
+
+    assert ("You rejected this hunk" in page, "You dismissed" in page) == (True, False)

@@ -150,7 +150,7 @@ def test_it_adds_the_step_that_is_always_asked_for_next(shop):
         shop.released().user(text).bash("git push").bash("gh pr create --fill").reply("Opened.").save()
     update()
 
-    step = "5. Open a PR (`git push`, `gh pr create`).\n"
+    step = "5. Open a PR (`git push`, `gh pr create --fill`).\n"
     assert shop.open().draft == RELEASE.replace("version number.\n\n## Rules", f"version number.\n{step}\n## Rules")
 
 

@@ -1,0 +1,98 @@
+"""What the agent did about a correction: commands that it ran otherwise, ran again, or ran for the first time."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from difflib import SequenceMatcher
+from itertools import dropwhile, pairwise
+from posixpath import dirname
+from typing import NamedTuple
+
+from detection.evidence.placeholders import tokens_of
+from ingest.steps.alternatives import do_one_job, is_another_job, mends
+from ingest.steps.programs import command_name, is_look
+
+Words = tuple[str, ...]
+
+
+class Rewrite(NamedTuple):
+    """One difference between a command and the form in which it was run next."""
+
+    old: Words
+    new: Words
+    step: str = ""  # The name of the command as it was. Empty if the difference holds for any.
+    after: str = ""  # The word before it. Empty at the start.
+    followed: bool = False  # By further words: `npm install` becomes `pnpm add` only with a package.
+
+
+@dataclass
+class Deed:
+    rewrites: list[Rewrite] = field(default_factory=list)
+    added: list[str] = field(default_factory=list)
+    redone: list[str] = field(default_factory=list)  # After something was added.
+    mended: list[str] = field(default_factory=list)
+    rivals: list[Rewrite] = field(default_factory=list)  # Another job by one word: in place of the old, or beside it?
+
+    @property
+    def marks(self) -> set[str]:
+        """Two corrections that share one had the same thing done about them."""
+        changes = {" ".join(each.new[:1]).partition("=")[0] or f"no {each.old[0]}" for each in self.rewrites}
+        return changes | {step_name(each) for each in self.added}
+
+
+def step_name(command: str) -> str:
+    return command_name(list(dropwhile(lambda word: re.match(r"\w+=", word), tokens_of(command))))
+
+
+def deed_of(ran: Sequence[str], then: Sequence[str]) -> Deed:
+    deed, names = Deed(), set(map(step_name, ran))
+    dropped = [each for each in ran if each not in then]
+    for command in then:
+        if command in ran:
+            deed.redone += [command] * bool(deed.added or deed.rewrites)
+        elif mends(command):
+            deed.mended.append(command)
+            deed.rewrites += _settings_changed(dropped, command)
+        elif is_another_job(command):
+            deed.added.append(command)
+        elif earlier := _earlier_form(command, ran if step_name(command) in names else dropped):
+            deed.rewrites += _differences(earlier, command)
+        elif step_name(command) not in names and not is_look(step_name(command)):
+            deed.added.append(command)
+            deed.rivals += _rivals(dropped, command)
+    return deed
+
+
+def _rivals(ran: Sequence[str], command: str) -> Iterator[Rewrite]:
+    for differences in (list(_differences(each, command)) for each in ran if tokens_of(each)[1:]):
+        yield from (each for each in differences if not differences[1:] and len(each.old) == len(each.new) == 1)
+
+
+def _earlier_form(command: str, ran: Sequence[str]) -> str:
+    words = set(tokens_of(command))
+    alike = [each for each in ran if do_one_job(step_name(each), step_name(command)) or command.endswith(f" {each}")]
+    return max(reversed(alike), key=lambda each: len(words.intersection(tokens_of(each))), default="")
+
+
+def _differences(earlier: str, command: str) -> Iterator[Rewrite]:
+    old, new = tokens_of(earlier), tokens_of(command)
+    for tag, a, b, c, d in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+        if tag != "equal":
+            yield Rewrite(old[a:b], new[c:d], step_name(earlier), old[a - 1] if a else "", b < len(old))
+
+
+def _settings_changed(ran: Sequence[str], repair: str) -> Iterator[Rewrite]:
+    """A repair replaces nothing, but it shows the right value: `gh pr edit --base develop`, or a file's new folder."""
+    words = tokens_of(repair)
+    if "mv" in words[:2] and len(words) > 2:
+        source, destination = dirname(words[-2]), dirname(words[-1])
+        yield from [Rewrite((source,), (destination,))] * bool(source and destination and source != destination)
+    settings = _settings(words)
+    for command in ran:
+        for flag, value in _settings(tokens_of(command)).items():
+            if command.split()[0] == words[0] and settings.get(flag, value) != value:
+                yield Rewrite((value,), (settings[flag],), step_name(command), flag)
+
+
+def _settings(words: Words) -> dict[str, str]:
+    return {flag: value for flag, value in pairwise(words) if flag.startswith("-") and value[0].isalnum()}

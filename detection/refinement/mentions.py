@@ -1,0 +1,92 @@
+"""The commands in a skill's lines, and changing them in place."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from detection.refinement.deeds import Rewrite, step_name
+from detection.refinement.outline import Edit, Outline, apply_edits, outline_of, substitutions, warns
+
+_SPAN = re.compile(r"`([^`]+)`")
+_COMMAND = re.compile(r"""(?:\$ )?(?P<command>[\w./](?:"[^"]*"|'[^']*'|<[\w -]+>|(?!&&| [&#\\|]| \d?>)[^;|\r\n])*)""")
+
+
+class Mention(NamedTuple):
+    line: int
+    start: int
+    text: str
+    step: str
+
+
+def mentions_in(outline: Outline) -> Iterator[Mention]:
+    """Without those that the skill warns against."""
+    for index, line in outline.body():
+        spans = [(0, len(line))] if index in outline.code else [found.span(1) for found in _SPAN.finditer(line)]
+        for start, end in spans:
+            if line.lstrip().startswith(("#", "```", "~~~")) or warns(line[:start]):
+                continue
+            for found in _COMMAND.finditer(line, start, end):
+                if re.search(r"(?:^|[`;|&])\s*$", line[: found.start()]):
+                    text = found["command"].rstrip()
+                    yield Mention(index, found.start("command"), text, step_name(text))
+
+
+def steps_in(outline: Outline) -> dict[str, set[str]]:
+    """The words that go with each step."""
+    found: dict[str, set[str]] = defaultdict(set)
+    for mention in mentions_in(outline):
+        if " " in mention.text:
+            found[mention.step].update(mention.text.split())
+    return dict(found)
+
+
+def rewritten(outline: Outline, rewrites: Sequence[Rewrite], context: set[str]) -> list[Edit]:
+    """Each rewrite works on what the earlier ones left. Prose changes only where it has a term of `context`."""
+    changed = outline
+    for rewrite in rewrites:
+        edits = _replacements(changed, rewrite, context) if rewrite.old and rewrite.new else _edits(changed, rewrite)
+        changed = outline_of(apply_edits("".join(changed.lines), edits))
+    pairs = enumerate(zip(outline.lines, changed.lines, strict=True))
+    return [outline.replace(index, new) for index, (old, new) in pairs if old != new]
+
+
+def _replacements(outline: Outline, rewrite: Rewrite, context: set[str]) -> list[Edit]:
+    """A word after the program is replaced only for that program: `make check` is not `cargo check`."""
+    wrong, right = " ".join(rewrite.old), " ".join(rewrite.new)
+    program, programs = rewrite.step.partition(" ")[0], defaultdict(set)
+    for mention in mentions_in(outline):
+        programs[mention.line].update([mention.step.partition(" ")[0]] * (" " in mention.text))
+
+    def applies(edit: Edit) -> bool:
+        if not rewrite.after:
+            whole = re.search(rf"{re.escape(wrong)} [^&|#\s]", edit.old)
+            return bool(whole) or not (rewrite.followed and rewrite.old[1:])
+        if not programs[edit.start]:
+            return not wrong.isalpha() or edit.start not in outline.code or f"{rewrite.after} {wrong}" in edit.old
+        return program in programs[edit.start] and (not wrong.isalpha() or f"{rewrite.after} {wrong}" in edit.old)
+
+    return list(filter(applies, substitutions(outline, wrong, right, context)))
+
+
+def _edits(outline: Outline, rewrite: Rewrite) -> list[Edit]:
+    lines: dict[int, str] = {}
+    same = [each for each in mentions_in(outline) if f"{each.step} ".startswith(f"{rewrite.step} ")]
+    for each in reversed([each for each in same if rewrite.after in each.text.split()] or same):
+        line = lines.get(each.line, outline.lines[each.line])
+        if each.line in outline.code or " " in each.text or "/" in each.text:
+            lines[each.line] = line[: each.start] + changed(each.text, rewrite) + line[each.start + len(each.text) :]
+    return [outline.replace(index, line) for index, line in lines.items()]
+
+
+def changed(command: str, rewrite: Rewrite) -> str:
+    """With words taken out or put in."""
+    if rewrite.old:
+        return re.sub(rf" {re.escape(' '.join(rewrite.old))}(?!\S)", "", command)
+    words, new = command.split(" "), " ".join(rewrite.new)
+    if rewrite.new[0].partition("=")[0] in (word.partition("=")[0] for word in words):
+        return command
+    if not rewrite.after:
+        return f"{new} {command}"
+    at = words.index(rewrite.after) + 1 if rewrite.after in words and rewrite.followed else [*words, "--"].index("--")
+    return " ".join([*words[:at], new, *words[at:]])

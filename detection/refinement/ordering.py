@@ -1,0 +1,125 @@
+"""Corrections that want something done before or after one of the skill's steps."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+from detection.evidence.commands import usual_command
+from detection.refinement.deeds import Rewrite, step_name
+from detection.refinement.insertion import insert_step, with_command
+from detection.refinement.mentions import changed, mentions_in
+from detection.refinement.outline import Edit, Outline, add_step, marker_of
+from detection.refinement.readings import Reading, parts_of
+from ingest.steps.programs import is_look
+from ingest.text.notions import ASKING, LATER, SOONER
+from ingest.text.sentences import clauses, first_word, sentences
+
+_AWAITED = re.compile(
+    r"(?i)\b(?:don'?t|do not|never) (?P<banned>[^,.;]+?) (?:before|until|without|blindly)\b"
+    r"|\bonly (?P<limited>[^,.;]+?) (?:after|once|when)\b|\b(?:before|prior to|then) (?P<later>[^,.;]+)"
+)
+_OF_THE_MOMENT = re.compile(r"^(?:kill|perl|jobs|git stash)\b|\$\w|…")
+_PRECEDING = re.compile(r"(?i)\bafter ([^,.;]+)")
+
+
+def added_command(readings: Sequence[Reading]) -> str:
+    """What was run in answer to two corrections, or to one whose words, or another's, name it."""
+    runs: dict[str, list[tuple[Reading, str]]] = defaultdict(list)
+    for reading in readings:
+        for command in reading.deed.added:
+            runs[step_name(command)].append((reading, command))
+
+    def support(step: str) -> tuple[int, int]:
+        own = parts_of(step) - {term for each in readings for ran in each.occasion.ran for term in parts_of(ran)}
+        named = {each for each in readings if own & each.terms}
+        return len(named | {each for each, _ in runs[step]}), len(named)
+
+    step = max(runs, key=support, default="")
+    if not step or support(step)[0] < 2:
+        return ""
+    command = usual_command((each.occasion.turn_uuid, command) for each, command in runs[step])
+    if len(runs[step]) > 1 or all(map(_is_general, command.split())):
+        return "" if _OF_THE_MOMENT.search(command) else command
+    return step if support(step)[1] else ""
+
+
+def _is_general(word: str) -> bool:
+    return bool(re.fullmatch(r"[a-zA-Z_:-]+|\./[\w./-]+", word))
+
+
+def comes_first(readings: Sequence[Reading], sentence: str, command: str) -> bool:
+    if SOONER.search(sentence) or LATER.search(sentence):
+        return bool(SOONER.search(sentence))
+    sooner = sum(bool(SOONER.search(each.text) or (each.deed.added and each.deed.redone)) for each in readings)
+    return bool(command) and sooner > sum(bool(LATER.search(each.text)) for each in readings)
+
+
+def awaited_line(outline: Outline, readings: Sequence[Reading], command: str) -> int | None:
+    """The step that has to wait: the one that the words name, that was run again, or that the agent ended on."""
+    named = [
+        parts_of(found["banned"] or found["limited"] or found["later"])
+        for each in readings
+        for found in _AWAITED.finditer(each.text)
+    ]
+    scores = _named_lines(outline, named)
+    for mention in mentions_in(outline):
+        if mention.step != step_name(command) or not scores[mention.line]:
+            scores[mention.line] += sum(_weight(each, mention.step) for each in readings)
+    return _best(scores)
+
+
+def _weight(reading: Reading, step: str) -> float:
+    acting = [name for name in map(step_name, reading.occasion.ran) if not is_look(name)]
+    spoken_of = len(parts_of(step) & reading.terms) / 4 if step in acting else 0
+    return 2 * (step in map(step_name, reading.deed.redone)) + (acting[-1:] == [step]) / 2 + spoken_of
+
+
+def _named_lines(outline: Outline, named: list[set[str]]) -> dict[int, float]:
+    """A word counts most in the name of a command, and then as the verb that opens a step."""
+    steps: dict[int, set[str]] = defaultdict(set)
+    for mention in mentions_in(outline):
+        steps[mention.line] |= parts_of(mention.step) if " " in mention.text else set()
+    scores: dict[int, float] = defaultdict(float)
+    for index, line in outline.body():
+        opening = {first_word(each) for part in sentences(line) for each in clauses(part)}
+        opening = parts_of(" ".join([*opening, *line.removeprefix(marker_of(line)).split()[:3]]))
+        if index not in outline.code and not line.startswith(("#", "|")):
+            scores[index] += sum(1.5 * bool(terms & opening) + len(terms & parts_of(line)) / 4 for terms in named)
+        scores[index] += sum(2 * len(terms & steps[index]) for terms in named)
+    return scores
+
+
+def _best(scores: dict[int, float]) -> int | None:
+    return max((index for index in sorted(scores) if scores[index] >= 1), key=scores.__getitem__, default=None)
+
+
+def steps_before(
+    outline: Outline, readings: Sequence[Reading], sentence: str, command: str, rewrites: Sequence[Rewrite]
+) -> list[list[Edit]]:
+    """A flag that is wanted first makes a rehearsal of the step, which then runs as it is."""
+    line = awaited_line(outline, readings, command)
+    if line is None:
+        return []
+    for mention in (each for each in mentions_in(outline) if each.line == line and not command):
+        flags = [each for each in rewrites if each.step == mention.step and each.new and not each.old]
+        command = changed(mention.text, flags[0]) if flags else ""
+    if any(each.step == step_name(command) and each.line < line for each in mentions_in(outline)):
+        command = ""
+    return _options(outline, line, sentence, command, readings, after=False)
+
+
+def steps_after(outline: Outline, readings: Sequence[Reading], sentence: str, command: str) -> list[list[Edit]]:
+    named = [parts_of(found) for each in readings for found in _PRECEDING.findall(each.text)]
+    line = _best(_named_lines(outline, named))
+    if line is None:
+        return [[add_step(outline, each)] for each in dict.fromkeys((with_command(sentence, command), sentence))]
+    return _options(outline, line, sentence, command, readings, after=True)
+
+
+def _options(
+    outline: Outline, line: int, sentence: str, command: str, readings: Sequence[Reading], *, after: bool
+) -> list[list[Edit]]:
+    """The fullest first. A command alone cannot say that the user wants to be asked."""
+    alone = bool(command) and line in outline.code and not any(ASKING in each.notions for each in readings)
+    forms = [("", command)] if alone and command in sentence else [(sentence, command), *[("", command)] * alone]
+    return [[insert_step(outline, line, *form, after=after)] for form in dict.fromkeys([*forms, (sentence, "")])]

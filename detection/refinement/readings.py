@@ -1,0 +1,150 @@
+"""A correction in a form that can be compared: what it says, and what was done about it."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+
+from detection.refinement.deeds import Deed, deed_of, step_name
+from detection.refinement.instructions import is_instruction, requests_in
+from detection.refinement.occasions import Occasion, Sign
+from detection.refinement.statements import Statement, contradicts, read, supports, terms_of
+from ingest.installed.frontmatter import parse
+from ingest.text.lexicon import INSTRUCTION
+from ingest.text.notions import SOONER, notions_in
+from ingest.text.sentences import sentences
+from ingest.text.terms import BY_PRODUCT_TERMS
+
+_SHORT = 160  # Characters. Two longer messages share a word by chance.
+_LONG_WORD = re.compile(r"\b[a-z]{6,}\b")
+_OBJECTS = re.compile(
+    r"(?i)\b(?:again|wrong|not|forgot|missing|too|why|needs?|ha(?:s|ve) to|first|before|only|keep|left)\b|n'?t\b"
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    occasion: Occasion
+    text: str  # With its typing slips mended.
+    deed: Deed
+    aim: frozenset[str] = frozenset()  # The terms of the sentence of the skill that it speaks of.
+
+    @cached_property
+    def said(self) -> Statement:
+        return read(self.text)
+
+    @cached_property
+    def terms(self) -> set[str]:
+        return parts_of(self.text)
+
+    @cached_property
+    def done(self) -> set[str]:
+        """The terms that the new commands, and the new parts of old ones, have."""
+        changed = (word for each in self.deed.rewrites for word in (*each.old, *each.new))
+        return parts_of(" ".join([*changed, *map(step_name, self.deed.added)]))
+
+    @cached_property
+    def notions(self) -> frozenset[str]:
+        return notions_in(self.text)
+
+    @cached_property
+    def orders(self) -> list[str]:
+        return [each for each in requests_in(self.text) if is_instruction(each)]
+
+    @property
+    def objects(self) -> bool:
+        """The classifier misses some corrections, and these are the signs of one."""
+        cued = INSTRUCTION.search(self.text) or _OBJECTS.search(self.text) or self.said.rejected
+        return self.occasion.sign == Sign.CORRECTION or bool(cued or self.deed.mended or self.deed.rewrites)
+
+
+@lru_cache(maxsize=8192)
+def parts_of(text: str) -> set[str]:
+    """Its terms, with those inside flags, paths and names."""
+    return terms_of(text) | terms_of(re.sub(r"[^\w\s']|_", " ", text))
+
+
+def readings_of(occasions: Sequence[Occasion], skill: str) -> list[Reading]:
+    seen = " ".join([skill, *(" ".join([each.text, *each.steps]) for each in occasions)])
+    counts = Counter(_LONG_WORD.findall(seen.lower()))
+    slips = {word[:at] + word[at + 1 :]: word for word in counts for at in range(1, len(word) - 2) if len(word) > 6}
+    slips = {slip: word for slip, word in slips.items() if counts[slip] == 1}
+
+    def mended(text: str) -> str:
+        return _LONG_WORD.sub(lambda word: slips.get(word[0], word[0]), text)
+
+    texts, lines = [mended(_words(each)) for each in occasions], _rare_terms(skill)
+    return [Reading(each, text, _deed(each), _aim(text, lines)) for each, text in zip(occasions, texts, strict=True)]
+
+
+def _rare_terms(skill: str) -> list[frozenset[str]]:
+    """For each sentence of the body, the terms that at most one other has."""
+    found = [parts_of(each) - BY_PRODUCT_TERMS for each in sentences(parse(skill).body)]
+    counts = Counter(term for terms in found for term in terms)
+    return [frozenset(term for term in terms if counts[term] <= 2) for terms in found]
+
+
+def _aim(text: str, lines: list[frozenset[str]]) -> frozenset[str]:
+    terms = parts_of(text)
+    best = max(lines, key=lambda line: len(line & terms), default=frozenset())
+    return best if best & terms else frozenset()
+
+
+def _words(occasion: Occasion) -> str:
+    """An import has only the two sides."""
+    return "" if occasion.text == f"{occasion.before} → {occasion.after}" else occasion.text
+
+
+def _deed(occasion: Occasion) -> Deed:
+    if occasion.steps or "\n" in occasion.before + occasion.after or not (occasion.before and occasion.after):
+        return deed_of(occasion.ran, occasion.steps)
+    return deed_of([occasion.before], [occasion.after])
+
+
+def agree(one: Reading, other: Reading, topic: set[str]) -> bool:
+    """Surely one lesson. Everything that is said to a skill shares its `topic`."""
+    if one.occasion.lesson and other.occasion.lesson:
+        return one.occasion.lesson == other.occasion.lesson
+    if one.deed.marks & other.deed.marks:
+        return True
+    shared = one.terms & other.terms - topic
+    if max(len(one.text), len(other.text)) > _SHORT:
+        return supports(one.said, other.said, topic) and len(shared) > 1
+    if one.notions & other.notions or (one.terms & other.done | other.terms & one.done) - topic:
+        return True
+    return supports(one.said, other.said, topic) or len(shared - BY_PRODUCT_TERMS) > 1 or _ban_alike(one, other, topic)
+
+
+def _ban_alike(one: Reading, other: Reading, topic: set[str]) -> bool:
+    """One rejects what the skill asks for, and the other speaks of that very thing."""
+    return any(a.said.rejected & a.aim & b.terms - topic for a, b in ((one, other), (other, one)))
+
+
+def alike(one: Reading, other: Reading, topic: set[str]) -> bool:
+    """A complaint that shares a word, a repair or a sentence of the skill. Two different orders are two lessons."""
+    if agree(one, other, topic):
+        return True
+    apart = (one.occasion.lesson and other.occasion.lesson) or one.occasion.session_id == other.occasion.session_id
+    if apart or max(len(one.text), len(other.text)) > _SHORT or not (one.objects and other.objects):
+        return False
+    shared = one.terms & other.terms - topic - BY_PRODUCT_TERMS
+    repairs = set(map(step_name, one.deed.mended)) & set(map(step_name, other.deed.mended))
+    hints = bool(shared) + bool(repairs) + bool(one.aim and one.aim == other.aim)
+    return hints > bool(one.orders and other.orders)
+
+
+def opposed(one: Reading, other: Reading) -> bool:
+    """To ban something until another thing is done, or to ban a part of it, is not to oppose whoever asks for it."""
+    if one.deed.marks & other.deed.marks or not contradicts(_stance(one), _stance(other)):
+        return False
+    if one.said.swap and other.said.swap:
+        return True
+    bans = ((a.said.rejected - a.said.wanted, b) for a, b in ((one, other), (other, one)) if not SOONER.search(a.text))
+    return any(banned and banned <= asker.terms and not banned & asker.said.rejected for banned, asker in bans)
+
+
+def _stance(reading: Reading) -> Statement:
+    """A swap that was only seen says as much as one that was said, in any language."""
+    swaps = [(" ".join(each.old), " ".join(each.new)) for each in reading.deed.rewrites if each.old and each.new]
+    return replace(reading.said, swap=swaps[0]) if len(swaps) == 1 and not reading.said.swap else reading.said

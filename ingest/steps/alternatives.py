@@ -1,0 +1,52 @@
+"""Commands and switches that stand in for each other, and commands that only mend what another did."""
+
+import re
+
+from ingest.steps.purposes import purpose_of
+
+_PEERS = [
+    frozenset(group.split())
+    for group in (
+        "npm pnpm yarn bun deno npx pnpx bunx",
+        "pip pip3 pipx uv uvx poetry pipenv pdm conda mamba",
+        "docker podman nerdctl docker-compose",
+        "make just task mise rake",
+        "terraform tofu terragrunt",
+        "mvn ./mvnw",
+        "gradle ./gradlew",
+    )
+]
+# Switches that people ask for by their bare word, as in "open it as a draft". Those in one group exclude each other.
+SWITCHES: dict[str, list[tuple[str, ...]]] = {
+    "gh pr create": [("--draft",)],
+    "glab mr create": [("--draft",)],
+    "gh pr merge": [("--squash", "--rebase")],
+    "gh release create": [("--draft",), ("--prerelease",)],
+    "git commit": [("--signoff",)],
+    "git merge": [("--squash",)],
+    "git pull": [("--rebase",)],
+}
+_MENDS = re.compile(
+    r"--(?:amend|undo|abort)\b|^(?:rm|rmdir|mv)\b|^git (?:restore|reset|revert|mv|rm|reflog|branch -[mMdD]|checkout --)"
+    r"|^(?:gh|glab) \w+ (?:edit|update|close|reopen|delete)\b|\b(?:uninstall|rollback|undo)\b"
+)
+_ANOTHER_JOB = re.compile(r"git (?:push|fetch)\b.* --tags\b")
+
+
+def is_another_job(command: str) -> bool:
+    """Its flag does not add to the plain command, which is still needed."""
+    return bool(_ANOTHER_JOB.match(command))
+
+
+def mends(command: str) -> bool:
+    return bool(_MENDS.search(command))
+
+
+def do_one_job(one: str, other: str) -> bool:
+    """Both are names of steps. `gh pr merge` and `gh pr checks` do not, although they look alike."""
+    (program, _, task), (other_program, _, other_task) = one.partition(" "), other.partition(" ")
+    if one == other or (task and task == other_task):
+        return True
+    if program != other_program and any({program, other_program} <= peers for peers in _PEERS):
+        return True
+    return purpose_of(one).slug == purpose_of(other).slug != ""

@@ -1,0 +1,54 @@
+"""Things that corrections often say, each in words that share no stem. English only."""
+
+import re
+from functools import lru_cache
+
+ASKING, BREVITY = "asking", "brevity"
+
+_NOTIONS = {
+    ASKING: r"ask(?:ing)? (?:me|first|before)|without (?:even )?(?:ask|check|tell|show)ing|(?:didn'?t|never) ask"
+    r"|my (?:ok(?:ay)?|approval|go-?ahead|sign-?off|confirmation|permission|say-so|yes)|(?:check|confirm) with me"
+    r"|wait (?:for (?:me|my)|until i)|(?:went|go) ahead|(?:by|past) me\b|who (?:said|told you)|show (?:it to )?me"
+    r"|(?:let me|i (?:want(?:ed)?|need|like) to) (?:see|review|approve|read|sign)|until i (?:say|approve|confirm)",
+    BREVITY: r"too (?:long|verbose|wordy|much)|short(?:er|en)?\b|concise|brief|terse|tl;?dr|essay|novel\b|wall of text"
+    r"|(?:\d+|one|two|three|five|a few) (?:bullets?|lines?|sentences?|paragraphs?|words)|cut (?:\w+ )?down|trim",
+    "looking": r"look(?:ing)? (?:at|for|first)|even look|check (?:what|if|whether|for)|see (?:what|if|whether)|blindly"
+    r"|search",
+    "copy": r"back(?:ed)? ?ups?\b|dump|snapshot of|a snapshot|(?:save|keep|make|take) a copy",
+    "rehearsal": r"dry[- ]?run|preview|check mode|what-?if",
+    "stopping": r"kill|shut (?:\w+ ){0,3}?down|shutdown|tear (?:\w+ ){0,3}?down|teardown|clean ?up|(?:left|still) "
+    r"(?:\w+ ){0,3}?(?:running|up\b)|stop the|orphan",
+    "duplicate": r"dupe|duplicate|already (?:exists?|reported|filed|open|ha(?:s|ve) one)|existing",
+    "destroying": r"wip(?:e|ing)|eras(?:e|ing)|blanked|nuk(?:e|ing)|destroy|clobber|overwr[io]t|blew away",
+    "posting": r"post(?:s|ed|ing)?\b|commenting|publish|sen[dt]\b|submit",
+    "ci": r"ci\b|pipeline|checks\b|green\b",
+    "container": r"docker|container|compose\b|the host\b",
+    "secret": r"secret|token|password|credential|api key",
+    "letter case": r"(?:sentence|title|lower|upper)[- ]?case|capital|caps\b",
+    "emoji": r"emoji|emoticon|gitmoji|plain text|[\u2600-\u27bf\U0001f300-\U0001faff]",
+    "lead": r"(?:at|to|on|up) the top|(?:lead|start|open|begin)s? with|up ?front|bur(?:y|ied)|(?:answer|goes) first",
+    "waiting": r"sleeps?\b|pauses?\b|timeouts?\b|fixed (?:wait|delay)",
+    "estimate": r"estimat|duration|how long|deadline",
+    "table": r"tables?\b(?!.driven)|columns\b|bullet",
+    "nit": r"nit(?:s|pick\w*)?\b|cosmetic|whitespace|style comments",
+    "audience": r"user[- ](?:facing|visible)|customers?\b|internal|chores?\b|refactor",
+    "tone": r"jargon|plain (?:english|words|language)|marketing|hype|fluff|buzzword|salesy|corporate",
+    "numbering": r"bump|increment|(?:build|version) (?:number|no\b|code)|go up by",
+}
+_PATTERNS = {name: re.compile(rf"(?i)(?<![a-z])(?:{pattern})") for name, pattern in _NOTIONS.items()}
+
+# One thing has to come before another, or after it.
+SOONER = re.compile(
+    r"(?i)\b(?:before(?:hand)?|(?<!the )(?<!a )first|until|prior to|blindly|without \w+ing|(?:and )?wait(?: for|$)"
+    r"|only (?:after|once|when))\b"
+)
+LATER = re.compile(
+    r"(?i)(?<!only )\b(?:after(?:wards?)?|at the end|(?:when|once) (?:you(?:'re| are)|ur|it'?s|\w+ (?:is|are)) ?"
+    r"(?:done|finished)|when (?:done|finished))\b"
+)
+
+
+@lru_cache(maxsize=4096)
+def notions_in(text: str) -> frozenset[str]:
+    plain = text.replace("’", "'")
+    return frozenset(name for name, pattern in _PATTERNS.items() if pattern.search(plain))
