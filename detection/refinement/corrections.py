@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import permutations
 
 from detection.refinement import ordering, wording
+from detection.refinement.bans import bans_in
 from detection.refinement.deeds import Rewrite
 from detection.refinement.instructions import is_english
 from detection.refinement.lessons import Lesson, LessonKind, gather, safe_text
@@ -12,14 +13,16 @@ from detection.refinement.mentions import rewritten, steps_in
 from detection.refinement.occasions import Occasion, Sign
 from detection.refinement.outline import Edit, Outline, add_rule, outline_of
 from detection.refinement.overruling import contrary_line, overruled, renumbered, says_already
-from detection.refinement.readings import Reading, agree, alike, opposed, readings_of
+from detection.refinement.readings import Reading, agree, alike, hints, opposed, readings_of
 from detection.refinement.rewrites import said_flags, said_swaps, seen_rewrites
 from detection.refinement.statements import read, terms_of
 from detection.safety import code_span
 from ingest.installed import Installed
-from ingest.text.notions import LATER, SOONER
+from ingest.text.notions import LATER, wants_sooner
 
 __all__ = ["correction_lessons", "says_already"]
+
+_FEW = 4
 
 
 def correction_lessons(
@@ -45,12 +48,20 @@ def correction_lessons(
 
 
 def _groups(readings: list[Reading], topic: set[str]) -> list[list[Reading]]:
-    """What the user has called one lesson stays together, and draws in whatever is like any of it."""
+    """What the user has called one lesson stays together, and draws in whatever is like any of it.
+
+    Two that surely agree also draw in one that is left over and has anything in common with them.
+    """
     joined: dict[object, list[Reading]] = {}
     for each in readings:
         joined.setdefault(each.occasion.lesson or each, []).append(each)
     groups = gather(list(joined.values()), lambda some, others: any(alike(a, b, topic) for a in some for b in others))
-    return [[each for some in group for each in some] for group in groups]
+    found = [[each for some in group for each in some] for group in groups]
+    for lone in [group for group in found if len(group) == 1]:
+        sure = (group for group in found if any(agree(*pair, topic) for pair in permutations(group[:_FEW], 2)))
+        if near := [group for group in sure if any(hints(lone[0], each, topic) for each in group)]:
+            near[0].append(lone.pop())
+    return [group for group in found if group]
 
 
 def _sides(group: list[Reading]) -> tuple[list[Reading], list[Reading]]:
@@ -114,7 +125,7 @@ def _corrected(
     commands = rewritten(outline, rewrites, about if numeric or about else swapped)
     if not sentence or (commands and any(each.new for each in rewrites)):
         return commands
-    prose = renumbered(outline, sentence) or overruled(outline, sentence, readings, topic)
+    prose = renumbered(outline, sentence) or overruled(outline, sentence, bans_in(sentence, readings, topic), topic)
     explained = prose and prose[0].start not in outline.code and not _is_only_a_flag(sentence)
     return prose if explained or not commands else commands
 
@@ -128,9 +139,9 @@ def _add(
 ) -> None:
     if not sentence:
         lesson.held = "None of them reads as an instruction. Edit the file to say it in your own words."
-    elif line := contrary_line(outline, sentence, readings, topic):
+    elif line := contrary_line(outline, bans_in(sentence, readings, topic)):
         lesson.held = f"Line {line} asks for the opposite, and cannot be changed safely. Edit it by hand."
-    elif not read(sentence).rejected and not SOONER.search(sentence) and (command or LATER.search(sentence)):
+    elif not read(sentence).rejected and not wants_sooner(sentence) and (command or LATER.search(sentence)):
         lesson.title, lesson.options = sentence, ordering.steps_after(outline, readings, sentence, command)
     else:
         counts = Counter(term for each in readings for term in each.said.terms)

@@ -37,7 +37,8 @@ class Deed:
     def marks(self) -> set[str]:
         """Two corrections that share one had the same thing done about them."""
         changes = {" ".join(each.new[:1]).partition("=")[0] or f"no {each.old[0]}" for each in self.rewrites}
-        return changes | {step_name(each) for each in self.added}
+        things = {word for each in self.mended for word in tokens_of(each)[1:] if re.search(r"\w[./]\w", word)}
+        return changes | things | {step_name(each) for each in self.added}
 
 
 def step_name(command: str) -> str:

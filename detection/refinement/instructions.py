@@ -35,6 +35,8 @@ _REWRITES = [
         (r"^(?:we|I) (?=(?:always |never |only )?(?:use|prefer)\b)", ""),
         (r"^I (?:want(?:ed)?|need|would like) to (?:see|review) ", "show me "),
         (r"^(?:lose|ditch|(?:stop|enough|again) with) the ", "leave out the "),
+        (r"^(?:take|leave|cut) (the [^,]+?) (?:out of|out|off)\b ?", r"leave \1 out of "),
+        (r" out of ?(?=,|$)", " out"),
         (r"^make sure (?:to|you) ", "always "),
         (r"^(?:the )?([\w.-]+(?: \w+)?) (?:is|are) (?:still )?missing\b.*", r"do not forget the \1"),
         (r"^(?:I |we )?(?:don'?t|do not|never) (?:want|need) (?!to |you )(?:any )?", "leave out "),
@@ -44,7 +46,8 @@ _REWRITES = [
     )
 ]
 _OPENERS = lexicon.ORDERS | lexicon.word_set(
-    "do always never only no back dump strip shut kill tear lead begin increment export quote warn stay redact mask say"
+    "do always never only no back dump strip shut kill tear lead begin increment export quote warn stay redact mask "
+    "say paste refer"
 )
 # What follows an instruction in its sentence, and is about that day: "use --soft, it wiped the accounts".
 _AFTERTHOUGHT = re.compile(
@@ -56,6 +59,11 @@ _NORM = re.compile(
     r"(?i)\b(?:should|shouldn't|must|always|never|needs? (?:to|an?)|ha(?:s|ve) to|belongs?|go(?:es)? (?:in|first|last)"
     r"|first(?=, )|(?<=\w )only$)\b|^[\w -]+, not [\w -]+$"
 )
+_DESCRIBES = re.compile(
+    r"(?i)(?!make|check|ensure|\w+ (?:at )?(?:wh(?:at|o|ich|ere|y|en|ether)|if|how)\b)"
+    r"(?:\S+ ){1,2}(?:is|are|was|were|isn't|looks?|has|failed)\b"
+)
+_REPORTS = re.compile(r"(?i)^\d|^\W*(?:it|that|this|they)\b|\b(?:was|were|have been|\w{3,}ed,|again)(?!\w)")
 _POINTS = re.compile(r"(?i)\b(?:this|that|these|those|it|them|there|one)\b")
 _PERSONS = re.compile(r"(?i)\b(?:I|me|my|you|your|ur|u)\b")
 _PLACED = re.compile(r"(?i)\b(?:before|after|until) \w")
@@ -76,7 +84,7 @@ def requests_in(text: str) -> list[str]:
         if not is_instruction(plain):  # "That is the old one, use pnpm."
             tails = (_plain(sentence[comma.end() :]) for comma in re.finditer(r"[,;:] ", sentence))
             conditional = words_of(plain)[:1] and words_of(plain)[0] in lexicon.CONDITIONS | lexicon.PLACING
-            plain = plain if conditional else next(filter(is_instruction, tails), plain)
+            plain = plain if conditional else next((e for e in tails if is_instruction(e) or _is_norm(e)), plain)
         plain = _AFTERTHOUGHT.sub("", plain) if is_instruction(_AFTERTHOUGHT.sub("", plain)) else plain
         if sentence.endswith(("?", "？")) and not is_instruction(plain):
             continue
@@ -96,11 +104,12 @@ def _plain(sentence: str) -> str:
 
 
 def is_instruction(sentence: str) -> bool:
-    describes = re.match(
-        r"(?i)(?!make|check|ensure|\w+ (?:at )?(?:wh(?:at|o|ich|ere|y|en|ether)|if|how)\b)(?:\S+ ){1,2}(?:is|are|was|were|isn't|looks?|has|failed)\b",
-        sentence,
-    )
+    describes = _DESCRIBES.match(sentence)
     return bool(_OPENERS.intersection(words_of(sentence)[:1]) or is_order(sentence)) and not describes
+
+
+def is_general_order(sentence: str) -> bool:
+    return is_instruction(sentence) and bool(terms_of(sentence)) and not _POINTS.search(sentence)
 
 
 def is_english(sentence: str) -> bool:
@@ -122,16 +131,25 @@ def best_instruction(texts: Sequence[str], done: Collection[str] = ()) -> str:
         general += 0.2 * any(sentence in text for text in texts)  # Their own sentence beats one made from a question.
         general += 0.6 * bool(_PLACED.search(sentence)) + 0.5 * any(counts[term] >= len(texts) for term in terms)
         personal = 0 if ASKING in terms else len(_PERSONS.findall(sentence))
-        vague = len(_POINTS.findall(sentence)) + 0.2 * (personal + (sentence.count(" ") < 2))
+        vague = (
+            len(_POINTS.findall(sentence))
+            + bool(re.match(r"(?i)(?:we|i)\b", sentence))
+            + 0.2 * (personal + (sentence.count(" ") < 2))
+        )
         return support + general - vague - 0.06 * min(5, len(terms - shared)), -len(sentence)
 
     usable = [
         sentence
         for text in texts
         for sentence in requests_in(text)
-        if _gist(sentence) & shared and (is_instruction(sentence) or _NORM.search(sentence) or not is_english(sentence))
+        if _gist(sentence) & shared and (is_instruction(sentence) or _is_norm(sentence) or not is_english(sentence))
     ]
     return max(usable, key=worth, default="")
+
+
+def _is_norm(sentence: str) -> bool:
+    """It says how things should be, and not how they went."""
+    return bool(_NORM.search(sentence)) and not _REPORTS.search(sentence)
 
 
 def _gist(text: str) -> set[str]:

@@ -11,7 +11,7 @@ from detection.refinement.mentions import changed, mentions_in
 from detection.refinement.outline import Edit, Outline, add_step, marker_of
 from detection.refinement.readings import Reading, parts_of
 from ingest.steps.programs import is_look
-from ingest.text.notions import ASKING, LATER, SOONER
+from ingest.text.notions import ASKING, LATER, wants_sooner
 from ingest.text.sentences import clauses, first_word, sentences
 
 _AWAITED = re.compile(
@@ -48,9 +48,9 @@ def _is_general(word: str) -> bool:
 
 
 def comes_first(readings: Sequence[Reading], sentence: str, command: str) -> bool:
-    if SOONER.search(sentence) or LATER.search(sentence):
-        return bool(SOONER.search(sentence))
-    sooner = sum(bool(SOONER.search(each.text) or (each.deed.added and each.deed.redone)) for each in readings)
+    if wants_sooner(sentence) or LATER.search(sentence):
+        return bool(wants_sooner(sentence))
+    sooner = sum(bool(wants_sooner(each.text) or (each.deed.added and each.deed.redone)) for each in readings)
     return bool(command) and sooner > sum(bool(LATER.search(each.text)) for each in readings)
 
 

@@ -12,6 +12,7 @@ from markdown_it.token import Token
 from detection.refinement.statements import terms_of
 from detection.safety.markdown import Part, read_statements
 from ingest.installed.frontmatter import line_ending, parse
+from ingest.text.notions import LATER
 
 _MARKER = re.compile(r"\s*(?:(?P<number>\d+)[.)]|[-*+])\s+(?:\[[ xX]\]\s+)?")
 _CODE_SPAN = re.compile(r"`([^`]+)`")
@@ -194,7 +195,8 @@ def add_step(outline: Outline, sentence: str) -> Edit:
             return _insertion(outline, section.list_end, following + sentence)
     last = ([each for each in sections if _STAGE.match(each.title)] or sections or outline.sections)[-1]
     lowered = sentence[0].lower() + sentence[1:]
-    return _insertion(outline, last.end, "", f"When that is done, {lowered}" if sentence.isascii() else sentence)
+    timeless = sentence.isascii() and not LATER.search(sentence)
+    return _insertion(outline, last.end, "", f"When that is done, {lowered}" if timeless else sentence)
 
 
 def _title(outline: Outline) -> Section | None:

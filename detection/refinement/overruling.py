@@ -1,21 +1,22 @@
 """What a skill says that a correction contradicts: it gives way, and the rest of its line stays."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
+from detection.refinement.bans import Bans
 from detection.refinement.mentions import mentions_in
 from detection.refinement.outline import Edit, Outline, marker_of
-from detection.refinement.readings import Reading, parts_of
 from detection.refinement.statements import LENGTH, Statement, contradicts, read, rejects, terms_of
 from ingest.text import lexicon
-from ingest.text.notions import BREVITY, SOONER
 from ingest.text.sentences import clauses, is_order
 
 _NUMBER = re.compile(r"\b\d+(?:\.\d+)*\b")
-_LABEL = re.compile(r"\*\*[^*]+\*\*:? ")
+_LABEL = re.compile(r"^\*\*[^*]+(?:[.:]\*\*|\*\*:) ")
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.) +(?=[A-Z`])")
-_ASIDE = re.compile(r" \([^)]*\)|,? (?:such as|like|e\.g\.|for example|so that) .*")
-_AT_LENGTH = re.compile(r"(?i)\b(?:thorough(?:ly)?|detailed|in (?:full|detail|depth)|comprehensive|exhaustive)\b")
+_CONDITION = re.compile(r"(?i)^(?:if|when|after|before|for|once) [^,]+, ")
+_ASIDE = re.compile(r" \([^)]*\)|,? (?:such as|like|e\.g\.|for example|so that) .*|(?<=`),? (?:and |or )?`[^`]+`")
+_PHRASES = re.compile(r", (?![^(]*\))(?=(?:[^`]*`[^`]*`)*[^`]*$)| (?=(?:followed by|along with|plus) )")
+_REFERS_BACK = re.compile(r"(?i)\b(?:it|its|them|their)\b")
 _CHOICE = re.compile(r"(?i)\b(?:use|uses|in|as|with) (?:an? |the )?(?P<kind>\w+) (?P<thing>\w+)\b(?: \([^)]*\))?")
 
 
@@ -33,26 +34,29 @@ def renumbered(outline: Outline, sentence: str) -> list[Edit]:
     return []
 
 
-def overruled(outline: Outline, sentence: str, readings: Sequence[Reading], topic: set[str]) -> list[Edit]:
+def overruled(outline: Outline, sentence: str, bans: Bans, topic: set[str]) -> list[Edit]:
     """Only where one place asks for the opposite. Of several, none is surely the one."""
-    bans = list(_bans(sentence, readings, topic))
     found = []
     for index, part in _sentences(outline):
         if index in outline.code:
             alone = not re.search(r"&&|[;|]", part) and bool(re.match(r"[a-z./][\w./-]* [\w-]", part))
-            new = f"# {sentence}" if alone and any(ban <= parts_of(part) for ban in bans) else ""
+            new = f"# {sentence}" if alone and bans.hit(part) else ""
         else:
-            new = _other_choice(part, sentence) or _given_way(part, sentence, bans, readings, topic)
+            new = _other_choice(part, sentence) or _given_way(part, sentence, bans, topic)
         found += [outline.replace(index, outline.lines[index].replace(part, new, 1))] * bool(new)
     return found if len(found) == 1 else []
 
 
-def contrary_line(outline: Outline, sentence: str, readings: Sequence[Reading], topic: set[str]) -> int:
-    """The number of a line whose command or order the sentence bans, or 0."""
-    bans = list(_bans(sentence, readings, topic)) if read(sentence).rejected else []
+def contrary_line(outline: Outline, bans: Bans) -> int:
+    """The number of a line whose command or order is banned, or 0."""
     commands = [(each.line, each.text) for each in mentions_in(outline) if " " in each.text]
-    orders = [(index, part) for index, part in _sentences(outline) if is_order(part) and not read(part).rejected]
-    return next((index + 1 for index, text in commands + orders if any(ban <= parts_of(text) for ban in bans)), 0)
+    parts = ((index, _CONDITION.sub("", part)) for index, part in _sentences(outline))
+    orders = [(index, part) for index, part in parts if is_order(part) and not _forbids(part)]
+    return next((index + 1 for index, text in commands + orders if bans.hit(text)), 0)
+
+
+def _forbids(text: str) -> bool:
+    return bool(re.search(r"(?i)\b(?:not|never|no|avoid|without|skip|omit|leave out)\b|n't", re.sub("`.*?`", "", text)))
 
 
 def _sentences(outline: Outline) -> Iterator[tuple[int, str]]:
@@ -69,37 +73,41 @@ def _sentences(outline: Outline) -> Iterator[tuple[int, str]]:
         yield from ((index, part) for part in parts[not opens :] if not part.endswith((":", "\\")))
 
 
-def _bans(sentence: str, readings: Sequence[Reading], topic: set[str]) -> Iterator[set[str]]:
-    """What is rejected outright, and is spoken of in more than one correction."""
-    for text in (sentence, *(order for each in readings for order in each.orders)):
-        said = read(text)
-        banned = said.rejected - said.wanted - {LENGTH}
-        qualified = SOONER.search(text) or lexicon.CONDITIONS.intersection(text.lower().split())
-        recurs = text is sentence or banned <= said.marked or sum(bool(banned & each.terms) for each in readings) > 1
-        if banned and recurs and not qualified:
-            yield (banned - topic or banned) | (said.places - topic)
-
-
-def _given_way(part: str, sentence: str, bans: list[set[str]], readings: Sequence[Reading], topic: set[str]) -> str:
-    """The part with the user's sentence in place of the clause that contradicts it."""
-    wanted, whole = read(sentence), clauses(part.rstrip("."))
-    brief = all(BREVITY in each.notions for each in readings) and LENGTH not in wanted.wanted
-
-    def contrary(clause: str) -> bool:
-        stated = read(clause)
-        shared = (stated.terms & wanted.terms) - topic - {LENGTH}
-        if len(shared) * 2 >= len(stated.terms - topic) > 0 and len(shared) * 2 >= len(wanted.terms - topic):
-            return rejects(wanted, stated) or rejects(stated, wanted)
-        plain = not stated.rejected and not re.search(r" and | or | then |`.*`.*`", _ASIDE.sub("", clause))
-        return plain and (any(ban <= parts_of(clause) for ban in bans) or (brief and bool(_AT_LENGTH.search(clause))))
-
-    gone = [each for each in whole if contrary(each)]
+def _given_way(part: str, sentence: str, bans: Bans, topic: set[str]) -> str:
+    """The part with the user's sentence in place of the clause or the phrase that contradicts it."""
+    order = _CONDITION.sub("", part.rstrip("."))
+    whole = clauses(order)
+    gone = [each for each in whole if _opposite(each, sentence, topic) or (bans.hit(each) and not _forbids(each))]
+    if not gone and bans.hit(part) and not _forbids(order) and bans.open(order):
+        gone = list(whole[:1])
     if len(gone) != 1:
+        return ""
+    if rest := _without_phrase(gone[0], bans):
+        return f"{part.replace(gone[0], rest)} {sentence}"
+    plain = _ASIDE.sub("", gone[0])
+    if re.search(r", | then |`.*`.*`", plain) or (re.search(r" and (?!\d)", plain) and not bans.open(plain)):
         return ""
     at = whole.index(gone[0])
     before = f"{part[: part.index(whole[at - 1]) + len(whole[at - 1])]}. " if at else ""
-    after = part[part.rindex(whole[at + 1]) :] if whole[at + 1 :] else ""
+    after = part[part.rindex(whole[at + 1]) :] if whole[at + 1 :] and not _REFERS_BACK.search(whole[at + 1]) else ""
     return f"{before}{sentence} {after[:1].upper()}{after[1:]}".rstrip()
+
+
+def _opposite(clause: str, sentence: str, topic: set[str]) -> bool:
+    stated, wanted = read(clause), read(sentence)
+    shared = (stated.terms & wanted.terms) - topic - {LENGTH}
+    same_matter = len(shared) * 2 >= len(stated.terms - topic) > 0 and len(shared) * 2 >= len(wanted.terms - topic)
+    return same_matter and (rejects(wanted, stated) or rejects(stated, wanted))
+
+
+def _without_phrase(clause: str, bans: Bans) -> str:
+    """Where what is banned is one of a list, or is tacked on after a comma. Empty otherwise."""
+    first, *others = _PHRASES.split(clause)
+    gone = [each for each in others if bans.hit(each)]
+    if len(gone) != 1 or bans.hit(first) or re.search(r". (?:and|or) ", _ASIDE.sub("", gone[0])):
+        return ""
+    rest = re.sub(rf",? {re.escape(gone[0])}", "", clause, count=1)
+    return re.sub(r", (?!.*, )", " and ", rest) if gone[0].startswith("and ") else rest
 
 
 def _other_choice(part: str, sentence: str) -> str:

@@ -12,14 +12,14 @@ from detection.refinement.occasions import Occasion, Sign
 from detection.refinement.statements import Statement, contradicts, read, supports, terms_of
 from ingest.installed.frontmatter import parse
 from ingest.text.lexicon import INSTRUCTION
-from ingest.text.notions import SOONER, notions_in
+from ingest.text.notions import notions_in, wants_sooner
 from ingest.text.sentences import sentences
 from ingest.text.terms import BY_PRODUCT_TERMS
 
 _SHORT = 160  # Characters. Two longer messages share a word by chance.
 _LONG_WORD = re.compile(r"\b[a-z]{6,}\b")
 _OBJECTS = re.compile(
-    r"(?i)\b(?:again|wrong|not|forgot|missing|too|why|needs?|ha(?:s|ve) to|first|before|only|keep|left)\b|n'?t\b"
+    r"(?i)\b(?:again|wrong|not|forgot|missing|too|why|needs?|ha(?:s|ve) to|first|before|only|keep|left|every)\b|n'?t\b"
 )
 
 
@@ -113,6 +113,9 @@ def agree(one: Reading, other: Reading, topic: set[str]) -> bool:
         return supports(one.said, other.said, topic) and len(shared) > 1
     if one.notions & other.notions or (one.terms & other.done | other.terms & one.done) - topic:
         return True
+    flagged = {term.lstrip("-") for each in (one, other) for term in each.said.marked if term.startswith("--")}
+    if shared & terms_of(" ".join(flagged)):
+        return True
     return supports(one.said, other.said, topic) or len(shared - BY_PRODUCT_TERMS) > 1 or _ban_alike(one, other, topic)
 
 
@@ -122,16 +125,19 @@ def _ban_alike(one: Reading, other: Reading, topic: set[str]) -> bool:
 
 
 def alike(one: Reading, other: Reading, topic: set[str]) -> bool:
-    """A complaint that shares a word, a repair or a sentence of the skill. Two different orders are two lessons."""
-    if agree(one, other, topic):
-        return True
+    """Two different orders need more in common than two complaints."""
+    return agree(one, other, topic) or hints(one, other, topic) > bool(one.orders and other.orders)
+
+
+def hints(one: Reading, other: Reading, topic: set[str]) -> int:
+    """How many of these two short objections share: a word, a repair, a sentence of the skill."""
     apart = (one.occasion.lesson and other.occasion.lesson) or one.occasion.session_id == other.occasion.session_id
     if apart or max(len(one.text), len(other.text)) > _SHORT or not (one.objects and other.objects):
-        return False
+        return 0
     shared = one.terms & other.terms - topic - BY_PRODUCT_TERMS
     repairs = set(map(step_name, one.deed.mended)) & set(map(step_name, other.deed.mended))
-    hints = bool(shared) + bool(repairs) + bool(one.aim and one.aim == other.aim)
-    return hints > bool(one.orders and other.orders)
+    spoken_of = one.aim & (other.terms - one.terms) or other.aim & (one.terms - other.terms)
+    return bool(shared) + bool(repairs) + bool(spoken_of or (one.aim and one.aim == other.aim))
 
 
 def opposed(one: Reading, other: Reading) -> bool:
@@ -140,7 +146,7 @@ def opposed(one: Reading, other: Reading) -> bool:
         return False
     if one.said.swap and other.said.swap:
         return True
-    bans = ((a.said.rejected - a.said.wanted, b) for a, b in ((one, other), (other, one)) if not SOONER.search(a.text))
+    bans = ((a.said.rejected - a.said.wanted, b) for a, b in ((one, other), (other, one)) if not wants_sooner(a.text))
     return any(banned and banned <= asker.terms and not banned & asker.said.rejected for banned, asker in bans)
 
 

@@ -9,7 +9,7 @@ from detection.refinement.readings import Reading, parts_of
 from detection.refinement.statements import terms_of
 from detection.refinement.swaps import contested
 from ingest.steps.alternatives import SWITCHES
-from ingest.text.notions import ASKING, LATER, SOONER
+from ingest.text.notions import ASKING, LATER, wants_sooner
 
 _FLAG = re.compile(r"(?<![\w-])--?[a-zA-Z][\w-]*(?:=\S*\w)?(?: (?=\S*[\d/])[\w./:-]*\w)?")
 
@@ -32,7 +32,7 @@ def seen_rewrites(readings: Sequence[Reading], *, unexplained: bool) -> list[Rew
 
 
 def _is_about_time(reading: Reading) -> bool:
-    return ASKING in reading.notions or bool(SOONER.search(reading.text) or LATER.search(reading.text))
+    return ASKING in reading.notions or bool(wants_sooner(reading.text) or LATER.search(reading.text))
 
 
 def _is_chosen(rival: Rewrite, readings: Sequence[Reading]) -> bool:

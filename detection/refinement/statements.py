@@ -9,6 +9,7 @@ from detection.refinement.swaps import Swap, contested, said_swap
 from ingest.text import lexicon
 from ingest.text.terms import stem
 from ingest.text.terms import words_of as telling_words
+from ingest.text.thesaurus import SYNONYMS
 from ingest.text.tokens import is_unspaced, split_words
 
 LENGTH = "_length"
@@ -23,6 +24,7 @@ _PLAINER = [
         (r"\blower[ -]case", "lowercase"),
         (r"\b(?:capitali[sz]\w+|upper[ -]?case|capital letters?)", "avoid lowercase"),
         (r"\b(?:pull|merge) requests?\b", "pr"),
+        (r"\b(?:take|leave|cut|keep) (the [^,.;]{1,40}?) (?:out|off)\b", r"avoid \1,"),
         (
             r"\btoo (?:short|terse|brief)\b|(?<!no )\blonger\b(?! than)|\bmore (?:detail\w*|verbose|thorough)",
             f", add {LENGTH},",
@@ -38,7 +40,7 @@ _PLAINER = [
             " avoid ",
         ),
         (r"\b(?:why (?:are|do|did) you|you keep|you(?:'re| are)? still)\b", "avoid"),
-        (r"\b(?:is|are|was|does|will|can) not\b", "isn't"),
+        (r"\b(?:is|are|was|does|will|can|it's|they're) not\b", "isn't"),
         (r"\b(?:did not|you left out|why (?:aren't|don't) you)\b", "didn't"),
         (r"\bwe use\b|\b(?:can|could) you\b|\bplease\b|\bmake sure\b", "always"),
     )
@@ -108,7 +110,7 @@ def _terms(word: str) -> list[str]:
         return list(telling_words(word))
     if _CODE_LIKE.search(word) or word == LENGTH:
         return [word]
-    parts = (lexicon.SYNONYMS.get(part, part) for part in word.removesuffix("'s").split("-"))
+    parts = (SYNONYMS.get(part, part) for part in SYNONYMS.get(word, word).removesuffix("'s").split("-"))
     # Here "you pushed" and "never push" are about one thing.
     return [
         re.sub(r"(\D)\1$", r"\1", stem(_TENSE.sub("", part)))

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from detection.refinement.deeds import Rewrite
-from detection.refinement.instructions import as_sentence, best_instruction
+from detection.refinement.instructions import as_sentence, best_instruction, is_general_order, requests_in
 from detection.refinement.readings import Reading
 from detection.refinement.rewrites import said_swaps
 from detection.refinement.statements import LENGTH, read, terms_of
@@ -12,6 +13,7 @@ from detection.safety import code_span, quotation
 from ingest.text.notions import ASKING
 
 _LONGEST_QUOTE = 100
+_SHORT = 80
 
 
 def own_sentence(readings: Sequence[Reading]) -> str:
@@ -19,12 +21,20 @@ def own_sentence(readings: Sequence[Reading]) -> str:
     texts = [each.text for each in readings]
     vouched = (terms_of(each.text) for each in readings if each.occasion.lesson)  # They need share no word.
     if instruction := best_instruction(texts, set().union(*vouched, *(each.done | each.aim for each in readings))):
-        return as_sentence(instruction)
+        return " ".join(map(as_sentence, _with_its_remedy(instruction, texts)))
     if swaps := said_swaps(readings):
         return rewrite_sentence(swaps[0])
     if all(ASKING in each.notions for each in readings):
         return "Stop and ask me before the next step."
     return _about_length(texts)
+
+
+def _with_its_remedy(instruction: str, texts: list[str]) -> list[str]:
+    """A ban is of more use with the order that came next: "No sleeps. Wait for the element."."""
+    for one, following in (pair for text in texts for pair in pairwise(requests_in(text))):
+        if one == instruction and read(one).rejected and is_general_order(following) and len(one + following) <= _SHORT:
+            return [one, following]
+    return [instruction]
 
 
 def rewrite_sentence(rewrite: Rewrite) -> str:

@@ -122,31 +122,6 @@ FILLER = (
     times told uses wait went write writing written wrong wrote hier immer schon wieder non toujours siempre sempre""")
 )
 
-# Words for one thing count as the first of them.
-SYNONYMS = {
-    word: group.split()[0]
-    for group in (
-        "test tests testing spec specs suite",
-        "lint linter linting linters",
-        "docs doc documentation",
-        "pr prs mr",
-        "main master trunk",
-        "subject title headline header",
-        "ticket issue",
-        "coauthor attribution",
-        "trailer footer",
-        "emoji emojis emoticons",
-        "dependency dependencies deps",
-        "config configuration",
-        "database db",
-        "production prod",
-        "ask confirm confirmation permission approval",
-        "format formatter formatting fmt",
-        "folder directory dir",
-    )
-    for word in group.split()
-}
-
 # How an instruction opens when it is meant to last. What follows the first kind is the instruction itself.
 FROM_NOW_ON = re.compile(
     r"(?i)^(?:(?:from (?:now|here) on(?: out)?|going forward|in (?:the )?future|for future reference|next time"

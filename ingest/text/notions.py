@@ -23,14 +23,9 @@ _NOTIONS = {
     "posting": r"post(?:s|ed|ing)?\b|commenting|publish|sen[dt]\b|submit",
     "ci": r"ci\b|pipeline|checks\b|green\b",
     "container": r"docker|container|compose\b|the host\b",
-    "secret": r"secret|token|password|credential|api key",
     "letter case": r"(?:sentence|title|lower|upper)[- ]?case|capital|caps\b",
     "emoji": r"emoji|emoticon|gitmoji|plain text|[\u2600-\u27bf\U0001f300-\U0001faff]",
     "lead": r"(?:at|to|on|up) the top|(?:lead|start|open|begin)s? with|up ?front|bur(?:y|ied)|(?:answer|goes) first",
-    "waiting": r"sleeps?\b|pauses?\b|timeouts?\b|fixed (?:wait|delay)",
-    "estimate": r"estimat|duration|how long|deadline",
-    "table": r"tables?\b(?!.driven)|columns\b|bullet",
-    "nit": r"nit(?:s|pick\w*)?\b|cosmetic|whitespace|style comments",
     "audience": r"user[- ](?:facing|visible)|customers?\b|internal|chores?\b|refactor",
     "tone": r"jargon|plain (?:english|words|language)|marketing|hype|fluff|buzzword|salesy|corporate",
     "numbering": r"bump|increment|(?:build|version) (?:number|no\b|code)|go up by",
@@ -38,10 +33,11 @@ _NOTIONS = {
 _PATTERNS = {name: re.compile(rf"(?i)(?<![a-z])(?:{pattern})") for name, pattern in _NOTIONS.items()}
 
 # One thing has to come before another, or after it.
-SOONER = re.compile(
+_SOONER = re.compile(
     r"(?i)\b(?:before(?:hand)?|(?<!the )(?<!a )first|until|prior to|blindly|without \w+ing|(?:and )?wait(?: for|$)"
     r"|only (?:after|once|when))\b"
 )
+_NOT_FIRST = re.compile(r"(?i)\b(?:don'?t|do not|never|no need to|stop)\b[^,.;]* first\b")
 LATER = re.compile(
     r"(?i)(?<!only )\b(?:after(?:wards?)?|at the end|(?:when|once) (?:you(?:'re| are)|ur|it'?s|\w+ (?:is|are)) ?"
     r"(?:done|finished)|when (?:done|finished))\b"
@@ -52,3 +48,8 @@ LATER = re.compile(
 def notions_in(text: str) -> frozenset[str]:
     plain = text.replace("’", "'")
     return frozenset(name for name, pattern in _PATTERNS.items() if pattern.search(plain))
+
+
+def wants_sooner(text: str) -> bool:
+    """ "Do not uninstall it first" wants nothing done."""
+    return bool(_SOONER.search(_NOT_FIRST.sub("", text)))

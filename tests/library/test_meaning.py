@@ -31,7 +31,7 @@ Anything that changes the database schema needs a note for the operators, with t
 
 5. Stage everything with `git add -A`, and push with `git push`.
 
-Give each entry of the changelog a fitting emoji, such as a rocket or a bug. Entries are for the people who run the shop.
+Give each entry of the changelog a fitting emoji, such as a rocket or a bug. Entries are for the operators.
 """
 
 
@@ -120,9 +120,7 @@ def test_what_was_merely_run_next_changes_no_command(ship):
 def test_a_sentence_that_asks_for_the_opposite_gives_way(ship):
     texts = ["lose the emojis", "no emoji in the changelog", "again with the emojis... please don't"]
 
-    assert added(correct(ship, [], texts)) == [
-        "No emoji in the changelog. Entries are for the people who run the shop."
-    ]
+    assert added(correct(ship, [], texts)) == ["No emoji in the changelog. Entries are for the operators."]
 
 
 def test_no_ban_is_added_below_a_command_that_stays(ship):

@@ -1,0 +1,55 @@
+"""What several corrections reject outright, and whether a piece of a skill speaks of it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from detection.refinement.readings import Reading, parts_of
+from detection.refinement.statements import LENGTH, read, terms_of
+from ingest.text.notions import BREVITY, wants_sooner
+
+_BAN = re.compile(
+    r"(?i)(?:^|, )(?:do not|don't|never|no|skip|stop|avoid|leave(?= out| .* out\b)(?: out)?|drop|remove|cut) "
+    r"(?P<banned>[^,;]+?)(?: (?:in|into|on|to|for|from|at|out of) (?P<place>[^,;]+?))?"
+    r"(?: (?:when|while|if|unless) (?P<condition>[^,;]+?))?(?: step| first| section)?(?:[,;]|\. |\.?$)"
+)
+_QUOTED = re.compile(r"""(?<!\w)["'`](\w.{3,40}?\w)["'`](?!\w)""")
+_REMOVES = re.compile(r"(?i)\b(?:delet|remov)(?:e|ing)\b")
+_AT_LENGTH = re.compile(r"(?i)\b(?:thorough(?:ly)?|detailed|in (?:full|detail|depth)|comprehensive|exhaustive)\b")
+
+
+@dataclass(frozen=True)
+class Bans:
+    terms: list[set[str]]  # Any one set, whole.
+    phrases: list[str]
+    length: bool
+
+    def hit(self, text: str) -> bool:
+        words = _words(text)
+        quoted = any(each in text.lower() for each in self.phrases)
+        return quoted or any(each <= words for each in self.terms) or (self.length and bool(_AT_LENGTH.search(text)))
+
+    def open(self, text: str) -> bool:
+        """Whether what is banned is the text's own verb."""
+        verb = _words(text.partition(" ")[0])
+        return any(verb & each for each in self.terms)
+
+
+def bans_in(sentence: str, readings: Sequence[Reading], topic: set[str]) -> Bans:
+    """Those of the sentence, and of any other order about something exact or spoken of twice."""
+    terms, phrases = [], []
+    for text in (sentence, *(order for each in readings for order in each.orders)):
+        found = None if wants_sooner(text) else _BAN.search(text)
+        if not found or terms_of(found["condition"] or "") - topic - {"ask"}:
+            continue
+        banned = _words(found["banned"]) - {LENGTH}
+        sure = text is sentence or banned & read(text).marked or sum(bool(banned & e.terms) for e in readings) > 1
+        terms += [(banned - topic or banned) | (terms_of(found["place"] or "") - topic)] * bool(banned and sure)
+        phrases += _QUOTED.findall(found["banned"].lower())
+    brief = all(BREVITY in each.notions for each in readings) and LENGTH not in read(sentence).wanted
+    return Bans(terms, phrases, brief)
+
+
+def _words(text: str) -> set[str]:
+    """With the verbs of removal, which elsewhere only turn a meaning round."""
+    return parts_of(text) | ({"delete"} if _REMOVES.search(text) else set())
