@@ -157,13 +157,22 @@ _SHORTEST_TOKEN = b"x" * 13
 
 
 def redact(text: str) -> str:
+    for rule in _rules_for(text):
+        text = rule.pattern.sub(rule.mask, text)
+    return text
+
+
+def secrets_in(text: str) -> list[str]:
+    """The values that `redact` masks."""
+    found = (match for rule in _rules_for(text) for match in rule.pattern.finditer(text) if rule.applies(match))
+    return [_bare(match["secret"]) for match in found]
+
+
+def _rules_for(text: str) -> list[_Rule]:
     lowered = text.lower()
     has_long_word = _SHORTEST_TOKEN in text.encode(errors="replace").translate(_WORD_BYTES)
-    if cues := {cue for cue in (_ALL_CUES if has_long_word else _CONTEXT_CUES) if cue in lowered}:
-        for rule in (*_SHAPES, *_CONTEXTS):
-            if not cues.isdisjoint(rule.cues):
-                text = rule.pattern.sub(rule.mask, text)
-    return text
+    cues = {cue for cue in (_ALL_CUES if has_long_word else _CONTEXT_CUES) if cue in lowered}
+    return [rule for rule in (*_SHAPES, *_CONTEXTS) if not cues.isdisjoint(rule.cues)] if cues else []
 
 
 def excerpt(text: str, limit: int) -> str:

@@ -10,9 +10,9 @@ from enum import StrEnum
 
 from detection.safety.commands import danger, effects
 from detection.safety.markdown import Line, Part, read_statements
+from detection.safety.secrets import holds_secret
 from detection.safety.text import HOME_FOLDER, INVISIBLE, clean
 from ingest.installed.frontmatter import parse
-from ingest.redaction import redact
 
 _LOAD_TIME = re.compile(r"(?<!\S)!`([^`]+)`|```!\s*(.*?)```", re.DOTALL)
 _ARGUMENT = re.compile(r"(?<!\\)\$(?:ARGUMENTS|\d)")
@@ -55,7 +55,7 @@ def _of_line(line: Line) -> Iterator[Finding]:
     for command in [visible] if line.part is Part.CODE else [span for _, span in _CODE.findall(visible)]:
         if found := effects(command):
             yield _finding(Level.FLAG, line.number, f"This step {' and '.join(found)}.", command)
-    if redact(visible) != visible:
+    if holds_secret(visible):
         yield _finding(Level.DANGER, line.number, "This looks like a secret.", visible)
     if visible != line.text:
         yield _finding(Level.WARNING, line.number, "This line holds control or invisible characters.", visible)
