@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import groupby
 from typing import NamedTuple
 
 from ingest.clock import DAY
@@ -41,6 +42,7 @@ class Advice:
     item: Installed | None = None
     session_id: str = ""
     turn_uuid: str = ""
+    plural: str = ""  # What to say after a count, where several with the same share a line.
 
     @property
     def is_anomaly(self) -> bool:
@@ -49,6 +51,28 @@ class Advice:
     @property
     def message(self) -> str:
         return f'{self.noun} "{self.name}" {self.fact}'
+
+
+@dataclass(frozen=True)
+class Several:
+    """Advice that differs only in the name, as one line."""
+
+    kind: Concern
+    fact: str
+    names: list[str]
+
+    @property
+    def message(self) -> str:
+        return f"""{self.fact}: {", ".join(f'"{name}"' for name in self.names)}."""
+
+
+def as_lines(found: Iterable[Advice]) -> Iterator[Advice | Several]:
+    for plural, run in groupby(found, lambda each: each.plural):
+        alike = list(run)
+        if plural and len(alike) > 1:
+            yield Several(alike[0].kind, f"{len(alike)} {plural}", [each.name for each in alike])
+        else:
+            yield from alike
 
 
 def failing_agents(uses: Iterable[AgentUse]) -> Iterator[Advice]:
@@ -66,20 +90,28 @@ def wanted(skills: Iterable[WantedSkill]) -> Iterator[Advice]:
 def idle_items(
     items: Iterable[Installed], loaded: LastUses, typed: LastUses, config: Config, now: int
 ) -> Iterator[Advice]:
-    """The user's own come before those of plugins, which can only be removed as a whole."""
-    for item in sorted(items, key=lambda item: (bool(item.plugin), item.name, item.project)):
-        if item.kind == ItemKind.AGENT or now - item.installed_at < config.new_skill_days * DAY:
-            continue
-        last = _last_use(item, loaded)
-        if item.kind == ItemKind.COMMAND:
-            if not last and not _last_use(item, typed):
-                yield Advice(
-                    Concern.NEVER_USED, "Command", f"/{item.name}", "is installed but has never been used.", item
-                )
-        elif not last and loaded:  # With no load of any skill on record, the record is what is lacking.
-            yield Advice(Concern.NEVER_LOADED, "Skill", item.name, "is installed but has never been loaded.", item)
-        elif last and (idle := (now - last) // DAY) >= config.unused_days:
-            yield Advice(Concern.UNUSED, "Skill", item.name, f"has not been loaded for {counted(idle, 'day')}.", item)
+    """Kind by kind. The user's own come before those of plugins, which can only be removed as a whole."""
+    ordered = sorted(items, key=lambda item: (bool(item.plugin), item.name, item.project))
+    settled = (item for item in ordered if now - item.installed_at >= config.new_skill_days * DAY)
+    found = filter(None, (_idle(item, loaded, typed, config, now) for item in settled))
+    yield from sorted(found, key=lambda each: list(Concern).index(each.kind))
+
+
+def _idle(item: Installed, loaded: LastUses, typed: LastUses, config: Config, now: int) -> Advice | None:
+    last = _last_use(item, loaded)
+    if item.kind == ItemKind.COMMAND and not last and not _last_use(item, typed):
+        fact, plural = "is installed but has never been used.", "commands are installed but have never been used"
+        return Advice(Concern.NEVER_USED, "Command", f"/{item.name}", fact, item, plural=plural)
+    if item.kind != ItemKind.SKILL:
+        return None
+    if not last and loaded:  # With no load of any skill on record, the record is what is lacking.
+        fact, plural = "is installed but has never been loaded.", "skills are installed but have never been loaded"
+        return Advice(Concern.NEVER_LOADED, "Skill", item.name, fact, item, plural=plural)
+    if last and (idle := (now - last) // DAY) >= config.unused_days:
+        fact = f"has not been loaded for {counted(idle, 'day')}."
+        plural = f"skills have not been loaded for {counted(config.unused_days, 'day')} or more"
+        return Advice(Concern.UNUSED, "Skill", item.name, fact, item, plural=plural)
+    return None
 
 
 def _last_use(item: Installed, uses: LastUses) -> int:

@@ -8,6 +8,7 @@ from pydantic.alias_generators import to_camel
 from ingest.clock import iso_time
 from ingest.vocabulary import Route, RunOutcome
 from skilldash.usage.activity import Totals
+from skilldash.usage.advice import Advice, Several, as_lines
 from skilldash.usage.agents import AgentUse
 from skilldash.usage.report import Report
 from skilldash.usage.scope import FOREVER
@@ -72,6 +73,10 @@ class Message(_Part):
     message: str
 
 
+class SharedMessage(Message):
+    names: list[str]
+
+
 class Document(_Part):
     generated_at: str
     project: str | None
@@ -83,8 +88,8 @@ class Document(_Part):
     command_stats: list[Count]
     agent_stats: list[AgentStats]
     wanted_skills: list[DatedCount]
-    anomalies: list[Message]
-    suggestions: list[Message]
+    anomalies: list[SharedMessage | Message]
+    suggestions: list[SharedMessage | Message]
 
 
 def as_json(report: Report, now: int) -> str:
@@ -107,9 +112,18 @@ def _document(report: Report, now: int) -> Document:
         wanted_skills=[
             DatedCount(key=skill.key, count=skill.count, last_seen=iso_time(skill.last_seen)) for skill in report.wanted
         ],
-        anomalies=[Message(kind=each.kind, message=each.message) for each in report.anomalies],
-        suggestions=[Message(kind=each.kind, message=each.message) for each in report.suggestions],
+        anomalies=_messages(report.anomalies),
+        suggestions=_messages(report.suggestions),
     )
+
+
+def _messages(found: list[Advice]) -> list[SharedMessage | Message]:
+    return [
+        SharedMessage(kind=line.kind, message=line.message, names=line.names)
+        if isinstance(line, Several)
+        else Message(kind=line.kind, message=line.message)
+        for line in as_lines(found)
+    ]
 
 
 def _counts(report: Report) -> Counts:

@@ -93,7 +93,14 @@ def _table(headings: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
 
 
 def _list(found: Iterable[advice.Advice]) -> str:
-    return "\n".join(f"- {each.noun} {_code(each.name)} {each.fact}" for each in found)
+    return "\n".join(f"- {_line(each)}" for each in advice.as_lines(found))
+
+
+def _line(line: advice.Advice | advice.Several) -> str:
+    if isinstance(line, advice.Advice):
+        return f"{line.noun} {_code(line.name)} {line.fact}"
+    more = f", and {len(line.names) - _ROWS} more with `--json`" if len(line.names) > _ROWS else ""
+    return f"{line.fact}: {', '.join(map(_code, line.names[:_ROWS]))}{more}."
 
 
 def _code(name: str) -> str:

@@ -172,3 +172,14 @@ def test_it_needs_a_fixed_number_of_queries(config_dir, client, django_assert_ma
         client.get("/usage/")
     with django_assert_max_num_queries(12):
         client.get("/usage/")
+
+
+def test_it_folds_unused_skills_into_one_line_that_opens_on_their_remedies(config_dir, usage, install):
+    busy(config_dir)
+    paths = [install(f"idle-{number}", days=60) for number in range(5)]
+
+    shown, _, folded = re.search('id="advice".*?</section>', usage(), re.DOTALL)[0].partition("</summary>")
+
+    assert "5 skills are installed but have never been loaded." in shown
+    assert "idle-" not in shown
+    assert all(f"/library/{item_id(path)}/#retire" in folded for path in paths)

@@ -211,3 +211,25 @@ def test_it_lists_a_skill_as_wanted_until_it_exists(config_dir, report, markdown
     assert "`commit` does not exist" in markdown()
     install("commit", days=0)
     assert report()["wantedSkills"] == []
+
+
+def test_it_gives_unused_skills_one_line(config_dir, report, markdown, install):
+    names = [f"idle-{number:02}" for number in range(26)]
+    for name in (*names, "old-a", "old-b"):
+        install(name, days=90)
+    for name in ("old-ab", "ship"):
+        install(name, days=90, command=True)
+    Transcript(config_dir, start=days_ago(40)).user("go").skill("old-a").skill("old-b").save()
+
+    found = report()
+
+    [anomaly] = found["anomalies"]
+    assert (anomaly["kind"], anomaly["names"]) == ("skill-never-loaded", names)
+    assert all(f'"{name}"' in anomaly["message"] for name in names)
+    assert messages(found["suggestions"]) == [
+        '2 skills have not been loaded for 30 days or more: "old-a", "old-b".',
+        '2 commands are installed but have never been used: "/old-ab", "/ship".',
+    ]
+    [line] = [line for line in markdown().splitlines() if "idle-" in line]
+    assert line.startswith("- 26 skills are installed but have never been loaded: `idle-00`, ")
+    assert line.endswith("`idle-09`, and 16 more with `--json`.")
