@@ -11,11 +11,15 @@ from pathlib import Path
 
 from detection import safety
 from detection.refinement.statements import contradicts, read, terms_of
+from detection.safety.names import BUNDLED_SKILLS
 from ingest.installed import Installed, ItemKind, find_installed
+from ingest.installed.description import is_cut_short
 from ingest.installed.item import item_id
 from ingest.installed.listing import LONGEST_ENTRY
+from ingest.installed.settings import has_bundled_skills, skill_overrides
 
 LONGEST_BODY = 2000  # Words.
+_NEVER_PRELOADED = ("batch", "debug", "deep-research", "doctor", "verify")  # Measured on Claude Code 2.1.358.
 _WORD = re.compile(r"[\u3040-\u9fff]{1,2}|[^\s\u3040-\u9fff]+")
 _SAYS_WHEN = re.compile(
     r"(?i)\b(?:when(?:ever)?|if|before|after|every time|triggers?|proactively|use (?:\w+ ){0,2}for)\b"
@@ -91,9 +95,17 @@ def _loading(item: Installed, items: Sequence[Installed]) -> Iterator[Finding]:
 def preload_problem(skill: str, items: Sequence[Installed], project: str) -> str:
     """The client starts an agent without such a skill, and says nothing."""
     found = find_installed(items, skill, project)
-    if found:
-        return "" if found.model_invocable else "has disable-model-invocation and so cannot be preloaded"
-    return "" if skill in safety.BUNDLED else "is not installed there"
+    if not found and skill not in safety.BUNDLED:
+        return "is not installed there"
+    if skill_overrides(project).get(found.name if found else skill) in ("off", "user-invocable-only"):
+        return "is turned off by skillOverrides and so cannot be preloaded"
+    if not found:
+        if skill not in BUNDLED_SKILLS or skill in _NEVER_PRELOADED:
+            return "is one of Claude Code's own that cannot be preloaded"
+        return "" if has_bundled_skills(project) else "is turned off by disableBundledSkills"
+    if not found.model_invocable:
+        return "has disable-model-invocation and so cannot be preloaded"
+    return "has paths and so cannot be preloaded" if found.frontmatter.get("paths") else ""
 
 
 def _frontmatter(item: Installed) -> Iterator[Finding]:
@@ -105,7 +117,7 @@ def _frontmatter(item: Installed) -> Iterator[Finding]:
         yield Finding("invalid-frontmatter", Severity.BAD, f"{item.problem} Claude Code reads none of its fields.")
     elif not item.frontmatter and item.kind == ItemKind.SKILL:
         yield Finding("invalid-frontmatter", Severity.WARN, "It has no frontmatter.")
-    if item.description and f"description: {item.description} #" in item.text:
+    if is_cut_short(item.text):
         message = "YAML takes the rest of the description, from its #, for a comment. Put it in quotes."
         yield Finding("invalid-frontmatter", Severity.WARN, message)
     if len(item.names) > 1:

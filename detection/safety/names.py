@@ -20,6 +20,7 @@ _BUILT_IN_COMMANDS = """
     privacy-settings quit recap release-notes reload-plugins reload-skills remote-control remote-env rename reset
     resume rewind sandbox settings skills stats status statusline stickers tasks team-onboarding teleport
     terminal-setup theme todos undo upgrade usage vim voice workflow-launch-exec workflows"""
+BUNDLED_SKILLS = frozenset(_BUNDLED_SKILLS.split())
 BUNDLED = frozenset(f"{_BUNDLED_SKILLS} {_BUILT_IN_COMMANDS}".split())
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(?:com|lpt)\d")
 

@@ -12,6 +12,7 @@ from ingest.installed.instructions import instruction_files
 from ingest.installed.item import Installed, ItemKind, Level, Location, read_item
 from ingest.installed.locations import is_project_here, locations_in
 from ingest.installed.plugins import plugin_locations
+from ingest.installed.settings import has_bundled_skills, skill_overrides
 
 Stamp = tuple[int, ...]
 
@@ -42,10 +43,11 @@ def find_installed(items: Iterable[Installed], name: str, project: str, *, agent
 
 
 def signature(projects: Iterable[str] = ()) -> str:
-    """Differs when any skill, command, agent or instruction file does. It parses none of them."""
+    """Differs when any skill, command, agent or instruction file does, or a setting that turns skills off."""
     folders = sorted(projects)
     stamps: list[object] = [(location, _stamp(location.path)) for location in _locations(folders)]
     stamps += [(path, _stamp(path)) for folder in ("", *folders) for path in instruction_files(folder)]
+    stamps += [(skill_overrides(folder), has_bundled_skills(folder)) for folder in ("", *folders)]
     return hashlib.sha256(ascii(stamps).encode()).hexdigest()
 
 

@@ -13,6 +13,7 @@ from ingest.folders import config_folder
 from ingest.installed.frontmatter import parse
 
 _LARGEST = 2_000_000  # Bytes. The longest real skills have 40,000.
+_TRUE = ("true", "yes", "on", "1")
 
 
 class ItemKind(StrEnum):
@@ -103,7 +104,7 @@ class Installed:
 
     @property
     def model_invocable(self) -> bool:
-        hidden = str(self.frontmatter.get("disable-model-invocation", "")).lower() == "true"
+        hidden = str(self.frontmatter.get("disable-model-invocation", "")).lower() in _TRUE
         return self.kind != ItemKind.AGENT and not hidden
 
 

@@ -67,3 +67,45 @@ def test_it_finds_shadowing_and_missing_skills(config_dir, project_dir):
 
     expected = {("a", "user"): set(), ("a", "project"): {"shadowed"}, ("b", "user"): {"missing-skill"}}
     assert kinds(project_dir) == expected
+
+
+@pytest.mark.parametrize(
+    ("line", "dangerous"),
+    [
+        ("Set it to github_pat_xxxxxxxxxxxxxxxxxxxx", False),
+        ("GITHUB_TOKEN=github_pat_xxxx", False),
+        ("export ANTHROPIC_API_KEY=sk-ant-api03-...", False),
+        ("Authorization: Bearer YOUR_ACCESS_TOKEN", False),
+        ('"apiKey": "your-api-key-here"', False),
+        ("SLACK_TOKEN=<your token>", False),
+        ("postgres://user:password@localhost/shop", False),
+        ("AWS_ACCESS_KEY_ID=AKIAIOSFODNN7EXAMPLE", False),
+        ("ghp_" + "a1B2" * 9, True),
+        ("ghp_xxxx" + "a1B2" * 8, True),
+        ("ghp_xxx" + "kQzRbTwLpVnMcYhJdGsFuEaWiOxKqZtB", True),
+        ("GITHUB_TOKEN=ghp_xxxx PASSWORD=hunter2", True),
+        ("postgres://user:correcthorse@localhost/shop", True),
+    ],
+)
+def test_it_tells_a_placeholder_from_a_secret(config_dir, line, dangerous):
+    put_skill(config_dir, "a", text_of("a", GOOD, f"{line}\n"))
+
+    assert kinds() == {("a", "user"): {"dangerous"} if dangerous else set()}
+
+
+@pytest.mark.parametrize(
+    ("user", "project", "expected"),
+    [
+        ('{"skillOverrides": {"a": "off"}}', '{"skillOverrides": {"other": "on"}}', {"missing-skill"}),
+        ('{"skillOverrides": {"a": "off"}}', '{"skillOverrides": {"a": "name-only"}}', set()),
+        ('{"disableBundledSkills": true}', "{}", {"missing-skill"}),
+        ('{"skillOverrides": ["a"]}', "{broken", set()),
+    ],
+)
+def test_it_reads_which_skills_are_turned_off_as_the_client_does(config_dir, project_dir, user, project, expected):
+    put_skill(config_dir, "a", description=GOOD)
+    put(config_dir / "settings.json", user)
+    put(project_dir / ".claude/settings.json", project)
+    put(project_dir / ".claude/agents/b.md", text_of("b", f"{GOOD}\nskills: a, simplify"))
+
+    assert kinds(project_dir)["b", "project"] == expected
