@@ -2,24 +2,48 @@
 
 import os
 import shlex
+import shutil
 import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import mkdtemp
 
 from ingest.errors import UserError
 from ingest.folders import private_folder
 from ingest.installed import Installed
+from skilldash.failures import EXPECTED, explain
+from skilldash.writer import files
 
 
 def edited_text(item: Installed) -> str:
+    with editing_copy(item) as text:
+        return text
+
+
+@contextmanager
+def editing_copy(item: Installed) -> Iterator[str]:
+    """Gives the edited text. If editing or the block fails, a copy that was changed is kept, and the error names it."""
     if item.read_only:
         raise UserError(item.read_only)
+    copy = Path(mkdtemp(dir=private_folder("edits")), item.path.name)
+    copy.write_bytes(item.text.encode())
+    try:
+        yield _edited(copy)
+    except EXPECTED as error:
+        if files.read(copy) not in (None, b"", item.text.encode()):
+            raise UserError(f"{explain(error)} Your text is kept in {copy}.") from error
+        shutil.rmtree(copy.parent)
+        raise
+    shutil.rmtree(copy.parent)
+
+
+def _edited(copy: Path) -> str:
     editor = os.environ.get("VISUAL") or os.environ.get("EDITOR") or ("notepad" if os.name == "nt" else "vi")
-    with TemporaryDirectory(dir=private_folder()) as folder:
-        copy = Path(folder, item.path.name)
-        copy.write_bytes(item.text.encode())
-        try:
-            subprocess.run([*shlex.split(editor, posix=os.name == "posix"), str(copy)], check=True)
-            return copy.read_bytes().decode()
-        except (OSError, ValueError, subprocess.CalledProcessError) as error:
-            raise UserError(f"Editing with {editor} failed, so nothing was written. Set EDITOR to another.") from error
+    try:
+        subprocess.run([*shlex.split(editor, posix=os.name == "posix"), str(copy)], check=True)
+        return copy.read_bytes().decode()
+    except UnicodeDecodeError as error:
+        raise UserError("The editor did not save the text as UTF-8, so nothing was written.") from error
+    except (OSError, ValueError, subprocess.CalledProcessError) as error:
+        raise UserError(f"Editing with {editor} failed, so nothing was written. Set EDITOR to another.") from error

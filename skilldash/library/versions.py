@@ -1,14 +1,23 @@
 """A file's versions, as the journal knows them, and going back to one."""
 
+import hashlib
 from dataclasses import dataclass
 
+from ingest import clock
 from ingest.errors import UserError
 from ingest.installed import Installed
+from skilldash.library.editing import as_it_is
 from skilldash.models import Change
 from skilldash.writer import undoing
 from skilldash.writer.journal import writer_lock
+from skilldash.writer.plans import FileWrite, Plan
+from skilldash.writer.writing import write
 
-_LABELS: dict[str, str] = {Change.Kind.NEW: "Accepted as new", Change.Kind.REFINEMENT: "Refined"}
+_LABELS: dict[str, str] = {
+    Change.Kind.NEW: "Accepted as new",
+    Change.Kind.REFINEMENT: "Refined",
+    Change.Kind.RESTORE: "Rolled back",
+}
 
 
 @dataclass(frozen=True)
@@ -30,6 +39,9 @@ def versions_of(item: Installed) -> list[Version]:
 
     changes = Change.objects.filter(path=str(item.path), state=Change.State.WRITTEN, aside="")
     for change in changes.select_related("proposal").order_by("id"):
+        if undoing.is_rollback(change) and undoing.taken_back(change):
+            found(bytes(change.after or b""))
+            continue
         if change.before is not None:
             found(bytes(change.before))
         label = _LABELS.get(change.kind, "Edited")
@@ -50,13 +62,25 @@ def hand_edits_after(versions: list[Version], target: Version) -> list[tuple[Ver
     return [(versions[each.number - 2], each) for each in versions[target.number :] if not each.change]
 
 
-def roll_back(item: Installed, number: str) -> int:
-    """Undo every later change, which gives back its cooldown and budget. Returns how many there were."""
+def rollback_hash(versions: list[Version], target: Version) -> str:
+    """Of the text that a rollback would replace, and the text that it would restore."""
+    return hashlib.sha256(ascii((versions[-1].content, target.content)).encode()).hexdigest()
+
+
+def roll_back(item: Installed, number: str, *, shown: str = "") -> int:
+    """Take back every later change, which gives back its cooldown and budget. Returns how many there were.
+
+    It is a change itself, and so can be undone. `shown` is the `rollback_hash` of what the user saw.
+    """
     if item.read_only:
         raise UserError(item.read_only)
     with writer_lock():
-        versions = versions_of(item)
-        target = pick(versions, number)
+        versions = versions_of(as_it_is(item))
+        target, current = pick(versions, number), versions[-1].content
+        if target.content == current:
+            return 0
+        if shown and shown != rollback_hash(versions, target):
+            raise undoing.Blocked(f"{item.name} has changed since that page was shown, so nothing was rolled back.")
         if edits := hand_edits_after(versions, target):
             raise undoing.Blocked(
                 f"Version {edits[0][1].number} is a hand edit, which rolling back would destroy; nothing was changed."
@@ -64,4 +88,12 @@ def roll_back(item: Installed, number: str) -> int:
         later = [each.change for each in reversed(versions[target.number :]) if each.change]
         if any(change.before is None for change in later):
             raise UserError(f"Version {number} was an earlier file at the same path; nothing was changed.")
-        return sum(undoing.undo(change) for change in later)
+        write(Plan(Change.Kind.RESTORE, item.boundary, (FileWrite(item.path, current, target.content),)), clock.now())
+        if all(map(_is_of_one_file, later)):
+            undoing.take_back(later)
+        return len(later)
+
+
+def _is_of_one_file(change: Change) -> bool:
+    """One that wrote other files too still stands in those, and a rollback over it stays among the versions."""
+    return not (change.part_of_id or change.parts.exists() or undoing.is_rollback(change))

@@ -11,15 +11,17 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from ingest import clock
 from ingest.installed import Installed
+from ingest.redaction import redact
 from skilldash.failures import EXPECTED, explain
 from skilldash.library import catalogue, editing, versions
 from skilldash.library.browsing import Filters, browse, find_by_name
+from skilldash.library.dependants import retiring_warning
 from skilldash.library.detail import detail_of
 from skilldash.models import Change
 from skilldash.web.requests import Request
 from skilldash.web.toasts import offer_undo
 from skilldash.writer import retiring
-from skilldash.writer.undoing import Blocked
+from skilldash.writer.undoing import Blocked, is_rollback
 
 PAGE_SIZE = 100
 
@@ -44,18 +46,27 @@ def find(request: Request) -> HttpResponse:
 @require_safe
 def item_page(request: Request, id: str) -> HttpResponse:
     items = catalogue.load_items()
-    item = _load(id, items)
-    return render(request, "library/item.html", {"item": item, "detail": detail_of(item, items, clock.now())})
+    if not (item := _find(id, items)):
+        return _already_retired(request, id)
+    context = {
+        "item": item,
+        "detail": detail_of(item, items, clock.now()),
+        "description": editing.description_to_edit(item),
+        "retiring_warning": retiring_warning(item, items),
+    }
+    return render(request, "library/item.html", context)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def edit(request: Request, id: str) -> HttpResponse:
     """A save that fails shows the editor again, so that nothing typed is lost."""
-    item, form = _load(id), request.POST
+    item, form = _find(id), request.POST
+    if not item or (item.read_only and "save" in form):
+        return _unsaved(request, item, "text")
     text, problem = editing.from_form(form["text"], item.text) if "text" in form else item.text, ""
     if "save" in form:
         try:
-            return _changed(request, editing.save_text(item, text, form.get("digest", ""), clock.now()), item)
+            return _save(request, item, text)
         except EXPECTED as error:
             problem = explain(error)
     digest = item.digest if problem else form.get("digest", item.digest)
@@ -71,9 +82,14 @@ def edit(request: Request, id: str) -> HttpResponse:
 
 @require_POST
 def describe(request: Request, id: str) -> HttpResponse:
-    item, form = _load(id), request.POST
-    text = editing.with_description(item, form.get("description", ""))
-    return _changed(request, editing.save_text(item, text, form.get("digest", ""), clock.now()), item)
+    item, typed = _find(id), request.POST.get("description", "")
+    if not item or item.read_only:
+        return _unsaved(request, item, "description")
+    try:
+        return _save(request, item, editing.with_description(item, typed))
+    except EXPECTED as error:
+        context = {"item": item, "description": typed, "current": redact(editing.description_to_edit(item))}
+        return render(request, "library/describe.html", {**context, "problem": explain(error)})
 
 
 @require_safe
@@ -81,35 +97,46 @@ def compare(request: Request, id: str) -> HttpResponse:
     item = _load(id)
     known = versions.versions_of(item)
     older = versions.pick(known, request.GET.get("from", str(max(1, len(known) - 1))))
-    newer = versions.pick(known, request.GET.get("to", str(len(known))))
-    context = {"item": item, "versions": known, "older": older, "newer": newer}
-    return render(request, "library/compare.html", {**context, "hand_edits": versions.hand_edits_after(known, older)})
+    context = {
+        "item": item,
+        "versions": known,
+        "older": older,
+        "newer": versions.pick(known, request.GET.get("to", str(len(known)))),
+        "current": known[-1],
+        "hand_edits": versions.hand_edits_after(known, older),
+        "shown": versions.rollback_hash(known, older),
+    }
+    return render(request, "library/compare.html", context)
 
 
 @require_POST
 def roll_back(request: Request, id: str, number: int) -> HttpResponse:
     item = _load(id)
     try:
-        versions.roll_back(item, str(number))
+        versions.roll_back(item, str(number), shown=request.POST.get("shown", ""))
     except Blocked as error:
         messages.error(request, str(error))
         return redirect(f"{reverse('library-compare', args=[id])}?from={number}")
-    messages.success(request, f"Rolled {item.name} back to version {number}.")
+    if (change := editing.last_change(item)) and is_rollback(change):
+        offer_undo(request, f"Rolled {item.name} back to version {number}.", reverse("undo", args=[change.id]))
+    else:
+        messages.info(request, f"{item.name} already has the text of version {number}.")
     return redirect("library-item", id)
 
 
 @require_POST
 def reinstate(request: Request, id: str, number: int) -> HttpResponse:
     item = _load(id)
-    text = versions.pick(versions.versions_of(item), str(number)).content.decode(errors="replace")
-    return _changed(request, editing.save_text(item, text, request.POST.get("digest", ""), clock.now()), item)
+    return _save(request, item, versions.pick(versions.versions_of(item), str(number)).content.decode(errors="replace"))
 
 
 @require_POST
 def retire(request: Request, id: str) -> HttpResponse:
-    item = _load(id)
-    change = editing.retire(item, clock.now())
-    offer_undo(request, f"Retired {item.name}.", reverse("undo", args=[change.id]))
+    items = catalogue.load_items()
+    if not (item := _find(id, items)):
+        return _already_retired(request, id)
+    warning, change = retiring_warning(item, items), editing.retire(item, clock.now())
+    offer_undo(request, f"Retired {item.name}. {warning}".strip(), reverse("undo", args=[change.id]))
     return redirect("library")
 
 
@@ -121,16 +148,40 @@ def restore(request: Request, id: int) -> HttpResponse:
     return redirect("library")
 
 
-def _load(id: str, items: list[Installed] | None = None) -> Installed:
-    for item in items or catalogue.load_items():
-        if item.id == id:
-            return item
+def _find(id: str, items: list[Installed] | None = None) -> Installed | None:
+    return next((item for item in items or catalogue.load_items() if item.id == id), None)
+
+
+def _load(id: str) -> Installed:
+    if item := _find(id):
+        return item
     raise Http404
 
 
-def _changed(request: Request, change: Change, item: Installed) -> HttpResponse:
-    offer_undo(request, f"Saved {item.name}.", reverse("undo", args=[change.id]))
+def _save(request: Request, item: Installed, text: str) -> HttpResponse:
+    try:
+        change = editing.save_text(item, text, request.POST.get("digest", ""), clock.now())
+    except editing.Unchanged as nothing:
+        messages.info(request, str(nothing))
+    else:
+        offer_undo(request, f"Saved {item.name}.", reverse("undo", args=[change.id]))
     return redirect("library-item", item.id)
+
+
+def _unsaved(request: Request, item: Installed | None, field: str) -> HttpResponse:
+    """The file has gone or become read-only since the form was shown, and the user gets their text back."""
+    if request.htmx or field not in request.POST:
+        raise Http404
+    context = {"item": item, "text": request.POST[field]}
+    return render(request, "library/unsaved.html", context, status=409)
+
+
+def _already_retired(request: Request, id: str) -> HttpResponse:
+    """For a second click, or a link that was left behind."""
+    if not (change := editing.retirement_named(id)):
+        raise Http404
+    offer_undo(request, f"{change.subject} is retired.", reverse("undo", args=[change.id]))
+    return redirect("library")
 
 
 urlpatterns = [

@@ -40,6 +40,12 @@ def retired() -> list[Change]:
     return [change for change in retirements if os.path.lexists(change.aside)]
 
 
+def retirement_of(change: Change) -> Change | None:
+    """The one that has since set aside what this change wrote."""
+    later = (each for each in retired() if each.id > change.id and Path(change.path).is_relative_to(each.path))
+    return None if os.path.lexists(change.path) else next(later, None)
+
+
 def _free_place(wanted: Path) -> Path:
     """Never one that the journal has named before, so that each place belongs to one retirement."""
     used = set(Change.objects.values_list("aside", flat=True))

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from django.db import transaction
+
 from ingest.errors import UserError
 from skilldash.models import Change
 from skilldash.writer import files
@@ -48,8 +50,39 @@ def undo(change: Change) -> bool:
         except (OSError, UserError):
             settle(change, in_effect=True)
             raise
-        settle(change, in_effect=False)
+        with transaction.atomic():
+            _follow_undo(change)
+            settle(change, in_effect=False)
     return True
+
+
+def is_rollback(change: Change) -> bool:
+    """It restored a file's text, where any other restoration moves a file."""
+    return change.kind == Change.Kind.RESTORE and not change.aside
+
+
+@transaction.atomic
+def take_back(changes: list[Change]) -> None:
+    """Record as undone the changes whose text a rollback has just replaced."""
+    for change in changes:
+        set_state(change, Change.State.UNDOING)
+        settle(change, in_effect=False)
+
+
+def taken_back(rollback: Change) -> list[Change]:
+    """The undone changes that lead from the text which it restored to the text which it replaced, newest first."""
+    chain: list[Change] = []
+    content = rollback.before
+    for change in Change.objects.filter(path=rollback.path, aside="", id__lt=rollback.id).order_by("-id"):
+        if is_rollback(change) or change.after != content:
+            continue
+        if change.state != Change.State.UNDONE:
+            break
+        chain.append(change)
+        content = change.before
+        if content == rollback.after:
+            return chain
+    return []
 
 
 def describe_undone(change: Change) -> str:
@@ -80,7 +113,19 @@ def later_edits(change: Change) -> list[FileWrite]:
     ]
 
 
+def _follow_undo(change: Change) -> None:
+    """What a rollback took back stands again. A rollback to the text that is now gone has nothing left to undo."""
+    for each in taken_back(change) if is_rollback(change) else ():
+        settle(each, in_effect=True)
+    if not change.aside:
+        for later in Change.objects.filter(path=change.path, id__gt=change.id, state=Change.State.WRITTEN):
+            if is_rollback(later):
+                set_state(later, Change.State.UNDONE)
+
+
 def _is_in_the_way(other: Change, change: Change) -> bool:
+    if is_rollback(other) and other.after == change.after:
+        return False
     if other.aside:
         return other.aside == change.aside or not Path(other.path).exists()
     return not change.aside and files.read(Path(other.path)) is not None

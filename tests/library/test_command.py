@@ -2,8 +2,10 @@
 
 import io
 import json
+import re
 import shlex
 import sys
+from pathlib import Path
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -55,8 +57,32 @@ def test_it_edits_compares_and_rolls_back(shop, tmp_path, monkeypatch):
     skills("release", "--edit")
     assert "+Mine." in skills("release", "--compare", "1", "2")
 
-    skills("release", "--roll-back", "1")
+    said = skills("release", "--roll-back", "1")
     assert shop.text == RELEASE
+
+    call_command("undo", re.search(r"undo (\d+)", said)[1], stdout=io.StringIO())
+    assert shop.text == f"{RELEASE}Mine."
+
+
+@pytest.mark.parametrize("mishap", ["open(sys.argv[1], 'w').write('Theirs')", "sys.exit(1)"])
+def test_it_keeps_an_edit_that_it_cannot_save(shop, tmp_path, monkeypatch, mishap):
+    script = put(tmp_path / "editor.py", f"import sys\nopen(sys.argv[2], 'w').write('Mine')\n{mishap}")
+    monkeypatch.setenv("VISUAL", shlex.join([sys.executable, str(script), str(shop.path)]))
+
+    with pytest.raises(CommandError, match="nothing was written") as failure:
+        skills("release", "--edit")
+
+    assert Path(re.search("kept in (.*)[.]", str(failure.value))[1]).read_text() == "Mine"
+
+
+def test_it_warns_of_retiring_a_skill_that_an_agent_preloads(shop):
+    put(shop.claude / "agents/shipper.md", text_of("shipper", "Ships.\nskills: release"))
+    warnings = io.StringIO()
+
+    call_command("skills", "release", "--retire", stdout=io.StringIO(), stderr=warnings)
+
+    assert "The agent shipper preloads release" in warnings.getvalue()
+    assert "already retired" in skills("release", "--retire")
 
 
 def test_it_leaves_refinements_to_suggest(shop):

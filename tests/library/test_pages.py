@@ -1,13 +1,23 @@
 """The library's pages."""
 
+import re
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from detection.models import Proposal
+from ingest import clock
 from ingest.installed import read_installed
+from ingest.installed.item import item_id
 from ingest.models import Turn
+from skilldash.library.editing import save_text
 from skilldash.library.versions import versions_of
+from skilldash.models import Change
 from skilldash.updating import update
+from skilldash.writer import undoing
+from skilldash.writer.plans import FileWrite, Plan
+from skilldash.writer.writing import write
 from tests.library.files import put, put_plugin, put_skill, text_of
 from tests.library.shop import EMOJI, RELEASE
 
@@ -184,3 +194,197 @@ def test_it_detaches_a_correction_and_assigns_it_again(client, shop, url):
 @pytest.mark.parametrize("action", ["retire", "description", "versions/1/roll-back"])
 def test_it_changes_nothing_on_get(client, url, action):
     assert client.get(f"{url}{action}/").status_code == 405
+
+
+def describe(client, shop, description, digest=None):
+    form = {"description": description, "digest": digest or shop.item.digest}
+    return client.post(f"/library/{shop.item.id}/description/", form, follow=True)
+
+
+@pytest.mark.parametrize(
+    ("old", "shown"),
+    [
+        ("Fixes issue #12 and more", "Fixes issue #12 and more"),
+        ("Posts to the # channel", "Posts to the # channel"),
+        ("Fixes issue #12\n  and more", "Fixes issue #12 and more"),
+        ("Fixes the\n  issue #12", "Fixes the issue #12"),
+        ('"Never closed', "Never closed"),
+        ("'Never closed\n\n  over lines", "Never closed over lines"),
+        ("Runs on\nwithout an indent", "Runs on without an indent"),
+    ],
+)
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_it_shows_and_replaces_the_whole_of_a_description_that_yaml_misreads(client, shop, url, old, shown, newline):
+    text = "---\nname: release\ndescription: {}\nmodel: opus  # kept\n---\nBody\n"
+    put(shop.path, text.format(old).replace("\n", newline))
+    assert f">{shown}</textarea>" in client.get(url).text
+
+    describe(client, shop, "Ships #1.")
+
+    assert shop.text == text.format("'Ships #1.'").replace("\n", newline)
+
+
+def test_it_keeps_a_comment_that_is_set_off_from_the_description(client, shop, url):
+    put(shop.path, text_of("release", "Old  # why"))
+
+    describe(client, shop, "New")
+
+    assert shop.text == text_of("release", "New  # why")
+
+
+@pytest.mark.parametrize(
+    ("text", "typed", "digest", "problem"),
+    [
+        (RELEASE, "Mine --- all", None, "cannot hold ---"),
+        (RELEASE, "Mine", "stale", "has changed since"),
+        ("---\nname: [a\n  b: : c\ndescription: Old\n---\n", "Mine", None, "too broken"),
+    ],
+)
+def test_it_gives_back_a_description_that_it_cannot_save(client, shop, url, text, typed, digest, problem):
+    put(shop.path, text)
+
+    page = describe(client, shop, typed, digest).text
+
+    assert problem in page
+    assert f">{typed}</textarea>" in page
+    assert shop.text == text
+
+
+@pytest.mark.parametrize("action", ["edit", "description"])
+def test_it_gives_back_what_was_typed_for_a_file_that_has_gone(client, shop, url, action):
+    client.post(f"{url}retire/")
+
+    page = client.post(f"{url}{action}/", {"text": "<Mine>", "description": "<Mine>", "save": ""}).text
+
+    assert "&lt;Mine&gt;</textarea>" in page
+
+
+@pytest.mark.parametrize("submit", [save, describe])
+def test_a_double_click_on_save_saves_once_and_reports_no_failure(client, shop, url, submit):
+    digest = shop.item.digest
+    submit(client, shop, "Mine\n", digest)
+
+    page = submit(client, shop, "Mine\n", digest)
+
+    assert [str(each) for each in page.context["messages"]] == ["Saved release."]
+    assert Change.objects.count() == 1
+
+
+def test_two_saves_that_both_read_the_old_file_make_one_change(shop):
+    item = shop.item
+
+    assert save_text(item, "Mine", item.digest, 1) == save_text(item, "Mine", item.digest, 2)
+
+
+def test_saving_the_same_text_is_no_failure(client, shop, url):
+    assert [each.level_tag for each in save(client, shop, RELEASE).context["messages"]] == ["info"]
+
+
+@pytest.mark.parametrize("file", ["skills/release/SKILL.md", "agents/tester.md"])
+def test_a_double_click_on_retire_retires_once(client, shop, url, file):
+    url = f"/library/{item_id(put(shop.claude / file, text_of('tester')))}/"
+    client.post(f"{url}retire/")
+
+    assert client.post(f"{url}retire/").url == client.get(url).url == "/library/"
+    assert Change.objects.count() == 1
+    assert client.post("/library/0123456789/retire/").status_code == 404
+
+
+def test_it_warns_before_and_after_retiring_a_skill_that_an_agent_preloads(client, shop, url):
+    warning = "The agent shipper preloads release"
+    assert "Retire anyway" not in client.get(url).text
+    put(shop.config_dir / "agents/shipper.md", text_of("shipper", "Ships.\nskills: [release]"))
+
+    assert warning in client.get(url).text
+    assert warning in client.post(f"{url}retire/", follow=True).text
+
+
+def test_it_does_not_warn_if_a_namesake_takes_the_skills_place(client, shop, url):
+    put(shop.claude / "agents/shipper.md", text_of("shipper", "Ships.\nskills: [release]"))
+    own = put_skill(shop.config_dir, "release")
+
+    assert "Retire anyway" not in client.get(f"/library/{item_id(own)}/").text
+
+
+def test_it_warns_of_retiring_an_agent_that_a_skill_runs_in(client, shop, url):
+    put_skill(shop.claude, "audit", description="Audits.\ncontext: fork\nagent: scout")
+    agent = put(shop.claude / "agents/scout.md", text_of("scout"))
+
+    assert "The skill audit runs in scout" in client.get(f"/library/{item_id(agent)}/").text
+
+
+def rollback_form(client, url, number=1):
+    page = client.get(f"{url}compare/?from={number}").text
+    return f"{url}versions/{number}/roll-back/", {"shown": re.search(r'name="shown" value="(\w+)"', page)[1]}
+
+
+def labels(shop):
+    return [each.label for each in versions_of(shop.item)]
+
+
+def test_it_rolls_nothing_back_from_a_stale_page(client, shop, url):
+    save(client, shop, "Second\n")
+    form = rollback_form(client, url)
+    save(client, shop, "Unseen\n")
+
+    page = client.post(*form, follow=True).text
+
+    assert "has changed since that page was shown" in page
+    assert "Unseen" in page
+    assert shop.text == "Unseen\n"
+
+
+def test_it_shows_all_that_a_rollback_removes_whichever_versions_are_compared(client, shop, url):
+    for text in ("Second\n", "Latest\n"):
+        save(client, shop, text)
+
+    assert "Latest" in client.get(f"{url}compare/?from=1&to=2").text
+
+
+def test_a_rollback_is_one_change_that_can_be_undone(client, shop, url):
+    shop.correct(EMOJI[2])
+    refinement = shop.accept().proposal
+    save(client, shop, "Third\n")
+    form = rollback_form(client, url)
+
+    client.post(*form)
+    undo = list(client.post(*form, follow=True).context["messages"])[-1].extra_tags
+    assert (shop.text, labels(shop), shop.open()) == (RELEASE, ["As found"], refinement)
+
+    client.post(undo)
+    assert (shop.text, labels(shop)) == ("Third\n", ["As found", "Refined", "Edited"])
+    assert Proposal.objects.get(id=refinement.id).state == "accepted"
+    assert "cooldown ends" in client.get(url).text.lower()
+
+
+def test_rollbacks_are_undone_in_turn(client, shop, url):
+    for text in ("Second\n", "Third\n"):
+        save(client, shop, text)
+    for number in (2, 1):
+        client.post(*rollback_form(client, url, number))
+
+    texts = [undoing.undo(undoing.find_change(None)) and shop.text for _ in range(4)]
+
+    assert texts == ["Second\n", "Third\n", "Second\n", RELEASE]
+
+
+def test_a_rollback_is_not_in_the_way_of_undoing_the_version_that_it_restored(client, shop, url):
+    for text in ("Second\n", "Third\n"):
+        save(client, shop, text)
+    client.post(*rollback_form(client, url, 2))
+
+    undoing.undo(Change.objects.earliest("id"))
+
+    assert shop.text == RELEASE
+    assert not Change.objects.filter(state="written")
+
+
+def test_a_rollback_leaves_the_other_files_of_a_change_alone(client, shop, url):
+    other = put_skill(shop.claude, "other")
+    writes = tuple(FileWrite(path, path.read_bytes(), b"Mended") for path in (shop.path, other))
+    write(Plan(Change.Kind.EDIT, shop.folder, writes), clock.now())
+
+    client.post(*rollback_form(client, url))
+
+    assert (shop.text, other.read_text()) == (RELEASE, "Mended")
+    assert labels(shop) == ["As found", "Edited", "Rolled back"]

@@ -9,8 +9,9 @@ from ingest.installed import Installed
 from ingest.projects import find_project
 from skilldash.diffs.text import unified
 from skilldash.library import catalogue, editing, printing, versions
+from skilldash.library.dependants import retiring_warning
 from skilldash.library.detail import detail_of
-from skilldash.library.editor import edited_text
+from skilldash.library.editor import editing_copy
 from skilldash.management.base import SkilldashCommand
 from skilldash.terminal import one_line, printable
 from skilldash.writer import retiring
@@ -40,13 +41,14 @@ class Command(SkilldashCommand):
         elif not action:
             catalogue.catch_up(clock.now())
         folder = project and (os.path.abspath(project) if os.path.isdir(project) else find_project(project).path)
-        items = [
-            each for each in catalogue.load_items([folder or os.getcwd()]) if not folder or each.project in ("", folder)
-        ]
+        everything = catalogue.load_items([folder or os.getcwd()])
+        items = [each for each in everything if not folder or each.project in ("", folder)]
         if not name:
             self._list(items, folder or "", json)
         elif action == "restore":
             self._say(f"Restored {retiring.restore(editing.find_retired(name), clock.now()).path}.")
+        elif action == "retire":
+            self._retire(name, items, everything)
         elif action:
             self._act(catalogue.find_item(items, name), action, options[action])
         elif json:
@@ -68,13 +70,28 @@ class Command(SkilldashCommand):
             older, newer = (versions.pick(versions.versions_of(item), number).content for number in value)
             self.stdout.write(printable(unified(str(item.path), older, newer)))
         elif action == "roll_back":
-            versions.roll_back(item, value)
-            self._say(f"{item.path} is at version {value}.")
-        elif action == "retire":
-            self._say(f"Moved {item.name} to {editing.retire(item, clock.now()).aside}.")
+            self._roll_back(item, value)
         else:
-            change = editing.save_text(item, edited_text(item), item.digest, clock.now())
+            with editing_copy(item) as text:
+                change = editing.save_text(item, text, item.digest, clock.now())
             self._say(f"Saved {item.path}; `skilldash undo {change.id}` takes that back.")
+
+    def _roll_back(self, item: Installed, number: str) -> None:
+        if versions.roll_back(item, number) and (change := editing.last_change(item)):
+            self._say(f"{item.path} is at version {number}; `skilldash undo {change.id}` takes that back.")
+        else:
+            self._say(f"{item.path} already has the text of version {number}.")
+
+    def _retire(self, name: str, items: list[Installed], everything: list[Installed]) -> None:
+        installed = any(name == each.id or name in each.names for each in items)
+        if not installed and (earlier := editing.retirement_named(name)):
+            self._say(f"{earlier.subject} is already retired, at {earlier.aside}.")
+            return
+        item = catalogue.find_item(items, name)
+        warning, change = retiring_warning(item, everything), editing.retire(item, clock.now())
+        self._say(f"Moved {item.name} to {change.aside}.")
+        if warning:
+            self.stderr.write(one_line(f"Warning: {warning} `skilldash undo {change.id}` brings it back."))
 
     def _say(self, text: str) -> None:
         self.stdout.write(one_line(text))
