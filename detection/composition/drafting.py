@@ -47,7 +47,7 @@ def description_of(steps: Sequence[Step]) -> str:
     summary = ", then ".join([purposes[0], *map(_uncapitalised, purposes[1:])])
     if not all(each and each.isascii() for each in purposes) or len(summary) > _LONGEST_SUMMARY:
         summary = f"Takes a task through the skills {', '.join(earlier)} and then {last}"
-    when = f"{steps[0].occasion}, if" if steps[0].occasion else f"when {earlier[0]} applies and"
+    when = f"{steps[0].occasion}, if" if steps[0].occasion else "when a task needs each of these steps and"
     return f"{summary}. Use {when} the whole job can be handed over."
 
 

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from detection.composition.jobs import Job
+from detection.evidence.roles import step_specificity
 from detection.safety import clean, danger, effects
 from ingest.steps import Step, decode_steps
-from ingest.steps.programs import is_look
 from ingest.steps.purposes import purpose_of
 from ingest.vocabulary import Outcome
 
@@ -25,13 +25,13 @@ def milestone(skill: str, body: str, jobs: Sequence[Job]) -> str:
 def _last_command(job: Job, skill: str, body: str) -> str:
     for call in reversed(job.stage(skill)):
         for step in reversed(decode_steps(call.steps)):
-            if command := _fit_to_name(step, body):
-                return command if call.outcome == Outcome.OK else ""
+            if step_specificity(step.name):  # Looking around and chores end nothing.
+                return _fit_to_name(step, body) if call.outcome == Outcome.OK else ""
     return ""
 
 
 def _fit_to_name(step: Step, body: str) -> str:
-    if not step.text or is_look(step.name) or danger(step.text):
+    if not step.text or danger(step.text):
         return ""
     whole = len(step.text) <= _LONGEST and clean(step.text) == step.text and "\n" not in step.text
     if whole and f"`{step.text}`" in body:

@@ -93,6 +93,14 @@ def test_it_freezes_no_command_that_varies_or_fails(shop):
     assert not re.search("pytest|make", repeat(shop, work).draft)
 
 
+def test_it_takes_no_earlier_command_for_the_end_of_a_step(shop):
+    put_skill(shop.claude, "save", body="Stage with `git add`, then commit.\n")
+
+    draft = repeat(shop, lambda session, _: session.skill("build").skill("save").bash("git add a && git commit")).draft
+
+    assert "git add" not in draft
+
+
 @pytest.mark.parametrize("answer", ["yes", "Ok, go ahead!", "はい、お願いします"])
 def test_it_gives_the_tools_of_the_work_after_a_go_ahead(shop, answer):
     def work(session, _):
