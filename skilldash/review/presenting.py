@@ -13,6 +13,7 @@ from skilldash.review.destinations import is_gone, last_chosen_folder, project_f
 from skilldash.review.inbox import listed, place_of
 from skilldash.review.planners import NoPlan, Planner, plan_for, planner_for
 from skilldash.writer.restarts import restart_note
+from skilldash.writer.retiring import retirement_of
 
 
 def present(proposal: Proposal, now: int) -> tuple[str, dict[str, Any]]:
@@ -20,6 +21,7 @@ def present(proposal: Proposal, now: int) -> tuple[str, dict[str, Any]]:
     context: dict[str, Any] = {"proposal": proposal, "place": place_of(proposal), **grounds_context(proposal)}
     if proposal.state not in OPEN_STATES or not proposal.text:
         change = standing_change(proposal)
+        context["retirement"] = change and retirement_of(change)
         return "review/decided.html", {**context, "change": change, "restart": change and restart_note(change)}
     choices = saved_choices(proposal)
     if folder_missing := is_gone(project_folder(proposal, choices)):

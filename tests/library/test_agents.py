@@ -256,6 +256,7 @@ def test_it_says_that_an_agent_is_retired_and_not_accepted(client, shop, pair):
 
     assert "The agent was retired" in page
     assert "accepted" not in page
+    assert re.findall("<h2>(Retired|Accepted)", client.get(f"/proposals/{pair.id}/").text) == ["Retired"]
     client.post(re.search(r"/library/retired/\d+/restore/", page)[0])
     assert "Open the agent build-then-release" in client.get("/agents/").text
 
