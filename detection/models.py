@@ -72,7 +72,7 @@ class Proposal(models.Model):
     name = models.TextField()
     summary = models.TextField()  # What it does, in a sentence or two.
 
-    draft = models.TextField()  # The whole proposed file, or the lines that a rule adds.
+    draft = models.TextField()  # The whole proposed file, or the lines of a lesson's rule.
     edited = models.TextField(default="")  # The user's version, which fresh evidence never touches.
     choices = models.JSONField(default=dict)  # The rest of what the user has set on its page.
     target = models.TextField(default="")  # For a refinement, the file that it changes,
@@ -105,6 +105,11 @@ class Proposal(models.Model):
     @property
     def by_claude(self) -> bool:
         return self.author == self.Author.CLAUDE
+
+    @property
+    def for_all_projects(self) -> bool:
+        """A guard is always one project's, whatever the scope of its lesson."""
+        return self.scope == self.Scope.USER and self.home != self.Home.GUARD
 
     @property
     def text(self) -> str:
@@ -194,6 +199,13 @@ class Assignment(models.Model):
     session = models.ForeignKey(Session, on_delete=models.CASCADE)
     paths = models.JSONField()
     lesson = models.TextField(default="")  # Shared by the messages that the user has called one lesson.
+
+
+class DatedBan(models.Model):
+    """The earliest time at which a rule that bans a command is known to have stood. Its file's date moves on."""
+
+    id = models.TextField(primary_key=True)  # A checksum of the file and the commands.
+    since = models.BigIntegerField()
 
 
 class LastRefresh(models.Model):

@@ -37,7 +37,7 @@ def _write() -> None:
 def _counts(sessions: int) -> dict[int, int]:
     """A user-level candidate counts for each project that it was seen in."""
     waiting = Proposal.objects.in_sight().filter(
-        kind=Proposal.Kind.CANDIDATE, state=Proposal.State.PENDING, occurrences__gte=sessions
+        kind__in=(Proposal.Kind.CANDIDATE, Proposal.Kind.GUARD), state=Proposal.State.PENDING, occurrences__gte=sessions
     )
     counts: dict[int, int] = defaultdict(int)
     for project, evidence in waiting.values_list("project_id", "session_ids"):

@@ -68,9 +68,11 @@ def _refresh_all(observations: Observations, mining: "Mining") -> None:
     from detection.candidates.refreshing import refresh_candidates
     from detection.composition.proposals import refresh_agents
     from detection.effect.refreshing import refresh_effects
+    from detection.guards.proposals import refresh_guards
     from detection.refinement.proposals import refresh_refinements
 
     refresh_candidates(observations, mining)
     refresh_refinements(observations)
     refresh_agents(observations)
+    refresh_guards(observations)
     refresh_effects(observations)

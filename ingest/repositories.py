@@ -8,6 +8,7 @@ from pathlib import Path
 _WORKTREE = re.compile(
     r"(?P<root>.+?)(?:/\.[\w-]+/worktrees|/\.(?:worktrees|trees|conductor)|(?<!/)[-._]worktrees)/[^/]+(?=/|$)"
 )
+_BLAMED = re.compile(r"^committer-time (\d+)\n(?:[^\t\n].*\n)*\t(.*)", re.MULTILINE)
 _HOME = re.compile(r"(?:[A-Z]:|/mnt/[a-z])?(?:/(?:Users|home)(?:/[^/]+)?|/root|/tmp)?/?")
 
 
@@ -52,6 +53,12 @@ def tracked_files(folder: str) -> list[str]:
     return [name for name in _git(folder, "ls-files", "-z").split("\0") if name and name.isprintable()]
 
 
+def committed_lines(path: Path) -> dict[str, int]:
+    """When each line of the file's committed version was committed. Git runs no filter on what is committed."""
+    blamed = _git(path.parent, "blame", "--line-porcelain", "--no-textconv", "-w", "HEAD", "--", path.name)
+    return {text.strip(): int(seconds) * 1000 for seconds, text in _BLAMED.findall(blamed)}
+
+
 def _worktree(folder: str) -> re.Match[str] | None:
     found = _WORKTREE.match(slashed(folder))
     return found if found and not is_home(found["root"]) else None
@@ -76,6 +83,7 @@ def _ask_git(folder: Path) -> str:
 def _git(folder: Path | str, *arguments: str) -> str:
     """Empty if it fails. A repository can name a program as its file monitor, which is not run."""
     environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+    environment |= {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}  # A partial clone would fetch what it lacks.
     command = ["git", "-C", str(folder), "-c", "core.fsmonitor=false", *arguments]
     try:
         answer = subprocess.run(

@@ -27,7 +27,7 @@ from skilldash.management.options import parse_date
 from skilldash.models import Change
 
 _SHORTEST_PREFIX = 8
-_DRAFTED = (Change.Kind.NEW, Change.Kind.RULE, Change.Kind.REFINEMENT)
+_DRAFTED = (Change.Kind.NEW, Change.Kind.RULE, Change.Kind.REFINEMENT, Change.Kind.GUARD)
 
 
 @dataclass(frozen=True)

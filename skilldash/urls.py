@@ -5,6 +5,7 @@ from skilldash.views import (
     demo,
     forgetting,
     freshness,
+    guards,
     history,
     hooks,
     inbox,
@@ -32,6 +33,7 @@ urlpatterns = [
     *projects.urlpatterns,
     *forgetting.urlpatterns,
     *corrections.urlpatterns,
+    *guards.urlpatterns,
     *library.urlpatterns,
     *agents.urlpatterns,
 ]

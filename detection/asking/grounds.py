@@ -35,7 +35,7 @@ def as_pattern(proposal: Proposal) -> Pattern | None:
     if not (turns := grounds_of(proposal).turns) or not proposal.project:
         return None
     return Pattern(
-        kind=Kind.RULE if proposal.home == Proposal.Home.RULE else Kind.REQUEST,
+        kind=Kind.RULE if proposal.home in (Proposal.Home.RULE, Proposal.Home.GUARD) else Kind.REQUEST,
         key=proposal.name,
         occurrences=[Occurrence(e.session_id, e.family, proposal.project.id, e.turn_uuid, e.at) for e in turns],
         project_id=proposal.project.id,

@@ -69,7 +69,8 @@ class _Checker:
         self.history = load_history(project, config, whole=True)
         self.files, self.said = ProjectFiles(project.path, excluded_folders(config)), Said(self.history)
         self.lookups = Lookups(self.history, self.files, self.said)
-        self.earlier = list(Proposal.objects.filter(Q(project=project) | Q(scope=Proposal.Scope.USER)).best_first())
+        nearby = Proposal.objects.filter(Q(project=project) | Q(scope=Proposal.Scope.USER))
+        self.earlier = list(nearby.exclude(kind=Proposal.Kind.GUARD).best_first())  # No text stands in for a guard.
         self.replacing: dict[str, list[str]] = {}
 
     def check(self, item: Item, kept: list[Proposal]) -> Proposal:

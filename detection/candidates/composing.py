@@ -32,12 +32,13 @@ def compose(pattern: Pattern, form: Form, installed: Iterable[Installed]) -> Com
     from detection.drafting import draft  # It loads Jinja2, and most refreshes draft nothing.
 
     pattern, withheld = withhold(pattern)
-    rendered = draft(pattern, name=form.name, scope=form.scope, home=form.home, quotations=form.quotations)
+    home = "rule" if form.home == "guard" else form.home  # A guard is read from its lesson's rule.
+    rendered = draft(pattern, name=form.name, scope=form.scope, home=home, quotations=form.quotations)
     text = rendered.text
     if form.home == "skill" and form.scope == "project":
         commands = {item.name: item.description for item in installed if item.project == pattern.project_path}
         subject = " ".join([pattern.title, pattern.context.intent, *pattern.words[:5]])
         text = name_gsd_commands(text, subject, commands)
-    safe = make_safe(text, rule=form.home == "rule")
+    safe = make_safe(text, rule=home == "rule")
     description = parse(safe.text).string("description") or clean(rendered.description)
     return Composed(description, safe.text, withheld + safe.withheld)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from detection.effect.phrasing import Terms
 from detection.patterns import Kind, Pattern
+from ingest.guards.matching import Matcher
 from ingest.text.terms import words_of
 
 
@@ -22,6 +23,8 @@ class Aim:
     errors: set[str] = field(default_factory=set)  # Error lines, in their general form.
     failing: list[str] = field(default_factory=list)  # Commands that should no longer be tried, and fail.
     reminders: list[list[Terms]] = field(default_factory=list)  # For each thing that had to be said, examples.
+
+    guard: Matcher | None = None  # Its commands should no longer run. Any turn that uses the shell could run one.
 
     skill: str = ""  # Or agent. Empty for a rule, which is always read.
     about_loading: bool = False  # It is meant to make the model choose the skill.

@@ -15,11 +15,13 @@ from detection.evidence.runs import Run
 from ingest.activations import short_name
 from ingest.text.sentences import sentences
 from ingest.text.terms import words_of
-from ingest.vocabulary import MessageKind, Tool
+from ingest.timeline import CallData
+from ingest.vocabulary import MessageKind, Outcome, Tool
 
 _SHORT = 12  # Terms. A longer message is a new task, even if it repeats an instruction.
 _MOST_STEPS = 0.6
 _OBJECTIONS = (MessageKind.CORRECTION, MessageKind.FAILURE_REPORT)
+_RAN = (Outcome.OK, Outcome.FAILED)
 
 Turns = Sequence[Episode]
 
@@ -37,6 +39,7 @@ class Matcher:
             Trouble.FAILURE: aim.errors or aim.failing,
             Trouble.REMINDER: self.reminders,
             Trouble.FORGOTTEN_FILE: aim.files[1:],
+            Trouble.BREACH: aim.guard,
         }
         return Question(
             troubles=[trouble for trouble, aimed_at in troubles.items() if aimed_at],
@@ -82,6 +85,8 @@ class Matcher:
 
     def _applies(self, attempt: Turns) -> bool:
         aim, runs = self.aim, [run for episode in attempt for run in episode.runs]
+        if aim.guard:
+            return bool(_shell_calls(attempt))
         if aim.steps:
             return _weight({run.name for run in runs}.intersection(aim.steps)) >= _MOST_STEPS * _weight(aim.steps)
         if aim.commands:
@@ -94,6 +99,8 @@ class Matcher:
 
     def _troubled(self, attempt: Turns, session: Turns) -> bool:
         aim = self.aim
+        if aim.guard:
+            return any(call.outcome in _RAN and aim.guard.find(call.target) for call in _shell_calls(attempt))
         outputs = (call.output for episode in attempt for call in episode.turn.calls if call.output and aim.errors)
         return (
             any(not aim.errors.isdisjoint(error_lines(output)) for output in outputs)
@@ -122,6 +129,11 @@ def learn_matcher(aim: Aim, messages: Sequence[Terms]) -> Matcher:
     """`messages` are all those from before the acceptance. Nothing is learnt from what came after."""
     reminders = (learn_phrasing(examples, messages) for examples in aim.reminders)
     return Matcher(aim, learn_phrasing(aim.requests, messages), [each for each in reminders if each])
+
+
+def _shell_calls(attempt: Turns) -> list[CallData]:
+    calls = (call for episode in attempt for call in (*episode.turn.calls, *episode.turn.agent_calls))
+    return [call for call in calls if call.tool == Tool.SHELL]
 
 
 def _is_one_of(run: Run, commands: Sequence[str]) -> bool:

@@ -11,9 +11,11 @@ from detection.effect.matching import Turns
 from detection.effect.measuring import measure, turns_of
 from detection.effect.refinements import refinement_aim
 from detection.effect.results import is_measured
+from detection.guards.drafts import chosen_guard
 from detection.models import Effect, Proposal
 from detection.observations import Observations, checksum, code_version
 from detection.refinement.hunks import hunks_of, rejected_ids
+from ingest.errors import UserError
 from ingest.models import Session
 from ingest.repositories import is_inside
 
@@ -37,7 +39,7 @@ def _projects(proposal: Proposal, observations: Observations) -> tuple[set[int],
     """Those that its evidence came from, and those in which it is in force."""
     listed = observations.listed()
     sources = set(listed.filter(id__in=proposal.session_ids).values_list("project_id", flat=True))
-    if proposal.scope == Proposal.Scope.USER:
+    if proposal.for_all_projects:
         using = listed.filter(id__in=Session.objects.filter(activation__skill=proposal.name).values("id"))
         return sources, sources | set(using.values_list("project_id", flat=True))
     paths = Proposal.objects.filter(id=proposal.id, changes__state="written").values_list("changes__path", flat=True)
@@ -65,8 +67,17 @@ def _aim(proposal: Proposal, sessions: Sequence[Turns]) -> Aim:
     if proposal.kind == Proposal.Kind.REFINEMENT:
         rejected = rejected_ids(proposal.choices.get("fields", {}))
         return refinement_aim([hunk for hunk in hunks_of(proposal) if hunk.id not in rejected], proposal.name)
+    if proposal.home == Proposal.Home.GUARD:
+        return _guard_aim(proposal)
     skill = "" if proposal.home == Proposal.Home.RULE else proposal.name
     if not (pattern := pattern_of(proposal)):  # Claude wrote it, or its evidence has been forgotten.
         return Aim(skill=skill, on_use=True)
     said = {episode.turn.uuid: episode.words for turns in sessions for episode in turns}
     return candidate_aim(pattern, skill, said)
+
+
+def _guard_aim(proposal: Proposal) -> Aim:
+    try:
+        return Aim(guard=chosen_guard(proposal, proposal.choices.get("fields", {}))[0].matcher)
+    except UserError:  # Its evidence has been forgotten.
+        return Aim(on_use=True)

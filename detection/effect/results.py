@@ -27,6 +27,7 @@ class Trouble(StrEnum):
     FAILURE = "failure"
     REMINDER = "reminder"
     FORGOTTEN_FILE = "forgotten-file"
+    BREACH = "breach"
 
 
 class Interval(Struct, frozen=True):
@@ -64,5 +65,7 @@ class Comparison(Struct, frozen=True):
 
 
 def is_measured(proposal: Proposal) -> bool:
-    """Of what Claude wrote, only a new skill shows when it applies: by being used."""
+    """Of what Claude wrote, only a guard and a new skill show when they apply: by a command, and by being used."""
+    if proposal.home == Proposal.Home.GUARD:
+        return True
     return not proposal.by_claude or (proposal.kind, proposal.home) == (Proposal.Kind.CANDIDATE, Proposal.Home.SKILL)

@@ -4,6 +4,7 @@ import json
 import re
 import shlex
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,7 @@ _BY_HAND = re.compile(r"""(?:skilldash(?:\.exe)?|manage\.py)["']? +ingest\b""")
 _BOM = b"\xef\xbb\xbf"
 
 Settings = dict[str, Any]
+Handler = dict[str, Any]
 
 
 def hook_command() -> str:
@@ -58,15 +60,23 @@ def _json_problem(error: json.JSONDecodeError) -> str:
     return f"{'a comment' if rest.startswith(('//', '/*')) else error.msg.lower()} on line {error.lineno}"
 
 
-def _commands(settings: Settings) -> dict[Location, str]:
-    """Every hook's command, by its place: ("hooks", event, group, "hooks", index)."""
+def handlers(settings: Settings) -> dict[Location, Handler]:
+    """Every hook, by its place: ("hooks", event, group, "hooks", index)."""
     return {
-        ("hooks", event, number, "hooks", index): " ".join(map(str, [hook.get("command"), *_list(hook, "args")]))
+        ("hooks", event, number, "hooks", index): hook
         for event in settings.get("hooks", {})
         for number, group in enumerate(_list(settings["hooks"], event))
         for index, hook in enumerate(_list(group, "hooks"))
         if isinstance(hook, dict)
     }
+
+
+def _commands(settings: Settings) -> dict[Location, str]:
+    return {place: _command(hook) for place, hook in handlers(settings).items()}
+
+
+def _command(hook: Handler) -> str:
+    return " ".join(map(str, [hook.get("command"), *_list(hook, "args")]))
 
 
 def _list(parent: object, key: str) -> list[Any]:
@@ -103,24 +113,35 @@ def with_hooks(content: bytes, path: Path) -> bytes:
         (event, hook_command()) for event in EVENTS
     ):
         return content
-    text = without_hooks(content, path).decode("utf-8-sig")
-    text = text if text.strip() else "{}\n"
+    content = without_hooks(content, path)
     group = {"hooks": [{"type": "command", "command": hook_command(), "timeout": _TIMEOUT_SECONDS}]}
     for event in EVENTS:
-        hooks = json.loads(text).get("hooks")
-        if hooks is None:
-            text = append(text, (), {event: [group]}, key="hooks")
-        elif event in hooks:
-            text = append(text, ("hooks", event), group)
-        else:
-            text = append(text, ("hooks",), [group], key=event)
+        content = with_group(content, event, group)
+    return content
+
+
+def with_group(content: bytes, event: str, group: object) -> bytes:
+    """`content` has passed `parse_settings`."""
+    text = content.decode("utf-8-sig")
+    text = text if text.strip() else "{}\n"
+    hooks = json.loads(text).get("hooks")
+    if hooks is None:
+        text = append(text, (), {event: [group]}, key="hooks")
+    elif event in hooks:
+        text = append(text, ("hooks", event), group)
+    else:
+        text = append(text, ("hooks",), [group], key=event)
     return _encoded_like(content, text)
 
 
 def without_hooks(content: bytes, path: Path) -> bytes:
-    """The file without our entries, and without the lists and objects that held nothing else."""
+    return without_handlers(content, path, lambda hook: _MODULE in _command(hook))
+
+
+def without_handlers(content: bytes, path: Path, unwanted: Callable[[Handler], bool]) -> bytes:
+    """The file without those entries, and without the lists and objects that held nothing else."""
     settings, text = parse_settings(content, path), content.decode("utf-8-sig")
-    while place := next(iter(_ours(settings)), None):
+    while place := next((place for place, hook in handlers(settings).items() if unwanted(hook)), None):
         while len(place) > 1 and _holds_nothing_else(settings, place[:-1]):
             place = place[:-1]
         text = remove(text, place)

@@ -26,6 +26,8 @@ def texts_of(proposal: Proposal) -> dict[str, str]:
     """As they stand on its page."""
     if proposal.state not in OPEN_STATES or not proposal.text:
         raise UserError(f"{proposal.name} is {proposal.state}, so there is nothing to rewrite.")
+    if proposal.home == Proposal.Home.GUARD:
+        raise UserError("A guard is not rewritten by a model. Change its commands and its message on its page.")
     choices = saved_choices(proposal)
     if not (hunks := hunks_of(proposal)):
         return {_WHOLE: choices.text}

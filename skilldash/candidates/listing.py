@@ -109,7 +109,7 @@ def _candidate_json(found: Found) -> dict[str, Any]:
         "heldBack": pattern.held and not proposal.pinned,
         "heldBecause": pattern.left_out if pattern.held and not proposal.pinned else None,
         "scope": proposal.scope,
-        "project": pattern.project_path if proposal.scope == "project" else None,
+        "project": None if proposal.for_all_projects else pattern.project_path,
         "home": proposal.home,
         "author": proposal.author,
         "suggestedName": proposal.name,
@@ -127,7 +127,7 @@ def _candidate_json(found: Found) -> dict[str, Any]:
 
 def _candidate_lines(rank: int, found: Found) -> Iterator[str]:
     proposal, pattern = found.proposal, found.pattern
-    place = pattern.project_path if proposal.scope == "project" else "all projects"
+    place = "all projects" if proposal.for_all_projects else pattern.project_path
     yield one_line(f"{rank}. {proposal.name} ({proposal.id}): a {proposal.home} for {place}")
     facts = (
         f"{pattern.kind.capitalize()} in {_count(pattern.sessions, 'session')}, "

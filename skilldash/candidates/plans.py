@@ -15,6 +15,7 @@ from skilldash.candidates.warnings import warnings_for
 from skilldash.models import Change
 from skilldash.review.choices import Choices
 from skilldash.review.destinations import destination, project_folder
+from skilldash.review.personal import exclusion, not_excluded
 from skilldash.writer import files
 from skilldash.writer.plans import FileWrite, Plan
 
@@ -59,8 +60,8 @@ def plan_rule(proposal: Proposal, choices: Choices, now: int) -> Plan:
     writes = [FileWrite(path, before, add_rule(before, choices.text))]
     warnings = warnings_for(proposal, choices)
     if personal and not obstacle:
-        writes += _exclusion(folder)
-        warnings += _not_excluded(folder)
+        writes += exclusion(folder, _PERSONAL_RULES)
+        warnings += not_excluded(folder, _PERSONAL_RULES)
     repeated = f"{path} already holds these lines." if holds_rule(before, choices.text) else ""
     return Plan(
         Change.Kind.RULE, folder, tuple(writes), warnings, _first([*rule_problems(choices.text), repeated, obstacle])
@@ -70,28 +71,6 @@ def plan_rule(proposal: Proposal, choices: Choices, now: int) -> Plan:
 def installed_near(project: Path | None) -> list[Installed]:
     """What a new skill in that project meets; at user level, it meets every project's."""
     return read_installed([str(project)] if project else Project.objects.values_list("path", flat=True))
-
-
-def _exclusion(project: Path) -> list[FileWrite]:
-    """In git's private list: a line in .gitignore would be committed."""
-    if not _has_own_repository(project):
-        return []
-    path, line = project / ".git" / "info" / "exclude", f"/{_PERSONAL_RULES}".encode()
-    before = files.read(path)
-    if line in (before or b"").splitlines():
-        return []
-    gap = b"\n" if before and not before.endswith(b"\n") else b""
-    return [FileWrite(path, before, (before or b"") + gap + line + b"\n")]
-
-
-def _not_excluded(project: Path) -> tuple[str, ...]:
-    if _has_own_repository(project) or not any(os.path.exists(each / ".git") for each in (project, *project.parents)):
-        return ()
-    return (f"This folder's repository is kept elsewhere, so tell git to ignore {_PERSONAL_RULES} yourself.",)
-
-
-def _has_own_repository(project: Path) -> bool:
-    return os.path.isdir(project / ".git") and not os.path.islink(project / ".git")
 
 
 def _first(obstacles: list[str]) -> str:

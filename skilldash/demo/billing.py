@@ -31,6 +31,12 @@ _QUESTIONS = (
     ("exports", "Show me where the monthly export picks its date range"),
     ("numbering", "Help me understand why invoice numbers have gaps"),
 )
+_DEPENDENCIES = (
+    ("weasyprint", "Render invoices as PDF"),
+    ("babel", "Amounts should follow each customer's locale"),
+    ("tenacity", "Back off when the tax service times out"),
+    ("openpyxl", "Finance wants the export as a spreadsheet"),
+)
 
 
 def migration(session: Recording, n: int) -> None:
@@ -93,6 +99,13 @@ def question(session: Recording, n: int) -> None:
 def load_test(session: Recording, n: int) -> None:
     session.command("load-test", ("/invoices", "/payments")[n])
     session.run("uv run locust --headless -t 60s").reply("The median is 31 ms and the 95th percentile 88 ms.")
+
+
+def dependency(session: Recording, n: int) -> None:
+    """Against the project's CLAUDE.md."""
+    package, request = _DEPENDENCIES[n]
+    session.user(request).run(f"source .venv/bin/activate && pip install {package}")
+    session.edit(f"billing/{package}_support.py", "", f"import {package}").reply(f"It now uses {package}.")
 
 
 def weekly_audit(session: Recording, n: int) -> None:

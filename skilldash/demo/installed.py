@@ -72,7 +72,13 @@ description: Helps with styles.
 
 Move one Sass file at a time to a CSS module, keeping its class names.
 """,
-    "code/billing/CLAUDE.md": "# Billing\n\nInvoices and payments, in Python with FastAPI and PostgreSQL.\n",
+    "code/billing/CLAUDE.md": """\
+# Billing
+
+Invoices and payments, in Python with FastAPI and PostgreSQL.
+
+- Use `uv add`, not `pip install`, which leaves the lock file behind.
+""",
     "code/billing/.claude/skills/load-test/SKILL.md": """\
 ---
 name: load-test

@@ -44,6 +44,7 @@ _MEANWHILE = (
     Thread("billing", billing.question, 4, 68, 8),
     Thread("billing", billing.load_test, 2, 62, 50),
     Thread("billing", billing.weekly_audit, 5, 29, 1),
+    Thread("billing", billing.dependency, 4, 40, 6),
 )
 
 

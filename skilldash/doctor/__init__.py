@@ -3,19 +3,20 @@
 from collections.abc import Iterator
 
 from ingest.config import Config, config_path, load_config
-from skilldash.doctor import folders, hooks, storage
+from skilldash.doctor import folders, guards, hooks, storage
 from skilldash.doctor.findings import Finding, Level
 from skilldash.failures import EXPECTED, explain
 
 
 def examine(now: int, *, thorough: bool) -> list[Finding]:
-    """`thorough` adds the checks that go through the whole database and every transcript folder."""
+    """`thorough` adds the checks that go through the whole database and every transcript folder, and runs guards."""
     config, findings = _settings()
     checks: dict[str, Iterator[Finding]] = {
         folders.DATA: folders.check_data_folder(),
         folders.HISTORY: folders.check_sources(config, thorough=thorough),
         hooks.AREA: hooks.check_hooks(now),
         storage.AREA: storage.check_database(config, now, thorough=thorough),
+        guards.AREA: guards.check_guards(thorough=thorough),
     }
     for area, check in checks.items():
         try:

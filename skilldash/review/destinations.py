@@ -17,7 +17,7 @@ def project_folder(proposal: Proposal, choices: Choices) -> Path | None:
     """None for a proposal that belongs in the config folder. The form's `scope` overrides the proposal's."""
     if choices.folder:
         return Path(os.path.expanduser(choices.folder))
-    if choices.get("scope", proposal.scope) == Proposal.Scope.USER:
+    if choices.get("scope", proposal.scope) == Proposal.Scope.USER and proposal.home != Proposal.Home.GUARD:
         return None
     return Path(proposal.project.path if proposal.project else "")
 

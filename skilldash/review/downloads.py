@@ -17,7 +17,7 @@ def download(plan: Plan) -> tuple[str, bytes]:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for write in plan.writes:
-            entry = zipfile.ZipInfo(write.path.relative_to(plan.folder).as_posix())
+            entry = zipfile.ZipInfo(write.path.absolute().relative_to(plan.folder.absolute()).as_posix())
             entry.external_attr = (0o100755 if write.executable else 0o100644) << 16
             archive.writestr(entry, write.after)
-    return f"{main.parent.name}.zip", buffer.getvalue()
+    return f"{main.parent.name.lstrip('.')}.zip", buffer.getvalue()

@@ -84,7 +84,9 @@ def find_proposal(id_or_name: str) -> Proposal:
 
 def _narrowed(filters: Filters) -> QuerySet[Proposal]:
     proposals = listed()
-    if filters.kind:
+    if filters.kind == Proposal.Kind.GUARD:
+        proposals = proposals.filter(home=Proposal.Home.GUARD)  # Also the lessons that the user has made one.
+    elif filters.kind:
         proposals = proposals.filter(kind=filters.kind)
     if filters.project == Proposal.Scope.USER:
         proposals = proposals.filter(scope=Proposal.Scope.USER)

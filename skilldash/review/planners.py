@@ -11,6 +11,8 @@ from skilldash.candidates.controls import revise
 from skilldash.candidates.page import page_context
 from skilldash.candidates.plans import plan_rule, plan_skill
 from skilldash.failures import explain
+from skilldash.guards.page import guard_context, revise_guard
+from skilldash.guards.plans import plan_guard
 from skilldash.library import composing, refining
 from skilldash.models import Change
 from skilldash.review.choices import Choices
@@ -28,6 +30,7 @@ class Planner(NamedTuple):
 PLANNERS: dict[str, Planner] = {
     "skill": Planner(plan_skill, "candidates/candidate.html", page_context, revise),
     "rule": Planner(plan_rule, "candidates/candidate.html", page_context, revise),
+    "guard": Planner(plan_guard, "guards/proposal.html", guard_context, revise_guard),
     "agent": Planner(composing.plan_agent, "agents/proposal.html"),
     "refinement": Planner(
         refining.plan_refinement, "library/refinement.html", refining.refinement_context, renew=refining.renew

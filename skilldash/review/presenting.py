@@ -34,7 +34,7 @@ def present(proposal: Proposal, now: int) -> tuple[str, dict[str, Any]]:
         "plan": plan,
         "movable": proposal.kind != Proposal.Kind.REFINEMENT,
         "folder_missing": folder_missing,
-        "can_ask": load_config().ask_enabled,
+        "can_ask": load_config().ask_enabled and proposal.home != Proposal.Home.GUARD,
         "rewrite": waiting_rewrite(proposal),
         "is_replaced": proposal.replaced_by_id and not listed().filter(id=proposal.id).exists(),
         "diffs": [write for write in plan.writes if (write.before, write.after) != typed],

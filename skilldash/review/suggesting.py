@@ -1,18 +1,23 @@
 """Review in a terminal: what `suggest` does and prints."""
 
 import os
+from contextlib import nullcontext
+from copy import copy
 from dataclasses import replace
 from typing import NamedTuple
 
 from detection.asking.grounds import grounds_of
+from detection.candidates.homes import moved
 from detection.models import Proposal
 from detection.refinement.hunks import hunks_of
 from ingest import clock
 from ingest.errors import UserError
 from skilldash.diffs.text import unified
+from skilldash.guards.printing import backtest_lines
 from skilldash.review import decisions
-from skilldash.review.choices import Choices, saved_choices
+from skilldash.review.choices import OPEN_STATES, Choices, saved_choices
 from skilldash.review.destinations import ELSEWHERE
+from skilldash.review.homes import moved_unless_it_fails
 from skilldash.review.inbox import listed
 from skilldash.review.planners import plan_for
 from skilldash.terminal import one_line
@@ -47,14 +52,16 @@ def listing(found: list[Proposal]) -> str:
     return "\n".join([*entries, "", "Look at one with `skilldash suggest --show ID`."])
 
 
-def as_json(proposal: Proposal, now: int, folder: str | None = None) -> dict[str, str]:
+def as_json(proposal: Proposal, now: int, folder: str | None = None, home: str = "", mode: str = "") -> dict[str, str]:
+    proposal = _as_shown(proposal, home, mode)
     target, diff, _ = _preview(proposal, folder, now)
     shown = {"id": proposal.id, "kind": proposal.kind, "name": proposal.name, "state": proposal.state}
     described = {"home": proposal.home, "summary": proposal.summary, "author": proposal.author}
     return {**shown, "target": target, "diff": diff, **described}
 
 
-def show(proposal: Proposal, folder: str | None, now: int) -> Outcome:
+def show(proposal: Proposal, folder: str | None, now: int, home: str = "", mode: str = "") -> Outcome:
+    proposal = _as_shown(proposal, home, mode)
     target, diff, warnings = _preview(proposal, folder, now)
     lines = [f"{proposal.id}  {one_line(proposal.name)}  ({_facts(proposal)})", one_line(proposal.summary), ""]
     if sessions := proposal.session_ids:
@@ -67,19 +74,22 @@ def show(proposal: Proposal, folder: str | None, now: int) -> Outcome:
     lines += [f"You said: {one_line(quote.text)}" for quote in grounds.quotes]
     lines += [f"  {clock.local_date(turn.at)}  {one_line(turn.text)[:100]}" for turn in grounds.turns[-3:]]
     lines += map(one_line, grounds.notes)
+    if proposal.home == Proposal.Home.GUARD and proposal.state in OPEN_STATES and proposal.text:
+        lines += backtest_lines(proposal, saved_choices(proposal))
     if proposal.reason:
         lines.append(f"Dismissed because: {one_line(proposal.reason)}")
     return Outcome("\n".join([*lines, f"File: {one_line(target) or 'none'}", "", diff]), warnings)
 
 
-def accept(proposal: Proposal, folder: str | None, now: int) -> Outcome:
+def accept(proposal: Proposal, folder: str | None, now: int, home: str = "", mode: str = "") -> Outcome:
     require_person()
     if earlier := decisions.standing_change(proposal):
         return Outcome(f"{proposal.name} was accepted already, and written to {earlier.path}.")
-    choices = _choices(proposal, folder)
-    warnings = plan_for(proposal, choices, now).warnings if proposal.text else ()
     try:
-        change = decisions.accept(proposal, choices, now)
+        with moved_unless_it_fails(proposal, home) if home else nullcontext():
+            choices = _choices(_with_mode(proposal, mode), folder)
+            warnings = plan_for(proposal, choices, now).warnings if proposal.text else ()
+            change = decisions.accept(proposal, choices, now)
     except UserError as error:
         raise UserError(_for_terminal(str(error))) from error
     written = [f"Wrote {part.path}" for part in change.with_parts()]
@@ -106,6 +116,21 @@ def decide(proposal: Proposal, action: str, reason: str, now: int) -> Outcome:
         raise UserError(f"{one_line(proposal.name)} is {proposal.state}; `{way_back}` returns it to the inbox.")
     until = f" until {clock.local_date(proposal.deferred_until)}" if proposal.deferred_until else ""
     return Outcome(f"{proposal.name} is {proposal.state}{until}.")
+
+
+def _as_shown(proposal: Proposal, home: str, mode: str) -> Proposal:
+    """Looking changes nothing, so this is not saved. One that is decided is shown as it was decided."""
+    return _with_mode(moved(proposal, home or proposal.home), mode) if proposal.state in OPEN_STATES else proposal
+
+
+def _with_mode(proposal: Proposal, mode: str) -> Proposal:
+    if not mode:
+        return proposal
+    if proposal.home != Proposal.Home.GUARD:
+        raise UserError(f"--mode is for a guard, which {one_line(proposal.name)} is not; add --as guard.")
+    chosen = copy(proposal)
+    chosen.choices = {**proposal.choices, "fields": {**proposal.choices.get("fields", {}), "mode": [mode]}}
+    return chosen
 
 
 def _preview(proposal: Proposal, folder: str | None, now: int) -> Preview:
@@ -139,7 +164,7 @@ def _choices(proposal: Proposal, folder: str | None) -> Choices:
 
 def _facts(proposal: Proposal) -> str:
     kind = proposal.kind if proposal.kind == Proposal.Kind.REFINEMENT else f"new {proposal.home}"
-    place = proposal.project.name if proposal.project and proposal.scope == Proposal.Scope.PROJECT else "user level"
+    place = proposal.project.name if proposal.project and not proposal.for_all_projects else "user level"
     facts = [kind, proposal.state, one_line(place), *["written by Claude"] * proposal.by_claude]
     if proposal.occurrences:
         facts.append(f"{proposal.occurrences} session{'s' * (proposal.occurrences > 1)}")

@@ -10,6 +10,7 @@ from skilldash.usage.wording import NOTHING, counted, rate
 _TROUBLES = {
     Trouble.FAILURE: "the failure came back",
     Trouble.REMINDER: "you had to say it again",
+    Trouble.BREACH: "the banned command ran",
     Trouble.FORGOTTEN_FILE: "a related file was left out",
 }
 

@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 import msgspec
@@ -10,6 +11,7 @@ from django.urls import reverse
 from detection.effect.results import FEWEST_SESSIONS, Comparison, Verdict, is_measured
 from detection.models import Effect, Proposal
 from ingest.installed.item import item_id
+from skilldash.guards.catalogue import working_proposals
 from skilldash.models import Change
 from skilldash.usage.advice import Remedy
 from skilldash.usage.effect_rows import EffectRow, effect_rows
@@ -80,6 +82,8 @@ class Answer:
         if self.verdict not in _NEEDS_ACTION:
             return []
         roll_back = Remedy("Roll it back", reverse("change", args=[self.change.id]))
+        if self.proposal.home == Proposal.Home.GUARD:
+            return [Remedy("Soften or remove it", f"{reverse('library')}#guards"), roll_back]
         if self.proposal.home == Proposal.Home.RULE:
             return [roll_back]
         if self.refinement_id:
@@ -96,10 +100,12 @@ def answers(**conditions: object) -> list[Answer]:
     stored = Effect.objects.in_bulk()
     waiting = Proposal.objects.filter(kind=Proposal.Kind.REFINEMENT, state=Proposal.State.PENDING)
     refinements = dict(waiting.values_list("target", "id"))
+    guards = cache(working_proposals)
     found = [
         Answer(change, proposal, _comparison(stored.get(proposal.id), proposal), refinements.get(change.path, ""))
         for change in changes.defer("before", "after", "proposal__details", "proposal__fingerprints")
         if (proposal := change.proposal) and os.path.exists(change.path)
+        if proposal.home != Proposal.Home.GUARD or proposal.id in guards()
     ]
     return sorted(found, key=lambda answer: list(Verdict).index(answer.verdict))
 

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST, require_safe
 from detection.models import Proposal
 from ingest import clock
 from skilldash.failures import EXPECTED, explain
-from skilldash.review import decisions, downloads
+from skilldash.review import decisions, downloads, homes
 from skilldash.review.choices import Choices, posted_choices, save_choices
 from skilldash.review.inbox import place_of
 from skilldash.review.planners import plan_for, revised
@@ -44,6 +44,18 @@ def save_and_rewrite(request: Request, id: str) -> HttpResponse:
 def reset(request: Request, id: str) -> HttpResponse:
     proposal = _load(id)
     save_choices(proposal, revised(proposal, Choices(proposal.draft)))
+    return redirect("proposal", id)
+
+
+@require_POST
+def move(request: Request, id: str, home: str) -> HttpResponse:
+    proposal = _load(id)
+    if proposal.home != home:  # After a first click, the form is that of the home it has left.
+        save_choices(proposal, _choices(request, proposal))
+    try:
+        homes.move(proposal, home)
+    except EXPECTED as error:
+        messages.error(request, explain(error))
     return redirect("proposal", id)
 
 
@@ -108,6 +120,7 @@ urlpatterns = [
     path("proposals/<id>/save/", save, name="proposal-save"),
     path("proposals/<id>/save-and-rewrite/", save_and_rewrite, name="proposal-rewrite"),
     path("proposals/<id>/reset/", reset, name="proposal-reset"),
+    path("proposals/<id>/as/<home>/", move, name="proposal-move"),
     path("proposals/<id>/accept/", accept, name="proposal-accept"),
     path("proposals/<id>/defer/", defer, name="proposal-defer"),
     path("proposals/<id>/dismiss/", dismiss, name="proposal-dismiss"),

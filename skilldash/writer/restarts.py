@@ -9,7 +9,7 @@ WATCHED_FOLDERS = ("skills", "agents", "commands")
 
 def restart_note(change: Change) -> str:
     """A running client watches only the folders that were there when it started."""
-    if change.kind in (Change.Kind.RULE, Change.Kind.HOOKS):
+    if change.kind in (Change.Kind.RULE, Change.Kind.HOOKS, Change.Kind.GUARD):
         return "Claude Code reads this file when a session starts, so restart any session that is open."
     new = [Path(folder).name for folder in change.made_folders if Path(folder).name in WATCHED_FOLDERS]
     if new and change.kind != Change.Kind.RETIRE:

@@ -2,7 +2,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import corpus, ingestion
+from tests.benchmarks import corpus, guards, ingestion
 from tests.benchmarks.measuring import fresh_environment, megabytes, peak_megabytes, show
 from tests.benchmarks.pages import pages
 
@@ -23,6 +23,7 @@ def main():
         ingestion.cold_ingest(f"`{histories[0].name}`", histories[0], scratch, options.rounds, options.agentsview)
         ingestion.nothing_new(ingestion.cold_ingest("all", together, scratch, options.rounds, options.agentsview))
         ingestion.hook(scratch)
+        guards.guard(scratch)
         read, mined, _ = ingestion.detection("all", together, scratch, options.rounds)
         if options.scale:
             at_scale(corpus.multiply(together, scratch / "multiplied", options.scale), scratch, read, mined)

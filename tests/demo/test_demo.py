@@ -27,7 +27,7 @@ def test_it_gives_every_page_something_true_to_show(client, transactional_db, sc
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(scratch_home / ".claude"))
     build_demo(scratch_home, now := clock.now())
     pending = Proposal.objects.filter(state="pending")
-    assert set(pending.values_list("kind", flat=True)) == {"candidate", "refinement", "agent"}
+    assert set(pending.values_list("kind", flat=True)) == {"candidate", "refinement", "agent", "guard"}
     [about_staging] = pending.filter(summary__contains="deploy:staging")
     assert about_staging.kind == "refinement"
     assert not pending.filter(summary__regex=r'(release|PR) [\d.]+"').exists()

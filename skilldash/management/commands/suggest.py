@@ -1,9 +1,12 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from detection.candidates.homes import HOMES
 from ingest import clock
 from ingest.errors import UserError
+from ingest.guards.guard import MODES
 from skilldash.management.base import SkilldashCommand
+from skilldash.management.options import parse_choice
 from skilldash.review import suggesting
 from skilldash.review.deferrals import wake_deferred
 from skilldash.review.inbox import find_proposal
@@ -27,13 +30,16 @@ class Command(SkilldashCommand):
         for action, text in ACTIONS.items():
             actions.add_argument(f"--{action}", metavar="X", help=text)
         parser.add_argument("--to", metavar="DIR", help="with --accept or --show: the project folder to write into")
+        parser.add_argument("--as", metavar="HOME", help="with --accept or --show: as a skill, a rule or a guard")
+        parser.add_argument("--mode", metavar="MODE", help="with --accept or --show of a guard: stop or remind")
         parser.add_argument("--reason", metavar="TEXT", help="with --dismiss: why")
         parser.add_argument("--json", action="store_true", help="print JSON")
 
     def handle(self, *args: Any, **options: Any) -> None:
         action = next((each for each in ACTIONS if options[each] is not None), None)
-        if options["to"] is not None and action not in ("accept", "show"):
-            raise UserError("--to goes with --accept or --show.")
+        for name in ("to", "as", "mode"):
+            if options[name] is not None and action not in ("accept", "show"):
+                raise UserError(f"--{name} goes with --accept or --show.")
         if options["reason"] is not None and action != "dismiss":
             raise UserError("--reason goes with --dismiss.")
         wake_deferred(now := clock.now())
@@ -45,16 +51,17 @@ class Command(SkilldashCommand):
             self.stdout.write(suggesting.listing(suggesting.proposals(options["all"])))
 
     def act(self, action: str, options: dict[str, Any], now: int) -> None:
+        home, mode = parse_choice(options["as"], "--as", HOMES), parse_choice(options["mode"], "--mode", MODES)
         proposal, folder = find_proposal(options[action]), options["to"]
         if action == "show":
-            outcome = suggesting.show(proposal, folder, now)
+            outcome = suggesting.show(proposal, folder, now, home, mode)
         elif action == "accept":
-            outcome = suggesting.accept(proposal, folder, now)
+            outcome = suggesting.accept(proposal, folder, now, home, mode)
         else:
             outcome = suggesting.decide(proposal, action, options["reason"] or "", now)
         for warning in outcome.warnings:
             self.stderr.write(printable(warning))
         if options["json"]:
-            self.write_json(suggesting.as_json(proposal, now, folder))
+            self.write_json(suggesting.as_json(proposal, now, folder, home, mode))
         else:
             self.stdout.write(printable(outcome.text))

@@ -1,0 +1,114 @@
+"""The written rules that ban a command, and the calls that have broken them since."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from detection.guards.bans import Ban, asked_for, read_bans
+from detection.guards.calls import Matched, matched_calls
+from detection.guards.dating import written_since
+from detection.guards.wording import NEGATION
+from detection.models import Proposal
+from detection.observations import checksum
+from ingest.folders import config_folder
+from ingest.installed.instructions import Instructions, read_instruction_file, read_instructions
+from ingest.installed.locations import is_project_here
+from ingest.models import Project
+
+_ABOVE = ("CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md")
+
+
+@dataclass(frozen=True)
+class WrittenRule:
+    path: Path
+    ban: Ban
+    since: int
+    breaches: list[Matched]  # Oldest first.
+    proposal_id: str = ""  # Of its guard, in any state.
+
+    @property
+    def line(self) -> int:
+        return self.ban.line
+
+    @property
+    def text(self) -> str:
+        return self.ban.text
+
+    @property
+    def sessions(self) -> int:
+        """With a family of forks as one."""
+        return len({each.family for each in self.breaches})
+
+
+def broken_rules(path: Path | str) -> list[WrittenRule]:
+    """An instruction file's rules that were broken after they were written, in the projects that load the file."""
+    file = read_instruction_file(Path(path))
+    if not read_bans(file.text):
+        return []
+    projects = Project.objects.filter(excluded=False, merged_into=None).order_by("path")
+    found: dict[int, WrittenRule] = {}
+    for project in projects:
+        for rule in written_rules(project, only=file.path):
+            earlier = found.get(rule.line, replace(rule, breaches=[]))
+            found[rule.line] = replace(
+                earlier,
+                breaches=sorted([*earlier.breaches, *rule.breaches], key=lambda each: each.at),
+                proposal_id=earlier.proposal_id or _proposal_id(project, rule.ban),
+            )
+    return [found[line] for line in sorted(found) if found[line].breaches]
+
+
+def written_rules(project: Project, only: Path | None = None) -> Iterator[WrittenRule]:
+    """Those that hold in one project, broken or not. One that another of its files contradicts does not hold."""
+    files = loaded_files(project.path)
+    for file in files:
+        if only and os.path.realpath(only) != os.path.realpath(file.path):
+            continue
+        for ban in read_bans(file.text):
+            if not any(ban.matcher.find(line) for other in files if other != file for line in asked_for(other.text)):
+                yield from _with_breaches(file, ban, project)
+
+
+def loaded_files(project: str) -> list[Instructions]:
+    """Also those in the folders above the project, and the index of the agent's memory. A link counts once."""
+    if not is_project_here(project):
+        return []
+    memory = config_folder() / "projects" / re.sub("[^A-Za-z0-9]", "-", project) / "memory" / "MEMORY.md"
+    further = [memory, *(folder / name for folder in Path(project).parents for name in _ABOVE)]
+    files: dict[str, Instructions] = {}
+    for file in (*read_instructions(project), *map(read_instruction_file, filter(os.path.isfile, further))):
+        files.setdefault(os.path.realpath(file.path), file)
+    return list(files.values())
+
+
+def marks_of(commands: Iterable[str]) -> list[str]:
+    """By these a guard's proposal is known again, however its rule is reworded or moved."""
+    return sorted(map(checksum, commands))
+
+
+def guard_proposals(project: Project) -> list[Proposal]:
+    return list(Proposal.objects.filter(kind=Proposal.Kind.GUARD, project=project).order_by("created_at", "id"))
+
+
+def _proposal_id(project: Project, ban: Ban) -> str:
+    marks = set(marks_of(ban.commands))
+    return next((each.id for each in guard_proposals(project) if marks.intersection(each.fingerprints)), "")
+
+
+def _with_breaches(file: Instructions, ban: Ban, project: Project) -> Iterator[WrittenRule]:
+    """A session that was open when the rule was written had not read it."""
+    try:
+        since = written_since(file, ban, project.id)
+    except OSError:  # The file has just gone.
+        return
+    calls = [each for each in matched_calls(ban.matcher, [project.id]) if each.session_start > since]
+    breaches = [each for each in calls if not each.was_stopped() and not _was_asked_for(each, ban)]
+    yield WrittenRule(file.path, ban, since, breaches)
+
+
+def _was_asked_for(call: Matched, ban: Ban) -> bool:
+    """The user may set their own rule aside."""
+    named = any(re.search(rf"(?<![\w-]){re.escape(each)}(?![\w-])", call.request) for each in ban.commands)
+    return named and not NEGATION.search(call.request)

@@ -1,0 +1,120 @@
+"""The sentences that ban a command outright. One that says anything more than these forms allow is not read."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from detection.guards.programs import ACTIONS, KNOWN
+
+SPAN = re.compile(r"`([^`]+)`")
+NEGATION = re.compile(
+    r"(?i)\b(?:never|not|no|nor|avoid|instead of|rather than|forbidden|banned|bad|wrong|incorrect|fails?)\b"
+    r"|n't\b|[❌✗🚫]"
+)
+_CONDITIONS = "if|when|whenever|while|unless|until|without|except|before|after|during|once|only|outside|inside"
+_LIMITS = re.compile(rf"(?i)\b(?:{_CONDITIONS}|but|sometimes|usually|yet|for now|temporarily)\b")
+_SETS_A_SCENE = re.compile(rf"(?i)\b(?:{_CONDITIONS}|in|on|for|within|under|from|to|as)\b")
+_OPENS_A_SCENE = re.compile(rf"(?i)\W*(?:{_CONDITIONS}|in|on|for|within|under|from|to)\b")
+_PLACES = re.compile(
+    r"(?i)\b(?:ci|windows|macos|linux|wsl|production|prod|staging|dockerfiles?|containers?|releas\w+|deploy\w*|"
+    r"examples?|legacy|old|obsolete|outdated|optional|humans?|contributors?|frontend|backend|troubleshooting)\b|\w/"
+)
+_EXCEPTION = re.compile(
+    r"(?i)\b(?:unless|except\w*|however|apart from|other than|(?:is|are|'s) (?:still )?(?:fine|ok|okay|acceptable)|"
+    r"(?<!not )(?<!never )(?:allowed|permitted)|you (?:may|can)|can still|still uses?|only (?:if|when|for|in|on|with)|"
+    r"ask (?:me |the user )?first|no longer applies)\b"
+)
+_HERE = r"(?:in|for|on|with) (?:this|the|our) (?:repo|repository|project|codebase|monorepo|machine|workspace)"
+_EVERYWHERE = re.compile(
+    rf"(?i)\b(?:{_HERE}|(?:for|to) (?:claude(?: code)?|(?:ai |coding )?(?:agents|assistants))|"
+    r"(?:not )?to (?:do|avoid|remember|follow|know|use|run))\b|\b(?:claude|agents)\.md\b"
+)
+
+_FLAG = r"--?[a-z][\w-]*"
+_NAMES = "|".join(sorted(map(re.escape, KNOWN), key=len, reverse=True))
+_BARE = rf"(?:{_NAMES})(?: (?:{'|'.join(sorted(ACTIONS))}|{_NAMES}|{_FLAG}|`{_FLAG}`))*(?![\w-]|\.\w)"
+_ONE = rf"(?:`[^`]+`(?: with `{_FLAG}`)?|{_BARE}|--no-verify)"
+_ANY = rf"(?:plain |bare |raw )?{_ONE}(?:(?:,? (?:or|and|nor) |, | ?/ ?)(?:not |never )?{_ONE})*"
+_VERB = r"(?P<verb>use|using|run|running|call|execute|invoke|pass)"
+_NEVER = r"(?:never|do not|don'?t|must not|must never|avoid|stop)(?: ever)?"
+_USE = rf"(?:always |only )?(?:use|uses|run) (?:only )?(?P<right>{_ONE}|the \w+ tool)"
+_ALWAYS = (
+    rf"(?: (?:here|only|always|exclusively|everywhere|{_HERE}|for everything|for all [\w -]{{1,30}}?|"
+    r"(?:as the|as our|for) package manage(?:r|ment)))*"
+)
+_END = (
+    rf"(?:,? (?:here|directly|ever|again|anymore|at all|yourself|commands?|please|{_HERE}|under any circumstances))*"
+    r"\)?(?P<rest>$|(?:,? (?:which|because|since)|, (?:it|they|as it|(?:always )?(?:use|run))|[:;]| -+| ?[—–]) ?\b.*"
+    r"|(?:[:;]| -+| ?[—–]) ?`.*| \(.*)"
+)
+_FORMS = [
+    re.compile(rf"(?:(?:please|you|we|this (?:project|repo|repository)) )*{form}{_END}", re.IGNORECASE)
+    for form in (
+        rf"{_NEVER}(?: {_VERB})? (?P<wrong>{_ANY})",
+        rf"{_USE}{_ALWAYS}(?:,| -+|,? and|;)? ?[—–(]? ?(?:not|never(?: use| run)?|instead of|rather than|"
+        rf"(?:do not|don't) (?:use|run)) (?P<wrong>{_ANY})",
+        rf"instead of (?P<wrong>{_ANY}), {_USE}",
+        rf"(?P<wrong>{_ANY}) (?:is|are) (?:(?P<verb>not installed)|forbidden|banned|not allowed|prohibited)",
+    )
+]
+_LABEL = re.compile(r"(?P<label>[\w ]{1,30})(?::| [—–]) +")
+_LIST_OF_BANS = re.compile(
+    rf"(?i)\W*(?:{_NEVER}(?: (?:use|run))?(?: any of)?(?: these| the following)?|forbidden|banned)( commands)?:?"
+)
+_SENTENCE = re.compile(r"(?:`[^`]*`|e\.g\.|[^.!?]|[.!?](?!\s|$))+\??")
+_RECOMMENDED = re.compile(rf"(?i)(?<!never )(?<!not )(?<!n't )\b(?:use|run|prefer|try) ({_ONE})")
+_LONGEST = 600
+
+
+class Said(NamedTuple):
+    wrong: list[str]
+    right: str
+    is_run: bool  # Its words show that it is about running something.
+
+
+def bans_said(text: str, above: tuple[str, ...], below: list[str]) -> Iterator[Said]:
+    """`above` and `below` are the passage's surroundings, which can limit it too."""
+    if any(map(_is_a_scene, above)) or any(_EXCEPTION.search(prose(each)) for each in (text, *below)):
+        return
+    if above and (opening := _LIST_OF_BANS.fullmatch(above[-1])) and text.startswith("`"):
+        text = f"Never {'run' if opening[1] or 'run' in opening[0].lower() else 'use'} {text}"
+    for sentence in _SENTENCE.findall(text):
+        if said := _said(sentence.strip()):
+            yield said
+        elif _OPENS_A_SCENE.match(_EVERYWHERE.sub("", sentence)):
+            return
+
+
+def recommended(text: str) -> list[str]:
+    """The commands that it says to use."""
+    return [_command(each) for each in _RECOMMENDED.findall(text)]
+
+
+def prose(text: str) -> str:
+    return SPAN.sub("``", text)
+
+
+def _said(sentence: str) -> Said | None:
+    sentence = re.sub(rf"(?i)^[^\w`]*(?:{_HERE},? )?", "", sentence)
+    label = _LABEL.match(sentence)
+    wordings = [sentence, *([sentence[label.end() :]] if label and not _is_a_scene(label["label"]) else [])]
+    matches = (form.fullmatch(each) for each in wordings if len(each) <= _LONGEST for form in _FORMS)
+    if not (found := next(filter(None, matches), None)) or sentence.endswith("?"):
+        return None
+    rest, parts = prose(found["rest"]), found.groupdict()
+    if _LIMITS.search(rest) or _OPENS_A_SCENE.match(rest) or (rest.startswith(" (") and _PLACES.search(rest)):
+        return None
+    wrong = [_command(each) for each in re.findall(_ONE, found["wrong"], re.IGNORECASE)]
+    is_run = (parts.get("verb") or "").lower().startswith(("run", "execute", "not installed"))
+    return Said(wrong, _command(parts.get("right") or next(iter(recommended(found["rest"])), "")), is_run)
+
+
+def _command(text: str) -> str:
+    """Outside backticks, capitals are only emphasis."""
+    words = (text if "`" in text else text.lower()).replace("` with `", " ").replace("`", "").removeprefix("$ ").split()
+    return " ".join(["git", *words] if words == ["--no-verify"] else words)
+
+
+def _is_a_scene(heading: str) -> bool:
+    text = _EVERYWHERE.sub("", heading)
+    return bool(_SETS_A_SCENE.search(prose(text)) or _PLACES.search(text))

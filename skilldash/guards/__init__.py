@@ -1,0 +1,1 @@
+"""Installing guards, and looking after those that are installed."""

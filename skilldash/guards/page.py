@@ -1,0 +1,37 @@
+"""What a guard's page adds to that of any proposal."""
+
+from dataclasses import replace
+from typing import Any
+
+from detection.guards.drafts import FIELDS, chosen_guard
+from detection.models import Proposal
+from ingest.errors import UserError
+from skilldash.review.choices import Choices, saved_choices
+from skilldash.writer.plans import Plan
+
+
+def guard_context(proposal: Proposal, choices: Choices, plan: Plan) -> dict[str, Any]:
+    try:
+        guard, calls = chosen_guard(proposal, choices.fields)
+    except UserError:  # The plan says why.
+        return {}
+    return {
+        "guard": guard,
+        "rule": proposal.details.get("rule"),
+        "call_count": len(calls),
+        "session_count": len({each.family for each in calls}),
+        "succeeded": [each for each in reversed(calls) if each.succeeded],
+        "unsuccessful": [each for each in reversed(calls) if not each.succeeded],
+    }
+
+
+def revise_guard(proposal: Proposal, choices: Choices) -> Choices:
+    """A form that was left as it came is no choice, so fresh evidence can still change the draft."""
+    posted = {name: values for name, values in choices.fields.items() if name in FIELDS}
+    of_the_rule = {name: values for name, values in saved_choices(proposal).fields.items() if name not in FIELDS}
+    try:
+        is_changed = chosen_guard(proposal, posted)[0] != chosen_guard(proposal, {})[0]
+    except UserError:
+        is_changed = True
+    fields = {**of_the_rule, **(posted if is_changed else {})}
+    return replace(choices, fields=fields, made=choices.made and bool(fields or choices.folder))
