@@ -1,5 +1,6 @@
-"""What is wrong with an installed skill, command or agent."""
+"""What is wrong with an installed skill, command, agent or instruction file."""
 
+import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -10,6 +11,7 @@ from itertools import combinations
 from pathlib import Path
 
 from detection import safety
+from detection.refinement.paths import gone_paths
 from detection.refinement.statements import contradicts, read, terms_of
 from detection.safety.names import BUNDLED_SKILLS
 from ingest.installed import Installed, ItemKind, find_installed
@@ -56,7 +58,7 @@ def find_flaws(items: Sequence[Installed]) -> dict[Path, list[Finding]]:
     found: dict[Path, list[Finding]] = defaultdict(list)
     for item in items:
         found[item.path] += own_flaws(item, items)
-    loaded = [item for item in items if item.loaded]
+    loaded = [item for item in items if item.loaded and item.kind != ItemKind.RULE]
     for one, other in combinations(loaded, 2):
         meet = (not one.project or not other.project or one.project == other.project) and one.name != other.name
         rivals = (one.kind == ItemKind.AGENT) == (other.kind == ItemKind.AGENT)
@@ -69,7 +71,20 @@ def find_flaws(items: Sequence[Installed]) -> dict[Path, list[Finding]]:
 
 
 def own_flaws(item: Installed, items: Sequence[Installed]) -> list[Finding]:
+    if item.kind == ItemKind.RULE:
+        return list(_instruction_flaws(item))
     return [*_loading(item, items), *_frontmatter(item), *_description(item), *_text_flaws(item.text, item.body)]
+
+
+def _instruction_flaws(item: Installed) -> Iterator[Finding]:
+    """The client runs nothing in such a file, so only what is dangerous to a reader counts."""
+    if item.ignored:
+        yield Finding("not-loaded", Severity.WARN, item.ignored)
+    yield from (each for each in _text_flaws(item.text, "") if each.severity == Severity.BAD)
+    for path in gone_paths(item):
+        if (folder := os.path.dirname(path.rstrip("/"))) and os.path.isdir(os.path.join(item.project, folder)):
+            line = item.text.count("\n", 0, item.text.index(path)) + 1
+            yield Finding("gone-path", Severity.NOTE, f"It names {path}, which is not there.", line)
 
 
 def _loading(item: Installed, items: Sequence[Installed]) -> Iterator[Finding]:

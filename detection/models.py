@@ -112,6 +112,11 @@ class Proposal(models.Model):
         return self.scope == self.Scope.USER and self.home != self.Home.GUARD
 
     @property
+    def is_in_place(self) -> bool:
+        """It changes files where they are, and has no home to choose."""
+        return self.kind in (self.Kind.REFINEMENT, self.Kind.REPAIR)
+
+    @property
     def text(self) -> str:
         return self.edited or self.draft
 

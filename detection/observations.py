@@ -11,6 +11,7 @@ from django.db.models import Count, Max, Q, QuerySet
 from ingest.config import Config
 from ingest.history import load_sessions
 from ingest.installed import Installed, read_installed
+from ingest.installed.instruction_items import instructions_of
 from ingest.models import Label, Project, Session
 from ingest.progress import Progress, no_progress
 from ingest.timeline import SessionData
@@ -56,6 +57,10 @@ class Observations:
     @cached_property
     def installed(self) -> list[Installed]:
         return read_installed([project.path for project in self.projects.values()])
+
+    @cached_property
+    def instructions(self) -> list[Installed]:
+        return instructions_of(project.path for project in self.projects.values())
 
     def listed(self) -> QuerySet[Session]:
         period = Q(ended_at__gte=self.since) if self.since else Q()

@@ -70,9 +70,11 @@ def _refresh_all(observations: Observations, mining: "Mining") -> None:
     from detection.effect.refreshing import refresh_effects
     from detection.guards.proposals import refresh_guards
     from detection.refinement.proposals import refresh_refinements
+    from detection.repairs.proposals import refresh_repairs
 
     refresh_candidates(observations, mining)
     refresh_refinements(observations)
+    refresh_repairs(observations)
     refresh_agents(observations)
     refresh_guards(observations)
     refresh_effects(observations)

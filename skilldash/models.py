@@ -43,7 +43,7 @@ class Change(models.Model):
     at = models.BigIntegerField()
     path = models.TextField(db_index=True)
     before = models.BinaryField(null=True)  # None: there was no file.
-    after = models.BinaryField(null=True)  # None: nothing was written, only moved.
+    after = models.BinaryField(null=True)  # None: the file was moved or removed.
     aside = models.TextField(default="")  # Where a retired file or folder is kept.
     folder = models.TextField(default="")  # Which neither the change nor its undoing may leave.
     made_folders = models.JSONField(default=list)

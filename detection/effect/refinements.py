@@ -8,14 +8,14 @@ from detection.refinement.lessons import LessonKind
 
 
 def refinement_aim(hunks: Sequence[Hunk], skill: str) -> Aim:
-    """`hunks` are those that the user accepted."""
-    aim = Aim(skill=skill, on_use=True)
+    """`hunks` are those that the user accepted. An instruction file, which every session loads, has no `skill`."""
+    aim = Aim(skill=skill, on_use=bool(skill))
     for hunk in hunks:
         if hunk.kind == LessonKind.TRIGGER:
             aim.about_loading = True
             aim.requests += terms_of_each(each.before or each.text for each in hunk.evidence)
         elif hunk.kind == LessonKind.DRIFT:
             aim.failing += {each.before for each in hunk.evidence}
-        else:
+        elif hunk.kind != LessonKind.PATH:
             aim.reminders.append(terms_of_each(each.text for each in hunk.evidence))
     return aim

@@ -10,7 +10,7 @@ from detection.effect.aims import Aim, candidate_aim
 from detection.effect.matching import Turns
 from detection.effect.measuring import measure, turns_of
 from detection.effect.refinements import refinement_aim
-from detection.effect.results import is_measured
+from detection.effect.results import UNMEASURED, is_measured
 from detection.guards.drafts import chosen_guard
 from detection.models import Effect, Proposal
 from detection.observations import Observations, checksum, code_version
@@ -22,7 +22,7 @@ from ingest.repositories import is_inside
 
 def refresh_effects(observations: Observations) -> None:
     """A comparison is made again only when one of its projects has changed."""
-    accepted = Proposal.objects.filter(state=Proposal.State.ACCEPTED).exclude(kind=Proposal.Kind.AGENT)
+    accepted = Proposal.objects.filter(state=Proposal.State.ACCEPTED).exclude(kind__in=UNMEASURED)
     Effect.objects.exclude(proposal__in=accepted).delete()
     stored = dict(Effect.objects.values_list("proposal_id", "revision"))
     history = cache(lambda project: turns_of(observations.sessions([project])))
@@ -66,7 +66,8 @@ def _store(proposal: Proposal, sessions: Sequence[Turns], revision: str) -> None
 def _aim(proposal: Proposal, sessions: Sequence[Turns]) -> Aim:
     if proposal.kind == Proposal.Kind.REFINEMENT:
         rejected = rejected_ids(proposal.choices.get("fields", {}))
-        return refinement_aim([hunk for hunk in hunks_of(proposal) if hunk.id not in rejected], proposal.name)
+        hunks = [hunk for hunk in hunks_of(proposal) if hunk.id not in rejected]
+        return refinement_aim(hunks, "" if proposal.home == Proposal.Home.RULE else proposal.name)
     if proposal.home == Proposal.Home.GUARD:
         return _guard_aim(proposal)
     skill = "" if proposal.home == Proposal.Home.RULE else proposal.name

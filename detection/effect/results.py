@@ -10,6 +10,7 @@ from detection.models import Proposal
 LEVEL = 0.99
 FEWEST_SESSIONS = 5  # On each side, before anything is said.
 SETTLED_SESSIONS = 20  # On each side, before the lack of a difference is worth saying.
+UNMEASURED = (Proposal.Kind.AGENT, Proposal.Kind.REPAIR)
 
 
 class Verdict(StrEnum):

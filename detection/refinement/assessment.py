@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from detection.refinement.corrections import correction_lessons
-from detection.refinement.drift import drift_lessons
+from detection.refinement.drift import drift_lessons, path_lessons
 from detection.refinement.follow_ups import follow_up_lessons
 from detection.refinement.guardrails import Allowance
 from detection.refinement.lessons import Lesson, LessonKind, mark
@@ -68,6 +68,7 @@ def _lessons(item: Installed, occasions: Sequence[Occasion], decided: Decided, n
     follow_ups = [each for each in fresh(LessonKind.FOLLOW_UP, signs[Sign.FOLLOW_UP]) if each.turn_uuid not in taught]
     lessons = [
         *drift_lessons(item, fresh(LessonKind.DRIFT, signs[Sign.DRIFT]), signs[Sign.WORKS]),
+        *path_lessons(item, fresh(LessonKind.PATH, signs[Sign.GONE])),
         *corrected,
         *follow_up_lessons(item, follow_ups, signs[Sign.USE], needed),
         *trigger_lessons(item, fresh(LessonKind.TRIGGER, bypassed + signs[Sign.TYPED]), commands, needed),

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from itertools import permutations
 
 from detection.refinement import ordering, wording
-from detection.refinement.bans import bans_in
 from detection.refinement.deeds import Rewrite
 from detection.refinement.instructions import is_english
 from detection.refinement.lessons import Lesson, LessonKind, gather, safe_text
@@ -14,6 +13,7 @@ from detection.refinement.occasions import Occasion, Sign
 from detection.refinement.outline import Edit, Outline, add_rule, outline_of
 from detection.refinement.overruling import contrary_line, overruled, renumbered, says_already
 from detection.refinement.readings import Reading, agree, alike, hints, opposed, readings_of
+from detection.refinement.rejections import rejections_in
 from detection.refinement.rewrites import said_flags, said_swaps, seen_rewrites
 from detection.refinement.statements import read, terms_of
 from detection.safety import code_span
@@ -125,7 +125,9 @@ def _corrected(
     commands = rewritten(outline, rewrites, about if numeric or about else swapped)
     if not sentence or (commands and any(each.new for each in rewrites)):
         return commands
-    prose = renumbered(outline, sentence) or overruled(outline, sentence, bans_in(sentence, readings, topic), topic)
+    prose = renumbered(outline, sentence) or overruled(
+        outline, sentence, rejections_in(sentence, readings, topic), topic
+    )
     explained = prose and prose[0].start not in outline.code and not _is_only_a_flag(sentence)
     return prose if explained or not commands else commands
 
@@ -139,7 +141,7 @@ def _add(
 ) -> None:
     if not sentence:
         lesson.held = "None of them reads as an instruction. Edit the file to say it in your own words."
-    elif line := contrary_line(outline, bans_in(sentence, readings, topic)):
+    elif line := contrary_line(outline, rejections_in(sentence, readings, topic)):
         lesson.held = f"Line {line} asks for the opposite, and cannot be changed safely. Edit it by hand."
     elif not read(sentence).rejected and not wants_sooner(sentence) and (command or LATER.search(sentence)):
         lesson.title, lesson.options = sentence, ordering.steps_after(outline, readings, sentence, command)

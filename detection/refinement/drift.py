@@ -1,11 +1,14 @@
-"""A command that the skill names now keeps failing, and another keeps working in its place."""
+"""What a file names has moved on: a command keeps failing where another works, or a path is gone."""
 
-from collections import defaultdict
+import os
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from detection.refinement.lessons import Lesson, LessonKind, safe_text
 from detection.refinement.occasions import Occasion
-from detection.refinement.outline import named_commands, outline_of, substitutions
+from detection.refinement.outline import Edit, Outline, marker_of, named_commands, outline_of, substitutions
+from detection.refinement.paths import gone_paths
 from detection.safety import code_span
 from ingest.installed import Installed
 
@@ -26,3 +29,38 @@ def drift_lessons(item: Installed, failures: Sequence[Occasion], successes: Sequ
         if not lesson.options and not lesson.held:
             lesson.held = "The command cannot be swapped safely. Edit the file by hand."
         yield lesson
+
+
+def path_lessons(item: Installed, misses: Sequence[Occasion]) -> Iterator[Lesson]:
+    outline = outline_of(item.text)
+    for path in gone_paths(item):
+        evidence = [each for each in misses if each.before == path]
+        places = Counter(
+            each.after for each in evidence if each.after and os.path.exists(f"{item.project}/{each.after}")
+        )
+        if len(places) == 1:
+            [place] = places
+            title, edits = f"{code_span(path)} is now {code_span(place)}.", _moved(outline, path, place)
+        else:
+            title, edits = f"{code_span(path)} is gone.", [] if places else _unlisted(outline, path)
+        held = "" if edits else "What should stand in its place is not clear. Edit the file by hand."
+        yield from [Lesson(LessonKind.PATH, title, evidence, [edits] * bool(edits), held=held)] * bool(evidence)
+
+
+def _moved(outline: Outline, path: str, place: str) -> list[Edit]:
+    named = re.compile(rf"(?<![\w./-])(\./)?{re.escape(path)}" + ("" if path.endswith("/") else r"(?![\w-]|\.\w)"))
+    lines = ((index, line, named.sub(lambda found: (found[1] or "") + place, line)) for index, line in outline.body())
+    return [outline.replace(index, new) for index, old, new in lines if new != old]
+
+
+def _unlisted(outline: Outline, path: str) -> list[Edit]:
+    """Only where it has an item or a row of its own, in a list of what is where."""
+    edits = []
+    for index, line in (each for each in outline.body() if path in each[1]):
+        entry = line.removeprefix(marker_of(line) if not line.lstrip()[:1].isdigit() else "").lstrip("| *")
+        following = "".join(outline.lines[index + 1 : index + 2])
+        alone = entry != line and line.count("`") == 2 and not (following.strip() and following[0].isspace())
+        if not (alone and entry.startswith(f"`{path}`")):
+            return []
+        edits.append(Edit(index, index + 1, line, ""))
+    return edits

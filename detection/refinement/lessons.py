@@ -18,6 +18,7 @@ T = TypeVar("T")
 class LessonKind(StrEnum):
     CORRECTION = "correction"
     DRIFT = "drift"
+    PATH = "path"
     FOLLOW_UP = "follow-up"
     TRIGGER = "trigger"
 
@@ -25,6 +26,7 @@ class LessonKind(StrEnum):
 NOUNS = {
     LessonKind.CORRECTION: "corrections",
     LessonKind.DRIFT: "failures",
+    LessonKind.PATH: "failures",
     LessonKind.FOLLOW_UP: "follow-ups",
     LessonKind.TRIGGER: "missed triggers",
 }
@@ -78,7 +80,7 @@ def gather(occasions: Sequence[T], follows: Callable[[T, T], bool]) -> list[list
 
 def safe_text(lesson: Lesson, text: str, item: Installed) -> str:
     """Mined text that may stand in this file. If it is dangerous, the lesson is held back and the text is empty."""
-    safe = make_safe(text, rule=item.kind == ItemKind.AGENT)
+    safe = make_safe(text, rule=item.kind in (ItemKind.AGENT, ItemKind.RULE))
     if safe.withheld:
         lesson.held = f"Withheld, because the command in it {safe.withheld[0][1]}."
     return "" if safe.withheld else safe.text.strip()

@@ -9,6 +9,7 @@ from functools import cached_property
 from detection.refinement.attribution import concerned
 from detection.refinement.commands import Replacement, find_replacements, runs
 from detection.refinement.outline import named_commands
+from detection.refinement.paths import gone_paths, misses
 from ingest.installed import Installed, ItemKind, find_installed
 from ingest.timeline import CallData, SessionData, TurnData
 from ingest.vocabulary import Arrival, MessageKind, Outcome, Tool
@@ -25,6 +26,7 @@ class Sign(StrEnum):
     FOLLOW_UP = "follow-up"
     REMARK = "remark"  # Any other short answer to its work. It counts if it says what a correction says.
     DRIFT = "drift"  # before: the named command that failed; after: what worked; text: the error
+    GONE = "gone"  # before: a named path that was looked for in vain; after: where it was then found
     WORKS = "works"  # before: a named command that succeeded
     TYPED = "typed"  # The user had to name it. before: what they had asked just before
     BYPASSED = "bypassed"  # Its steps were done without it.
@@ -52,6 +54,7 @@ class Shelf:
     items: list[Installed]
     project: str
     _found: dict[tuple[str, bool], Installed | None] = field(default_factory=dict)
+    instructions: list[Installed] = field(default_factory=list)
 
     def find(self, names: Sequence[str], *, agent: bool = False) -> list[Installed]:
         for name in names:
@@ -61,7 +64,15 @@ class Shelf:
 
     @cached_property
     def commands(self) -> dict[str, list[str]]:
-        return {str(item.path): named_commands(item.body) for item in self.items if item.writable}
+        return {str(item.path): named_commands(item.body) for item in self._refinable}
+
+    @cached_property
+    def gone(self) -> dict[str, list[str]]:
+        return {str(item.path): paths for item in self._refinable if (paths := gone_paths(item))}
+
+    @property
+    def _refinable(self) -> list[Installed]:
+        return [item for item in (*self.items, *self.instructions) if item.writable]
 
     @cached_property
     def by_program(self) -> dict[str, list[tuple[str, str]]]:
@@ -88,6 +99,8 @@ def find_occasions(session: SessionData, shelf: Shelf, assigned: Mapping[str, li
             yield from _answers(turn, session.turns[:number], answered, assigned)
             yield from _had_to_name(turn, previous, [item for item in active if str(item.path) not in used])
             yield from _bypassed(turn, session, shelf, used | {str(item.path) for item in active})
+        if not session.headless:
+            yield from _looked_in_vain(turn, shelf)
         used.update(str(item.path) for item in active)
         previous = turn if turn.replies or turn.calls or turn.events else previous
     if not session.headless:
@@ -104,6 +117,12 @@ def _occasion(
 def _from_replacement(found: Replacement) -> Occasion:
     sign, turn = Sign.DRIFT if found.worked else Sign.WORKS, found.turn
     return Occasion(sign, turn.session_id, turn.uuid, found.at, found.error, found.named, found.worked)
+
+
+def _looked_in_vain(turn: TurnData, shelf: Shelf) -> Found:
+    for file, gone in shelf.gone.items():
+        for path, call, place in misses(turn, gone):
+            yield file, Occasion(Sign.GONE, turn.session_id, turn.uuid, call.at, before=path, after=place)
 
 
 def _closing_agents(turn: TurnData) -> list[str]:

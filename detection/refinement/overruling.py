@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from detection.refinement.bans import Bans
 from detection.refinement.mentions import mentions_in
 from detection.refinement.outline import Edit, Outline, marker_of
+from detection.refinement.rejections import Rejections
 from detection.refinement.statements import LENGTH, Statement, contradicts, read, rejects, terms_of
 from ingest.text import lexicon
 from ingest.text.sentences import clauses, is_order
@@ -34,25 +34,25 @@ def renumbered(outline: Outline, sentence: str) -> list[Edit]:
     return []
 
 
-def overruled(outline: Outline, sentence: str, bans: Bans, topic: set[str]) -> list[Edit]:
+def overruled(outline: Outline, sentence: str, rejected: Rejections, topic: set[str]) -> list[Edit]:
     """Only where one place asks for the opposite. Of several, none is surely the one."""
     found = []
     for index, part in _sentences(outline):
         if index in outline.code:
             alone = not re.search(r"&&|[;|]", part) and bool(re.match(r"[a-z./][\w./-]* [\w-]", part))
-            new = f"# {sentence}" if alone and bans.hit(part) else ""
+            new = f"# {sentence}" if alone and rejected.hit(part) else ""
         else:
-            new = _other_choice(part, sentence) or _given_way(part, sentence, bans, topic)
+            new = _other_choice(part, sentence) or _given_way(part, sentence, rejected, topic)
         found += [outline.replace(index, outline.lines[index].replace(part, new, 1))] * bool(new)
     return found if len(found) == 1 else []
 
 
-def contrary_line(outline: Outline, bans: Bans) -> int:
+def contrary_line(outline: Outline, rejected: Rejections) -> int:
     """The number of a line whose command or order is banned, or 0."""
     commands = [(each.line, each.text) for each in mentions_in(outline) if " " in each.text]
     parts = ((index, _CONDITION.sub("", part)) for index, part in _sentences(outline))
     orders = [(index, part) for index, part in parts if is_order(part) and not _forbids(part)]
-    return next((index + 1 for index, text in commands + orders if bans.hit(text)), 0)
+    return next((index + 1 for index, text in commands + orders if rejected.hit(text)), 0)
 
 
 def _forbids(text: str) -> bool:
@@ -73,19 +73,19 @@ def _sentences(outline: Outline) -> Iterator[tuple[int, str]]:
         yield from ((index, part) for part in parts[not opens :] if not part.endswith((":", "\\")))
 
 
-def _given_way(part: str, sentence: str, bans: Bans, topic: set[str]) -> str:
+def _given_way(part: str, sentence: str, rejected: Rejections, topic: set[str]) -> str:
     """The part with the user's sentence in place of the clause or the phrase that contradicts it."""
     order = _CONDITION.sub("", part.rstrip("."))
     whole = clauses(order)
-    gone = [each for each in whole if _opposite(each, sentence, topic) or (bans.hit(each) and not _forbids(each))]
-    if not gone and bans.hit(part) and not _forbids(order) and bans.open(order):
+    gone = [each for each in whole if _opposite(each, sentence, topic) or (rejected.hit(each) and not _forbids(each))]
+    if not gone and rejected.hit(part) and not _forbids(order) and rejected.open(order):
         gone = list(whole[:1])
     if len(gone) != 1:
         return ""
-    if rest := _without_phrase(gone[0], bans):
+    if rest := _without_phrase(gone[0], rejected):
         return f"{part.replace(gone[0], rest)} {sentence}"
     plain = _ASIDE.sub("", gone[0])
-    if re.search(r", | then |`.*`.*`", plain) or (re.search(r" and (?!\d)", plain) and not bans.open(plain)):
+    if re.search(r", | then |`.*`.*`", plain) or (re.search(r" and (?!\d)", plain) and not rejected.open(plain)):
         return ""
     at = whole.index(gone[0])
     before = f"{part[: part.index(whole[at - 1]) + len(whole[at - 1])]}. " if at else ""
@@ -100,11 +100,11 @@ def _opposite(clause: str, sentence: str, topic: set[str]) -> bool:
     return same_matter and (rejects(wanted, stated) or rejects(stated, wanted))
 
 
-def _without_phrase(clause: str, bans: Bans) -> str:
+def _without_phrase(clause: str, rejected: Rejections) -> str:
     """Where what is banned is one of a list, or is tacked on after a comma. Empty otherwise."""
     first, *others = _PHRASES.split(clause)
-    gone = [each for each in others if bans.hit(each)]
-    if len(gone) != 1 or bans.hit(first) or re.search(r". (?:and|or) ", _ASIDE.sub("", gone[0])):
+    gone = [each for each in others if rejected.hit(each)]
+    if len(gone) != 1 or rejected.hit(first) or re.search(r". (?:and|or) ", _ASIDE.sub("", gone[0])):
         return ""
     rest = re.sub(rf",? {re.escape(gone[0])}", "", clause, count=1)
     return re.sub(r", (?!.*, )", " and ", rest) if gone[0].startswith("and ") else rest

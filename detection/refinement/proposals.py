@@ -28,7 +28,8 @@ def refresh_refinements(observations: Observations) -> None:
     signs = StoredOccasion.objects.exclude(sign__in=(Sign.USE, Sign.WORKS)).values_list("path")
     enough = signs.annotate(count=Count("id")).filter(count__gte=observations.config.refinement_corrections)
     paths = {path for path, _ in enough} | set(_refinements().filter(state__in=OPEN).values_list("target", flat=True))
-    items = [item for item in observations.installed if item.writable and str(item.path) in paths]
+    files = (*observations.installed, *observations.instructions)
+    items = [item for item in files if item.writable and str(item.path) in paths]
     for item in items:
         refresh_refinement(item, observations.config, observations.now)
     _refinements().filter(state__in=OPEN).exclude(target__in=[str(item.path) for item in items]).delete()

@@ -23,12 +23,14 @@ _FEW = 500  # Sessions that are fetched or stored in one statement.
 
 
 def scan(observations: Observations) -> None:
-    """A session is read again only if it has changed, or the names or commands of its project's files have."""
+    """A session is read again only if it has changed, or the names, commands or paths in its project's files have."""
     assigned, verdicts = _rulings()
     scanned, version = dict(ScannedSession.objects.values_list("session_id", "stamp")), code_version()
     for id, project in observations.projects.items():
-        shelf = Shelf(installed_for(observations.installed, project.path), project.path)
-        files = checksum(version, [(str(item.path), sorted(item.names)) for item in shelf.items], shelf.commands)
+        told = [item for item in observations.instructions if item.loaded and item.project in ("", project.path)]
+        shelf = Shelf(installed_for(observations.installed, project.path), project.path, instructions=told)
+        names = [(str(item.path), sorted(item.names)) for item in shelf.items]
+        files = checksum(version, names, shelf.commands, shelf.gone)
         sessions = observations.listed().filter(project_id=id).values_list("id", "digested_at")
         stamps = {
             session: f"{files}{at}{checksum(verdicts[session]) if session in verdicts else ''}"
@@ -37,7 +39,7 @@ def scan(observations: Observations) -> None:
         stale = [session for session, stamp in stamps.items() if scanned.get(session, "") != stamp]
         for start in range(0, len(stale), _FEW):
             chunk = stale[start : start + _FEW]
-            loaded = _load(chunk, id, observations, shared=len(stale) == len(stamps)) if shelf.items else ()
+            loaded = _load(chunk, id, observations, shared=len(stale) == len(stamps)) if names or told else ()
             found = [each for session in loaded for each in find_occasions(session, shelf, assigned)]
             _store({session: stamps[session] for session in chunk}, found)
 

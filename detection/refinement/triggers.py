@@ -16,7 +16,7 @@ from detection.refinement.statements import terms_of
 from detection.safety import quotation
 from ingest.errors import UserError
 from ingest.installed import Installed, ItemKind
-from ingest.installed.frontmatter import set_field
+from ingest.installed.description import set_description, written_description
 from ingest.steps.programs import command_name, is_look
 
 _PHRASES = 3
@@ -97,14 +97,15 @@ def _listed(phrases: list[str]) -> str:
 
 
 def _apply(lesson: Lesson, item: Installed, phrases: list[str]) -> None:
-    current = item.description + ("" if item.description.endswith((".", "。", "!", "?")) else ".")
+    written = written_description(item.text) or item.description
+    current = written + ("" if written.endswith((".", "。", "!", "?")) else ".")
     lead = "Also use" if re.search(r"(?i)\bwhen", current) else "Use"
     for count in range(len(phrases), 0, -1):
         description = f"{current} {lead} when the user says {_listed(phrases[:count])}."
         if len(description) > _LONGEST_DESCRIPTION:
             continue
         try:
-            lesson.options.append([edit_between(item.text, set_field(item.text, "description", description))])
+            lesson.options.append([edit_between(item.text, set_description(item.text, description))])
         except UserError as error:
             lesson.held = str(error)
     if not lesson.options:

@@ -34,6 +34,8 @@ WEIGHED = {
     "missing": "one of its skills is not installed",
     "refinement": "",
     "agent": "",
+    "repair": "",
+    "harmless": "",
     "rule": "",
     "recovery": "",
     "request": "",

@@ -13,6 +13,7 @@ from ingest.hooks.registration import Settings, handlers, parse_settings, with_g
 from ingest.hooks.waking import installation
 
 FOLDER, SUFFIX = ".claude/guards", ".local.json"
+MARK = "# skilldash guard"
 _EVENT = "PreToolUse"
 _CODE = "import sys; sys.path.append(sys.argv[1]); from ingest.guards.hook import main; main()"
 _TIMEOUT_SECONDS = 5
@@ -31,7 +32,7 @@ def guard_path(project: Path, name: str) -> Path:
 def guard_command(path: Path) -> str:
     """A line for the shell. It exits 0 in silence even when the interpreter or the product is gone."""
     python, *places = (Path(each).as_posix() for each in (sys.executable, installation(), path))
-    return f"{shlex.join([python, '-I', '-S', '-c', _CODE, *places])} 2>/dev/null || true # skilldash guard"
+    return f"{shlex.join([python, '-I', '-S', '-c', _CODE, *places])} 2>/dev/null || true {MARK}"
 
 
 def conditions(guard: Guard) -> list[str]:

@@ -19,10 +19,14 @@ Stamp = tuple[int, ...]
 
 def read_installed(projects: Iterable[str] = ()) -> list[Installed]:
     """The user's files, the plugins' and those of these project folders, including ones that the client skips."""
-    items = [replace(_read(location, _stamp(location.path))) for location in _locations(projects)]
+    items = list(map(read_location, _locations(projects)))
     for project in {"", *(item.project for item in items)}:
         _mark_shadowed(items, project)
     return items
+
+
+def read_location(location: Location) -> Installed:
+    return replace(_read(location, _stamp(location.path)))
 
 
 def installed_for(items: Iterable[Installed], project: str) -> list[Installed]:
@@ -47,6 +51,7 @@ def signature(projects: Iterable[str] = ()) -> str:
     folders = sorted(projects)
     stamps: list[object] = [(location, _stamp(location.path)) for location in _locations(folders)]
     stamps += [(path, _stamp(path)) for folder in ("", *folders) for path in instruction_files(folder)]
+    stamps += [_stamp(Path(folder, "AGENTS.md")) for folder in folders]
     stamps += [(skill_overrides(folder), has_bundled_skills(folder)) for folder in ("", *folders)]
     return hashlib.sha256(ascii(stamps).encode()).hexdigest()
 

@@ -10,7 +10,7 @@ from ingest.installed.locations import is_project_here, markdown_files
 
 _CODE = re.compile(r"^ *(```|~~~).*?^ *\1|`[^`\n]*`", re.DOTALL | re.MULTILINE)
 _IMPORT = re.compile(r"(?<!\S)@([\w.~/-]*[\w])")
-_HOPS = 5  # The client follows imports no further.
+_HOPS = 4  # The client follows imports no further.
 
 
 @dataclass(frozen=True)
@@ -53,11 +53,20 @@ def instruction_files(project: str) -> list[Path]:
     return found
 
 
-def _lone_agents_file(project: str) -> list[Path]:
+def memory_index(project: str) -> Path:
+    """Of the notes that the agent keeps on a project. It need not exist."""
+    return config_folder() / "projects" / re.sub("[^A-Za-z0-9]", "-", project) / "memory" / "MEMORY.md"
+
+
+def hiding_files(project: str) -> list[Path]:
     """The client reads AGENTS.md only while there is no file of its own, so creating one would hide it."""
+    paths = (Path(project, name) for name in ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"))
+    return list(filter(os.path.isfile, paths))
+
+
+def _lone_agents_file(project: str) -> list[Path]:
     shared = Path(project, "AGENTS.md")
-    hidden = any(os.path.isfile(Path(project, name)) for name in ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"))
-    return [shared] if os.path.isfile(shared) and not hidden else []
+    return [shared] if os.path.isfile(shared) and not hiding_files(project) else []
 
 
 def _imports(path: Path) -> list[Path]:

@@ -1,4 +1,4 @@
-"""One skill, command or agent file as plain data."""
+"""One skill, command, agent or instruction file as plain data."""
 
 import codecs
 import hashlib
@@ -20,6 +20,10 @@ class ItemKind(StrEnum):
     SKILL = "skill"
     COMMAND = "command"
     AGENT = "agent"
+    RULE = "rule"  # An instruction file.
+
+
+INVOKED = (ItemKind.SKILL, ItemKind.COMMAND, ItemKind.AGENT)  # Each has a folder named after it.
 
 
 class Level(StrEnum):
@@ -105,7 +109,7 @@ class Installed:
     @property
     def model_invocable(self) -> bool:
         hidden = str(self.frontmatter.get("disable-model-invocation", "")).lower() in _TRUE
-        return self.kind != ItemKind.AGENT and not hidden
+        return self.kind in (ItemKind.SKILL, ItemKind.COMMAND) and not hidden
 
 
 def item_id(path: Path | str) -> str:

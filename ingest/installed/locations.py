@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from ingest.installed.item import ItemKind, Level, Location
+from ingest.installed.item import INVOKED, ItemKind, Level, Location
 from ingest.repositories import is_home
 
 SKILL_FILE = "SKILL.md"
@@ -21,7 +21,7 @@ def locations_in(root: Path, level: Level, project: str = "", plugin: str = "", 
     """`root` is a project's `.claude`, the config folder or a plugin's folder."""
     return [
         location
-        for kind in ItemKind
+        for kind in INVOKED
         for location in locations_of(kind, root / f"{kind}s", level, project, plugin, ignored)
     ]
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ingest.folders import config_folder
-from ingest.installed.item import ItemKind, Level, Location
+from ingest.installed.item import INVOKED, ItemKind, Level, Location
 from ingest.installed.locations import locations_in, locations_of
 from ingest.installed.settings import read_object, table
 from ingest.repositories import slashed
@@ -31,7 +31,7 @@ def plugin_locations(projects: list[str]) -> list[Location]:
 def _files(root: Path, plugin: str, project: str, ignored: str) -> list[Location]:
     locations = locations_in(root, Level.PLUGIN, project, plugin, ignored)
     manifest = read_object(root / ".claude-plugin" / "plugin.json")
-    for kind in ItemKind:
+    for kind in INVOKED:
         named = manifest.get(f"{kind}s")
         for extra in named if isinstance(named, list) else [named]:
             if not isinstance(extra, str):

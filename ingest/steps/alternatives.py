@@ -27,8 +27,9 @@ SWITCHES: dict[str, list[tuple[str, ...]]] = {
     "git pull": [("--rebase",)],
 }
 _MENDS = re.compile(
-    r"--(?:amend|undo|abort)\b|^(?:rm|rmdir|mv|sed -i)\b|^git (?:restore|reset|revert|mv|rm|reflog|branch -[mMdD]|tag -d|checkout --)"
-    r"|^(?:gh|glab) \w+ (?:edit|update|close|reopen|delete)\b|\b(?:uninstall|rollback|undo)\b"
+    r"--(?:amend|undo|abort)\b|^(?:rm|rmdir|mv|sed -i)\b|\b(?:uninstall|rollback|undo)\b"
+    r"|^git (?:restore|reset|revert|mv|rm|reflog|branch -[mMdD]|tag -d|checkout --)"
+    r"|^(?:gh|glab) \w+ (?:edit|update|close|reopen|delete)\b"
 )
 _ANOTHER_JOB = re.compile(r"git (?:push|fetch)\b.* --tags\b")
 

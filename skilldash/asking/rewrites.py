@@ -22,12 +22,18 @@ MAX_INSTRUCTION = 1000
 _WHOLE = "text"
 
 
+def can_be_rewritten(proposal: Proposal) -> bool:
+    return proposal.home != Proposal.Home.GUARD and proposal.kind != Proposal.Kind.REPAIR
+
+
 def texts_of(proposal: Proposal) -> dict[str, str]:
     """As they stand on its page."""
     if proposal.state not in OPEN_STATES or not proposal.text:
         raise UserError(f"{proposal.name} is {proposal.state}, so there is nothing to rewrite.")
     if proposal.home == Proposal.Home.GUARD:
         raise UserError("A guard is not rewritten by a model. Change its commands and its message on its page.")
+    if not can_be_rewritten(proposal):
+        raise UserError("A repair keeps the file's own words, so there is nothing to rewrite.")
     choices = saved_choices(proposal)
     if not (hunks := hunks_of(proposal)):
         return {_WHOLE: choices.text}

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from ingest.installed import Installed, ItemKind, Level, Listing, find_installed
+from ingest.installed import Installed, Level, Listing, find_installed
+from ingest.installed.item import INVOKED
 from ingest.models import Project
 from skilldash.library.catalogue import Entry, listings, load_entries
 
@@ -58,7 +59,7 @@ def _menus(items: list[Installed], filters: Filters) -> list[tuple[str, str, str
     projects = [(folder, Path(folder).name) for folder in sorted({item.project for item in items} - {""})]
     orders = [("uses", "Most used"), ("unused", "Longest unused"), ("cost", "Listing cost"), ("findings", "Findings")]
     return [
-        ("Kind", "kind", filters.kind, [("", "All"), *((each, f"{each.title()}s") for each in ItemKind)]),
+        ("Kind", "kind", filters.kind, [("", "All"), *((each, f"{each.title()}s") for each in INVOKED)]),
         ("Level", "level", filters.level, [("", "All"), *((each, each.title()) for each in Level)]),
         ("Project", "project", filters.project, [("", "All"), *projects]),
         ("Show", "flawed", filters.flawed, [("", "Everything"), ("1", "With findings")]),

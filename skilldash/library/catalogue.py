@@ -1,7 +1,7 @@
 """Every installed item, with its findings and how it has been used."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -15,7 +15,8 @@ from detection.refinement.scanning import scan
 from detection.standing import OPEN
 from ingest.config import load_config
 from ingest.errors import UserError
-from ingest.installed import Installed, Listing, installed_for, measure_listing, read_installed
+from ingest.installed import Installed, ItemKind, Listing, installed_for, measure_listing, read_installed
+from ingest.installed.instruction_items import instructions_of
 from ingest.installed.listing import item_cost
 from ingest.lock import ingest_lock
 from ingest.models import Activation, AgentRun, Project, Session
@@ -71,6 +72,15 @@ def load_items(also: Iterable[str] = ()) -> list[Installed]:
     return read_installed([*project_folders(), *also])
 
 
+def load_instructions(also: Iterable[str] = ()) -> list[Installed]:
+    return instructions_of(sorted({*project_folders(), *also}))
+
+
+def load_files(also: Sequence[str] = ()) -> list[Installed]:
+    """Everything that has a page."""
+    return load_items(also) + load_instructions(also)
+
+
 def load_entries(items: list[Installed]) -> list[Entry]:
     findings = find_flaws(items)
     entries = {str(item.path): Entry(item, findings[item.path]) for item in items}
@@ -81,7 +91,7 @@ def load_entries(items: list[Installed]) -> list[Entry]:
     for path, entry in entries.items():
         entry.generated, entry.corrections = path in generated, corrections.get(path, 0)
         entry.refinement = refinements.get(path, "")
-    _count_uses(entries, items)
+    _count_uses(entries, [item for item in items if item.kind != ItemKind.RULE])
     return sorted(entries.values(), key=lambda entry: (entry.item.name.lower(), str(entry.item.path)))
 
 
@@ -114,7 +124,9 @@ def find_item(items: list[Installed], wanted: str) -> Installed:
     found = [item for item in items if wanted == item.id or path in (str(item.path), str(item.path.parent))]
     found = found or [item for item in items if wanted.removeprefix("/") in item.names]
     if not found:
-        raise UserError(f"No skill, command or agent is called {wanted}; `skilldash skills` lists them.")
+        raise UserError(
+            f"No skill, command, agent or instruction file is called {wanted}; `skilldash skills` lists them."
+        )
     if len(found) > 1:
         choices = ", ".join(f"{item.id} ({item.path})" for item in found)
         raise UserError(f"Several are called {wanted}; use an id: {choices}.")

@@ -69,6 +69,10 @@ class Detail:
     def lone_corrections(self) -> list[Occasion]:
         return [lesson.evidence[0] for lesson in self.lessons if _is_lone(lesson)]
 
+    @property
+    def has_remarks(self) -> bool:
+        return any(lesson.kind == LessonKind.CORRECTION for lesson in self.lessons)
+
     @cached_property
     def other_remarks(self) -> list[Occasion]:
         """Replies that count for nothing until the user joins them to a lesson."""

@@ -8,7 +8,7 @@ from detection.findings import Finding, own_flaws
 from detection.refinement.outline import split_lines
 from ingest.errors import UserError
 from ingest.folders import config_folder
-from ingest.installed import Installed, Level, read_installed
+from ingest.installed import Installed, ItemKind, Level, read_installed
 from ingest.installed.description import is_cut_short, set_description, written_description
 from ingest.installed.frontmatter import line_ending
 from ingest.installed.item import Location, item_id, parse_item, read_item
@@ -60,6 +60,8 @@ def description_to_edit(item: Installed) -> str:
 
 
 def with_description(item: Installed, description: str) -> str:
+    if item.kind == ItemKind.RULE:
+        raise UserError(f"{item.name} is an instruction file, which has no description.")
     if not description.strip():
         raise UserError("The description is empty.")
     if " ".join(description.split()) == item.frontmatter.get("description") and not (
@@ -81,6 +83,8 @@ def from_form(posted: str, original: str) -> str:
 
 def retire(item: Installed, now: int) -> Change:
     """A skill moves with the files beside it."""
+    if item.kind == ItemKind.RULE:
+        raise UserError(f"{item.name} is an instruction file, which cannot be retired; edit it instead.")
     if item.level == Level.PLUGIN:
         raise UserError(f"{item.name} belongs to the plugin {item.plugin}; disable that with /plugin in Claude Code.")
     root = Path(item.project, ".claude") if item.project else config_folder()

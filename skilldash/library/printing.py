@@ -8,6 +8,7 @@ from ingest import clock
 from ingest.installed import Listing
 from skilldash.library.catalogue import Entry
 from skilldash.library.detail import Detail
+from skilldash.library.instructions import Setup
 from skilldash.models import Change
 from skilldash.terminal import one_line
 
@@ -74,6 +75,15 @@ def list_lines(entries: list[Entry], listings: list[tuple[str, Listing]], retire
         yield "No skills, commands or agents are installed. `skilldash discover` suggests some."
     for change in retired:
         yield f"Retired: {one_line(change.path)} (bring it back with `skilldash skills {change.id} --restore`)"
+
+
+def setup_lines(setups: list[Setup]) -> Iterator[str]:
+    for setup in setups:
+        yield f"\n{one_line(setup.name)}: about {setup.tokens:,} tokens of instructions in every session"
+        for row in setup.files:
+            broken = f", {len(row.broken)} still broken" * bool(row.broken)
+            yield one_line(f"{row.item.id}  {row.item.name}: {row.tokens:,} tokens, {row.when}{broken}")
+        yield from (one_line(f"Hook on {each.trigger}: {each.action[:100]} ({each.cost})") for each in setup.hooks)
 
 
 def _budget(project: str, listing: Listing) -> str:

@@ -16,7 +16,7 @@ from ingest.config import load_config
 from ingest.installed import Installed
 from ingest.installed.frontmatter import parse
 from skilldash.diffs import hunks as diffs
-from skilldash.library.catalogue import load_items
+from skilldash.library.catalogue import load_files
 from skilldash.models import Change
 from skilldash.review.choices import Choices
 from skilldash.writer.plans import FileWrite, Plan
@@ -34,11 +34,13 @@ class ShownHunk:
     def action(self) -> str:
         if self.hunk.kind == LessonKind.TRIGGER:
             return "Add your words to the description"
-        if self.hunk.edit.old:
+        if self.hunk.kind == LessonKind.PATH:
+            return "Mend a path that is gone"
+        if self.hunk.edit.old and self.hunk.edit.old.count("\n") >= self.hunk.edit.new.count("\n"):
             return (
                 "Replace a command that fails" if self.hunk.kind == LessonKind.DRIFT else "Replace what it gets wrong"
             )
-        return "Add a last step" if self.hunk.kind == LessonKind.FOLLOW_UP else "Add a line"
+        return "Add a step" if self.hunk.kind == LessonKind.FOLLOW_UP or self.hunk.edit.old else "Add a line"
 
 
 def renew(proposal: Proposal, now: int) -> bool:
@@ -81,7 +83,7 @@ def refinement_context(proposal: Proposal, choices: Choices, plan: Plan) -> dict
 
 def _current(proposal: Proposal, now: int) -> Installed | None:
     """The file as it is. The proposal follows it, in memory only."""
-    item = next((each for each in load_items() if str(each.path) == proposal.target), None)
+    item = next((each for each in load_files() if str(each.path) == proposal.target), None)
     if item and item.digest != proposal.base_hash and (assessment := assess_item(item, load_config(), now)).proposed:
         describe(proposal, item, assessment, now)
     return item

@@ -45,7 +45,9 @@ def accept(proposal: Proposal, choices: Choices, now: int, shown: Shown | None =
             save_choices(proposal, choices)
         renew = planner_for(proposal).renew
         if renew and renew(proposal, now) and not shown:
-            raise FileChanged(f"{proposal.target} has changed, so nothing was written. Review its new diff.")
+            raise FileChanged(
+                f"{proposal.target or 'A file'} has changed, so nothing was written. Review its new diff."
+            )
         plan = plan_for(proposal, choices, now)
         if shown and not plan.obstacle:
             _check_reviewed(plan, choices, shown)

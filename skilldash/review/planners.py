@@ -13,7 +13,7 @@ from skilldash.candidates.plans import plan_rule, plan_skill
 from skilldash.failures import explain
 from skilldash.guards.page import guard_context, revise_guard
 from skilldash.guards.plans import plan_guard
-from skilldash.library import composing, refining
+from skilldash.library import composing, refining, repairing
 from skilldash.models import Change
 from skilldash.review.choices import Choices
 from skilldash.writer.plans import Plan
@@ -35,6 +35,7 @@ PLANNERS: dict[str, Planner] = {
     "refinement": Planner(
         refining.plan_refinement, "library/refinement.html", refining.refinement_context, renew=refining.renew
     ),
+    "repair": Planner(repairing.plan_repair, "library/repair.html", repairing.repair_context, renew=repairing.renew),
     "edit": Planner(plan_edit, "asking/edit.html", edit_context),
 }
 
@@ -42,7 +43,7 @@ PLANNERS: dict[str, Planner] = {
 def planner_for(proposal: Proposal) -> Planner:
     if proposal.kind == Proposal.Kind.REFINEMENT:
         return PLANNERS["edit" if proposal.by_claude else "refinement"]
-    return PLANNERS[proposal.home]
+    return PLANNERS["repair" if proposal.kind == Proposal.Kind.REPAIR else proposal.home]
 
 
 def revised(proposal: Proposal, choices: Choices) -> Choices:

@@ -6,7 +6,7 @@ from typing import Any
 from detection.models import Proposal
 from ingest.config import load_config
 from skilldash.asking.page import grounds_context
-from skilldash.asking.rewrites import waiting_rewrite
+from skilldash.asking.rewrites import can_be_rewritten, waiting_rewrite
 from skilldash.review.choices import OPEN_STATES, saved_choices
 from skilldash.review.decisions import standing_change
 from skilldash.review.destinations import is_gone, last_chosen_folder, project_folder
@@ -32,9 +32,9 @@ def present(proposal: Proposal, now: int) -> tuple[str, dict[str, Any]]:
     context |= {
         "choices": choices,
         "plan": plan,
-        "movable": proposal.kind != Proposal.Kind.REFINEMENT,
+        "movable": not proposal.is_in_place,
         "folder_missing": folder_missing,
-        "can_ask": load_config().ask_enabled and proposal.home != Proposal.Home.GUARD,
+        "can_ask": load_config().ask_enabled and can_be_rewritten(proposal),
         "rewrite": waiting_rewrite(proposal),
         "is_replaced": proposal.replaced_by_id and not listed().filter(id=proposal.id).exists(),
         "diffs": [write for write in plan.writes if (write.before, write.after) != typed],

@@ -92,7 +92,7 @@ def accept(proposal: Proposal, folder: str | None, now: int, home: str = "", mod
             change = decisions.accept(proposal, choices, now)
     except UserError as error:
         raise UserError(_for_terminal(str(error))) from error
-    written = [f"Wrote {part.path}" for part in change.with_parts()]
+    written = [f"{'Removed' if part.after is None else 'Wrote'} {part.path}" for part in change.with_parts()]
     return Outcome(
         "\n".join([*written, restart_note(change), f"`skilldash undo {change.id}` takes it back."]), warnings
     )
@@ -157,13 +157,13 @@ def _choices(proposal: Proposal, folder: str | None) -> Choices:
         return saved_choices(proposal)
     if not folder:  # An unset variable in a script does not mean the current folder.
         raise UserError("--to needs a folder; the current one is `.`.")
-    if proposal.kind == Proposal.Kind.REFINEMENT:
-        raise UserError(f"A refinement changes {proposal.target} where it is, so --to does not apply.")
+    if proposal.is_in_place:
+        raise UserError(f"A {proposal.kind} changes {proposal.target or 'a file'} where it is, so --to does not apply.")
     return replace(saved_choices(proposal), folder=os.path.abspath(os.path.expanduser(folder)))
 
 
 def _facts(proposal: Proposal) -> str:
-    kind = proposal.kind if proposal.kind == Proposal.Kind.REFINEMENT else f"new {proposal.home}"
+    kind = proposal.kind if proposal.is_in_place else f"new {proposal.home}"
     place = proposal.project.name if proposal.project and not proposal.for_all_projects else "user level"
     facts = [kind, proposal.state, one_line(place), *["written by Claude"] * proposal.by_claude]
     if proposal.occurrences:

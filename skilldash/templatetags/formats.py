@@ -11,6 +11,7 @@ from markdown_it.rules_core import StateCore
 
 from detection.asking.tokens import count_tokens
 from ingest import clock
+from ingest.redaction import redact
 
 register = template.Library()
 
@@ -82,6 +83,11 @@ def short_path(path: str | Path) -> str:
     """With `~` for the home folder."""
     home = Path.home()
     return str("~" / Path(path).relative_to(home)) if Path(path).is_relative_to(home) else str(path)
+
+
+@register.filter
+def redacted(text: str) -> str:
+    return redact(text)
 
 
 @register.filter

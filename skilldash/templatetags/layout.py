@@ -43,7 +43,7 @@ def navigation(request: HttpRequest) -> dict[str, Any]:
     pending = pending_by_kind()
     counts = {
         "Inbox": sum(pending.values()),
-        "Library": pending.get(Proposal.Kind.REFINEMENT),
+        "Library": pending.get(Proposal.Kind.REFINEMENT, 0) + pending.get(Proposal.Kind.REPAIR, 0),
         "Agents": pending.get(Proposal.Kind.AGENT),
     }
     return {"links": [(each, each.holds(request.path), counts.get(each.label)) for each in SECTIONS]}

@@ -4,8 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import groupby
+from pathlib import Path
 from typing import NamedTuple
 
+from detection.repairs.proposals import by_fault, find_fixes, summary_of
 from ingest.clock import DAY
 from ingest.config import Config
 from ingest.installed import Installed, ItemKind
@@ -24,6 +26,7 @@ class Concern(StrEnum):
     UNUSED = "skill-unused"
     NEVER_USED = "command-never-used"
     WANTED = "skill-wanted"
+    BROKEN = "file-needs-repair"
 
 
 class Remedy(NamedTuple):
@@ -46,7 +49,7 @@ class Advice:
 
     @property
     def is_anomaly(self) -> bool:
-        return self.kind in (Concern.NEVER_LOADED, Concern.FAILING_AGENT)
+        return self.kind in (Concern.NEVER_LOADED, Concern.FAILING_AGENT, Concern.BROKEN)
 
     @property
     def message(self) -> str:
@@ -73,6 +76,15 @@ def as_lines(found: Iterable[Advice]) -> Iterator[Advice | Several]:
             yield Several(alike[0].kind, f"{len(alike)} {plural}", [each.name for each in alike])
         else:
             yield from alike
+
+
+def repairs(everything: list[Installed], projects: Iterable[str]) -> Iterator[Advice]:
+    """One for each kind of fault in each project, and in the user's own files."""
+    for project in ("", *projects):
+        where = f"in {Path(project).name}" if project else "in your own files"
+        for fixes in by_fault(find_fixes(everything, project)):
+            fact = f"is needed {where}. {summary_of(fixes).replace('`', '')}"
+            yield Advice(Concern.BROKEN, "Repair", fixes[0].fault, fact)
 
 
 def failing_agents(uses: Iterable[AgentUse]) -> Iterator[Advice]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import msgspec
 from django.urls import reverse
 
-from detection.effect.results import FEWEST_SESSIONS, Comparison, Verdict, is_measured
+from detection.effect.results import FEWEST_SESSIONS, UNMEASURED, Comparison, Verdict, is_measured
 from detection.models import Effect, Proposal
 from ingest.installed.item import item_id
 from skilldash.guards.catalogue import working_proposals
@@ -96,7 +96,7 @@ class Answer:
 def answers(**conditions: object) -> list[Answer]:
     """For the accepted changes that meet the conditions and whose file still stands. What needs action is first."""
     standing = Change.objects.listed().filter(state=Change.State.WRITTEN, proposal__state=Proposal.State.ACCEPTED)
-    changes = standing.filter(**conditions).exclude(proposal__kind=Proposal.Kind.AGENT).select_related("proposal")
+    changes = standing.filter(**conditions).exclude(proposal__kind__in=UNMEASURED).select_related("proposal")
     stored = Effect.objects.in_bulk()
     waiting = Proposal.objects.filter(kind=Proposal.Kind.REFINEMENT, state=Proposal.State.PENDING)
     refinements = dict(waiting.values_list("target", "id"))

@@ -83,6 +83,8 @@ def _charts(window: Window, report: Report) -> list[Chart]:
 def _remedies(found: Advice, window: Window) -> list[Remedy]:
     if found.kind == Concern.FAILING_AGENT:
         return [Remedy("Open the failed runs", window.sessions_url(agent=found.name, failed=1))]
+    if found.kind == Concern.BROKEN:
+        return [Remedy("Review the repair", f"{reverse('inbox')}?kind=repair")]
     if not found.item:
         return [
             Remedy(

@@ -48,9 +48,11 @@ class Report:
 def build_report(scope: Scope, config: Config, now: int) -> Report:
     """Whether a skill is unused is judged at `now`, whatever range the figures cover."""
     quarters = quarters_of(scope)
-    volume, agents, items = totals(scope, quarters), agent_uses(scope), _installed(scope)
-    skills = skill_uses(scope)
-    found = [*advice.failing_agents(agents), *(_idle(scope, items, config, now) if volume.sessions else ())]
+    volume, agents, skills = totals(scope, quarters), agent_uses(scope), skill_uses(scope)
+    everything = read_installed(folders := _folders(scope))
+    items = [item for item in everything if item.loaded]
+    idle = _idle(scope, items, config, now) if volume.sessions else []
+    found = [*advice.repairs(everything, folders), *advice.failing_agents(agents), *idle]
     return Report(
         scope=scope,
         quarters=quarters,
@@ -65,9 +67,9 @@ def build_report(scope: Scope, config: Config, now: int) -> Report:
     )
 
 
-def _installed(scope: Scope) -> list[Installed]:
+def _folders(scope: Scope) -> list[str]:
     projects = [scope.project] if scope.project else Project.objects.filter(excluded=False, merged_into=None)
-    return [item for item in read_installed(project.path for project in projects) if item.loaded]
+    return sorted(project.path for project in projects)
 
 
 def _still_missing(wanted: list[WantedSkill], uses: list[SkillUse], items: list[Installed]) -> list[WantedSkill]:

@@ -10,10 +10,10 @@ from django.urls import path, reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from ingest import clock
-from ingest.installed import Installed
+from ingest.installed import Installed, ItemKind
 from ingest.redaction import redact
 from skilldash.failures import EXPECTED, explain
-from skilldash.library import catalogue, editing, versions
+from skilldash.library import catalogue, editing, instructions, versions
 from skilldash.library.browsing import Filters, browse, find_by_name
 from skilldash.library.dependants import retiring_warning
 from skilldash.library.detail import detail_of
@@ -32,6 +32,7 @@ def library(request: Request) -> HttpResponse:
     view = browse(catalogue.load_items(), filters)
     page = Paginator(view.entries, PAGE_SIZE).get_page(request.GET.get("page"))
     context = {"view": view, "page": page, "filters": filters, "retired": retiring.retired()}
+    context["setups"] = instructions.setups(catalogue.load_instructions(), filters.project)
     return render(request, "library/library.html", context)
 
 
@@ -46,8 +47,11 @@ def find(request: Request) -> HttpResponse:
 @require_safe
 def item_page(request: Request, id: str) -> HttpResponse:
     items = catalogue.load_items()
-    if not (item := _find(id, items)):
+    if not (item := _find(id, items) or _find(id)):
         return _already_retired(request, id)
+    if item.kind == ItemKind.RULE:
+        context: dict[str, object] = {"detail": detail_of(item, [item], clock.now()), "row": instructions.row_of(item)}
+        return render(request, "library/instructions.html", {**context, "item": item})
     context = {
         "item": item,
         "detail": detail_of(item, items, clock.now()),
@@ -149,7 +153,7 @@ def restore(request: Request, id: int) -> HttpResponse:
 
 
 def _find(id: str, items: list[Installed] | None = None) -> Installed | None:
-    return next((item for item in items or catalogue.load_items() if item.id == id), None)
+    return next((item for item in items or catalogue.load_files() if item.id == id), None)
 
 
 def _load(id: str) -> Installed:

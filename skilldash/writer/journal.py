@@ -81,16 +81,23 @@ def _is_in_effect(change: Change) -> bool:
 
 
 def _take_back(parts: list[Change]) -> None:
+    """The journal keeps no permissions, so a removed file comes back executable if it is a script."""
     for part in parts:
         if files.read(Path(part.path)) == part.after:
-            files.put(Path(part.path), None if part.before is None else bytes(part.before))
+            before, gone = None if part.before is None else bytes(part.before), part.after is None
+            files.put(Path(part.path), before, new=gone, executable=gone and (before or b"").startswith(b"#!"))
 
 
 def _tidy(parts: list[Change]) -> None:
-    """Remove the empty folders that the writer made, for this change or for one undone while this one was in them."""
+    """Remove the empty folders that the writer made, for this change or for one undone while this one was in them.
+
+    So too those that a move has left empty.
+    """
     made = {Path(folder) for folders in Change.objects.values_list("made_folders", flat=True) for folder in folders}
     above = {folder for part in parts for path in (part.path, part.aside) for folder in Path(path).parents}
-    files.remove_empty(made & above)
+    left = (part for part in parts if part.after is None and not part.aside)
+    vacated = {each for part in left for each in Path(part.path).parents if Path(part.folder) in each.parents}
+    files.remove_empty(made & above | vacated)
 
 
 def _decide(change: Change, state: Proposal.State, at: int | None) -> None:

@@ -13,6 +13,7 @@ class FileWrite:
     before: bytes | None  # What the file must still hold; None if it must not exist.
     after: bytes
     executable: bool = False  # For a new file. One that exists keeps its permissions.
+    removed: bool = False  # The file goes, because its content has been written elsewhere. Never the main file.
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ def write(plan: Plan, now: int, proposal: Proposal | None = None) -> Change:
     """Write all of a plan or none of it. The proposal, if there is one, becomes accepted along with it."""
     if plan.obstacle:
         raise UserError(plan.obstacle)
-    writes = [each for each in plan.writes if each.after != each.before]
+    writes = [each for each in plan.writes if each.after != each.before or each.removed]
     if not writes:
         raise UserError("That would change nothing, so nothing was written.")
     with writer_lock():
@@ -31,7 +31,8 @@ def write(plan: Plan, now: int, proposal: Proposal | None = None) -> Change:
         try:
             for each in reversed(writes):
                 _check_unchanged(each)  # Again: the journal may have waited for the database.
-                files.put(each.path, each.after, new=each.before is None, executable=each.executable)
+                content = None if each.removed else each.after
+                files.put(each.path, content, new=each.before is None, executable=each.executable)
         except (OSError, UserError):
             settle(change, in_effect=False)
             raise
@@ -53,7 +54,7 @@ def _begin(plan: Plan, writes: list[FileWrite], now: int, proposal: Proposal | N
             at=now,
             path=str(write.path),
             before=write.before,
-            after=write.after,
+            after=None if write.removed else write.after,
             folder=str(plan.folder),
             made_folders=files.missing_folders([write.path]),
             **links,

@@ -23,16 +23,17 @@ from tests.quality.histories import load, names_in
 from tests.quality.keys import line, tally
 from tests.quality.planted import plant
 
-# The fit is drawn towards these, since a few dozen examples cannot settle thirty weights. No key has refinements or
-# agents, so theirs stay as they are here. A feature that is not listed starts from 0.
+# The fit is drawn towards these, since a few dozen examples cannot settle thirty weights. No key has refinements,
+# repairs or agents, so theirs stay as they are here. A feature that is not listed starts from 0.
 PRIOR = {
-    2.5: "chain retyped own-steps",
+    2.5: "chain retyped own-steps repair",
     2.0: "lasting misuse refinement",
     1.5: "ban tool verbatim follow-up agents-note spelt-out",
     1.0: "worded prerequisite",
     0.5: "rider correction noted sessions days agent",
     -0.5: "chore topic",
     -1.0: "agents-words pasted",
+    -1.5: "harmless",
     -2.0: "plain-steps vague missing",
 }
 BIAS, PULL = -2.0, 2.0

@@ -32,6 +32,7 @@ def candidates(history: History, room: int) -> Section:
 def _own(proposals: QuerySet[Proposal], history: History) -> list[Proposal]:
     """One with evidence from another project, or from a turn that was left out, could tell of it."""
     found = Proposal.objects.filter(id__in=proposals.values("id"), project=history.project).exclude(draft="")
+    found = found.exclude(kind=Proposal.Kind.REPAIR)
     cited = Session.objects.filter(id__in=among({each for proposal in found for each in proposal.session_ids}))
     foreign = set(cited.exclude(project=history.project).values_list("id", flat=True))
     return [

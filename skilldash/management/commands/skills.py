@@ -8,7 +8,7 @@ from ingest.errors import UserError
 from ingest.installed import Installed
 from ingest.projects import find_project
 from skilldash.diffs.text import unified
-from skilldash.library import catalogue, editing, printing, versions
+from skilldash.library import catalogue, editing, instructions, printing, versions
 from skilldash.library.dependants import retiring_warning
 from skilldash.library.detail import detail_of
 from skilldash.library.editor import editing_copy
@@ -19,7 +19,7 @@ from skilldash.writer.person import require_person
 
 
 class Command(SkilldashCommand):
-    help = "List the installed skills, commands and agents, or show or change one."
+    help = "List the installed skills, commands, agents, instruction files and hooks, or show or change one."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("name", nargs="?", help="a name, id or path: show its findings, progress and versions")
@@ -43,8 +43,12 @@ class Command(SkilldashCommand):
         folder = project and (os.path.abspath(project) if os.path.isdir(project) else find_project(project).path)
         everything = catalogue.load_items([folder or os.getcwd()])
         items = [each for each in everything if not folder or each.project in ("", folder)]
+        told = catalogue.load_instructions([folder or os.getcwd()])
+        told = [each for each in told if not folder or each.project in ("", folder)]
+        if name and not any(name in each.names for each in items):
+            items += told
         if not name:
-            self._list(items, folder or "", json)
+            self._list(items, told, folder or "", json)
         elif action == "restore":
             self._say(f"Restored {retiring.restore(editing.find_retired(name), clock.now()).path}.")
         elif action == "retire":
@@ -57,13 +61,13 @@ class Command(SkilldashCommand):
             detail = detail_of(catalogue.find_item(items, name), items, clock.now())
             self.stdout.write("\n".join(printing.detail_lines(detail)))
 
-    def _list(self, items: list[Installed], folder: str, json: bool) -> None:
+    def _list(self, items: list[Installed], told: list[Installed], folder: str, json: bool) -> None:
         entries = catalogue.load_entries(items)
         if json:
             self.write_json([printing.entry_json(entry) for entry in entries])
         else:
             lines = printing.list_lines(entries, catalogue.listings(items, folder), retiring.retired())
-            self.stdout.write("\n".join(lines))
+            self.stdout.write("\n".join([*lines, *printing.setup_lines(instructions.setups(told, folder))]))
 
     def _act(self, item: Installed, action: str, value: Any) -> None:
         if action == "compare":

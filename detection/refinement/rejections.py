@@ -19,7 +19,7 @@ _AT_LENGTH = re.compile(r"(?i)\b(?:thorough(?:ly)?|detailed|in (?:full|detail|de
 
 
 @dataclass(frozen=True)
-class Bans:
+class Rejections:
     terms: list[set[str]]  # Any one set, whole.
     phrases: list[str]
     length: bool
@@ -35,7 +35,7 @@ class Bans:
         return any(verb & each for each in self.terms)
 
 
-def bans_in(sentence: str, readings: Sequence[Reading], topic: set[str]) -> Bans:
+def rejections_in(sentence: str, readings: Sequence[Reading], topic: set[str]) -> Rejections:
     """Those of the sentence, and of any other order about something exact or spoken of twice."""
     terms, phrases = [], []
     for text in (sentence, *(order for each in readings for order in each.orders)):
@@ -47,7 +47,7 @@ def bans_in(sentence: str, readings: Sequence[Reading], topic: set[str]) -> Bans
         terms += [(banned - topic or banned) | (terms_of(found["place"] or "") - topic)] * bool(banned and sure)
         phrases += _QUOTED.findall(found["banned"].lower())
     brief = all(BREVITY in each.notions for each in readings) and LENGTH not in read(sentence).wanted
-    return Bans(terms, phrases, brief)
+    return Rejections(terms, phrases, brief)
 
 
 def _words(text: str) -> set[str]:

@@ -1,0 +1,136 @@
+"""Instruction files and hooks, with what each costs in a session."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from django.db.models import Count
+
+from detection.asking.tokens import count_tokens
+from detection.guards.rules import WrittenRule, broken_rules
+from detection.models import Proposal
+from detection.repairs.fixes import Fault
+from detection.standing import OPEN
+from ingest.guards.entries import MARK as GUARD_MARK
+from ingest.installed import Installed
+from ingest.installed.hooks import Hook, read_hooks
+from ingest.installed.instruction_items import loaded_text, waits_for
+from ingest.models import Call, Session, Turn
+from ingest.redaction import redact
+from skilldash.library.catalogue import project_folders
+
+_FOR_CALLS = ("PreToolUse", "PostToolUse")
+_FOR_TURNS = ("UserPromptSubmit", "Stop")
+_FOR_SESSIONS = ("SessionStart", "SessionEnd")
+_HEARD = ("SessionStart", "UserPromptSubmit")  # What these print reaches the model.
+
+
+@dataclass(frozen=True)
+class FileRow:
+    item: Installed
+    tokens: int
+    proposal: str  # The id of an open refinement or repair.
+
+    @property
+    def always(self) -> bool:
+        return self.item.loaded and not waits_for(self.item)
+
+    @property
+    def when(self) -> str:
+        if self.always:
+            return "in every session"
+        return f"once {', '.join(waits_for(self.item)[:3])} is read" if self.item.loaded else "never read"
+
+    @cached_property
+    def broken(self) -> list[WrittenRule]:
+        return broken_rules(self.item.path) if self.item.loaded else []
+
+
+@dataclass(frozen=True)
+class HookRow:
+    hook: Hook
+    runs: float | None  # In an average session. None if the transcripts do not show its event.
+
+    @property
+    def trigger(self) -> str:
+        return f"{self.hook.event} {self.hook.matcher}".strip()
+
+    @property
+    def action(self) -> str:
+        return redact(self.hook.action)
+
+    @property
+    def cost(self) -> str:
+        if self.runs is None:
+            return "runs when that happens"
+        count = round(self.runs)
+        runs = "less than once" if not count else "once" if count == 1 else f"about {count:,} times"
+        return f"runs {runs} a session" + ", and what it prints goes to the model" * (self.hook.event in _HEARD)
+
+
+@dataclass(frozen=True)
+class Setup:
+    """One project's, or the user's."""
+
+    project: str
+    files: list[FileRow]
+    hooks: list[HookRow]
+
+    @property
+    def name(self) -> str:
+        return Path(self.project).name or "All projects"
+
+    @property
+    def tokens(self) -> int:
+        return sum(row.tokens for row in self.files if row.always)
+
+
+def setups(files: list[Installed], only: str = "") -> list[Setup]:
+    projects = ["", only] if only else ["", *sorted({*project_folders(), *(each.project for each in files)} - {""})]
+    found = (
+        Setup(project, [row_of(each) for each in files if each.project == project], _hook_rows(project))
+        for project in projects
+    )
+    return [setup for setup in found if setup.files or setup.hooks]
+
+
+def row_of(item: Installed) -> FileRow:
+    waiting = Proposal.objects.filter(state__in=OPEN)
+    if item.loaded:
+        waiting = waiting.filter(kind=Proposal.Kind.REFINEMENT, target=str(item.path))
+    else:
+        waiting = waiting.filter(kind=Proposal.Kind.REPAIR, name=Fault.UNREAD, project__path=item.project)
+    return FileRow(item, count_tokens(loaded_text(item)), waiting.values_list("id", flat=True).first() or "")
+
+
+def _hook_rows(project: str) -> list[HookRow]:
+    """Without the guards, which have a list of their own."""
+    hooks = [each for each in read_hooks(project) if not each.action.endswith(GUARD_MARK)]
+    if not hooks:
+        return []
+    sessions = Session.objects.listed().filter(**({"project__path": project} if project else {}))
+    total, turns = sessions.count(), Turn.objects.filter(session__in=sessions).count()
+    by_tool = any(each.event in _FOR_CALLS for each in hooks)
+    calls = Counter(
+        dict(Call.objects.filter(session__in=sessions).values_list("name").annotate(Count("id")) if by_tool else {})
+    )
+
+    def runs(hook: Hook) -> float | None:
+        if hook.event in _FOR_SESSIONS:
+            return 1
+        if not total or hook.event not in (*_FOR_CALLS, *_FOR_TURNS):
+            return None
+        return (
+            turns if hook.event in _FOR_TURNS else sum(n for name, n in calls.items() if _matches(hook, name))
+        ) / total
+
+    return [HookRow(each, runs(each)) for each in hooks]
+
+
+def _matches(hook: Hook, tool: str) -> bool:
+    try:
+        return hook.matcher in ("", "*") or bool(re.fullmatch(hook.matcher, tool))
+    except re.error:
+        return False

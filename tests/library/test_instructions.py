@@ -1,0 +1,153 @@
+"""Instruction files and hooks in the library."""
+
+import json
+import re
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from ingest import clock
+from ingest.installed.instructions import memory_index
+from ingest.installed.item import item_id
+from skilldash.library.catalogue import load_instructions
+from skilldash.library.instructions import setups
+from skilldash.updating import update
+from tests.library.files import put
+
+NOTES = """\
+# Shop
+
+The shop sells bicycle parts to workshops. Prices are kept in cents, and every amount carries its currency.
+Orders are never changed once they have been placed: a correction is a new order that refers to the old one.
+
+- `docs/setup.md`: how to get a working checkout
+- `docs/old-plan.md`: the plan
+- Check your work with `npm run verify`.
+"""
+
+
+@pytest.fixture
+def notes(shop):
+    return put(shop.folder / "CLAUDE.md", NOTES)
+
+
+def test_it_lists_each_file_with_what_it_costs(shop, notes):
+    put(notes, "@docs/style.md\n<!-- " + "unseen " * 100 + "-->\n")
+    put(shop.folder / "docs/style.md", "word " * 330)
+    put(shop.folder / "AGENTS.md", "Other words.")
+    put(shop.claude / "rules/api.md", "---\npaths: [api/**]\n---\n" + "word " * 660)
+    put(memory_index(str(shop.folder)), "- A note\n")
+    put(shop.config_dir / "CLAUDE.md", "Be brief.")
+    shop.released().save()
+    update()
+
+    mine, project = setups(load_instructions())
+
+    assert [(row.item.name, row.tokens, row.when) for row in project.files] == [
+        ("CLAUDE.md", 5, "in every session"),
+        (".claude/rules/api.md", 1000, "once api/** is read"),
+        ("docs/style.md", 500, "in every session"),
+        ("AGENTS.md", 4, "never read"),
+        ("MEMORY.md", 3, "in every session"),
+    ]
+    assert (mine.tokens, project.tokens) == (3, 508)
+
+
+def test_it_counts_how_often_a_hook_runs_and_runs_nothing(client, shop, notes, capsys):
+    mark = shop.folder / "ran"
+    put(notes, f"!`touch {mark}`\n\n@{mark}\n")
+    handler = [{"type": "command", "command": f"touch {mark} --token=ghp_{'a1B2' * 9}"}]
+    hooks = {
+        "PostToolUse": [{"matcher": "Edit|Write", "hooks": handler}],
+        "Stop": "odd",
+        "SessionStart": [{"hooks": handler}],
+    }
+    put(shop.claude / "settings.json", json.dumps({"hooks": hooks}))
+    shop.released().edit("a.py").write("b.py").bash("make").save()
+    update()
+
+    pages = client.get("/library/").text + client.get(f"/library/{item_id(notes)}/").text
+    call_command("skills")
+
+    for text in (pages, capsys.readouterr().out):
+        assert re.search("(?i)runs about 3 times a session", text)
+        assert "what it prints goes to the model" in text
+        assert "a1B2" not in text
+    assert not mark.exists()
+
+
+def test_a_command_that_keeps_failing_is_replaced_under_the_guardrails(shop, notes):
+    for _ in range(3):
+        assert not shop.open()
+        session = (
+            shop.session().user("check it").bash("npm run verify", 'npm error Missing script: "verify"', error=True)
+        )
+        session.bash("npm run check").reply("Done.").save()
+        update()
+
+    shop.accept()
+
+    assert notes.read_text() == NOTES.replace("run verify", "run check")
+    for _ in range(3):
+        look(shop, "docs/old-plan.md")
+    assert not shop.open()
+
+
+def look(shop, gone, found=""):
+    session = shop.session().user("get going")
+    session.call("Read", {"file_path": f"{shop.folder}/{gone}"}, "File does not exist.", error=True)
+    (session.read(found) if found else session).reply("Done.").save()
+    update()
+
+
+def test_a_path_follows_its_file(client, shop, notes):
+    put(shop.folder / "handbook/setup.md", "Steps.")
+    for _ in range(3):
+        look(shop, "docs/setup.md", "handbook/setup.md")
+
+    assert "Mend a path that is gone" in client.get(f"/proposals/{shop.open().id}/").text
+    shop.accept()
+
+    assert notes.read_text() == NOTES.replace("docs/setup", "handbook/setup")
+
+
+def test_the_entry_of_a_file_that_is_nowhere_goes(shop, notes):
+    for _ in range(3):
+        look(shop, "docs/old-plan.md")
+
+    assert shop.open().draft == NOTES.replace("- `docs/old-plan.md`: the plan\n", "")
+
+
+def test_a_path_that_is_back_needs_nothing(shop, notes):
+    for _ in range(3):
+        look(shop, "docs/old-plan.md")
+
+    put(shop.folder / "docs/old-plan.md", "Back.")
+    look(shop, "other.md")
+
+    assert not shop.open()
+
+
+def test_the_page_shows_a_rule_that_is_still_broken_with_its_turns(client, shop, notes):
+    put(notes, "Never run `git push --force`.\n")
+    shop.day = (clock.now() - 1_772_442_000_000) // clock.DAY + 1
+    session = shop.session().user("send it up").bash("git push origin main --force").reply("Done.").save()
+    update()
+
+    page = client.get(f"/library/{item_id(notes)}/").text
+
+    assert "1 time in 1 session" in page
+    assert f"/sessions/{session.id}/#turn-" in page
+
+
+def test_it_can_be_edited_but_not_retired(client, shop, notes):
+    shop.released().save()
+    update()
+    [item] = load_instructions()
+
+    client.post(f"/library/{item.id}/edit/", {"text": "Short.\n", "digest": item.digest, "save": "1"})
+    client.post(f"/library/{item.id}/retire/")
+
+    assert notes.read_text() == "Short.\n"
+    with pytest.raises(CommandError, match="cannot be retired"):
+        call_command("skills", "CLAUDE.md", "--retire")
