@@ -5,19 +5,21 @@ from collections.abc import Iterator, Sequence
 from itertools import permutations
 
 from detection.refinement import ordering, wording
-from detection.refinement.deeds import Rewrite
+from detection.refinement.deeds import Rewrite, step_name
 from detection.refinement.instructions import is_english
 from detection.refinement.lessons import Lesson, LessonKind, gather, safe_text
 from detection.refinement.mentions import rewritten, steps_in
 from detection.refinement.occasions import Occasion, Sign
 from detection.refinement.outline import Edit, Outline, add_rule, outline_of
 from detection.refinement.overruling import contrary_line, overruled, renumbered, says_already
-from detection.refinement.readings import Reading, agree, alike, hints, opposed, readings_of
+from detection.refinement.readings import Reading, agree, alike, hints, opposed, parts_of, readings_of
 from detection.refinement.rejections import rejections_in
 from detection.refinement.rewrites import said_flags, said_swaps, seen_rewrites
 from detection.refinement.statements import read, terms_of
 from detection.safety import code_span
+from ingest import clock
 from ingest.installed import Installed
+from ingest.text.lexicon import INSTRUCTION
 from ingest.text.notions import LATER, wants_sooner
 
 __all__ = ["correction_lessons", "says_already"]
@@ -80,12 +82,14 @@ def _sides(group: list[Reading]) -> tuple[list[Reading], list[Reading]]:
 
 def _apply(lesson: Lesson, sentence: str, readings: list[Reading], item: Installed, topic: set[str]) -> None:
     outline, command = outline_of(item.text), "" if " then " in sentence else ordering.added_command(readings)
-    rewrites = _rewrites(readings, outline, unexplained=not sentence or not is_english(sentence))
+    surely = all(each.occasion.sign == Sign.CORRECTION for each in readings)
+    rewrites = _rewrites(readings, outline, unexplained=surely and not (sentence and is_english(sentence)))
     if not _is_safe(lesson, item, sentence, [command, *(" ".join(each.new) for each in rewrites)]):
         return
-    said = safe_text(lesson, sentence or (command and f"Run {code_span(command)}."), item)
+    named = any(parts_of(step_name(command)) & each.terms for each in readings)
+    said = safe_text(lesson, sentence or f"Run {code_span(command)}." * named, item)
     replacing = any(each.old for each in rewrites)
-    if said and not replacing and ordering.comes_first(readings, sentence, command):
+    if said and not replacing and ordering.comes_first(readings, sentence.partition(". ")[0], command):
         lesson.options = ordering.steps_before(outline, readings, said, command, rewrites)
     if not lesson.options and (edits := _corrected(outline, said, readings, rewrites, topic)):
         lesson.options = [edits]
@@ -136,11 +140,19 @@ def _is_only_a_flag(sentence: str) -> bool:
     return any(term.startswith("-") for term in read(sentence).rejected)
 
 
+def _is_of_one_task(sentence: str, readings: list[Reading]) -> bool:
+    days = {clock.local_date(each.occasion.at) for each in readings}
+    lasting = INSTRUCTION.search(sentence) or read(sentence).rejected or any(each.occasion.lesson for each in readings)
+    return len(days) < 2 and not lasting and not any(each.notions or wants_sooner(each.text) for each in readings)
+
+
 def _add(
     lesson: Lesson, sentence: str, command: str, readings: list[Reading], outline: Outline, topic: set[str]
 ) -> None:
     if not sentence:
         lesson.held = "None of them reads as an instruction. Edit the file to say it in your own words."
+    elif _is_of_one_task(sentence, readings):
+        lesson.held = "They were all made on one day, and may be about that task alone. To keep them, join them."
     elif line := contrary_line(outline, rejections_in(sentence, readings, topic)):
         lesson.held = f"Line {line} asks for the opposite, and cannot be changed safely. Edit it by hand."
     elif not read(sentence).rejected and not wants_sooner(sentence) and (command or LATER.search(sentence)):

@@ -11,8 +11,12 @@ from typing import NamedTuple
 from detection.evidence.placeholders import tokens_of
 from ingest.steps.alternatives import do_one_job, is_another_job, mends
 from ingest.steps.programs import command_name, is_look
+from ingest.steps.purposes import purpose_of
 
 Words = tuple[str, ...]
+
+_AT_ONCE = 2  # New commands that are taken for the answer to a correction. The rest is the work going on.
+_ANYWAY = ("stage", "commit", "push", "test", "build", "typecheck", "check")  # What follows any change.
 
 
 class Rewrite(NamedTuple):
@@ -34,11 +38,17 @@ class Deed:
     rivals: list[Rewrite] = field(default_factory=list)  # Another job by one word: in place of the old, or beside it?
 
     @property
-    def marks(self) -> set[str]:
-        """Two corrections that share one had the same thing done about them."""
-        changes = {" ".join(each.new[:1]).partition("=")[0] or f"no {each.old[0]}" for each in self.rewrites}
+    def changes(self) -> set[str]:
+        """Two corrections that share one had a command changed in the same way."""
+        rewrites = (each for each in self.rewrites if not is_look(each.step))
+        return {" ".join(each.new[:1]).partition("=")[0] or f"no {each.old[0]}" for each in rewrites}
+
+    @property
+    def remedies(self) -> set[str]:
+        """The new steps, and the files that were put right."""
+        added = (step_name(each) for each in self.added[:_AT_ONCE])
         things = {word for each in self.mended for word in tokens_of(each)[1:] if re.search(r"\w[./]\w", word)}
-        return changes | things | {step_name(each) for each in self.added}
+        return things | {each for each in added if purpose_of(each).slug not in _ANYWAY}
 
 
 def step_name(command: str) -> str:

@@ -16,6 +16,7 @@ _LEAD_IN = re.compile(
         |not\ (?:like\ )?that|that's\ wrong)\s*[,.!:]+
       |(?:ok(?:ay)?|good|great|nice|perfect|thanks|thank\ you|looks\ good|lgtm|cool|done|and|but|also|now|then|except
         |so|please|pls|plz|just|next\ time|from\ now\ on|going\ forward|in\ (?:the\ )?future|wait(?=\ (?:you|why))
+        |note(?=\ (?:that|how|the\ \w+(?:\ \w+)?\ is)\b)(?:\ that|\ how)?
         |actually|next|finally|as\ I\ said|(?:once\ )?again(?!\ with)|remember(?=[,:])|let's|lets
         |go\ ahead\ and|I(?:'ve|\ have)?\ (?:already\ )?(?:told|asked)\ you(?:\ before|\ already)?(?:\ to)?|I\ said
         |I(?:'d|\ would)?\ (?:want|need|like)\ you\ to|(?:can|could|would|will)\ you|can\ we

@@ -18,8 +18,9 @@ from ingest.text.terms import BY_PRODUCT_TERMS
 
 _SHORT = 160  # Characters. Two longer messages share a word by chance.
 _LONG_WORD = re.compile(r"\b[a-z]{6,}\b")
+_ASSENT = re.compile(r"(?i)\W*(?:ye[sap]+h?|sure|proceed|continue|go (?:ahead|on)|sounds good|(?:run )?/\w)")
 _OBJECTS = re.compile(
-    r"(?i)\b(?:again|wrong|not|forgot|missing|too|why|needs?|ha(?:s|ve) to|first|before|only|keep|left|every)\b|n'?t\b"
+    r"(?i)\b(?:again|wrong|not|forgot|missing|too|why|needs?|ha(?:s|ve) to|first|before|only|keep|left|every|should)\b|n'?t\b"
 )
 
 
@@ -52,11 +53,18 @@ class Reading:
     def orders(self) -> list[str]:
         return [each for each in requests_in(self.text) if is_instruction(each)]
 
-    @property
+    @cached_property
     def objects(self) -> bool:
         """The classifier misses some corrections, and these are the signs of one."""
         cued = INSTRUCTION.search(self.text) or _OBJECTS.search(self.text) or self.said.rejected
-        return self.occasion.sign == Sign.CORRECTION or bool(cued or self.deed.mended or self.deed.rewrites)
+        changed = parts_of(" ".join(word for each in self.deed.rewrites for word in each.new))
+        return self.occasion.sign == Sign.CORRECTION or bool(cued or self.deed.mended or self.terms & changed)
+
+    @cached_property
+    def marks(self) -> set[str]:
+        """What is run after a go-ahead or a long brief is no answer to it."""
+        answered = self.objects or self.terms & self.done
+        return self.deed.changes | (self.deed.remedies if answered else set()) if len(self.text) <= _SHORT else set()
 
 
 @lru_cache(maxsize=8192)
@@ -75,7 +83,12 @@ def readings_of(occasions: Sequence[Occasion], skill: str) -> list[Reading]:
         return _LONG_WORD.sub(lambda word: slips.get(word[0], word[0]), text)
 
     texts, lines = [mended(_words(each)) for each in occasions], _rare_terms(skill)
-    return [Reading(each, text, _deed(each), _aim(text, lines)) for each, text in zip(occasions, texts, strict=True)]
+    found = (Reading(each, text, _deed(each), _aim(text, lines)) for each, text in zip(occasions, texts, strict=True))
+    return [each for each in found if each.occasion.sign == Sign.CORRECTION or (each.terms and not _is_assent(each))]
+
+
+def _is_assent(remark: Reading) -> bool:
+    return bool(_ASSENT.match(remark.text)) and not remark.said.rejected
 
 
 def _rare_terms(skill: str) -> list[frozenset[str]]:
@@ -106,12 +119,16 @@ def agree(one: Reading, other: Reading, topic: set[str]) -> bool:
     """Surely one lesson. Everything that is said to a skill shares its `topic`."""
     if one.occasion.lesson and other.occasion.lesson:
         return one.occasion.lesson == other.occasion.lesson
-    if one.deed.marks & other.deed.marks:
+    if one.marks & other.marks:
         return True
     shared = one.terms & other.terms - topic
     if max(len(one.text), len(other.text)) > _SHORT:
-        return supports(one.said, other.said, topic) and len(shared) > 1
-    if one.notions & other.notions or (one.terms & other.done | other.terms & one.done) - topic:
+        return supports(one.said, other.said, topic) and len(shared) * 3 > min(len(one.terms), len(other.terms)) > 1
+    if one.occasion.session_id == other.occasion.session_id or not (one.objects or other.objects):
+        return supports(one.said, other.said, topic)
+    if one.notions & other.notions or any(
+        b.marks and a.terms & b.done - topic for a, b in ((one, other), (other, one))
+    ):
         return True
     flagged = {term.lstrip("-") for each in (one, other) for term in each.said.marked if term.startswith("--")}
     if shared & terms_of(" ".join(flagged)):
@@ -142,7 +159,7 @@ def hints(one: Reading, other: Reading, topic: set[str]) -> int:
 
 def opposed(one: Reading, other: Reading) -> bool:
     """To ban something until another thing is done, or to ban a part of it, is not to oppose whoever asks for it."""
-    if one.deed.marks & other.deed.marks or not contradicts(_stance(one), _stance(other)):
+    if one.marks & other.marks or not contradicts(_stance(one), _stance(other)):
         return False
     if one.said.swap and other.said.swap:
         return True

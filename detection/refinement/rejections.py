@@ -11,7 +11,7 @@ from ingest.text.notions import BREVITY, wants_sooner
 _BAN = re.compile(
     r"(?i)(?:^|, )(?:do not|don't|never|no|skip|stop|avoid|leave(?= out| .* out\b)(?: out)?|drop|remove|cut) "
     r"(?P<banned>[^,;]+?)(?: (?:in|into|on|to|for|from|at|out of) (?P<place>[^,;]+?))?"
-    r"(?: (?:when|while|if|unless) (?P<condition>[^,;]+?))?(?: step| first| section)?(?:[,;]|\. |\.?$)"
+    r"(?: (?:when|while|if|unless) (?P<condition>[^,;]+?))?(?: step| first| section)?(?:[,;]|\.?$)"
 )
 _QUOTED = re.compile(r"""(?<!\w)["'`](\w.{3,40}?\w)["'`](?!\w)""")
 _REMOVES = re.compile(r"(?i)\b(?:delet|remov)(?:e|ing)\b")
@@ -37,13 +37,13 @@ class Rejections:
 
 def rejections_in(sentence: str, readings: Sequence[Reading], topic: set[str]) -> Rejections:
     """Those of the sentence, and of any other order about something exact or spoken of twice."""
-    terms, phrases = [], []
-    for text in (sentence, *(order for each in readings for order in each.orders)):
+    terms, phrases, own = [], [], sentence.partition(". ")[0]
+    for text in (own, *(order for each in readings for order in each.orders)):
         found = None if wants_sooner(text) else _BAN.search(text)
         if not found or terms_of(found["condition"] or "") - topic - {"ask"}:
             continue
         banned = _words(found["banned"]) - {LENGTH}
-        sure = text is sentence or banned & read(text).marked or sum(bool(banned & e.terms) for e in readings) > 1
+        sure = text is own or banned & read(text).marked or sum(bool(banned & e.terms) for e in readings) > 1
         terms += [(banned - topic or banned) | (terms_of(found["place"] or "") - topic)] * bool(banned and sure)
         phrases += _QUOTED.findall(found["banned"].lower())
     brief = all(BREVITY in each.notions for each in readings) and LENGTH not in read(sentence).wanted

@@ -9,6 +9,7 @@ from detection.refinement.readings import Reading, parts_of
 from detection.refinement.statements import terms_of
 from detection.refinement.swaps import contested
 from ingest.steps.alternatives import SWITCHES
+from ingest.steps.programs import is_look
 from ingest.text.notions import ASKING, LATER, wants_sooner
 
 _FLAG = re.compile(r"(?<![\w-])--?[a-zA-Z][\w-]*(?:=\S*\w)?(?: (?=\S*[\d/])[\w./:-]*\w)?")
@@ -21,7 +22,7 @@ def seen_rewrites(readings: Sequence[Reading], *, unexplained: bool) -> list[Rew
     for rewrite in dict.fromkeys(seen):
         did = {each for each in readings if any(other[:2] == rewrite[:2] for other in each.deed.rewrites)}
         named = {each for each in readings if _names(each, rewrite)}
-        stands = (named and len(named | did) > 1) or (unexplained and len(did) > 1)
+        stands = (named and len(named | did) > 1) or (unexplained and len(did) > 1 and not is_look(rewrite.step))
         doubtful = rewrite.old and (len(timed) * 2 > len(readings) or (len(did) < 2 and (timed or rewrite.old[2:])))
         if stands and not doubtful and (general := _general(rewrite, readings, len(did) > 1)):
             wraps = not (rewrite.after or rewrite.old) and len({e.step for e in seen if e[:2] == rewrite[:2]}) > 1

@@ -6,13 +6,14 @@ from detection.refinement.corrections import correction_lessons
 from detection.refinement.occasions import Occasion, Sign
 from detection.refinement.outline import apply_edits
 from detection.refinement.swaps import said_swap
+from ingest.clock import DAY
 from ingest.installed.item import ItemKind, Level, Location, parse_item
 from tests.library.shop import RELEASE
 
 
 def lessons(texts, tmp_path, text=RELEASE, swap=("", "")):
     item = parse_item(Location(tmp_path / "SKILL.md", "release", ItemKind.SKILL, Level.USER), text.encode())
-    said = [Occasion(Sign.CORRECTION, f"s{at}", f"t{at}", at, each, *swap) for at, each in enumerate(texts)]
+    said = [Occasion(Sign.CORRECTION, f"s{at}", f"t{at}", at * DAY, each, *swap) for at, each in enumerate(texts)]
     return list(correction_lessons(item, said, [], 3))
 
 

@@ -217,3 +217,17 @@ def test_the_page_counts_remarks_apart_from_corrections(client, shop):
 
     assert "3 of 3: 1 correction and 2 like remarks" in page
     assert shop.open().details["reason"] == "From 1 correction and 2 like remarks."
+
+
+@pytest.mark.parametrize("text", ["yes", "proceed with phase 2", "yes, but not the notes"])
+def test_what_is_run_after_a_go_ahead_corrects_nothing(ship, text):
+    assert correct(ship, ["git push", "git status"], [text] * 4, ["git status --short", "make bundle"]) == SHIP
+
+
+def test_corrections_of_one_days_task_are_no_rule(shop):
+    for text in ("no, put the picture above the title", "wrong, the picture goes above the title") * 2:
+        shop.day = 0
+        shop.correct(text)
+
+    assert not shop.open()
+    assert "that task alone" in shop.lessons()[0].held
