@@ -86,7 +86,7 @@ def _apply(lesson: Lesson, sentence: str, readings: list[Reading], item: Install
     rewrites = _rewrites(readings, outline, unexplained=surely and not (sentence and is_english(sentence)))
     if not _is_safe(lesson, item, sentence, [command, *(" ".join(each.new) for each in rewrites)]):
         return
-    named = any(parts_of(step_name(command)) & each.terms for each in readings)
+    named = sum(bool(parts_of(step_name(command)) & each.terms) for each in readings) > 1
     said = safe_text(lesson, sentence or f"Run {code_span(command)}." * named, item)
     replacing = any(each.old for each in rewrites)
     if said and not replacing and ordering.comes_first(readings, sentence.partition(". ")[0], command):

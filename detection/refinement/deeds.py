@@ -48,11 +48,15 @@ class Deed:
         """The new steps, and the files that were put right."""
         added = (step_name(each) for each in self.added[:_AT_ONCE])
         things = {word for each in self.mended for word in tokens_of(each)[1:] if re.search(r"\w[./]\w", word)}
-        return things | {each for each in added if purpose_of(each).slug not in _ANYWAY}
+        return things | {each for each in added if not follows_anyway(each)}
 
 
 def step_name(command: str) -> str:
     return command_name(list(dropwhile(lambda word: re.match(r"\w+=", word), tokens_of(command))))
+
+
+def follows_anyway(step: str) -> bool:
+    return purpose_of(step).slug in _ANYWAY
 
 
 def deed_of(ran: Sequence[str], then: Sequence[str]) -> Deed:

@@ -80,6 +80,8 @@ def _apply(lesson: Lesson, item: Installed, uses: int) -> None:
     named = named_commands(item.body)
     if len(lesson.evidence) < _USUAL * uses:
         lesson.held = f"You asked for it after only {len(lesson.evidence)} of {uses} uses."
+    elif not commands and not is_english(lesson.title):
+        lesson.held = "Nothing shows that these ask for one step. Edit the file to add it in your own words."
     elif line := says_already(outline, read(lesson.title.partition(" (`")[0])):
         lesson.held = f"Line {line} already says so."
     elif commands and all(any(each.startswith(command) for each in named) for command in commands):

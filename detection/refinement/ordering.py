@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from detection.evidence.commands import usual_command
-from detection.refinement.deeds import Rewrite, step_name
+from detection.refinement.deeds import Rewrite, follows_anyway, step_name
 from detection.refinement.insertion import insert_step, with_command
 from detection.refinement.mentions import changed, mentions_in
 from detection.refinement.outline import Edit, Outline, add_step, marker_of
@@ -30,9 +30,10 @@ def added_command(readings: Sequence[Reading]) -> str:
             runs[step_name(command)].append((reading, command))
 
     def support(step: str) -> tuple[int, int]:
-        own = parts_of(step) - {term for each in readings for ran in each.occasion.ran for term in parts_of(ran)}
+        usual = {term for each in readings for ran in each.occasion.ran for term in parts_of(step_name(ran))}
+        own = parts_of(step) - usual or parts_of(runs[step][0][1]) - usual
         named = {each for each in readings if own & each.terms}
-        return len(named | {each for each, _ in runs[step]}), len(named)
+        return len(named | {each for each, _ in runs[step] if not follows_anyway(step)}), len(named)
 
     step = max(runs, key=support, default="")
     if not step or support(step)[0] < 2:

@@ -11,7 +11,7 @@ from detection.refinement.instructions import is_instruction, requests_in
 from detection.refinement.occasions import Occasion, Sign
 from detection.refinement.statements import Statement, contradicts, read, supports, terms_of
 from ingest.installed.frontmatter import parse
-from ingest.text.lexicon import INSTRUCTION
+from ingest.text.lexicon import GENERAL_VERBS, INSTRUCTION
 from ingest.text.notions import notions_in, wants_sooner
 from ingest.text.sentences import sentences
 from ingest.text.terms import BY_PRODUCT_TERMS
@@ -20,8 +20,10 @@ _SHORT = 160  # Characters. Two longer messages share a word by chance.
 _LONG_WORD = re.compile(r"\b[a-z]{6,}\b")
 _ASSENT = re.compile(r"(?i)\W*(?:ye[sap]+h?|sure|proceed|continue|go (?:ahead|on)|sounds good|(?:run )?/\w)")
 _OBJECTS = re.compile(
-    r"(?i)\b(?:again|wrong|not|forgot|missing|too|why|needs?|ha(?:s|ve) to|first|before|only|keep|left|every|should)\b|n'?t\b"
+    r"(?i)\b(?:again|wrong|not|forgot|missing|too|why|needs?|ha(?:s|ve) to|first|before|only|keep|left|every|should)\b"
+    r"|n'?t\b"
 )
+_EMPTY = frozenset(term for verb in GENERAL_VERBS for term in terms_of(verb))
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,24 +123,19 @@ def agree(one: Reading, other: Reading, topic: set[str]) -> bool:
         return one.occasion.lesson == other.occasion.lesson
     if one.marks & other.marks:
         return True
-    shared = one.terms & other.terms - topic
+    shared, pairs = one.terms & other.terms - topic - _EMPTY, ((one, other), (other, one))
+    supported = bool(shared or one.terms | other.terms <= topic) and supports(one.said, other.said, topic)
     if max(len(one.text), len(other.text)) > _SHORT:
-        return supports(one.said, other.said, topic) and len(shared) * 3 > min(len(one.terms), len(other.terms)) > 1
+        return supported and len(shared) * 3 > min(len(one.terms), len(other.terms)) > 1
     if one.occasion.session_id == other.occasion.session_id or not (one.objects or other.objects):
-        return supports(one.said, other.said, topic)
-    if one.notions & other.notions or any(
-        b.marks and a.terms & b.done - topic for a, b in ((one, other), (other, one))
-    ):
+        return supported
+    if one.notions & other.notions or any(b.marks and a.terms & b.done - topic for a, b in pairs):
         return True
+    if not all(each.objects or each.terms - topic <= shared for each in (one, other)):
+        return supported and len(shared) > 1
     flagged = {term.lstrip("-") for each in (one, other) for term in each.said.marked if term.startswith("--")}
-    if shared & terms_of(" ".join(flagged)):
-        return True
-    return supports(one.said, other.said, topic) or len(shared - BY_PRODUCT_TERMS) > 1 or _ban_alike(one, other, topic)
-
-
-def _ban_alike(one: Reading, other: Reading, topic: set[str]) -> bool:
-    """One rejects what the skill asks for, and the other speaks of that very thing."""
-    return any(a.said.rejected & a.aim & b.terms - topic for a, b in ((one, other), (other, one)))
+    exact = shared & terms_of(" ".join(flagged)) or any(a.said.rejected & a.aim & b.terms - topic for a, b in pairs)
+    return supported or bool(exact) or len(shared - BY_PRODUCT_TERMS) > 1
 
 
 def alike(one: Reading, other: Reading, topic: set[str]) -> bool:
@@ -151,7 +148,7 @@ def hints(one: Reading, other: Reading, topic: set[str]) -> int:
     apart = (one.occasion.lesson and other.occasion.lesson) or one.occasion.session_id == other.occasion.session_id
     if apart or max(len(one.text), len(other.text)) > _SHORT or not (one.objects and other.objects):
         return 0
-    shared = one.terms & other.terms - topic - BY_PRODUCT_TERMS
+    shared = one.terms & other.terms - topic - BY_PRODUCT_TERMS - _EMPTY
     repairs = set(map(step_name, one.deed.mended)) & set(map(step_name, other.deed.mended))
     spoken_of = one.aim & (other.terms - one.terms) or other.aim & (one.terms - other.terms)
     return bool(shared) + bool(repairs) + bool(spoken_of or (one.aim and one.aim == other.aim))

@@ -51,6 +51,8 @@ def _names(reading: Reading, rewrite: Rewrite) -> bool:
 
 def _general(rewrite: Rewrite, readings: Sequence[Reading], repeated: bool) -> Rewrite | None:
     """Without the arguments of one occasion. A flag's value that differs each time becomes a placeholder."""
+    if any("$" in word for word in rewrite.new):
+        return None
     if repeated or not rewrite.new:
         return rewrite
     kept: list[str] = []

@@ -62,12 +62,13 @@ def _is_a_step(code: str) -> bool:
 
 def _phrase(miss: Occasion, recurring: set[str], about: set[str]) -> str:
     """The short request that should have triggered the skill."""
-    for text, direct in ((miss.before, miss.direct), (miss.text, miss.direct and miss.sign == Sign.BYPASSED)):
+    for text, direct in ((miss.before, miss.direct), (miss.text, False)):
         for request in requests_in(text)[:1] if len(text) <= 3 * _SHORT else ():
             for clause in (request, *re.split(r", | and | then ", request)):
                 terms = terms_of(clause)
                 usable = _PHRASE.fullmatch(clause) and len(clause) <= 60 and not re.search(r"\d", clause)
-                asks = (is_instruction(clause) or not is_english(clause)) and not _GO_AHEAD.match(clause)
+                foreign = not is_english(clause) and (direct or bool(terms & about))
+                asks = (is_instruction(clause) or foreign) and not _GO_AHEAD.match(clause)
                 typical = len(terms & (recurring | about)) * 2 >= len(terms) > 0
                 argument = miss.sign == Sign.TYPED and text is miss.text and len(text) <= _SHORT
                 if usable and (typical or (direct and len(text) <= _SHORT)) and (asks or argument):

@@ -14,6 +14,7 @@ from ingest.text.notions import ASKING
 
 _LONGEST_QUOTE = 100
 _SHORT = 80
+_GO_AHEAD = re.compile(r"(?i)(?:fix|implement|address|proceed|continue|try)\b")  # A decision, and the user's each time.
 
 
 def own_sentence(readings: Sequence[Reading]) -> str:
@@ -21,6 +22,8 @@ def own_sentence(readings: Sequence[Reading]) -> str:
     texts = [each.text for each in readings]
     vouched = (terms_of(each.text) for each in readings if each.occasion.lesson)  # They need share no word.
     if instruction := best_instruction(texts, set().union(*vouched, *(each.done | each.aim for each in readings))):
+        if _GO_AHEAD.match(instruction):
+            return ""
         return " ".join(map(as_sentence, _with_its_remedy(instruction, texts)))
     if swaps := said_swaps(readings):
         return rewrite_sentence(swaps[0])
