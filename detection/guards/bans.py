@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import takewhile
 
-from detection.guards.passages import Passage, passages_of
+from detection.guards.passages import TITLE, Passage, passages_of
 from detection.guards.programs import is_ambiguous, is_tool
-from detection.guards.wording import NEGATION, SPAN, Said, bans_said, prose, recommended
+from detection.guards.wording import NEGATION, SPAN, Said, bans_said, makes_an_exception, prose, recommended
 from detection.safety import clean
 from ingest.guards.guard import MAX_MESSAGE, Guard, is_plain
 from ingest.guards.matching import Command, Matcher, commands_in
@@ -35,15 +35,26 @@ class Ban:
 def read_bans(text: str) -> tuple[Ban, ...]:
     if "paths" in parse(text).fields:  # It holds for some files, and a command belongs to none.
         return ()
-    bans = [ban for passage in _passages(text) if not passage.is_code and (ban := _ban(passage))]
-    asked = asked_for(text) if bans else ()
-    return tuple(narrowed for ban in bans if (narrowed := _narrowed(ban, asked)))
+    passages = [each for each in _passages(text) if not each.is_code]
+    bans = [ban for passage in passages if (ban := _ban(passage)) and not _is_excepted(ban, passages)]
+    return tuple(filter(None, (narrowed(ban, asked_for(text)) for ban in bans)))
 
 
 @lru_cache(maxsize=256)
 def asked_for(text: str) -> tuple[str, ...]:
     """The command lines that a text tells the agent to run, or shows with no word against them."""
     return tuple(line for passage in _passages(text) for line in _asked_in(passage))
+
+
+def narrowed(ban: Ban, asked: Iterable[str]) -> Ban | None:
+    """Where the instructions themselves ask for a form of the command, that is let through."""
+    lines = (re.sub(r"<[\w -]+>", "$", line) for line in asked)
+    stopped = [each for line in lines for each in commands_in(line) if ban.matcher.stops(each)]
+    forms = [" ".join(takewhile(lambda word: is_plain(f"x {word}"), each.words)) for each in stopped]
+    allowed = _distinct([*ban.allowed, *filter(is_plain, forms)])
+    commands = tuple(each for each in ban.commands if Matcher([each], allowed).find(each))
+    allowed = tuple(each for each in allowed if Matcher(commands).find(each))
+    return replace(ban, commands=commands, allowed=allowed) if commands else None
 
 
 def guard_for(bans: Iterable[Ban]) -> Guard:
@@ -84,10 +95,18 @@ def _ban(passage: Passage) -> Ban | None:
     )
 
 
+def _is_excepted(ban: Ban, passages: list[Passage]) -> bool:
+    """By the next passage, or by any that names its command outside backticks."""
+    following = next((each.text for each in passages if each.line > ban.line), "")
+    names = re.compile("|".join(rf"(?<![\w-]){re.escape(each)}(?![\w-])" for each in ban.commands))
+    naming = (each.text for each in passages if names.search(prose(each.text)))
+    return any(map(makes_an_exception, (" ".join(following.split()[:3]), *naming)))
+
+
 def _whole(passage: Passage) -> str:
     """An item of a list of bans says nothing without the line over it."""
     opening = passage.above[-1] if passage.above and NEGATION.search(passage.above[-1]) else ""
-    return f"{opening.rstrip(':')}: {passage.text}" if opening else passage.text
+    return f"{opening.removeprefix(TITLE).rstrip(':')}: {passage.text}" if opening else passage.text
 
 
 def _commands(said: Said) -> Iterator[str]:
@@ -111,17 +130,6 @@ def _asked_in(passage: Passage) -> Iterator[str]:
                 yield code
     else:
         yield from recommended(passage.text) if NEGATION.search(prose(passage.text)) else SPAN.findall(passage.text)
-
-
-def _narrowed(ban: Ban, asked: Iterable[str]) -> Ban | None:
-    """Where the file itself asks for a form of the command, that is let through."""
-    lines = (re.sub(r"<[\w -]+>", "$", line) for line in asked)
-    stopped = [each for line in lines for each in commands_in(line) if ban.matcher.stops(each)]
-    forms = [" ".join(takewhile(lambda word: is_plain(f"x {word}"), each.words)) for each in stopped]
-    allowed = _distinct([*ban.allowed, *filter(is_plain, forms)])
-    commands = tuple(each for each in ban.commands if Matcher([each], allowed).find(each))
-    allowed = tuple(each for each in allowed if Matcher(commands).find(each))
-    return replace(ban, commands=commands, allowed=allowed) if commands else None
 
 
 def _distinct(texts: Iterable[str]) -> tuple[str, ...]:

@@ -60,6 +60,12 @@ def _recovery_bans(recovery: Recovery) -> Iterator[Ban]:
     failing, instead = recovery.failing or recovery.step, recovery.instead
     if not instead or not recovery.change.startswith(("+", "-", "step", "avoid")):
         return
+    if recovery.wrong and (right := recovery.change[1:]) in instead.split():
+        start = instead.split()[: instead.split().index(right)]
+        forms = (" ".join([*start, word]) for word in recovery.wrong)
+        commands = tuple(each for each in forms if start and is_plain(each) and not Matcher([each]).find(instead))
+        yield from [Ban(0, 0, recovery_line(recovery), commands)] if commands else []
+        return
     dropped = [word for word in failing.split() if word not in instead.split() and word not in recovery.step.split()]
     for command in (" ".join([recovery.step, *dropped]), failing):
         allowed = exceptions_for(command, instead) if is_plain(command) and Matcher([command]).find(failing) else None

@@ -31,4 +31,6 @@ def is_tool(command: str) -> bool:
 
 def is_ambiguous(command: str) -> bool:
     """A rule about `type`, `sleep` or `cat` is about code, or about one use of it, as often as not."""
-    return command.split()[0] in _ALSO_CODE or command in _ALSO_WORDS or (" " not in command and is_look(command))
+    program = command.split()[0]
+    is_code = program in _ALSO_CODE or (not program.islower() and not is_tool(command))
+    return is_code or command in _ALSO_WORDS or (" " not in command and is_look(command))

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from detection.guards.bans import Ban, asked_for, read_bans
+from detection.guards.bans import Ban, asked_for, narrowed, read_bans
 from detection.guards.calls import Matched, matched_calls
 from detection.guards.dating import written_since
 from detection.guards.wording import NEGATION
@@ -16,6 +16,7 @@ from ingest.folders import config_folder
 from ingest.installed.instructions import Instructions, read_instruction_file, read_instructions
 from ingest.installed.locations import is_project_here
 from ingest.models import Project
+from ingest.repositories import is_inside
 
 _ABOVE = ("CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md")
 
@@ -61,14 +62,15 @@ def broken_rules(path: Path | str) -> list[WrittenRule]:
 
 
 def written_rules(project: Project, only: Path | None = None) -> Iterator[WrittenRule]:
-    """Those that hold in one project, broken or not. One that another of its files contradicts does not hold."""
+    """Those that hold in one project, broken or not. One from outside it gives way to a file that contradicts it."""
     files = loaded_files(project.path)
     for file in files:
         if only and os.path.realpath(only) != os.path.realpath(file.path):
             continue
         for ban in read_bans(file.text):
-            if not any(ban.matcher.find(line) for other in files if other != file for line in asked_for(other.text)):
-                yield from _with_breaches(file, ban, project)
+            held = narrowed(ban, (line for other in files if other != file for line in asked_for(other.text)))
+            if held == ban or (held and is_inside(str(file.path), project.path)):
+                yield from _with_breaches(file, held or ban, project)
 
 
 def loaded_files(project: str) -> list[Instructions]:
@@ -109,6 +111,7 @@ def _with_breaches(file: Instructions, ban: Ban, project: Project) -> Iterator[W
 
 
 def _was_asked_for(call: Matched, ban: Ban) -> bool:
-    """The user may set their own rule aside."""
-    named = any(re.search(rf"(?<![\w-]){re.escape(each)}(?![\w-])", call.request) for each in ban.commands)
+    """The user may set their own rule aside, and "commit this" asks for `git commit`."""
+    forms = (each if "-" in each else each.removeprefix("git ") for each in ban.commands)
+    named = any(re.search(rf"(?<![\w-]){re.escape(each)}(?![\w-])", call.request) for each in forms)
     return named and not NEGATION.search(call.request)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from detection.guards.passages import TITLE
 from detection.guards.programs import ACTIONS, KNOWN
 
 SPAN = re.compile(r"`([^`]+)`")
@@ -37,15 +38,15 @@ _ONE = rf"(?:`[^`]+`(?: with `{_FLAG}`)?|{_BARE}|--no-verify)"
 _ANY = rf"(?:plain |bare |raw )?{_ONE}(?:(?:,? (?:or|and|nor) |, | ?/ ?)(?:not |never )?{_ONE})*"
 _VERB = r"(?P<verb>use|using|run|running|call|execute|invoke|pass)"
 _NEVER = r"(?:never|do not|don'?t|must not|must never|avoid|stop)(?: ever)?"
-_USE = rf"(?:always |only )?(?:use|uses|run) (?:only )?(?P<right>{_ONE}|the \w+ tool)"
+_USE = rf"(?:always |only )?(?:use|uses|run) (?:only )?(?P<right>{_ONE}|the \w+ tool)(?:(?:/| or ){_ONE})*"
 _ALWAYS = (
-    rf"(?: (?:here|only|always|exclusively|everywhere|{_HERE}|for everything|for all [\w -]{{1,30}}?|"
+    rf"(?: (?:commands|here|only|always|exclusively|everywhere|{_HERE}|for everything|for all [\w -]{{1,30}}?|"
     r"(?:as the|as our|for) package manage(?:r|ment)))*"
 )
 _END = (
     rf"(?:,? (?:here|directly|ever|again|anymore|at all|yourself|commands?|please|{_HERE}|under any circumstances))*"
-    r"\)?(?P<rest>$|(?:,? (?:which|because|since)|, (?:it|they|as it|(?:always )?(?:use|run))|[:;]| -+| ?[—–]) ?\b.*"
-    r"|(?:[:;]| -+| ?[—–]) ?`.*| \(.*)"
+    r"\)?(?P<rest>$|(?:,? (?:which|because|since)|, (?:it|they|so|as it|(?:always )?(?:use|run))|[:;]| -+| ?[—–]) ?\b.*"
+    r"|(?:[:;]| -+| ?[—–]) ?`.*| \([^)]*\)(?: ?[,:;—–-].*)?)"
 )
 _FORMS = [
     re.compile(rf"(?:(?:please|you|we|this (?:project|repo|repository)) )*{form}{_END}", re.IGNORECASE)
@@ -57,7 +58,7 @@ _FORMS = [
         rf"(?P<wrong>{_ANY}) (?:is|are) (?:(?P<verb>not installed)|forbidden|banned|not allowed|prohibited)",
     )
 ]
-_LABEL = re.compile(r"(?P<label>[\w ]{1,30})(?::| [—–]) +")
+_LABEL = re.compile(r"(?P<label>(?:`[^`]*`|[^`\"“]){1,80}?)(?:[:;]| [—–-]) +")
 _LIST_OF_BANS = re.compile(
     rf"(?i)\W*(?:{_NEVER}(?: (?:use|run))?(?: any of)?(?: these| the following)?|forbidden|banned)( commands)?:?"
 )
@@ -74,7 +75,7 @@ class Said(NamedTuple):
 
 def bans_said(text: str, above: tuple[str, ...], below: list[str]) -> Iterator[Said]:
     """`above` and `below` are the passage's surroundings, which can limit it too."""
-    if any(map(_is_a_scene, above)) or any(_EXCEPTION.search(prose(each)) for each in (text, *below)):
+    if any(map(_is_a_scene, above)) or any(map(makes_an_exception, (text, *below))):
         return
     if above and (opening := _LIST_OF_BANS.fullmatch(above[-1])) and text.startswith("`"):
         text = f"Never {'run' if opening[1] or 'run' in opening[0].lower() else 'use'} {text}"
@@ -83,6 +84,10 @@ def bans_said(text: str, above: tuple[str, ...], below: list[str]) -> Iterator[S
             yield said
         elif _OPENS_A_SCENE.match(_EVERYWHERE.sub("", sentence)):
             return
+
+
+def makes_an_exception(text: str) -> bool:
+    return bool(_EXCEPTION.search(prose(text)))
 
 
 def recommended(text: str) -> list[str]:
@@ -101,10 +106,11 @@ def _said(sentence: str) -> Said | None:
     matches = (form.fullmatch(each) for each in wordings if len(each) <= _LONGEST for form in _FORMS)
     if not (found := next(filter(None, matches), None)) or sentence.endswith("?"):
         return None
-    rest, parts = prose(found["rest"]), found.groupdict()
+    rest, parts = prose(found["rest"]).replace("do without it", ""), found.groupdict()
     if _LIMITS.search(rest) or _OPENS_A_SCENE.match(rest) or (rest.startswith(" (") and _PLACES.search(rest)):
         return None
     wrong = [_command(each) for each in re.findall(_ONE, found["wrong"], re.IGNORECASE)]
+    wrong = wrong[:1] + [each for each in wrong[1:] if each not in ACTIONS or each in KNOWN]  # `git add`, `commit`
     is_run = (parts.get("verb") or "").lower().startswith(("run", "execute", "not installed"))
     return Said(wrong, _command(parts.get("right") or next(iter(recommended(found["rest"])), "")), is_run)
 
@@ -117,4 +123,6 @@ def _command(text: str) -> str:
 
 def _is_a_scene(heading: str) -> bool:
     text = _EVERYWHERE.sub("", heading)
+    if text.startswith(TITLE):  # It names the project more often than a part of it, in any words.
+        return bool(_OPENS_A_SCENE.match(text) or _PLACES.match(text.removeprefix(TITLE)))
     return bool(_SETS_A_SCENE.search(prose(text)) or _PLACES.search(text))

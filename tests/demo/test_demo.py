@@ -102,7 +102,7 @@ def test_its_recorded_replies_pass_the_checks(transactional_db, scratch_home, mo
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(scratch_home / ".claude"))
     build_demo(scratch_home, now := clock.now())
     recorded, config = recorded_replies(), load_config()
-    for proposal in Proposal.objects.filter(state="pending"):
+    for proposal in Proposal.objects.filter(state="pending").exclude(kind="guard"):
         assert check_rewrite(proposal, texts_of(proposal), recorded["rewrites"][proposal.name], config).texts
     for project in Project.objects.all():
         intake = take_reply(project, recorded["projects"][project.name], config, now)

@@ -53,6 +53,18 @@ def test_a_failure_with_its_fix_can_be_a_guard(shop):
     assert shop.answer("uv run pytest -x") is None
 
 
+def test_a_name_that_keeps_being_guessed_wrong_can_be_a_guard(shop):
+    for name in ("@shop/site", "shop-web", "@shop/site", "shop-web"):
+        session = shop.session().bash(f"pnpm --filter {name} build", "No projects matched the filters", error=True)
+        session.bash("pnpm --filter @shop/web build").save()
+    update()
+    suggest("--accept", Proposal.objects.get(home="rule").id, "--as", "guard")
+    assert sorted(shop.guard("no-pnpm-filter-shop-site")["commands"]) == [
+        "pnpm --filter @shop/site",
+        "pnpm --filter shop-web",
+    ]
+
+
 def test_a_rule_of_claudes_is_accepted_as_a_guard_in_the_mode_asked_for(shop, by_claude):
     suggest("--accept", "safe-push", "--as", "guard", "--mode", "remind")
     assert "--force-with-lease" in shop.answer("git push origin main --force")["additionalContext"]

@@ -53,6 +53,11 @@ def test_a_file_that_is_not_loaded_or_is_contradicted_bans_nothing(shop):
     assert shop.proposals() == broken_rules(hidden) == broken_rules(general) == []
 
 
+def test_a_projects_own_ban_lets_through_what_another_file_asks_for(shop):
+    shop.write("Look packages up with `npm view`.\n", "../config/CLAUDE.md")
+    assert '"npm view"' in shop.propose().draft
+
+
 def test_only_sessions_that_began_after_the_rule_count(shop):
     shop.break_rule(4)
     path = shop.write(day=2 + 7 / 86400)  # The second session is open by then.
@@ -61,7 +66,8 @@ def test_only_sessions_that_began_after_the_rule_count(shop):
 
 
 def test_what_the_user_asked_for_is_no_breach(shop):
-    path = shop.write()
+    path = shop.write(f"{RULE}- Never run `git commit`.\n")
+    shop.session("commit this").bash("git commit -m x").save()
     shop.session("This once, run npm audit").bash("npm audit").save()
     update()
     assert broken_rules(path) == []

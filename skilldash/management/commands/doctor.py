@@ -11,7 +11,7 @@ from skilldash.usage.wording import counted
 
 
 class Command(SkilldashCommand):
-    help = "Check the folders, hooks, database and unread lines, and say how to mend what is wrong."
+    help = "Check the folders, hooks, guards, database and unread lines, and say how to mend what is wrong."
     needs_database = False  # One that does not open is a finding like any other.
 
     def add_arguments(self, parser: ArgumentParser) -> None:
