@@ -1,18 +1,17 @@
 """The guard that a proposal stands for: as drafted, and with what the user has chosen on its page."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 
 from msgspec.structs import replace
 
 from detection.candidates.inbox import pattern_of
-from detection.drafting.lessons import recovery_line
-from detection.guards.bans import Ban, exceptions_for, guard_for, read_bans
+from detection.guards.bans import guard_for, read_bans
 from detection.guards.calls import Matched, matched_calls
+from detection.guards.lessons import implied_bans
 from detection.models import Proposal
-from detection.patterns import Recovery
 from detection.safety import clean
 from ingest.errors import UserError
-from ingest.guards.guard import MODES, Guard, Mode, is_plain, parse_guard
+from ingest.guards.guard import MODES, Guard, Mode, parse_guard
 from ingest.guards.matching import Matcher
 
 Fields = Mapping[str, list[str]]
@@ -39,10 +38,10 @@ def starting_mode(calls: Iterable[Matched]) -> Mode:
 
 
 def lesson_guard(proposal: Proposal) -> Guard:
-    """For a candidate whose text is a rule's. The user has asked for it, so a failure with its fix is enough."""
+    """For a candidate whose text is a rule's."""
     bans = [ban for ban in read_bans(proposal.text) if ban.is_certain or _backtest(ban.matcher, proposal)]
     if not bans and not proposal.edited and (pattern := pattern_of(proposal)):
-        bans = [ban for recovery in pattern.recoveries for ban in _recovery_bans(recovery)]
+        bans = implied_bans(pattern, proposal.text)
     if not bans:
         raise UserError(
             f"{proposal.name} bans no command, so it cannot be a guard. "
@@ -53,25 +52,6 @@ def lesson_guard(proposal: Proposal) -> Guard:
 
 def _backtest(matcher: Matcher, proposal: Proposal) -> list[Matched]:
     return matched_calls(matcher, [proposal.project_id] if proposal.project_id else [])
-
-
-def _recovery_bans(recovery: Recovery) -> Iterator[Ban]:
-    """The shortest form of what failed that leaves its fix alone."""
-    failing, instead = recovery.failing or recovery.step, recovery.instead
-    if not instead or not recovery.change.startswith(("+", "-", "step", "avoid")):
-        return
-    if recovery.wrong and (right := recovery.change[1:]) in instead.split():
-        start = instead.split()[: instead.split().index(right)]
-        forms = (" ".join([*start, word]) for word in recovery.wrong)
-        commands = tuple(each for each in forms if start and is_plain(each) and not Matcher([each]).find(instead))
-        yield from [Ban(0, 0, recovery_line(recovery), commands)] if commands else []
-        return
-    dropped = [word for word in failing.split() if word not in instead.split() and word not in recovery.step.split()]
-    for command in (" ".join([recovery.step, *dropped]), failing):
-        allowed = exceptions_for(command, instead) if is_plain(command) and Matcher([command]).find(failing) else None
-        if allowed is not None:
-            yield Ban(0, 0, recovery_line(recovery), (command,), allowed)
-            return
 
 
 def _lines(text: str) -> tuple[str, ...]:

@@ -39,6 +39,9 @@ def _refresh_project(project: Project, rules: list[WrittenRule], observations: O
     for rule in sorted(rules, key=lambda rule: -rule.sessions):
         marks = set(marks_of(rule.ban.commands))
         same = [each for each in earlier if marks.intersection(each.fingerprints)]
+        same = same or list(
+            Proposal.objects.filter(id=_id(project, rule))
+        )  # Forgetting can leave it without a project.
         if marks & covered or any(each.state not in OPEN for each in same):
             continue
         if rule.sessions >= observations.config.threshold:
@@ -50,6 +53,10 @@ def _refresh_project(project: Project, rules: list[WrittenRule], observations: O
     Proposal.objects.filter(id__in=gone, state__in=OPEN).delete()
 
 
+def _id(project: Project, rule: WrittenRule) -> str:
+    return "g" + checksum(project.path, sorted(rule.ban.commands))[:7]
+
+
 def _guarded(project: Project) -> Iterator[str]:
     with suppress(UserError, OSError):
         for installed in guards_in(Path(project.path)):
@@ -59,7 +66,7 @@ def _guarded(project: Project) -> Iterator[str]:
 def _store(earlier: Proposal | None, project: Project, rule: WrittenRule, now: int) -> str:
     guard = guard_for([rule.ban])
     guard = replace(guard, mode=starting_mode(matched_calls(guard.matcher, [project.id])))
-    id = "g" + checksum(project.path, sorted(guard.commands))[:7]
+    id = _id(project, rule)
     proposal = earlier or Proposal(id=id, kind=Proposal.Kind.GUARD, home=Proposal.Home.GUARD, created_at=now)
     proposal.project, proposal.name, proposal.draft = project, guard.name, guard.text
     proposal.turn_uuids = list(dict.fromkeys(each.turn_uuid for each in rule.breaches if each.turn_uuid))

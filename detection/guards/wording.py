@@ -33,7 +33,7 @@ _EVERYWHERE = re.compile(
 
 _FLAG = r"--?[a-z][\w-]*"
 _NAMES = "|".join(sorted(map(re.escape, KNOWN), key=len, reverse=True))
-_BARE = rf"(?:{_NAMES})(?: (?:{'|'.join(sorted(ACTIONS))}|{_NAMES}|{_FLAG}|`{_FLAG}`))*(?![\w-]|\.\w)"
+_BARE = rf"(?:{_NAMES})(?: (?:{'|'.join(sorted(ACTIONS - KNOWN))}|{_NAMES}|{_FLAG}|`{_FLAG}`))*(?![\w-]|\.\w)"
 _ONE = rf"(?:`[^`]+`(?: with `{_FLAG}`)?|{_BARE}|--no-verify)"
 _ANY = rf"(?:plain |bare |raw )?{_ONE}(?:(?:,? (?:or|and|nor) |, | ?/ ?)(?:not |never )?{_ONE})*"
 _VERB = r"(?P<verb>use|using|run|running|call|execute|invoke|pass)"
@@ -41,7 +41,7 @@ _NEVER = r"(?:never|do not|don'?t|must not|must never|avoid|stop)(?: ever)?"
 _USE = rf"(?:always |only )?(?:use|uses|run) (?:only )?(?P<right>{_ONE}|the \w+ tool)(?:(?:/| or ){_ONE})*"
 _ALWAYS = (
     rf"(?: (?:commands|here|only|always|exclusively|everywhere|{_HERE}|for everything|for all [\w -]{{1,30}}?|"
-    r"(?:as the|as our|for) package manage(?:r|ment)))*"
+    r"(?:as the|as our|for) package manage(?:r|ment))){0,3}"
 )
 _END = (
     rf"(?:,? (?:here|directly|ever|again|anymore|at all|yourself|commands?|please|{_HERE}|under any circumstances))*"

@@ -6,7 +6,9 @@ from typing import Any
 from detection.asking.tokens import count_tokens
 from detection.candidates.inbox import pattern_of
 from detection.candidates.options import offered_options
+from detection.guards.drafts import lesson_guard
 from detection.models import Proposal
+from ingest.errors import UserError
 from ingest.installed import installed_for, listing_cost, measure_listing, read_instructions
 from ingest.installed.frontmatter import parse
 from skilldash.candidates.controls import settings_of
@@ -27,7 +29,7 @@ def page_context(proposal: Proposal, choices: Choices, plan: Plan) -> dict[str, 
     project, document = project_folder(proposal, choices), parse(choices.text)
     if proposal.home == Proposal.Home.RULE:
         standing = sum(count_tokens(each.text) for each in read_instructions(str(project or "")))
-        return context | {"standing_tokens": standing}
+        return context | {"standing_tokens": standing, "banned": _banned(proposal)}
     description = document.string("description")
     listing = measure_listing(installed_for(installed_near(project), str(project or "")))
     cost = listing_cost(settings.name, description)
@@ -40,6 +42,13 @@ def page_context(proposal: Proposal, choices: Choices, plan: Plan) -> dict[str, 
         "cost": cost,
         "room": listing.budget - listing.used - cost,
     }
+
+
+def _banned(proposal: Proposal) -> tuple[str, ...]:
+    try:
+        return lesson_guard(proposal).commands
+    except UserError:
+        return ()
 
 
 def _other_fields(fields: dict[str, Any]) -> Iterator[tuple[str, object]]:

@@ -17,6 +17,7 @@ def guard_context(proposal: Proposal, choices: Choices, plan: Plan) -> dict[str,
         return {}
     return {
         "guard": guard,
+        "diffs": plan.writes,
         "rule": proposal.details.get("rule"),
         "call_count": len(calls),
         "session_count": len({each.family for each in calls}),

@@ -39,6 +39,22 @@ def test_a_mined_lesson_is_accepted_as_a_guard(shop, mined):
     assert [(each["home"], each["state"]) for each in json.loads(suggest("--all", "--json"))] == [("guard", "accepted")]
 
 
+@pytest.mark.parametrize(
+    ("wrong", "words", "right"),
+    [
+        ("npm install", "no, always use pnpm in this project", "pnpm install"),
+        ("git push --force", "never run git push --force", "git push"),
+        ("git reset --hard", "don't use git reset --hard, use git stash", "git stash"),
+    ],
+)
+def test_a_correction_about_a_command_can_be_a_guard_in_other_words_too(shop, wrong, words, right):
+    for _ in range(3):
+        shop.session().refused(wrong, words).bash(right).save()
+    update()
+    suggest("--accept", Proposal.objects.get(home="rule").id, "--as", "guard")
+    assert (shop.answer(wrong)["permissionDecision"], shop.answer(right)) == ("deny", None)
+
+
 def test_a_failure_with_its_fix_can_be_a_guard(shop):
     for _ in range(4):
         session = shop.session().bash(
@@ -119,6 +135,7 @@ def test_a_wrong_choice_gets_a_clear_error(shop, by_claude, arguments, error):
 
 
 def test_the_page_moves_a_lesson_and_a_refresh_leaves_it_there(shop, client, mined):
+    assert "This rule bans <code>npm</code>." in client.get(f"/proposals/{mined.id}/").text
     assert "Backtest" in press(client, mined, "as/guard").text
     shop.session().refused("npm ci", "use pnpm, not npm").bash("pnpm install").save()
     update()

@@ -70,7 +70,8 @@ def test_the_user_can_narrow_it_and_the_backtest_follows(shop, client):
 def test_it_goes_in_the_personal_settings_and_undo_takes_all_of_it_back(shop, client):
     subprocess.run(["git", "init", "-q", shop.folder], check=True)
     shop.write(PERMISSIONS, shop.settings)
-    assert "PreToolUse" in client.get(f"/proposals/{shop.propose().id}/").text
+    page = client.get(f"/proposals/{shop.propose().id}/").text
+    assert all(line in page for line in ("PreToolUse", "&quot;mode&quot;: &quot;remind&quot;", "*.local.json"))
     proposal = shop.install(client)
     assert shop.settings.read_text().startswith(PERMISSIONS[:-3])
     assert shop.handlers()[0]["if"] == "Bash(npm *)"

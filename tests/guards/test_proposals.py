@@ -139,6 +139,13 @@ def test_it_does_not_outlive_forgetting(shop):
     assert not Proposal.objects.filter(kind="guard").exists()
 
 
+def test_a_dismissal_outlives_forgetting_everything(shop):
+    decisions.dismiss([shop.propose().id], clock.now())
+    forget(Selection(everything=True))
+    shop.break_rule()
+    assert [each.state for each in shop.proposals()] == ["dismissed"]
+
+
 def test_an_excluded_project_shows_neither_guard_nor_breach(shop):
     shop.propose()
     Project.objects.update(excluded=True)
