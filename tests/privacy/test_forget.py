@@ -163,4 +163,5 @@ def test_every_table_follows_its_session_or_has_been_thought_of():
     follows = {relation.related_model for relation in Session._meta.related_objects}
     emptied = {"Effect", "LastRefresh", "MinedProject", "StoredPattern", "ViewedCandidate"}
     cleared = {"Ask", "Change", "HookReport", "Project", "Proposal", "Session", "Source"}
-    assert {model.__name__ for model in set(apps.get_models()) - follows} == emptied | cleared | {"Tombstone"}
+    without_text = {"DatedBan", "Tombstone"}
+    assert {model.__name__ for model in set(apps.get_models()) - follows} == emptied | cleared | without_text
