@@ -93,7 +93,18 @@ def _differences(earlier: str, command: str) -> Iterator[Rewrite]:
     old, new = tokens_of(earlier), tokens_of(command)
     for tag, a, b, c, d in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
         if tag != "equal":
-            yield Rewrite(old[a:b], new[c:d], step_name(earlier), old[a - 1] if a else "", b < len(old))
+            before = old[a - 1] if a else ""
+            yield _folder(old[a:b], new[c:d]) or Rewrite(old[a:b], new[c:d], step_name(earlier), before, b < len(old))
+
+
+def _folder(old: Words, new: Words) -> Rewrite | None:
+    """Where one folder of a path is all that differs: `target/debug/app` and `target/release/app`."""
+    paths = [" ".join(side).strip("\"'").partition(" ")[0].split("/") for side in (old, new)]
+    differing = [at for at, pair in enumerate(zip(*paths, strict=False)) if pair[0] != pair[1]]
+    if len(paths[0]) != len(paths[1]) or len(differing) != 1 or not 0 < differing[0] < len(paths[0]) - 1:
+        return None
+    wrong, right = ("/".join(path[: differing[0] + 1]) for path in paths)
+    return Rewrite((wrong,), (right,))
 
 
 def _settings_changed(ran: Sequence[str], repair: str) -> Iterator[Rewrite]:

@@ -11,11 +11,13 @@ from detection.refinement.lessons import Lesson, LessonKind, gather, safe_text
 from detection.refinement.occasions import Occasion
 from detection.refinement.outline import add_step, named_commands, outline_of
 from detection.refinement.overruling import says_already
+from detection.refinement.readings import parts_of
 from detection.refinement.statements import read, supports, terms_of
 from detection.safety import code_span
 from ingest.installed import Installed
 from ingest.steps.alternatives import mends
 from ingest.steps.programs import is_look
+from ingest.steps.purposes import purpose_of
 
 _USUAL = 0.2  # Asked for after fewer of its uses than this, a step is not part of the job.
 _OBJECTION = re.compile(r"(?i)\b(?:no|not|never|don'?t|stop|only|instead|wrong)\b")
@@ -70,7 +72,10 @@ def _sentence(group: list[Occasion], requests: list[str]) -> str:
     if requests[0].startswith("/"):
         return f"Use the {code_span(requests[0][1:])} skill."
     sentence = as_sentence(best_instruction(requests) or requests[0])
-    usual = [command for command in _usual_commands(group) if command not in sentence]
+    asked = (
+        each for each in _usual_commands(group) if not purpose_of(each).check or parts_of(each) & parts_of(sentence)
+    )
+    usual = [command for command in asked if command not in sentence]
     return f"{sentence[:-1]} ({', '.join(map(code_span, usual))}){sentence[-1]}" if usual else sentence
 
 

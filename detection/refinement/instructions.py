@@ -35,9 +35,10 @@ _REWRITES = [
         (r"^(?:(?:you|we) (?:shouldn't|should not|must not|don't)|don'?t) ", "do not "),
         (r"^(?:we|I) (?=(?:always |never |only )?(?:use|prefer)\b)", ""),
         (r"^I (?:want(?:ed)?|need|would like) to (?:see|review) ", "show me "),
-        (r"^(?:lose|ditch|(?:stop|enough|again) with) the ", "leave out the "),
+        (r"^(?:lose|ditch|get rid of|(?:stop|enough|again) with) the ", "leave out the "),
         (r"^(?:take|leave|cut) (the [^,]+?) (?:out of|out|off)\b ?", r"leave \1 out of "),
         (r" out of ?(?=,|$)", " out"),
+        (r" (?:please|pl[sz]),", ","),
         (r"^make sure (?:to|you) ", "always "),
         (r"^(?:the )?([\w.-]+(?: \w+)?) (?:is|are) (?:still )?missing\b.*", r"do not forget the \1"),
         (r"^(?:I |we )?(?:don'?t|do not|never) (?:want|need) (?!to |you )(?:any )?", "leave out "),
@@ -52,20 +53,20 @@ _OPENERS = lexicon.ORDERS | lexicon.word_set(
 )
 # What follows an instruction in its sentence, and is about that day: "use --soft, it wiped the accounts".
 _AFTERTHOUGHT = re.compile(
-    r"(?i)(?:[,;:] | \(| (?=because|since|bc |cause |otherwise|so (?:I|we) ))"
-    r"(?=(?:because|since|bc|cause|otherwise|so|I|I'm|I've|ive|it|it's|its|that|that's|thats|this|these|those|we|we're"
-    r"|you|they|there|there's|nobody|like)\b|(?:\w+ ){1,3}(?:is|are|was|were|has|don'?t|doesn'?t|can'?t|won'?t)\b).*"
+    r"(?i)(?:[,;:] (?:and )?| \(| (?=because|since|bc |cause |otherwise|so (?:I|we) ))"
+    r"(?=(?:because|since|bc|cause|otherwise|so|I|ive|its?|that|thats|this|these|those|we|you|they|there|nobody|like"
+    r"|same)\b|(?:\w+ ){1,3}(?:is|are|was|were|has|don'?t|doesn'?t|can'?t|won'?t)\b).*"
 )
 _NORM = re.compile(
     r"(?i)\b(?:should|shouldn't|must|always|never|needs? (?:to|an?)|ha(?:s|ve) to|belongs?|go(?:es)? (?:in|first|last)"
-    r"|first(?=, )|(?<=\w )only$)\b|^[\w -]+, not [\w -]+$"
+    r"|first(?=, )|(?<=\w )only$)\b|^[\w -]+, not [\w -]+$|^(?:every|each|all) (?:\w+ ){1,2}needs?\b"
 )
 _DESCRIBES = re.compile(
     r"(?i)(?!make|check|ensure|\w+ (?:at )?(?:wh(?:at|o|ich|ere|y|en|ether)|if|how)\b)"
     r"(?:\S+ ){1,2}(?:is|are|was|were|isn't|looks?|has|failed)\b"
 )
 _REPORTS = re.compile(r"(?i)^\d|^\W*(?:it|that|this|they)\b|\b(?:was|were|have been|\w{3,}ed,|again)(?!\w)")
-_POINTS = re.compile(r"(?i)\b(?:this|that|these|those|it|them|there|one)\b")
+_POINTS = re.compile(r"(?i)\b(?:this|(?<!s )that|these|those|it|them|there|ones?$)\b|\bv?\d+\.\d+\.\d+")
 _PERSONS = re.compile(r"(?i)\b(?:I|me|my|you|your|ur|u)\b")
 _PLACED = re.compile(r"(?i)\b(?:before|after|until) \w")
 _ONE_OFF = re.compile(
@@ -86,7 +87,8 @@ def requests_in(text: str) -> list[str]:
             tails = (_plain(sentence[comma.end() :]) for comma in re.finditer(r"[,;:] ", sentence))
             conditional = words_of(plain)[:1] and words_of(plain)[0] in lexicon.CONDITIONS | lexicon.PLACING
             plain = plain if conditional else next((e for e in tails if is_instruction(e) or _is_norm(e)), plain)
-        plain = _AFTERTHOUGHT.sub("", plain) if is_instruction(_AFTERTHOUGHT.sub("", plain)) else plain
+        trimmed = _AFTERTHOUGHT.sub("", plain)
+        plain = trimmed if is_instruction(trimmed) or _is_norm(trimmed) else plain
         if sentence.endswith(("?", "？")) and not is_instruction(plain):
             continue
         if plain and len(plain) <= _LONGEST and not _ONE_OFF.search(plain):

@@ -1,7 +1,7 @@
 """Corrections that want something done before or after one of the skill's steps."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from detection.evidence.commands import usual_command
@@ -11,6 +11,7 @@ from detection.refinement.mentions import changed, mentions_in
 from detection.refinement.outline import Edit, Outline, add_step, marker_of
 from detection.refinement.readings import Reading, parts_of
 from ingest.steps.programs import is_look
+from ingest.steps.purposes import purpose_of
 from ingest.text.notions import ASKING, LATER, wants_sooner
 from ingest.text.sentences import clauses, first_word, sentences
 
@@ -19,10 +20,11 @@ _AWAITED = re.compile(
     r"|\bonly (?P<limited>[^,.;]+?) (?:after|once|when)\b|\b(?:before|prior to|then) (?P<later>[^,.;]+)"
 )
 _OF_THE_MOMENT = re.compile(r"^(?:kill|perl|jobs|git stash)\b|\$\w|…")
+_RARE = 3  # Lines of the skill. A word that more of them have points at none.
 _PRECEDING = re.compile(r"(?i)\bafter ([^,.;]+)")
 
 
-def added_command(readings: Sequence[Reading]) -> str:
+def added_command(readings: Sequence[Reading], sentence: str) -> str:
     """What was run in answer to two corrections, or to one whose words, or another's, name it."""
     runs: dict[str, list[tuple[Reading, str]]] = defaultdict(list)
     for reading in readings:
@@ -35,8 +37,9 @@ def added_command(readings: Sequence[Reading]) -> str:
         named = {each for each in readings if own & each.terms}
         return len(named | {each for each, _ in runs[step] if not follows_anyway(step)}), len(named)
 
-    step = max(runs, key=support, default="")
-    if not step or support(step)[0] < 2:
+    spoken = [step for step in runs if parts_of(step.partition(" ")[2] or step) & parts_of(sentence)]
+    step = max(spoken or runs, key=support, default="")
+    if not step or support(step)[0] < 2 - bool(spoken):
         return ""
     command = usual_command((each.occasion.turn_uuid, command) for each, command in runs[step])
     if len(runs[step]) > 1 or all(map(_is_general, command.split())):
@@ -79,7 +82,11 @@ def _named_lines(outline: Outline, named: list[set[str]]) -> dict[int, float]:
     """A word counts most in the name of a command, and then as the verb that opens a step."""
     steps: dict[int, set[str]] = defaultdict(set)
     for mention in mentions_in(outline):
-        steps[mention.line] |= parts_of(mention.step) if " " in mention.text else set()
+        steps[mention.line] |= (
+            parts_of(f"{mention.step} {purpose_of(mention.text).slug}") if " " in mention.text else set()
+        )
+    common = Counter(term for _, line in outline.body() for term in parts_of(line))
+    named = [{term for term in terms if 0 < common[term] <= _RARE} or terms for terms in named]
     scores: dict[int, float] = defaultdict(float)
     for index, line in outline.body():
         opening = {first_word(each) for part in sentences(line) for each in clauses(part)}

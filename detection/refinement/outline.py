@@ -139,7 +139,8 @@ def _code(body: str) -> Iterator[str]:
 def substitutions(outline: Outline, wrong: str, right: str, context: set[str]) -> list[Edit]:
     """Replace `wrong` in code, and in prose that has a term of `context`. A line that warns against it stays."""
     inside = "" if "/" in wrong else "/"  # A folder is replaced in the paths below it too.
-    pattern = re.compile(rf"(?<![\w./:@-]){re.escape(wrong)}(?![\w{inside}:@-]|\.\w)")
+    start = r"(?:(?<![\w./:@-])|(?<=[\w>*]\.))" if wrong.isalpha() else r"(?<![\w./:@-])"  # It may be a file's ending.
+    pattern = re.compile(rf"{start}{re.escape(wrong)}(?![\w{inside}:@-]|\.\w)")
     mentioned = re.compile(rf"(?<![\w-]){re.escape(right)}(?![\w:-])")
     edits = []
     for index, line in outline.body():

@@ -14,8 +14,11 @@ _NUMBER = re.compile(r"\b\d+(?:\.\d+)*\b")
 _LABEL = re.compile(r"^\*\*[^*]+(?:[.:]\*\*|\*\*:) ")
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.) +(?=[A-Z`])")
 _CONDITION = re.compile(r"(?i)^(?:if|when|after|before|for|once) [^,]+, ")
-_ASIDE = re.compile(r" \([^)]*\)|,? (?:such as|like|e\.g\.|for example|so that) .*|(?<=`),? (?:and |or )?`[^`]+`")
+_ASIDE = re.compile(
+    r" \([^)]*\)|,? (?:such as|like|e\.g\.|for example|so that|as in|where|because) .*|(?<=`),? (?:and |or )?`[^`]+`"
+)
 _PHRASES = re.compile(r", (?![^(]*\))(?=(?:[^`]*`[^`]*`)*[^`]*$)| (?=(?:followed by|along with|plus) )")
+_OPENS_WITH = re.compile(r"(?i)(?:open|start|begin|lead)(?: \w+){0,2} with ")
 _REFERS_BACK = re.compile(r"(?i)\b(?:it|its|them|their)\b")
 _CHOICE = re.compile(r"(?i)\b(?:use|uses|in|as|with) (?:an? |the )?(?P<kind>\w+) (?P<thing>\w+)\b(?: \([^)]*\))?")
 
@@ -40,7 +43,7 @@ def overruled(outline: Outline, sentence: str, rejected: Rejections, topic: set[
     for index, part in _sentences(outline):
         if index in outline.code:
             alone = not re.search(r"&&|[;|]", part) and bool(re.match(r"[a-z./][\w./-]* [\w-]", part))
-            new = f"# {sentence}" if alone and rejected.hit(part) else ""
+            new = f"# {sentence}" if alone and rejected.hit(part) and not rejected.of_flags else ""
         else:
             new = _other_choice(part, sentence) or _given_way(part, sentence, rejected, topic)
         found += [outline.replace(index, outline.lines[index].replace(part, new, 1))] * bool(new)
@@ -95,6 +98,8 @@ def _given_way(part: str, sentence: str, rejected: Rejections, topic: set[str]) 
 
 def _opposite(clause: str, sentence: str, topic: set[str]) -> bool:
     stated, wanted = read(clause), read(sentence)
+    if _OPENS_WITH.match(clause) and _OPENS_WITH.match(sentence) and "`" not in clause:
+        return True
     shared = (stated.terms & wanted.terms) - topic - {LENGTH}
     same_matter = len(shared) * 2 >= len(stated.terms - topic) > 0 and len(shared) * 2 >= len(wanted.terms - topic)
     return same_matter and (rejects(wanted, stated) or rejects(stated, wanted))

@@ -3,27 +3,26 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from detection.refinement.deeds import Deed, deed_of, step_name
 from detection.refinement.instructions import is_instruction, requests_in
 from detection.refinement.occasions import Occasion, Sign
-from detection.refinement.statements import Statement, contradicts, read, supports, terms_of
+from detection.refinement.statements import Statement, read, terms_of
 from ingest.installed.frontmatter import parse
-from ingest.text.lexicon import GENERAL_VERBS, INSTRUCTION
-from ingest.text.notions import notions_in, wants_sooner
+from ingest.text.lexicon import INSTRUCTION
+from ingest.text.notions import notions_in
 from ingest.text.sentences import sentences
 from ingest.text.terms import BY_PRODUCT_TERMS
 
-_SHORT = 160  # Characters. Two longer messages share a word by chance.
+SHORT = 160  # Characters. Two longer messages share a word by chance.
 _LONG_WORD = re.compile(r"\b[a-z]{6,}\b")
 _ASSENT = re.compile(r"(?i)\W*(?:ye[sap]+h?|sure|proceed|continue|go (?:ahead|on)|sounds good|(?:run )?/\w)")
 _OBJECTS = re.compile(
     r"(?i)\b(?:again|wrong|not|forgot|missing|too|why|needs?|ha(?:s|ve) to|first|before|only|keep|left|every|should)\b"
     r"|n'?t\b"
 )
-_EMPTY = frozenset(term for verb in GENERAL_VERBS for term in terms_of(verb))
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,13 +65,14 @@ class Reading:
     def marks(self) -> set[str]:
         """What is run after a go-ahead or a long brief is no answer to it."""
         answered = self.objects or self.terms & self.done
-        return self.deed.changes | (self.deed.remedies if answered else set()) if len(self.text) <= _SHORT else set()
+        return self.deed.changes | (self.deed.remedies if answered else set()) if len(self.text) <= SHORT else set()
 
 
 @lru_cache(maxsize=8192)
 def parts_of(text: str) -> set[str]:
-    """Its terms, with those inside flags, paths and names."""
-    return terms_of(text) | terms_of(re.sub(r"[^\w\s']|_", " ", text))
+    """Its terms, with those inside flags, paths and names, and the verbs of removal, which `terms_of` reads as a no."""
+    removal = {"delete"} if re.search(r"(?i)\b(?:delet|remov)(?:e|ing)\b", text) else set()
+    return terms_of(text) | terms_of(re.sub(r"[^\w\s']|_", " ", text)) | removal
 
 
 def readings_of(occasions: Sequence[Occasion], skill: str) -> list[Reading]:
@@ -115,56 +115,3 @@ def _deed(occasion: Occasion) -> Deed:
     if occasion.steps or "\n" in occasion.before + occasion.after or not (occasion.before and occasion.after):
         return deed_of(occasion.ran, occasion.steps)
     return deed_of([occasion.before], [occasion.after])
-
-
-def agree(one: Reading, other: Reading, topic: set[str]) -> bool:
-    """Surely one lesson. Everything that is said to a skill shares its `topic`."""
-    if one.occasion.lesson and other.occasion.lesson:
-        return one.occasion.lesson == other.occasion.lesson
-    if one.marks & other.marks:
-        return True
-    shared, pairs = one.terms & other.terms - topic - _EMPTY, ((one, other), (other, one))
-    supported = bool(shared or one.terms | other.terms <= topic) and supports(one.said, other.said, topic)
-    if max(len(one.text), len(other.text)) > _SHORT:
-        return supported and len(shared) * 3 > min(len(one.terms), len(other.terms)) > 1
-    if one.occasion.session_id == other.occasion.session_id or not (one.objects or other.objects):
-        return supported
-    if one.notions & other.notions or any(b.marks and a.terms & b.done - topic for a, b in pairs):
-        return True
-    if not all(each.objects or each.terms - topic <= shared for each in (one, other)):
-        return supported and len(shared) > 1
-    flagged = {term.lstrip("-") for each in (one, other) for term in each.said.marked if term.startswith("--")}
-    exact = shared & terms_of(" ".join(flagged)) or any(a.said.rejected & a.aim & b.terms - topic for a, b in pairs)
-    return supported or bool(exact) or len(shared - BY_PRODUCT_TERMS) > 1
-
-
-def alike(one: Reading, other: Reading, topic: set[str]) -> bool:
-    """Two different orders need more in common than two complaints."""
-    return agree(one, other, topic) or hints(one, other, topic) > bool(one.orders and other.orders)
-
-
-def hints(one: Reading, other: Reading, topic: set[str]) -> int:
-    """How many of these two short objections share: a word, a repair, a sentence of the skill."""
-    apart = (one.occasion.lesson and other.occasion.lesson) or one.occasion.session_id == other.occasion.session_id
-    if apart or max(len(one.text), len(other.text)) > _SHORT or not (one.objects and other.objects):
-        return 0
-    shared = one.terms & other.terms - topic - BY_PRODUCT_TERMS - _EMPTY
-    repairs = set(map(step_name, one.deed.mended)) & set(map(step_name, other.deed.mended))
-    spoken_of = one.aim & (other.terms - one.terms) or other.aim & (one.terms - other.terms)
-    return bool(shared) + bool(repairs) + bool(spoken_of or (one.aim and one.aim == other.aim))
-
-
-def opposed(one: Reading, other: Reading) -> bool:
-    """To ban something until another thing is done, or to ban a part of it, is not to oppose whoever asks for it."""
-    if one.marks & other.marks or not contradicts(_stance(one), _stance(other)):
-        return False
-    if one.said.swap and other.said.swap:
-        return True
-    bans = ((a.said.rejected - a.said.wanted, b) for a, b in ((one, other), (other, one)) if not wants_sooner(a.text))
-    return any(banned and banned <= asker.terms and not banned & asker.said.rejected for banned, asker in bans)
-
-
-def _stance(reading: Reading) -> Statement:
-    """A swap that was only seen says as much as one that was said, in any language."""
-    swaps = [(" ".join(each.old), " ".join(each.new)) for each in reading.deed.rewrites if each.old and each.new]
-    return replace(reading.said, swap=swaps[0]) if len(swaps) == 1 and not reading.said.swap else reading.said

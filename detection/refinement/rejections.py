@@ -14,8 +14,12 @@ _BAN = re.compile(
     r"(?: (?:when|while|if|unless) (?P<condition>[^,;]+?))?(?: step| first| section)?(?:[,;]|\.?$)"
 )
 _QUOTED = re.compile(r"""(?<!\w)["'`](\w.{3,40}?\w)["'`](?!\w)""")
-_REMOVES = re.compile(r"(?i)\b(?:delet|remov)(?:e|ing)\b")
-_AT_LENGTH = re.compile(r"(?i)\b(?:thorough(?:ly)?|detailed|in (?:full|detail|depth)|comprehensive|exhaustive)\b")
+_AT_LENGTH = re.compile(
+    r"(?i)\b(?:thorough(?:ly)?|detailed|in (?:full|detail|depth)|comprehensive|exhaustive|paragraph)\b"
+)
+_NOT = re.compile(
+    r"(?i)(?:, not|\binstead of|\brather than|(?:^|\bway )too) (?:the |an? )?(?P<banned>[\w-]+(?: [\w-]+)?)(?=[,.;!]|$)"
+)
 
 
 @dataclass(frozen=True)
@@ -25,13 +29,18 @@ class Rejections:
     length: bool
 
     def hit(self, text: str) -> bool:
-        words = _words(text)
+        words = parts_of(text)
         quoted = any(each in text.lower() for each in self.phrases)
         return quoted or any(each <= words for each in self.terms) or (self.length and bool(_AT_LENGTH.search(text)))
 
+    @property
+    def of_flags(self) -> bool:
+        """Then the command itself is still wanted."""
+        return any(term.startswith("-") for each in self.terms for term in each)
+
     def open(self, text: str) -> bool:
         """Whether what is banned is the text's own verb."""
-        verb = _words(text.partition(" ")[0])
+        verb = parts_of(text.partition(" ")[0])
         return any(verb & each for each in self.terms)
 
 
@@ -42,14 +51,13 @@ def rejections_in(sentence: str, readings: Sequence[Reading], topic: set[str]) -
         found = None if wants_sooner(text) else _BAN.search(text)
         if not found or terms_of(found["condition"] or "") - topic - {"ask"}:
             continue
-        banned = _words(found["banned"]) - {LENGTH}
+        banned = parts_of(found["banned"]) - {LENGTH}
         sure = text is own or banned & read(text).marked or sum(bool(banned & e.terms) for e in readings) > 1
         terms += [(banned - topic or banned) | (terms_of(found["place"] or "") - topic)] * bool(banned and sure)
         phrases += _QUOTED.findall(found["banned"].lower())
-    brief = all(BREVITY in each.notions for each in readings) and LENGTH not in read(sentence).wanted
+    others = (terms_of(found) - {LENGTH} - topic for each in readings for found in _NOT.findall(each.text))
+    terms += filter(None, others)
+    brief = (
+        sum(BREVITY in each.notions for each in readings) * 2 > len(readings) and LENGTH not in read(sentence).wanted
+    )
     return Rejections(terms, phrases, brief)
-
-
-def _words(text: str) -> set[str]:
-    """With the verbs of removal, which elsewhere only turn a meaning round."""
-    return parts_of(text) | ({"delete"} if _REMOVES.search(text) else set())

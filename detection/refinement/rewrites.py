@@ -11,6 +11,7 @@ from detection.refinement.swaps import contested
 from ingest.steps.alternatives import SWITCHES
 from ingest.steps.programs import is_look
 from ingest.text.notions import ASKING, LATER, wants_sooner
+from ingest.text.thesaurus import RIVALS
 
 _FLAG = re.compile(r"(?<![\w-])--?[a-zA-Z][\w-]*(?:=\S*\w)?(?: (?=\S*[\d/])[\w./:-]*\w)?")
 
@@ -25,11 +26,30 @@ def seen_rewrites(readings: Sequence[Reading], *, unexplained: bool) -> list[Rew
         stands = (named and len(named | did) > 1) or (unexplained and len(did) > 1 and not is_look(rewrite.step))
         doubtful = rewrite.old and (len(timed) * 2 > len(readings) or (len(did) < 2 and (timed or rewrite.old[2:])))
         if stands and not doubtful and (general := _general(rewrite, readings, len(did) > 1)):
-            wraps = not (rewrite.after or rewrite.old) and len({e.step for e in seen if e[:2] == rewrite[:2]}) > 1
-            agreed.append((len(did), general._replace(step=general.step.split()[0]) if wraps else general))
+            whole = general.step and not general.old and _is_for_the_program(general, readings)
+            agreed.append(
+                (len(did), general._replace(step=general.step.split()[0], followed=False) if whole else general)
+            )
     rivals = (each for reading in readings for each in reading.deed.rivals if not timed)
     chosen = [each for each in dict.fromkeys(rivals) if _is_chosen(each, readings)]
-    return [rewrite for _, rewrite in sorted(agreed, key=lambda each: -each[0])] or chosen
+    return _once_each([rewrite for _, rewrite in sorted(agreed, key=lambda each: -each[0])]) or chosen
+
+
+def _once_each(rewrites: list[Rewrite]) -> list[Rewrite]:
+    """`-n web` and `--namespace web` add the same."""
+    kept: dict[object, Rewrite] = {}
+    for each in rewrites:
+        kept.setdefault(each if each.old or not each.new[1:] else (each.step, each.new[-1]), each)
+    return list(kept.values())
+
+
+def _is_for_the_program(added: Rewrite, readings: Sequence[Reading]) -> bool:
+    """It was added to several of the program's commands, or the user says that all of them need it."""
+    program = added.step.partition(" ")[0]
+    steps = {each.step for reading in readings for each in reading.deed.rewrites if each.new[-1:] == added.new[-1:]}
+    everywhere = re.compile(rf"(?i)\b(?:every|all|each) (?:the )?{re.escape(program)} (?:call|command|invocation)")
+    several = sum(not added.after or step.split()[:1] == [program] for step in steps) > 1
+    return several or any(everywhere.search(each.text) for each in readings)
 
 
 def _is_about_time(reading: Reading) -> bool:
@@ -83,13 +103,31 @@ def said_swaps(readings: Sequence[Reading]) -> list[Rewrite]:
     ]
 
 
-def said_flags(readings: Sequence[Reading], commands: dict[str, set[str]]) -> Iterator[Rewrite]:
+def implied_swaps(readings: Sequence[Reading], body: str) -> list[Rewrite]:
+    """Two corrections want one of a set of rivals, and the skill has just one other: "PDF please", and it says PNG."""
+    for rivals in RIVALS:
+        used = {found for found in re.findall(r"[\w-]+", body) if found.lower() in rivals}
+        counts = Counter(
+            word for each in readings for word in rivals if terms_of(word) & each.terms - each.said.rejected
+        )
+        wanted = [word for word, count in counts.items() if count > 1 and word not in map(str.lower, used)]
+        if len(used) == len(wanted) == 1:
+            [old] = used
+            typed = re.search(rf"(?i)\b{wanted[0]}\b", " ".join(each.text for each in readings))
+            new = wanted[0] if old.islower() else max(wanted[0].title(), typed[0] if typed else "", key=str.isupper)
+            return [Rewrite((old,), (new.upper() if old.isupper() else new,))]
+    return []
+
+
+def said_flags(readings: Sequence[Reading], sentence: str, commands: dict[str, set[str]]) -> Iterator[Rewrite]:
     """Flags that the user asks for or bans. `commands` has the words that the skill gives each of its steps."""
     for flag in dict.fromkeys(tuple(found.split()) for each in readings for found in _FLAG.findall(each.text)):
         mentioning = [each for each in readings if parts_of(flag[0]) & each.terms]
         banned = any(terms_of(flag[0]) & each.said.rejected for each in mentioning)
-        if len(mentioning) > 1 and banned:
-            yield from (Rewrite(flag, (), step) for step, words in commands.items() if flag[0] in words)
+        if banned and (len(mentioning) > 1 or flag[0] in sentence):
+            having = {step: words for step, words in commands.items() if flag[0] in words}
+            meant = [_step_for(flag, readings, having)] if len(having) > 1 else list(having)
+            yield from (Rewrite(flag, (), step) for step in meant if step)
         elif len(mentioning) > 1 and (step := _step_for(flag, readings, commands)):
             weaker = [word for word in commands[step] if word.startswith("--") and flag[0].startswith(f"{word}-")]
             yield Rewrite(tuple(weaker[:1]), flag, step, after="" if weaker else "…")

@@ -8,7 +8,8 @@ ASKING, BREVITY = "asking", "brevity"
 _NOTIONS = {
     ASKING: r"ask(?:ing)? (?:me|first|before)|without (?:even )?(?:ask|check|tell|show)ing|(?:didn'?t|never) ask"
     r"|my (?:ok(?:ay)?|approval|go-?ahead|sign-?off|confirmation|permission|say-so|yes)|(?:check|confirm) with me"
-    r"|wait (?:for (?:me|my)|until i)|(?:went|go) ahead|(?:by|past) me\b|who (?:said|told you)|show (?:it to )?me"
+    r"|wait (?:for (?:me|my|an? (?:yes|ok))|until i)|never approved"
+    r"|(?:went|go) ahead|(?:by|past) me\b|who (?:said|told you)|show (?:it to )?me"
     r"|(?:let me|i (?:want(?:ed)?|need|like) to) (?:see|review|approve|read|sign)|until i (?:say|approve|confirm)",
     BREVITY: r"too (?:long|verbose|wordy|much)|short(?:er|en)?\b|concise|brief|terse|tl;?dr|essay|novel\b|wall of text"
     r"|(?:\d+|one|two|three|five|a few) (?:bullets?|lines?|sentences?|paragraphs?|words)|cut (?:\w+ )?down|trim",

@@ -28,5 +28,23 @@ _GROUPS = """
     sidebar nav navigation menu; accessibility a11y aria; colour color colours colors; type types typing annotations;
     indent indentation indented; quote quotes quoting; semicolon semicolons; exclamation exclamations; dash dashes;
     downstream dependents children descendants; verbose verbosity noisy noise; cache cached caching;
+    staff employee employees internal; alt alts; image images picture pictures photo photos; volume volumes;
 """
 SYNONYMS = {word: group.split()[0] for group in _GROUPS.split(";") for word in group.split()}
+
+# Of each of these, a project chooses one.
+RIVALS = [
+    tuple(group.split())
+    for group in (
+        "npm pnpm yarn bun",
+        "png svg pdf jpg jpeg webp",
+        "csv tsv parquet xlsx",
+        "jest vitest mocha",
+        "pytest unittest",
+        "cypress playwright selenium",
+        "docker podman",
+        "utc pacific eastern cet",
+        "tabs spaces",
+        "camelcase snake_case kebab-case pascalcase",
+    )
+]

@@ -231,3 +231,25 @@ def test_corrections_of_one_days_task_are_no_rule(shop):
 
     assert not shop.open()
     assert "that task alone" in shop.lessons()[0].held
+
+
+def test_a_banned_flag_goes_and_its_command_stays(ship):
+    texts = ["never use --reset on seed-db", "don't reset the QA accounts", "stop resetting those accounts"]
+
+    assert correct(ship, [], texts) == SHIP.replace(" --reset", "")
+
+
+def test_the_form_that_ran_spells_what_was_said(ship):
+    put(ship.path, SHIP.replace("terraform apply", "mvn verify"))
+
+    draft = correct(ship, ["mvn verify"], ["mvnw not mvn", "use the wrapper", "no, mvnw"], ["./mvnw verify"])
+
+    assert "`./mvnw verify`" in draft
+
+
+def test_one_of_several_rivals_replaces_the_other(ship):
+    put(ship.path, SHIP + "\nAttach the chart as `charts/<name>.png`.\n")
+
+    draft = correct(ship, [], ["no, save charts as pdf", "charts should be PDFs", "another png... pdf please"])
+
+    assert draft == ship.text.replace(".png", ".pdf")

@@ -1,0 +1,126 @@
+"""The edit that like corrections ask for: a step, a change to a command or a line, or else a rule."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from detection.refinement import ordering, wording
+from detection.refinement.deeds import Rewrite, step_name
+from detection.refinement.instructions import is_english
+from detection.refinement.lessons import Lesson, safe_text
+from detection.refinement.mentions import rewritten, steps_in
+from detection.refinement.occasions import Sign
+from detection.refinement.outline import Edit, Outline, add_rule, outline_of
+from detection.refinement.overruling import contrary_line, overruled, renumbered, says_already
+from detection.refinement.readings import Reading, parts_of
+from detection.refinement.rejections import Rejections, rejections_in
+from detection.refinement.rewrites import implied_swaps, said_flags, said_swaps, seen_rewrites
+from detection.refinement.statements import read, terms_of
+from detection.safety import code_span
+from ingest import clock
+from ingest.installed import Installed
+from ingest.text.lexicon import INSTRUCTION
+from ingest.text.notions import LATER, wants_sooner
+
+
+@dataclass(frozen=True)
+class Case:
+    item: Installed
+    readings: list[Reading]
+    sentence: str  # Empty if none of them reads as an instruction.
+    topic: set[str]
+
+    @property
+    def outline(self) -> Outline:
+        return outline_of(self.item.text)
+
+    @cached_property
+    def rejections(self) -> Rejections:
+        return rejections_in(self.sentence, self.readings, self.topic)
+
+
+def amend(lesson: Lesson, case: Case) -> None:
+    """Gives the lesson its options, or the reason why it has none."""
+    command = "" if " then " in case.sentence else ordering.added_command(case.readings, case.sentence)
+    rewrites = _rewrites(case)
+    if not _is_safe(lesson, case, [command, *(" ".join(each.new) for each in rewrites)]):
+        return
+    named = sum(bool(parts_of(step_name(command)) & each.terms) for each in case.readings) > 1
+    case = replace(case, sentence=safe_text(lesson, case.sentence or f"Run {code_span(command)}." * named, case.item))
+    if case.sentence and not any(each.old for each in rewrites) and _comes_first(case, command):
+        lesson.options = ordering.steps_before(case.outline, case.readings, case.sentence, command, rewrites)
+    if not lesson.options and (edits := _corrected(case, rewrites)):
+        lesson.title, lesson.options = case.sentence or wording.rewrite_sentence(rewrites[0]), [edits]
+    elif why := _why_not_added(case):
+        lesson.held, lesson.options = why, []
+    else:
+        lesson.title, lesson.options = case.sentence, lesson.options or _additions(case, command)
+
+
+def _comes_first(case: Case, command: str) -> bool:
+    return ordering.comes_first(case.readings, case.sentence.partition(". ")[0], command)
+
+
+def _rewrites(case: Case) -> list[Rewrite]:
+    """What was run shows the exact form of what was said, so it goes first. If it is something else, it goes."""
+    surely = all(each.occasion.sign == Sign.CORRECTION for each in case.readings)
+    seen = seen_rewrites(case.readings, unexplained=surely and not (case.sentence and is_english(case.sentence)))
+    said = (said_swaps(case.readings) or implied_swaps(case.readings, case.item.body))[:1]
+    if said and rewritten(case.outline, said, set()):
+        wanted = parts_of(" ".join(said[0].new))
+        seen = [each for each in seen if wanted & parts_of(" ".join(each.new))]
+        exact = any(set(said[0].old) <= set(each.old) and (each.after or each.old == said[0].old) for each in seen)
+        said = said[: not exact]
+    return [*seen, *said] or list(said_flags(case.readings, case.sentence, steps_in(case.outline)))
+
+
+def _is_safe(lesson: Lesson, case: Case, commands: list[str]) -> bool:
+    """A command goes into the file as it is, or not at all."""
+    safe_text(lesson, case.sentence, case.item)
+    if any(safe_text(lesson, code_span(each), case.item) != f"`{each}`" for each in commands if each):
+        lesson.held = lesson.held or "Its command cannot be copied safely. Edit the file by hand."
+    return not lesson.held
+
+
+def _corrected(case: Case, rewrites: list[Rewrite]) -> list[Edit]:
+    """A sentence that explains a banned flag has to go with it."""
+    swapped = terms_of(" ".join(word for each in rewrites for word in (*each.old, *each.new)))
+    about = terms_of(case.sentence) - case.topic - swapped
+    numeric = any(word.isdigit() for each in rewrites for word in each.old)
+    # A plain word means other things elsewhere in the prose, and so does a number.
+    commands = rewritten(case.outline, rewrites, about if numeric or about else swapped)
+    if not case.sentence or (commands and any(each.new for each in rewrites)):
+        return commands
+    prose = renumbered(case.outline, case.sentence) or overruled(
+        case.outline, case.sentence, case.rejections, case.topic
+    )
+    only_a_flag = any(term.startswith("-") for term in read(case.sentence).rejected)
+    explained = prose and prose[0].start not in case.outline.code and not only_a_flag
+    return prose if explained or not commands else commands
+
+
+def _why_not_added(case: Case) -> str:
+    if not case.sentence:
+        return "None of them reads as an instruction. Edit the file to say it in your own words."
+    if line := says_already(case.outline, read(case.sentence)):
+        return f"Line {line} already says so. If it keeps being missed, move it up or word it more strongly."
+    if _is_of_one_task(case):
+        return "They were all made on one day, and may be about that task alone. To keep them, join them."
+    if not wants_sooner(case.sentence) and (line := contrary_line(case.outline, case.rejections)):
+        return f"Line {line} asks for the opposite, and cannot be changed safely. Edit it by hand."
+    return ""
+
+
+def _is_of_one_task(case: Case) -> bool:
+    days = {clock.local_date(each.occasion.at) for each in case.readings}
+    general = any(each.occasion.lesson or each.notions or wants_sooner(each.text) for each in case.readings)
+    return len(days) < 2 and not (general or INSTRUCTION.search(case.sentence) or read(case.sentence).rejected)
+
+
+def _additions(case: Case, command: str) -> list[list[Edit]]:
+    sentence = case.sentence
+    if not read(sentence).rejected and not wants_sooner(sentence) and (command or LATER.search(sentence)):
+        return ordering.steps_after(case.outline, case.readings, sentence, command)
+    counts = Counter(term for each in case.readings for term in each.said.terms)
+    about = (terms_of(sentence) | {term for term, count in counts.items() if count > 1}) - case.topic
+    return [[add_rule(case.outline, sentence, about)]]
