@@ -1,25 +1,22 @@
 """What accepting a candidate would write."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
 from detection.candidates.names import taken_names
-from detection.candidates.rule_lines import add_rule, holds_rule
 from detection.models import Proposal
 from detection.safety import name_problem, rule_problems, skill_problems
 from detection.safety.splitting import split_skill
-from ingest.installed import Installed, read_installed, rules_file
+from ingest.installed import Installed, read_installed
 from ingest.models import Project
 from skilldash.candidates.controls import settings_of
+from skilldash.candidates.rule_files import rule_plan
 from skilldash.candidates.warnings import warnings_for
 from skilldash.models import Change
 from skilldash.review.choices import Choices
 from skilldash.review.destinations import destination, project_folder
-from skilldash.review.personal import exclusion, not_excluded
-from skilldash.writer import files
 from skilldash.writer.plans import FileWrite, Plan
-
-_PERSONAL_RULES = "CLAUDE.local.md"
 
 
 def plan_skill(proposal: Proposal, choices: Choices, now: int) -> Plan:
@@ -48,24 +45,10 @@ def plan_skill(proposal: Proposal, choices: Choices, now: int) -> Plan:
 
 
 def plan_rule(proposal: Proposal, choices: Choices, now: int) -> Plan:
-    project = project_folder(proposal, choices)
-    folder, obstacle = destination(proposal, choices, "")
-    personal = bool(project and choices.get("personal"))
-    path = folder / _PERSONAL_RULES if personal else rules_file(str(project or ""))
-    if not project:
-        folder = files.real(path).parent  # The user's own file is often a link into their dotfiles.
-    elif not obstacle and not files.real(path).is_relative_to(files.real(folder)):
-        obstacle = f"{path} is a link that leads out of the project. Choose another folder, or download the file."
-    before = None if obstacle else files.read(path)
-    writes = [FileWrite(path, before, add_rule(before, choices.text))]
-    warnings = warnings_for(proposal, choices)
-    if personal and not obstacle:
-        writes += exclusion(folder, _PERSONAL_RULES)
-        warnings += not_excluded(folder, _PERSONAL_RULES)
-    repeated = f"{path} already holds these lines." if holds_rule(before, choices.text) else ""
-    return Plan(
-        Change.Kind.RULE, folder, tuple(writes), warnings, _first([*rule_problems(choices.text), repeated, obstacle])
-    )
+    project, (_, unusable) = project_folder(proposal, choices), destination(proposal, choices, "")
+    plan = rule_plan(choices.text, project, personal=bool(choices.get("personal")), obstacle=unusable)
+    warnings = warnings_for(proposal, choices) + plan.warnings
+    return replace(plan, warnings=warnings, obstacle=_first([*rule_problems(choices.text), plan.obstacle]))
 
 
 def installed_near(project: Path | None) -> list[Installed]:

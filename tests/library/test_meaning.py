@@ -250,6 +250,6 @@ def test_the_form_that_ran_spells_what_was_said(ship):
 def test_one_of_several_rivals_replaces_the_other(ship):
     put(ship.path, SHIP + "\nAttach the chart as `charts/<name>.png`.\n")
 
-    draft = correct(ship, [], ["no, save charts as pdf", "charts should be PDFs", "another png... pdf please"])
+    draft = correct(ship, [], ["no, save charts as pdf", "charts should be PDFs", "wrong again, charts as pdf please"])
 
     assert draft == ship.text.replace(".png", ".pdf")
