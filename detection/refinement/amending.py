@@ -19,6 +19,7 @@ from detection.refinement.statements import read, terms_of
 from detection.safety import code_span
 from ingest import clock
 from ingest.installed import Installed
+from ingest.steps.alternatives import can_stand_in
 from ingest.text.lexicon import INSTRUCTION
 from ingest.text.notions import LATER, wants_sooner
 
@@ -70,8 +71,13 @@ def _rewrites(case: Case) -> list[Rewrite]:
         wanted = parts_of(" ".join(said[0].new))
         seen = [each for each in seen if wanted & parts_of(" ".join(each.new))]
         exact = any(set(said[0].old) <= set(each.old) and (each.after or each.old == said[0].old) for each in seen)
-        said = said[: not exact]
-    return [*seen, *said] or list(said_flags(case.readings, case.sentence, steps_in(case.outline)))
+        said = said[: not exact and _keeps_commands_whole(said[0], case)]
+    return [*seen, *said] or said_flags(case.readings, case.sentence, steps_in(case.outline))
+
+
+def _keeps_commands_whole(swap: Rewrite, case: Case) -> bool:
+    wrong, right = " ".join(swap.old), " ".join(swap.new)
+    return can_stand_in(wrong, right) or not any(f"{step} ".startswith(f"{wrong} ") for step in steps_in(case.outline))
 
 
 def _is_safe(lesson: Lesson, case: Case, commands: list[str]) -> bool:

@@ -27,6 +27,7 @@ class Rewrite(NamedTuple):
     step: str = ""  # The name of the command as it was. Empty if the difference holds for any.
     after: str = ""  # The word before it. Empty at the start.
     followed: bool = False  # By further words: `npm install` becomes `pnpm add` only with a package.
+    ending: bool = False  # `new` is a mark that ends the value of the flag `after`, as in `--select orders+`.
 
 
 @dataclass
@@ -94,7 +95,13 @@ def _differences(earlier: str, command: str) -> Iterator[Rewrite]:
     for tag, a, b, c, d in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
         if tag != "equal":
             before = old[a - 1] if a else ""
-            yield _folder(old[a:b], new[c:d]) or Rewrite(old[a:b], new[c:d], step_name(earlier), before, b < len(old))
+            whole = Rewrite(old[a:b], new[c:d], step_name(earlier), before, b < len(old))
+            yield _ending(whole) or _folder(whole.old, whole.new) or whole
+
+
+def _ending(rewrite: Rewrite) -> Rewrite | None:
+    mark = re.fullmatch(rf"{re.escape(' '.join(rewrite.old))}([+*/@^~]+)", " ".join(rewrite.new))
+    return Rewrite((), (mark[1],), rewrite.step, rewrite.after, ending=True) if mark and rewrite.old else None
 
 
 def _folder(old: Words, new: Words) -> Rewrite | None:

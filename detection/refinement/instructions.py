@@ -15,8 +15,8 @@ _LEAD_IN = re.compile(
     r"""(?:(?:no+|nope|whoa|oh|dude|note|reminder|wrong(?:\ again)?|stop|wait|again|ugh|argh|hey|hm+|yes|yeah|right
         |not\ (?:like\ )?that|that's\ wrong)\s*[,.!:]+
       |(?:ok(?:ay)?|good|great|nice|perfect|thanks|thank\ you|looks\ good|lgtm|cool|done|and|but|also|now|then|except
-        |so|please|pls|plz|just|next\ time|from\ now\ on|going\ forward|in\ (?:the\ )?future|wait(?=\ (?:you|why))
-        |note(?=\ (?:that|how|the\ \w+(?:\ \w+)?\ is)\b)(?:\ that|\ how)?
+        |ugh|argh|so|please|pls|plz|just|next\ time|from\ now\ on|going\ forward|in\ (?:the\ )?future
+        |wait(?=\ (?:you|why))|note(?=\ (?:that|how|the\ \w+(?:\ \w+)?\ is)\b)(?:\ that|\ how)?
         |actually|next|finally|as\ I\ said|(?:once\ )?again(?!\ with)|remember(?=[,:])|let's|lets
         |go\ ahead\ and|I(?:'ve|\ have)?\ (?:already\ )?(?:told|asked)\ you(?:\ before|\ already)?(?:\ to)?|I\ said
         |I(?:'d|\ would)?\ (?:want|need|like)\ you\ to|(?:can|could|would|will)\ you|can\ we
@@ -36,7 +36,7 @@ _REWRITES = [
         (r"^(?:we|I) (?=(?:always |never |only )?(?:use|prefer)\b)", ""),
         (r"^I (?:want(?:ed)?|need|would like) to (?:see|review) ", "show me "),
         (r"^(?:lose|ditch|get rid of|(?:stop|enough|again) with) the ", "leave out the "),
-        (r"^(?:take|leave|cut) (the [^,]+?) (?:out of|out|off)\b ?", r"leave \1 out of "),
+        (r"^(?:take|leave|cut) ((?:the |\w+'s )[^,]+?) (?:out of|out|off)\b ?", r"leave \1 out of "),
         (r" out of ?(?=,|$)", " out"),
         (r" (?:please|pl[sz]),", ","),
         (r"^make sure (?:to|you) ", "always "),
@@ -58,8 +58,9 @@ _AFTERTHOUGHT = re.compile(
     r"|same)\b|(?:\w+ ){1,3}(?:is|are|was|were|has|don'?t|doesn'?t|can'?t|won'?t)\b).*"
 )
 _NORM = re.compile(
-    r"(?i)\b(?:should|shouldn't|must|always|never|needs? (?:to|an?)|ha(?:s|ve) to|belongs?|go(?:es)? (?:in|first|last)"
-    r"|first(?=, )|(?<=\w )only$)\b|^[\w -]+, not [\w -]+$|^(?:every|each|all) (?:\w+ ){1,2}needs?\b"
+    r"(?i)\b(?:should(?= \w)|shouldn't|must|always|never|needs? (?:to|an?)|ha(?:s|ve) to|belongs?"
+    r"|go(?:es)? (?:in|first|last)|first(?=, )|(?<=\w )only$)\b"
+    r"|^[\w -]+, not [\w -]+$|^(?:every|each|all) (?:\w+ ){1,2}needs?\b"
 )
 _DESCRIBES = re.compile(
     r"(?i)(?!make|check|ensure|\w+ (?:at )?(?:wh(?:at|o|ich|ere|y|en|ether)|if|how)\b)"

@@ -106,7 +106,8 @@ def opposed(one: Reading, other: Reading) -> bool:
 def _forbids(one: Reading, other: Reading) -> bool:
     said = read(". ".join(one.orders))
     banned = (said.rejected - said.wanted) | (one.said.rejected & {LENGTH})
-    return bool(banned) and banned <= other.terms and not banned & other.said.rejected
+    asked = read(". ".join(other.orders)).wanted | (other.said.wanted & {LENGTH})
+    return bool(banned) and banned <= asked and not banned & other.said.rejected
 
 
 def _stance(reading: Reading) -> Statement:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from detection.refinement.deeds import Rewrite, step_name
 from detection.refinement.outline import Edit, Outline, apply_edits, outline_of, substitutions, warns
+from ingest.steps.alternatives import is_another_job
 
 _SPAN = re.compile(r"`([^`]+)`")
 _COMMAND = re.compile(r"""(?:\$ )?(?P<command>[\w./](?:"[^"]*"|'[^']*'|<[\w -]+>|(?!&&| [&#\\|]| \d?>)[^;|\r\n])*)""")
@@ -81,8 +82,12 @@ def _edits(outline: Outline, rewrite: Rewrite) -> list[Edit]:
 
 def changed(command: str, rewrite: Rewrite) -> str:
     """With words taken out or put in."""
+    if rewrite.old and is_another_job(command):
+        return command
     if rewrite.old:
         return re.sub(rf" {re.escape(' '.join(rewrite.old))}(?!\S)", "", command)
+    if rewrite.ending:
+        return re.sub(rf"(?<= {re.escape(rewrite.after)} )\S+", lambda value: value[0] + rewrite.new[0], command)
     words, new = command.split(" "), " ".join(rewrite.new)
     if rewrite.new[0].partition("=")[0] in (word.partition("=")[0] for word in words):
         return command

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
 
 from detection.evidence.commands import usual_command
 from detection.refinement.deeds import Rewrite, follows_anyway, step_name
@@ -69,7 +70,14 @@ def awaited_line(outline: Outline, readings: Sequence[Reading], command: str) ->
     for mention in mentions_in(outline):
         if mention.step != step_name(command) or not scores[mention.line]:
             scores[mention.line] += sum(_weight(each, mention.step) for each in readings)
-    return _best(scores)
+    return _with_its_staging(outline, _best(scores))
+
+
+def _with_its_staging(outline: Outline, line: int | None) -> int | None:
+    """What is done to files before a commit has to be done before they are staged."""
+    purposes = [(each.line, purpose_of(each.step).slug) for each in mentions_in(outline)]
+    staged = (one[0] for one, other in pairwise(purposes) if (one[1], other) == ("stage", (line, "commit")))
+    return next(staged, line)
 
 
 def _weight(reading: Reading, step: str) -> float:

@@ -140,14 +140,14 @@ def substitutions(outline: Outline, wrong: str, right: str, context: set[str]) -
     """Replace `wrong` in code, and in prose that has a term of `context`. A line that warns against it stays."""
     inside = "" if "/" in wrong else "/"  # A folder is replaced in the paths below it too.
     start = r"(?:(?<![\w./:@-])|(?<=[\w>*]\.))" if wrong.isalpha() else r"(?<![\w./:@-])"  # It may be a file's ending.
-    pattern = re.compile(rf"{start}{re.escape(wrong)}(?![\w{inside}:@-]|\.\w)")
+    pattern = re.compile(rf"{start}{_either_quote(wrong)}(?![\w{inside}:@-]|\.\w)")
     mentioned = re.compile(rf"(?<![\w-]){re.escape(right)}(?![\w:-])")
     edits = []
     for index, line in outline.body():
         if not pattern.search(line) or mentioned.search(pattern.sub("", line) if right in wrong else line):
             continue
         prose = index not in outline.code
-        if prose and warns(line[: line.index(wrong)]):
+        if prose and warns(pattern.split(line)[0]):
             continue
         if not prose or " " in wrong or context & terms_of(line):
             changed = pattern.sub(lambda _: right, line)
@@ -156,6 +156,10 @@ def substitutions(outline: Outline, wrong: str, right: str, context: set[str]) -
         if changed != line:
             edits.append(outline.replace(index, changed))
     return edits
+
+
+def _either_quote(text: str) -> str:
+    return re.sub("['\"]", "['\"]", re.escape(text))
 
 
 def warns(opening: str) -> bool:

@@ -43,7 +43,8 @@ def overruled(outline: Outline, sentence: str, rejected: Rejections, topic: set[
     for index, part in _sentences(outline):
         if index in outline.code:
             alone = not re.search(r"&&|[;|]", part) and bool(re.match(r"[a-z./][\w./-]* [\w-]", part))
-            new = f"# {sentence}" if alone and rejected.hit(part) and not rejected.of_flags else ""
+            needless = not (rejected.of_flags or read(sentence).wanted)  # Else something has to run in its place.
+            new = f"# {sentence}" if alone and needless and rejected.hit(part) else ""
         else:
             new = _other_choice(part, sentence) or _given_way(part, sentence, rejected, topic)
         found += [outline.replace(index, outline.lines[index].replace(part, new, 1))] * bool(new)
@@ -87,7 +88,8 @@ def _given_way(part: str, sentence: str, rejected: Rejections, topic: set[str]) 
         return ""
     if rest := _without_phrase(gone[0], rejected):
         return f"{part.replace(gone[0], rest)} {sentence}"
-    plain = _ASIDE.sub("", gone[0])
+    head = re.split(r" (?:with|that|which) (?!`)", plain := _ASIDE.sub("", gone[0]))[0]
+    plain = head if rejected.hit(head) else plain
     if re.search(r", | then |`.*`.*`", plain) or (re.search(r" and (?!\d)", plain) and not rejected.open(plain)):
         return ""
     at = whole.index(gone[0])
@@ -102,7 +104,11 @@ def _opposite(clause: str, sentence: str, topic: set[str]) -> bool:
         return True
     shared = (stated.terms & wanted.terms) - topic - {LENGTH}
     same_matter = len(shared) * 2 >= len(stated.terms - topic) > 0 and len(shared) * 2 >= len(wanted.terms - topic)
-    return same_matter and (rejects(wanted, stated) or rejects(stated, wanted))
+    return (
+        same_matter
+        and wanted.marked <= stated.terms | {LENGTH}
+        and (rejects(wanted, stated) or rejects(stated, wanted))
+    )
 
 
 def _without_phrase(clause: str, rejected: Rejections) -> str:

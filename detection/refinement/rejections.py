@@ -51,7 +51,7 @@ def rejections_in(sentence: str, readings: Sequence[Reading], topic: set[str]) -
         found = None if wants_sooner(text) else _BAN.search(text)
         if not found or terms_of(found["condition"] or "") - topic - {"ask"}:
             continue
-        banned = parts_of(found["banned"]) - {LENGTH}
+        banned = parts_of(re.sub(r"\b(?:yourself|ever|plain|bare)\b", "", found["banned"])) - {LENGTH}
         sure = text is own or banned & read(text).marked or sum(bool(banned & e.terms) for e in readings) > 1
         terms += [(banned - topic or banned) | (terms_of(found["place"] or "") - topic)] * bool(banned and sure)
         phrases += _QUOTED.findall(found["banned"].lower())

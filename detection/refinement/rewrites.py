@@ -23,7 +23,8 @@ def seen_rewrites(readings: Sequence[Reading], *, unexplained: bool) -> list[Rew
     for rewrite in dict.fromkeys(seen):
         did = {each for each in readings if any(other[:2] == rewrite[:2] for other in each.deed.rewrites)}
         named = {each for each in readings if _names(each, rewrite)}
-        stands = (named and len(named | did) > 1) or (unexplained and len(did) > 1 and not is_look(rewrite.step))
+        unnamed = (unexplained or rewrite.ending) and not is_look(rewrite.step)
+        stands = (named and len(named | did) > 1) or (unnamed and len(did) > 1)
         doubtful = rewrite.old and (len(timed) * 2 > len(readings) or (len(did) < 2 and (timed or rewrite.old[2:])))
         if stands and not doubtful and (general := _general(rewrite, readings, len(did) > 1)):
             whole = general.step and not general.old and _is_for_the_program(general, readings)
@@ -119,7 +120,14 @@ def implied_swaps(readings: Sequence[Reading], body: str) -> list[Rewrite]:
     return []
 
 
-def said_flags(readings: Sequence[Reading], sentence: str, commands: dict[str, set[str]]) -> Iterator[Rewrite]:
+def said_flags(readings: Sequence[Reading], sentence: str, commands: dict[str, set[str]]) -> list[Rewrite]:
+    """A flag is not just taken out while the user asks for another, which has to take its place."""
+    found = list(_flags(readings, sentence, commands))
+    wanted = {flag for each in readings for flag in each.said.wanted - each.said.rejected if flag.startswith("--")}
+    return [each for each in found if each.new or not wanted]
+
+
+def _flags(readings: Sequence[Reading], sentence: str, commands: dict[str, set[str]]) -> Iterator[Rewrite]:
     """Flags that the user asks for or bans. `commands` has the words that the skill gives each of its steps."""
     for flag in dict.fromkeys(tuple(found.split()) for each in readings for found in _FLAG.findall(each.text)):
         mentioning = [each for each in readings if parts_of(flag[0]) & each.terms]

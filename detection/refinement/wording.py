@@ -33,10 +33,14 @@ def own_sentence(readings: Sequence[Reading]) -> str:
 
 
 def _with_its_remedy(instruction: str, texts: list[str]) -> list[str]:
-    """A ban is of more use with the order that came next: "No sleeps. Wait for the element."."""
-    for one, following in (pair for text in texts for pair in pairwise(requests_in(text))):
-        if one == instruction and read(one).rejected and is_general_order(following) and len(one + following) <= _SHORT:
-            return [one, following]
+    """A ban is of more use with the order that says what to do instead: "No sleeps. Wait for the element."."""
+    if not read(instruction).rejected or read(instruction).wanted:
+        return [instruction]
+    following = [other for text in texts for one, other in pairwise(requests_in(text)) if one == instruction]
+    elsewhere = [each for text in texts for each in requests_in(text) if each.lower().startswith("use ")]
+    for remedy in (*following, *elsewhere):
+        if is_general_order(remedy) and not read(remedy).rejected and len(instruction + remedy) <= _SHORT:
+            return [instruction, remedy]
     return [instruction]
 
 

@@ -4,11 +4,12 @@ import re
 
 from ingest.steps.purposes import purpose_of
 
+_INSTALLERS = frozenset(("pip", "pip3", "pipx", "uv", "uvx", "poetry", "pipenv", "pdm", "conda", "mamba"))
 _PEERS = [
     frozenset(group.split())
     for group in (
         "npm pnpm yarn bun deno npx pnpx bunx",
-        "pip pip3 pipx uv uvx poetry pipenv pdm conda mamba",
+        " ".join(_INSTALLERS),
         "docker podman nerdctl docker-compose",
         "make just task mise rake",
         "terraform tofu terragrunt",
@@ -31,12 +32,17 @@ _MENDS = re.compile(
     r"|^git (?:restore|reset|revert|mv|rm|reflog|branch -[mMdD]|tag -d|checkout --)"
     r"|^(?:gh|glab) \w+ (?:edit|update|close|reopen|delete)\b"
 )
-_ANOTHER_JOB = re.compile(r"git (?:push|fetch)\b.* --tags\b")
+_ANOTHER_JOB = re.compile(r"git (?:(?:push|fetch)\b.* --tags|(?:push|branch|tag)\b.* (?:--delete|-[dD]))\b")
 
 
 def is_another_job(command: str) -> bool:
-    """Its flag does not add to the plain command, which is still needed."""
+    """With this flag, it does not do what it does without."""
     return bool(_ANOTHER_JOB.match(command))
+
+
+def can_stand_in(wrong: str, right: str) -> bool:
+    """Whether a command is still whole with the one put for the other. Python's installers share no subcommands."""
+    return len(right.split()) >= len(wrong.split()) and not {wrong, right} <= _INSTALLERS
 
 
 def mends(command: str) -> bool:

@@ -253,3 +253,31 @@ def test_one_of_several_rivals_replaces_the_other(ship):
     draft = correct(ship, [], ["no, save charts as pdf", "charts should be PDFs", "wrong again, charts as pdf please"])
 
     assert draft == ship.text.replace(".png", ".pdf")
+
+
+@pytest.mark.parametrize(
+    ("line", "texts", "right"),
+    [
+        (
+            "git push --force",
+            ["never plain --force. use --force-with-lease", "no, push with lease", "don't force, I want a lease"],
+            "git push --force-with-lease",
+        ),
+        ("git push origin --delete <name>", ["no push --delete, ever", "don't use --delete"] * 2, ""),
+        ("pip install -e .", ["we use poetry, not pip install", "no more pip, just poetry"] * 2, ""),
+    ],
+)
+def test_a_command_is_never_left_broken(ship, line, texts, right):
+    put(ship.path, SHIP.replace("./scripts/smoke.sh", line))
+
+    draft = correct(ship, [], texts)
+
+    assert f"   {right or line}\n" in draft
+    assert "and push with `git push`" in draft
+
+
+def test_what_comes_before_a_commit_comes_before_its_staging(ship):
+    put(ship.path, SHIP + "\n```sh\nmake notes\ngit add notes\ngit commit\n```\n")
+    texts = ["strip the outputs before committing", "no, strip outputs first", "you forgot to strip the outputs"]
+
+    assert "nbstripout notes\ngit add notes" in correct(ship, ["git commit"], texts, ["nbstripout notes"])
