@@ -72,6 +72,10 @@ def exceptions_for(command: str, right: str) -> tuple[str, ...] | None:
     ban = Command(command.split())
     remedies = [each for each in commands_in(_PLACEHOLDER.sub(" x", right)) if ban.covers(each)]
     added = [sorted(each.flags - ban.flags) for each in remedies]
+    added = [
+        ["--", *each.words[each.words.index("--") + 1 :]] if flags == ["--"] else flags
+        for each, flags in zip(remedies, added, strict=True)
+    ]
     return tuple(" ".join([command, *flags]) for flags in added) if all(added) else None
 
 

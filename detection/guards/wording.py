@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from detection.guards.passages import TITLE
 from detection.guards.programs import ACTIONS, KNOWN
+from ingest.text.lexicon import FUNCTION_WORDS, word_set
 
 SPAN = re.compile(r"`([^`]+)`")
 NEGATION = re.compile(
@@ -23,7 +24,11 @@ _PLACES = re.compile(
 _EXCEPTION = re.compile(
     r"(?i)\b(?:unless|except\w*|however|apart from|other than|(?:is|are|'s) (?:still )?(?:fine|ok|okay|acceptable)|"
     r"(?<!not )(?<!never )(?:allowed|permitted)|you (?:may|can)|can still|still uses?|only (?:if|when|for|in|on|with)|"
-    r"ask (?:me |the user )?first|no longer applies)\b"
+    r"ask (?:me |the user )?(?:for \w+ )?first|ask for (?:approval|confirmation|permission)|no longer applies)\b"
+)
+# Then it is the bare command that is banned, and one with arguments is what is asked for.
+_NARROWS = re.compile(
+    r"(?i)\b(?:whole|entire|full|all the) (?:test )?(?:suite|tests|repo)|\b(?:a single|specific) (?:file|test)"
 )
 _HERE = r"(?:in|for|on|with) (?:this|the|our) (?:repo|repository|project|codebase|monorepo|machine|workspace)"
 _EVERYWHERE = re.compile(
@@ -58,13 +63,23 @@ _FORMS = [
         rf"(?P<wrong>{_ANY}) (?:is|are) (?:(?P<verb>not installed)|forbidden|banned|not allowed|prohibited)",
     )
 ]
+_GENERAL = word_set("""
+    rule important critical note warning reminder tip convention guideline guidance instruction constraint standard
+    general overview tool tooling command package manager management runtime dependency dependencie environment setup
+    development dev workflow git version control test testing build building lint linting style code coding stack tech
+    technology project repo repository working gotcha pitfall mistake common thing standing forbidden banned safety
+    security never avoid do don't dont always must run use these following any quick start reference key essential hard
+    best practice preference policy basic critical absolute golden core local python node javascript typescript""")
 _LABEL = re.compile(r"(?P<label>(?:`[^`]*`|[^`\"“]){1,80}?)(?:[:;]| [—–-]) +")
 _LIST_OF_BANS = re.compile(
     rf"(?i)\W*(?:{_NEVER}(?: (?:use|run))?(?: any of)?(?: these| the following)?|forbidden|banned)( commands)?:?"
 )
 _SENTENCE = re.compile(r"(?:`[^`]*`|e\.g\.|[^.!?]|[.!?](?!\s|$))+\??")
-_RECOMMENDED = re.compile(rf"(?i)(?<!never )(?<!not )(?<!n't )\b(?:use|run|prefer|try) ({_ONE})")
+_RECOMMENDED = re.compile(
+    rf"(?i)(?<!never )(?<!not )(?<!n't )\b(?:use|run|prefer|try|needs?|takes?|requires?) ({_ONE})"
+)
 _LONGEST = 600
+_HEADING = 3  # Words.
 
 
 class Said(NamedTuple):
@@ -75,7 +90,7 @@ class Said(NamedTuple):
 
 def bans_said(text: str, above: tuple[str, ...], below: list[str]) -> Iterator[Said]:
     """`above` and `below` are the passage's surroundings, which can limit it too."""
-    if any(map(_is_a_scene, above)) or any(map(makes_an_exception, (text, *below))):
+    if _NARROWS.search(prose(text)) or any(map(_is_a_scene, above)) or any(map(makes_an_exception, (text, *below))):
         return
     if above and (opening := _LIST_OF_BANS.fullmatch(above[-1])) and text.startswith("`"):
         text = f"Never {'run' if opening[1] or 'run' in opening[0].lower() else 'use'} {text}"
@@ -125,4 +140,9 @@ def _is_a_scene(heading: str) -> bool:
     text = _EVERYWHERE.sub("", heading)
     if text.startswith(TITLE):  # It names the project more often than a part of it, in any words.
         return bool(_OPENS_A_SCENE.match(text) or _PLACES.match(text.removeprefix(TITLE)))
-    return bool(_SETS_A_SCENE.search(prose(text)) or _PLACES.search(text))
+    if _SETS_A_SCENE.search(prose(text)) or _PLACES.search(text):
+        return True
+    # A short heading in words that are not known to be general may name a part of the project, or a mode of work.
+    words = [word for word in re.findall(r"[a-z']+", text.lower()) if word not in FUNCTION_WORDS | KNOWN]
+    is_heading = len(text.split()) <= _HEADING and not text.endswith(".")
+    return is_heading and not all({word, word.removesuffix("s")} & _GENERAL for word in words)

@@ -8,7 +8,7 @@ from detection.refinement import ordering, wording
 from detection.refinement.deeds import Rewrite, step_name
 from detection.refinement.instructions import is_english
 from detection.refinement.lessons import Lesson, safe_text
-from detection.refinement.mentions import rewritten, steps_in
+from detection.refinement.mentions import Scope, rewritten, steps_in
 from detection.refinement.occasions import Sign
 from detection.refinement.outline import Edit, Outline, add_rule, outline_of
 from detection.refinement.overruling import contrary_line, overruled, renumbered, says_already
@@ -20,7 +20,7 @@ from detection.safety import code_span
 from ingest import clock
 from ingest.installed import Installed
 from ingest.steps.alternatives import can_stand_in
-from ingest.text.lexicon import INSTRUCTION
+from ingest.text.lexicon import FOR_NOW, INSTRUCTION
 from ingest.text.notions import LATER, wants_sooner
 
 
@@ -36,12 +36,26 @@ class Case:
         return outline_of(self.item.text)
 
     @cached_property
+    def scope(self) -> Scope:
+        counts = Counter(term for each in self.readings for term in each.terms)
+        ran = (command for each in self.readings for command in (*each.occasion.ran, each.occasion.before))
+        then = (command for each in self.readings for command in (*each.occasion.steps, each.occasion.after))
+        return Scope(
+            spoken=frozenset(term for term, count in counts.items() if count > 1),
+            ran=frozenset(map(step_name, ran)),
+            proven=frozenset(word for command in then for word in command.split()),
+        )
+
+    @cached_property
     def rejections(self) -> Rejections:
         return rejections_in(self.sentence, self.readings, self.topic)
 
 
 def amend(lesson: Lesson, case: Case) -> None:
     """Gives the lesson its options, or the reason why it has none."""
+    if sum(bool(FOR_NOW.search(each.text)) for each in case.readings) * 2 > len(case.readings):
+        lesson.held = "They are about the moment. If it should always hold, edit the file."
+        return
     command = "" if " then " in case.sentence else ordering.added_command(case.readings, case.sentence)
     rewrites = _rewrites(case)
     if not _is_safe(lesson, case, [command, *(" ".join(each.new) for each in rewrites)]):
@@ -67,7 +81,7 @@ def _rewrites(case: Case) -> list[Rewrite]:
     surely = all(each.occasion.sign == Sign.CORRECTION for each in case.readings)
     seen = seen_rewrites(case.readings, unexplained=surely and not (case.sentence and is_english(case.sentence)))
     said = (said_swaps(case.readings) or implied_swaps(case.readings, case.item.body))[:1]
-    if said and rewritten(case.outline, said, set()):
+    if said and rewritten(case.outline, said, case.scope):
         wanted = parts_of(" ".join(said[0].new))
         seen = [each for each in seen if wanted & parts_of(" ".join(each.new))]
         exact = any(set(said[0].old) <= set(each.old) and (each.after or each.old == said[0].old) for each in seen)
@@ -94,7 +108,9 @@ def _corrected(case: Case, rewrites: list[Rewrite]) -> list[Edit]:
     about = terms_of(case.sentence) - case.topic - swapped
     numeric = any(word.isdigit() for each in rewrites for word in each.old)
     # A plain word means other things elsewhere in the prose, and so does a number.
-    commands = rewritten(case.outline, rewrites, about if numeric or about else swapped)
+    commands = rewritten(
+        case.outline, rewrites, case.scope._replace(prose=frozenset(about if numeric or about else swapped))
+    )
     if not case.sentence or (commands and any(each.new for each in rewrites)):
         return commands
     prose = renumbered(case.outline, case.sentence) or overruled(

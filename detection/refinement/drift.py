@@ -11,6 +11,7 @@ from detection.refinement.outline import Edit, Outline, marker_of, named_command
 from detection.refinement.paths import gone_paths
 from detection.safety import code_span
 from ingest.installed import Installed
+from ingest.text.lexicon import INSTRUCTION
 
 
 def drift_lessons(item: Installed, failures: Sequence[Occasion], successes: Sequence[Occasion]) -> Iterator[Lesson]:
@@ -60,7 +61,7 @@ def _unlisted(outline: Outline, path: str) -> list[Edit]:
         entry = line.removeprefix(marker_of(line) if not line.lstrip()[:1].isdigit() else "").lstrip("| *")
         following = "".join(outline.lines[index + 1 : index + 2])
         alone = entry != line and line.count("`") == 2 and not (following.strip() and following[0].isspace())
-        if not (alone and entry.startswith(f"`{path}`")):
+        if not (alone and re.match(rf"`{re.escape(path)}`\**\s*(?:[:|—–-]|$)", entry)) or INSTRUCTION.search(entry):
             return []
         edits.append(Edit(index, index + 1, line, ""))
     return edits

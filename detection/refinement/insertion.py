@@ -19,6 +19,9 @@ def insert_step(outline: Outline, beside: int, sentence: str, command: str = "",
     if beside in outline.code and not line.lstrip().startswith(_FENCES):
         indent, at = _indent(line), _end_of_command(lines, beside) if after else beside
         lines[at:at] = [f"{indent}{each}{outline.newline}" for each in (sentence and f"# {sentence}", command) if each]
+    elif line.lstrip().startswith("|"):
+        top = next(at for at in range(beside, -1, -1) if not at or not lines[at - 1].lstrip().startswith("|"))
+        lines[top:top] = [_indent(line) + sentence + outline.newline, outline.newline]
     elif (start := _item_of(lines, beside)) is not None and not _CITES_A_STEP.search("".join(lines)):
         _insert_item(lines, start, sentence + outline.newline, after=after)
     elif not after and not marker_of(line) and not lines[beside - 1].strip():

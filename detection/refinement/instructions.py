@@ -146,7 +146,9 @@ def best_instruction(texts: Sequence[str], done: Collection[str] = ()) -> str:
         sentence
         for text in texts
         for sentence in requests_in(text)
-        if _gist(sentence) & shared and (is_instruction(sentence) or _is_norm(sentence) or not is_english(sentence))
+        if _gist(sentence) & shared
+        and not lexicon.FOR_NOW.search(sentence)
+        and (is_instruction(sentence) or _is_norm(sentence) or not is_english(sentence))
     ]
     return max(usable, key=worth, default="")
 

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from detection.refinement.deeds import Rewrite, step_name
 from detection.refinement.outline import Edit, Outline, apply_edits, outline_of, substitutions, warns
-from ingest.steps.alternatives import is_another_job
+from detection.refinement.readings import parts_of
+from ingest.steps.alternatives import is_another_job, survives
 
 _SPAN = re.compile(r"`([^`]+)`")
 _COMMAND = re.compile(r"""(?:\$ )?(?P<command>[\w./](?:"[^"]*"|'[^']*'|<[\w -]+>|(?!&&| [&#\\|]| \d?>)[^;|\r\n])*)""")
@@ -42,32 +43,58 @@ def steps_in(outline: Outline) -> dict[str, set[str]]:
     return dict(found)
 
 
-def rewritten(outline: Outline, rewrites: Sequence[Rewrite], context: set[str]) -> list[Edit]:
-    """Each rewrite works on what the earlier ones left. Prose changes only where it has a term of `context`."""
+class Scope(NamedTuple):
+    """What the corrections show of where a change belongs."""
+
+    prose: frozenset[str] = frozenset()  # Prose changes only where it has one of these terms.
+    spoken: frozenset[str] = frozenset()  # The terms that several corrections have.
+    ran: frozenset[str] = frozenset()  # The steps that were corrected.
+    proven: frozenset[str] = frozenset()  # The words of what was run in answer.
+
+
+def rewritten(outline: Outline, rewrites: Sequence[Rewrite], scope: Scope) -> list[Edit]:
+    """Each rewrite works on what the earlier ones left."""
     changed = outline
     for rewrite in rewrites:
-        edits = _replacements(changed, rewrite, context) if rewrite.old and rewrite.new else _edits(changed, rewrite)
+        edits = _replacements(changed, rewrite, scope) if rewrite.old and rewrite.new else _edits(changed, rewrite)
         changed = outline_of(apply_edits("".join(changed.lines), edits))
     pairs = enumerate(zip(outline.lines, changed.lines, strict=True))
     return [outline.replace(index, new) for index, (old, new) in pairs if old != new]
 
 
-def _replacements(outline: Outline, rewrite: Rewrite, context: set[str]) -> list[Edit]:
-    """A word after the program is replaced only for that program: `make check` is not `cargo check`."""
+def _replacements(outline: Outline, rewrite: Rewrite, scope: Scope) -> list[Edit]:
+    """A line is left as it is unless each of its commands that has the word can take the change."""
     wrong, right = " ".join(rewrite.old), " ".join(rewrite.new)
-    program, programs = rewrite.step.partition(" ")[0], defaultdict(set)
-    for mention in mentions_in(outline):
-        programs[mention.line].update([mention.step.partition(" ")[0]] * (" " in mention.text))
+    word = re.compile(rf"(?<!\S){re.escape(wrong)}(?!\S)")
+    having = [each for each in mentions_in(outline) if " " in each.text and word.search(each.text)]
+    fitting = _meant(having, scope) if wrong.startswith("-") else [e for e in having if _fits(e, rewrite, scope)]
+    unfit = {each.line for each in having if each not in fitting}
+    edits = substitutions(outline, wrong, right, set(scope.prose))
+    placed = rewrite.after and wrong.isalpha()
+    return [
+        edit
+        for edit in edits
+        if edit.start not in unfit and not (placed and edit.start in outline.code and rewrite.after not in edit.old)
+    ]
 
-    def applies(edit: Edit) -> bool:
-        if not rewrite.after:
-            whole = re.search(rf"{re.escape(wrong)} [^&|#\s]", edit.old)
-            return bool(whole) or not (rewrite.followed and rewrite.old[1:])
-        if not programs[edit.start]:
-            return not wrong.isalpha() or edit.start not in outline.code or f"{rewrite.after} {wrong}" in edit.old
-        return program in programs[edit.start] and (not wrong.isalpha() or f"{rewrite.after} {wrong}" in edit.old)
 
-    return list(filter(applies, substitutions(outline, wrong, right, context)))
+def _meant(commands: list[Mention], scope: Scope) -> list[Mention]:
+    """A flag means something else to another command, and may be right for the same one elsewhere."""
+    ran = [each for each in commands if each.step in scope.ran] or commands
+    terms = {each: parts_of(each.text) & scope.spoken for each in ran}
+    chosen = [each for each in ran if not any(terms[each] < other for other in terms.values())]
+    return chosen if len({each.step for each in chosen}) == 1 or scope.ran >= {each.step for each in chosen} else []
+
+
+def _fits(command: Mention, rewrite: Rewrite, scope: Scope) -> bool:
+    """A word after the program is replaced only for that program: `make check` is not `cargo check`."""
+    wrong = " ".join(rewrite.old)
+    if rewrite.after:
+        same_program = command.step.partition(" ")[0] == rewrite.step.partition(" ")[0]
+        return same_program and (not wrong.isalpha() or f"{rewrite.after} {wrong}" in command.text)
+    if rewrite.old[1:]:
+        return not (rewrite.followed and command.text.endswith(wrong))
+    return not command.text.startswith(f"{wrong} ") or survives(command.text, rewrite.new[0], scope.proven)
 
 
 def _edits(outline: Outline, rewrite: Rewrite) -> list[Edit]:

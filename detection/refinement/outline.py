@@ -149,7 +149,9 @@ def substitutions(outline: Outline, wrong: str, right: str, context: set[str]) -
         prose = index not in outline.code
         if prose and warns(pattern.split(line)[0]):
             continue
-        if not prose or " " in wrong or context & terms_of(line):
+        following = re.search(rf"{pattern.pattern} ([a-z]+)", line)  # The master key is not the branch.
+        names_another = following and wrong.isalpha() and terms_of(following[1]) - context - {"branch"}
+        if not prose or " " in wrong or (context & terms_of(line) and not names_another):
             changed = pattern.sub(lambda _: right, line)
         else:
             changed = _CODE_SPAN.sub(lambda span: pattern.sub(lambda _: right, span[0]), line)

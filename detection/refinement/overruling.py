@@ -43,7 +43,7 @@ def overruled(outline: Outline, sentence: str, rejected: Rejections, topic: set[
     for index, part in _sentences(outline):
         if index in outline.code:
             alone = not re.search(r"&&|[;|]", part) and bool(re.match(r"[a-z./][\w./-]* [\w-]", part))
-            needless = not (rejected.of_flags or read(sentence).wanted)  # Else something has to run in its place.
+            needless = not (rejected.of_flags or rejected.replaced or read(sentence).wanted)
             new = f"# {sentence}" if alone and needless and rejected.hit(part) else ""
         else:
             new = _other_choice(part, sentence) or _given_way(part, sentence, rejected, topic)
@@ -115,7 +115,7 @@ def _without_phrase(clause: str, rejected: Rejections) -> str:
     """Where what is banned is one of a list, or is tacked on after a comma. Empty otherwise."""
     first, *others = _PHRASES.split(clause)
     gone = [each for each in others if rejected.hit(each)]
-    if len(gone) != 1 or rejected.hit(first) or re.search(r". (?:and|or) ", _ASIDE.sub("", gone[0])):
+    if len(gone) != 1 or rejected.hit(first) or re.search(r". (?:and|or) |^\S+$", _ASIDE.sub("", gone[0])):
         return ""
     rest = re.sub(rf",? {re.escape(gone[0])}", "", clause, count=1)
     return re.sub(r", (?!.*, )", " and ", rest) if gone[0].startswith("and ") else rest

@@ -27,6 +27,7 @@ class Rejections:
     terms: list[set[str]]  # Any one set, whole.
     phrases: list[str]
     length: bool
+    replaced: bool  # Something else is wanted in its place.
 
     def hit(self, text: str) -> bool:
         words = parts_of(text)
@@ -60,4 +61,4 @@ def rejections_in(sentence: str, readings: Sequence[Reading], topic: set[str]) -
     brief = (
         sum(BREVITY in each.notions for each in readings) * 2 > len(readings) and LENGTH not in read(sentence).wanted
     )
-    return Rejections(terms, phrases, brief)
+    return Rejections(terms, phrases, brief, any(each.said.swap or each.deed.rewrites for each in readings))

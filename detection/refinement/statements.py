@@ -113,7 +113,7 @@ def _terms(word: str) -> list[str]:
     parts = (SYNONYMS.get(part, part) for part in SYNONYMS.get(word, word).removesuffix("'s").split("-"))
     # Here "you pushed" and "never push" are about one thing.
     return [
-        re.sub(r"(\D)\1$", r"\1", stem(_TENSE.sub("", part)))
+        re.sub(r"(\D)\1$", r"\1", stem(_TENSE.sub("", re.sub("(?<=ing)s$", "", part))))
         for part in parts
         if len(part) > 1 and part not in lexicon.FILLER and word not in lexicon.FILLER
     ]

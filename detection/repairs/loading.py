@@ -2,10 +2,11 @@
 
 import os
 import re
+import stat
 from pathlib import Path
 
 from detection.repairs.fixes import Fault, Fix
-from detection.repairs.frontmatter import mended
+from detection.repairs.frontmatter import mended, stray_keys
 from detection.safety import slug
 from ingest.errors import UserError
 from ingest.installed import Installed, ItemKind
@@ -17,12 +18,13 @@ from ingest.text.sentences import sentences
 _ADDRESSES_AN_AGENT = re.compile(r"(?im)^(?:you(?:'re| are)|your (?:role|job|task))\b|^# .*\bagent\s*$")
 _SAYS_WHEN = re.compile(r"(?i)\buse (?:this \w+ )?(?:when|for|after|before|to)\b")
 _NOT_PROSE = re.compile(r"[#<|!\[`*+-]|\d+[.)]")
+_PARKED = re.compile(r"(?i)[._]|(?:archived?|disabled|old|deprecated|unused|drafts?|templates?|backups?|readme)$")
 _LONGEST = 300  # Characters of a description that is taken from the text.
 _MOST_FILES = 20
 
 
 def loading_fix(item: Installed, items: list[Installed]) -> Fix | None:
-    if not item.writable:
+    if not item.writable or (item.ignored and _is_parked(item)):
         return None
     if item.kind == ItemKind.SKILL and item.ignored:
         return _moved(item)
@@ -45,12 +47,18 @@ def loading_fix(item: Installed, items: list[Installed]) -> Fix | None:
     return Fix(Fault.FRONTMATTER, item.name, why, item.path, item.text, after, harmless=harmless)
 
 
+def _is_parked(item: Installed) -> bool:
+    """Its owner keeps it from loading, or it is a pattern for others."""
+    inside = item.path.relative_to(item.boundary).with_suffix("").parts
+    return any(_PARKED.match(part) for part in inside[1 + bool(item.project) :])
+
+
 def _completed(item: Installed, text: str) -> str:
     """With the name and the description that it lacks. A document that lies among the agents is left alone."""
     document = parse(text)
     is_document = item.kind == ItemKind.AGENT and not document.fields and not _ADDRESSES_AN_AGENT.search(text)
     description = document.string("description") or _own_description(document.body)
-    if item.kind == ItemKind.COMMAND or is_document or not description:
+    if item.kind == ItemKind.COMMAND or is_document or not description or stray_keys(text):
         return "" if item.ignored else text
     if not document.string("name") and (item.kind == ItemKind.AGENT or not document.fields):
         text = set_field(text, "name", slug(item.name.rpartition(":")[2]))
@@ -64,7 +72,7 @@ def _own_description(body: str) -> str:
     found = [sentence for each in prose for sentence in sentences(each) if not sentence.endswith(":")]
     chosen = list(dict.fromkeys([*found[:1], *list(filter(_SAYS_WHEN.search, found))[:1]]))
     description = re.sub(r"^You(?:'re| are) (\w)", lambda start: start[1].upper(), " ".join(chosen).replace("**", ""))
-    return description if len(description) <= _LONGEST else ""
+    return description if len(description) <= _LONGEST and not re.search(r"\[[A-Z_ ]+\]|{{", description) else ""
 
 
 def _moved(item: Installed) -> Fix | None:
@@ -81,6 +89,12 @@ def _moved(item: Installed) -> Fix | None:
     if linked or len(beside) > _MOST_FILES:
         return None
     files = tuple(filter(Path.is_file, beside))
+    # Their content passes through the journal, and a new file is readable by all.
+    if any(each.name.startswith(".env") or not each.stat().st_mode & stat.S_IRGRP for each in files):
+        return None
+    old_place = item.path.relative_to(skills.parent) if loose else item.path.parent.relative_to(skills.parent)
+    if destination.parent != item.path.parent and re.search(rf"\.\./|{re.escape(old_place.as_posix())}", item.body):
+        return None
     return Fix(Fault.MISPLACED, item.name, item.ignored, item.path, item.text, item.text, destination, files)
 
 

@@ -30,14 +30,14 @@ _SUMMARIES = {
 
 
 def find_fixes(items: list[Installed], project: str) -> list[Fix]:
-    """Of one project's files, or with none the user's. A file has one fix at a time."""
+    """Of one project's files, or with none the user's. A file has one fix at a time, and so has a name."""
     own = [item for item in items if item.project == project and item.writable]
     found = [loading_fix(item, items) for item in own] + [unread_fix(project) if project else None]
     files = [item for item in (*own, *instruction_items(project)) if item.loaded and item.writable]
     fixes: dict[object, Fix] = {}
     for fix in filter(None, (*found, *rename_fixes(files, installed_for(items, project), project))):
-        if fix.moves_to not in fixes:
-            fixes.setdefault(fix.moves_to or fix.path, fix)
+        if all(fix.path != other.path for other in fixes.values()):
+            fixes.setdefault(fix.moves_to or (fix.name if fix.fault == Fault.AGENT else fix.path), fix)
     return list(fixes.values())
 
 

@@ -1,13 +1,16 @@
 """Files that still call a skill by a name that it no longer has."""
 
+import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from itertools import pairwise
+from pathlib import Path
 
 from detection.repairs.fixes import Fault, Fix
 from detection.safety import BUNDLED
+from ingest.folders import config_folder
 from ingest.installed import Installed, ItemKind, find_installed
 from ingest.installed.frontmatter import parse
 from ingest.models import Call, Session
@@ -19,7 +22,7 @@ _AS_A_SKILL = re.compile(
     rf"|(?:(?<=[Ss]kill `)|(?<=Skill\()|(?<=Skill\(\"))(?P<c>{_NAME})(?=[`\")])"
 )
 _AS_A_COMMAND = re.compile(rf"(?<![^\s`(\"'])/(?P<name>{_NAME})(?![\w/-]|\.\w)")
-_ALIKE = 0.8
+_ALIKE = 0.85
 _SOON = 120_000  # Milliseconds within which a skill that works is taken for the one that a failed call meant.
 
 
@@ -51,12 +54,18 @@ def rename_fixes(files: Sequence[Installed], loaded: list[Installed], project: s
     for file in files:
         renamed = {}
         for old, explicit in _calls_in(file).items():
-            if old not in BUNDLED and not find_installed(loaded, old, project):
+            if old not in BUNDLED and not find_installed(loaded, old, project) and not _is_retired(old, project):
                 names = names or names_seen(project)
                 renamed[old] = _successor(old, explicit, [each for each in loaded if each is not file], names)
-        if renamed := {old: new for old, new in renamed.items() if new}:
+        if renamed := {old: new for old, new in renamed.items() if new and new not in file.skills}:
             why = " ".join(f"It calls {old}, which is now {new}." for old, new in renamed.items())
             yield Fix(Fault.RENAMED, file.name, why, file.path, file.text, _renamed(file.text, renamed))
+
+
+def _is_retired(name: str, project: str) -> bool:
+    roots = (config_folder(), *[Path(project, ".claude")] * bool(project))
+    places = (f"skills/{name}", f"commands/{name.replace(':', '/')}.md")
+    return any(os.path.lexists(root / "retired" / place) for root in roots for place in places)
 
 
 def _calls_in(file: Installed) -> dict[str, bool]:
@@ -72,8 +81,8 @@ def _successor(old: str, explicit: bool, loaded: list[Installed], names: Names) 
     present = {each.name for each in loaded if each.kind != ItemKind.AGENT}
     for found in (
         names.retried.get(old, set()) & present - rivals,
-        {new for new in present - rivals if _parts(new) == _parts(old)},
-        {new for new in present - rivals if (known or (explicit and _parts(old)[1:])) and _alike(old, new)},
+        {new for new in present - rivals if (known or explicit) and _parts(new) == _parts(old)},
+        {new for new in present - rivals if _alike(old, new, known=known) and (known or explicit)},
     ):
         if found:
             return min(found) if len(found) == 1 else ""
@@ -84,9 +93,9 @@ def _parts(name: str) -> list[str]:
     return re.split("[-_:]", name)
 
 
-def _alike(old: str, new: str) -> bool:
-    one, other = set(_parts(old)), set(_parts(new))
-    return one <= other or other <= one or SequenceMatcher(None, old, new).ratio() >= _ALIKE
+def _alike(old: str, new: str, *, known: bool) -> bool:
+    """A word more is taken for a new name only if the sessions show the old one in use. A word less never is."""
+    return (known and set(_parts(old)) < set(_parts(new))) or SequenceMatcher(None, old, new).ratio() >= _ALIKE
 
 
 def _renamed(text: str, renamed: dict[str, str]) -> str:

@@ -112,8 +112,14 @@ class Matcher:
         return next((" ".join(command.words) for command in commands_in(line) if self.stops(command)), "")
 
     def stops(self, command: Command) -> bool:
-        banned = any(ban.covers(command) and not _HARMLESS & (command.flags - ban.flags) for ban in self.banned)
+        banned = any(ban.covers(command) and not _only_looks(command, ban) for ban in self.banned)
         return banned and not any(each.covers(command) for each in self.allowed)
+
+
+def _only_looks(command: Command, ban: Command) -> bool:
+    listing = bool(ban.operands) and command.operands[len(ban.operands) :][:1] in (["list"], ["show"])
+    version = command.words[1:] in (["-v"], ["-V"]) and not ban.flags and command.program != "pytest"
+    return listing or version or bool(_HARMLESS & (command.flags - ban.flags))
 
 
 def commands_in(line: str) -> list[Command]:

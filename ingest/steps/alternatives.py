@@ -1,6 +1,7 @@
 """Commands and switches that stand in for each other, and commands that only mend what another did."""
 
 import re
+from collections.abc import Collection
 
 from ingest.steps.purposes import purpose_of
 
@@ -43,6 +44,15 @@ def is_another_job(command: str) -> bool:
 def can_stand_in(wrong: str, right: str) -> bool:
     """Whether a command is still whole with the one put for the other. Python's installers share no subcommands."""
     return len(right.split()) >= len(wrong.split()) and not {wrong, right} <= _INSTALLERS
+
+
+def survives(command: str, program: str, proven: Collection[str]) -> bool:
+    """Whether a command still works with another program. `proven` are the words that this one has been run with."""
+    own, *words = command.split()
+    if not any({own, program} <= peers for peers in _PEERS):
+        return all(word in proven for word in words if word.startswith("-"))
+    adds = words[:1] == ["install"] and any(not word.startswith("-") for word in words[1:])
+    return words[:1] != ["ci"] and not (adds and program == "yarn")
 
 
 def mends(command: str) -> bool:

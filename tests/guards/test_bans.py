@@ -33,6 +33,12 @@ BANS = {
 }
 SILENT = [
     "Prefer pnpm over npm.",
+    "Don't run `pytest`: it runs the whole suite. Pass a single file.",
+    "Don't run `git push` directly. Ask for confirmation first.",
+    "Do not run `git commit` - always ask for approval first",
+    "## Docs site\n\nUse yarn, not npm.",
+    "## Plan mode\n\nNever run `git commit`.",
+    "Shell scripts: never use `python`",
     "Never run `git push --force` on main.",
     "Never run `git push --force` (on main).",
     "Never run `git push` unless I ask.",
@@ -104,3 +110,13 @@ def test_a_ban_never_stops_its_own_remedy():
 def test_what_the_file_itself_asks_for_is_let_through():
     text = "Use pnpm, not npm.\n\nPublish with `npm publish`.\n\n```sh\nnpm view <name>\n# Bad\nnpm install\n```"
     assert read_bans(text)[0].allowed == ("npm publish", "npm view")
+
+
+def test_the_remedy_is_let_through_as_it_is_written():
+    [ban] = read_bans("Never run `npm test` directly, use `npm test -- --run`.")
+    assert (ban.matcher.find("npm test -- --run"), ban.matcher.find("npm test -- --watch")) == (
+        "",
+        "npm test -- --watch",
+    )
+    [ban] = read_bans("Do not use `cargo build`, use `cargo check`. Release builds need `cargo build --release`.")
+    assert not ban.matcher.find("cargo build --release")

@@ -114,3 +114,8 @@ def test_no_line_makes_it_raise_or_hang(line):
 def test_the_client_is_told_to_start_it_only_for_likely_calls():
     guard = Guard(commands=("yarn", "git push --force", "git push -d", "npm install", "./x.sh"), message="No.")
     assert conditions(guard) == ["Bash(yarn *)", "Bash(git *push*)", "Bash(npm *)", "Bash(*x.sh*)"]
+
+
+@pytest.mark.parametrize(("ban", "line"), [("git stash", "git stash list"), ("npm", "npm -v"), ("python", "python -V")])
+def test_a_form_that_only_looks_passes(ban, line):
+    assert not Matcher([ban]).find(line)

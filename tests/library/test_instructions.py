@@ -151,3 +151,20 @@ def test_it_can_be_edited_but_not_retired(client, shop, notes):
     assert notes.read_text() == "Short.\n"
     with pytest.raises(CommandError, match="cannot be retired"):
         call_command("skills", "CLAUDE.md", "--retire")
+
+
+@pytest.mark.parametrize(
+    ("line", "gone"),
+    [
+        ("After the build, delete `dist/index.js`.", "dist/index.js"),
+        ("Start from `web/index.js`.", "web/index.js"),
+        ("- `config/keys.yml` must never be committed", "config/keys.yml"),
+    ],
+)
+def test_a_namesake_is_no_move_and_a_rule_is_no_entry(shop, notes, line, gone):
+    put(notes, f"{NOTES}{line}\n")
+    put(shop.folder / "src/index.js", "x")
+    for _ in range(3):
+        look(shop, gone, "src/index.js")
+
+    assert not shop.open()

@@ -281,3 +281,51 @@ def test_what_comes_before_a_commit_comes_before_its_staging(ship):
     texts = ["strip the outputs before committing", "no, strip outputs first", "you forgot to strip the outputs"]
 
     assert "nbstripout notes\ngit add notes" in correct(ship, ["git commit"], texts, ["nbstripout notes"])
+
+
+@pytest.mark.parametrize(
+    ("steps", "ran", "texts", "wrong", "right"),
+    [
+        (
+            "`git push --force`, then `git worktree remove x`. \n- `git worktree prune --force`",
+            "git push --force",
+            ["use --force-with-lease, not --force"] * 3,
+            "push --force",
+            "push --force-with-lease",
+        ),
+        (
+            "`./fill.sh --wipe local`\n- `./fill.sh --wipe demo`",
+            "./fill.sh --wipe demo",
+            ["demo needs --keep, not --wipe"] * 3,
+            "--wipe demo",
+            "--keep demo",
+        ),
+        ("`npm ci`\n- `npm test`", "npm test", ["use yarn, not npm"] * 3, "npm test", "yarn test"),
+        ("`grep -rn x`\n- `grep y`", "grep y", ["use rg, not grep"] * 3, "grep y", "rg y"),
+        (
+            "`git switch master`\n- Load the master key.",
+            "git switch master",
+            ["main, not master"] * 3,
+            "h master",
+            "h main",
+        ),
+        (
+            "`make upload`",
+            "make upload",
+            ["don't upload yet", "no, don't upload today", "wait, don't upload yet"],
+            "",
+            "",
+        ),
+    ],
+)
+def test_a_change_goes_only_where_it_is_meant_and_works(ship, steps, ran, texts, wrong, right):
+    put(ship.path, f"{SHIP}\n- {steps}\n")
+
+    assert correct(ship, [ran], texts) == ship.text.replace(wrong, right)
+
+
+def test_a_step_stays_out_of_a_table(ship):
+    table = "| Step | Command |\n|---|---|\n| Upload | `make upload` |\n"
+    put(ship.path, f"{SHIP}\n{table}")
+
+    assert correct(ship, ["make upload"], ["ask me before you upload"] * 3).endswith(f"you upload.\n\n{table}")

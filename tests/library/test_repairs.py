@@ -177,11 +177,13 @@ def test_a_call_follows_a_skill_to_its_new_name(shop):
 def test_a_name_is_not_guessed(shop):
     for name in ("write-plan-short", "write-plan-long", "check_types"):
         put_skill(shop.claude, name)
-    notes = put(shop.folder / "CLAUDE.md", "Use the `write-plan` skill, then /check-types, then open /releases.\n")
+    notes = put(
+        shop.folder / "CLAUDE.md", "Use the `write-plan` skill, then the check-types skill. Open /write_plan_long.\n"
+    )
 
     shop.accept(*repairs())
 
-    assert notes.read_text() == "Use the `write-plan` skill, then /check_types, then open /releases.\n"
+    assert notes.read_text() == "Use the `write-plan` skill, then the check_types skill. Open /write_plan_long.\n"
 
 
 def test_the_page_shows_each_diff_and_a_file_can_be_left_out(client, shop):
@@ -234,3 +236,37 @@ def test_the_report_lists_it_among_the_anomalies(shop, capsys):
 
     [anomaly] = json.loads(capsys.readouterr().out)["anomalies"]
     assert (anomaly["kind"], "one and two" in anomaly["message"]) == ("file-needs-repair", True)
+
+
+@pytest.mark.parametrize(
+    ("place", "text"),
+    [
+        ("agents/ro.md", "<!-- v2 -->\n---\nname: ro\ndescription: Reads.\ntools: Read\n---\n\nYou are a reader.\n"),
+        ("skills/a/SKILL.md", "---\nname: a\ndescription: Does it.\npaths:\n  - *.ts\n---\nText.\n"),
+        ("skills/a/SKILL.md", "---\nname: a\ndescription: Does it.\nallowed-tools: [Read, Grep\n---\nText.\n"),
+        ("skills/_disabled/a/SKILL.md", text_of("a")),
+        ("skills/ops/a/SKILL.md", text_of("a", body="Read `../shared.md`.\n")),
+        ("agents/archive/old.md", REVIEWER),
+        ("agents/README.md", "You are welcome to add agents here.\n"),
+        ("agents/a.md", "---\nname: a\ndescription: Ships.\nskills: [release, release-staging]\n---\n"),
+    ],
+)
+def test_nothing_is_offered_that_would_change_what_a_file_means(shop, place, text):
+    put(shop.claude / place, text)
+
+    assert not repairs()
+
+
+def test_an_unclosed_block_keeps_the_keys_after_a_blank_line():
+    text = "---\nname: a\n\ndescription: Does it: well.\n# why\ndisable-model-invocation:true\n---\n# Title\n"
+    expected = {"name": "a", "description": "Does it: well.", "disable-model-invocation": "true"}
+
+    assert parse(mended(text)).fields == expected
+    assert parse(mended(text.replace("\n---\n#", "\n\n#").replace("# why\n", ""))).fields == expected
+
+
+def test_a_private_file_is_not_moved(shop):
+    put(shop.claude / "skills/ops/deploy/SKILL.md", text_of("deploy"))
+    put(shop.claude / "skills/ops/deploy/key.pem", "x").chmod(0o600)
+
+    assert not repairs()
