@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.tree import SyntaxTreeNode
 
-TITLE = "# "  # Opens the heading with which a file begins.
+TITLE = "# "  # Opens a file's first heading.
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)  # The client takes these out.
 
 
@@ -47,7 +47,7 @@ def _walk(parent: "SyntaxTreeNode", above: tuple[str, ...]) -> Iterator[Passage]
     for node in parent.children:
         context, (start, end) = (*above, *headings.values()), node.map or (0, 0)
         if node.type == "heading":
-            mark = TITLE if node.tag == "h1" and not node.previous_sibling else ""
+            mark = TITLE if node.tag == "h1" and not (headings or above) else ""
             headings = {tag: text for tag, text in headings.items() if tag < node.tag} | {
                 node.tag: mark + _inline(node)
             }

@@ -88,7 +88,7 @@ def _given_way(part: str, sentence: str, rejected: Rejections, topic: set[str]) 
         return ""
     if rest := _without_phrase(gone[0], rejected):
         return f"{part.replace(gone[0], rest)} {sentence}"
-    head = re.split(r" (?:with|that|which) (?!`)", plain := _ASIDE.sub("", gone[0]))[0]
+    head = re.split(r" (?:with|that|which) (?!`)|: (?!`)", plain := _ASIDE.sub("", gone[0]))[0]
     plain = head if rejected.hit(head) else plain
     if re.search(r", | then |`.*`.*`", plain) or (re.search(r" and (?!\d)", plain) and not rejected.open(plain)):
         return ""
