@@ -1,6 +1,7 @@
 from skilldash.views import (
     agents,
     asking,
+    batches,
     corrections,
     demo,
     forgetting,
@@ -20,6 +21,7 @@ from skilldash.views import (
 
 urlpatterns = [
     *inbox.urlpatterns,
+    *batches.urlpatterns,
     *proposals.urlpatterns,
     *asking.urlpatterns,
     *history.urlpatterns,

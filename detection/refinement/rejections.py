@@ -18,7 +18,8 @@ _AT_LENGTH = re.compile(
     r"(?i)\b(?:thorough(?:ly)?|detailed|in (?:full|detail|depth)|comprehensive|exhaustive|paragraph)\b"
 )
 _NOT = re.compile(
-    r"(?i)(?:, not|\binstead of|\brather than|(?:^|\bway )too) (?!the )(?:an? )?(?P<banned>[\w-]+(?: [\w-]+)?)(?=[,.;!]|$)"
+    r"(?i)(?:, not|\binstead of|\brather than|(?:^|\bway )too) (?!the )(?:an? )?"
+    r"(?P<banned>[\w-]+(?: [\w-]+)?)(?=[,.;!]|$)"
 )
 
 

@@ -1,4 +1,4 @@
-"""The one step of the state machine that time makes. It stands apart so that updating need not import the planners."""
+"""Steps into and out of a deferral. They stand apart so that updating need not import the planners."""
 
 from detection.models import Proposal
 
@@ -8,3 +8,9 @@ def wake_deferred(now: int) -> None:
     due = Proposal.objects.filter(state=Proposal.State.DEFERRED, deferred_until__lte=now)
     if due.exists():
         due.update(state=Proposal.State.PENDING, decided_at=None, deferred_until=None)
+
+
+def defer_again(id: str, until: int, now: int) -> int:
+    """Takes back the dismissal of one that was deferred."""
+    dismissed = Proposal.objects.filter(id=id, state=Proposal.State.DISMISSED)
+    return dismissed.update(state=Proposal.State.DEFERRED, decided_at=now, deferred_until=until, reason="")

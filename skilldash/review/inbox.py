@@ -1,8 +1,12 @@
 """Finding proposals."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urlencode
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Case, Count, F, IntegerField, Q, QuerySet, Value, When
+from django.urls import reverse
 
 from detection.candidates.promotion import find_viewed
 from detection.models import Proposal
@@ -24,6 +28,24 @@ class Filters:
     def narrowed(self) -> bool:
         return bool(self.kind or self.project or self.q)
 
+    @property
+    def query(self) -> str:
+        """For the links that keep to these proposals. Empty if nothing is narrowed."""
+        return urlencode({name: value for name in ("kind", "project", "q") if (value := getattr(self, name))})
+
+    @property
+    def suffix(self) -> str:
+        return f"?{self.query}" if self.query else ""
+
+    @property
+    def url(self) -> str:
+        return reverse("inbox") + self.suffix
+
+
+def filters_in(query: Mapping[str, Any]) -> Filters:
+    state = query["state"] if query.get("state") in State.values else State.PENDING
+    return Filters(state, query.get("kind", ""), query.get("project", ""), query.get("q", "").strip()[:200])
+
 
 def listed() -> QuerySet[Proposal]:
     """Best first. An excluded project's open proposals are out of sight, like its sessions."""
@@ -32,7 +54,17 @@ def listed() -> QuerySet[Proposal]:
 
 def matching(filters: Filters) -> QuerySet[Proposal]:
     proposals = _narrowed(filters).filter(state=filters.state).defer("details", "session_ids", "turn_uuids")
-    return proposals if filters.state == State.PENDING else proposals.order_by("-decided_at", "id")
+    return _by_project(proposals) if filters.state == State.PENDING else proposals.order_by("-decided_at", "id")
+
+
+def _by_project(proposals: QuerySet[Proposal]) -> QuerySet[Proposal]:
+    """The project with the best proposal comes first. Each has its `group`, which is 0 for all projects."""
+    everywhere = Q(scope=Proposal.Scope.USER) & ~Q(home=Proposal.Home.GUARD) | Q(project=None)
+    group = Case(When(everywhere, then=Value(0)), default=F("project_id"), output_field=IntegerField())
+    grouped = proposals.annotate(group=group)
+    groups = dict.fromkeys(grouped.values_list("group", flat=True))
+    rank = Case(*(When(group=each, then=Value(at)) for at, each in enumerate(groups)), default=Value(0))
+    return grouped.alias(rank=rank).order_by("rank", *proposals.query.order_by)
 
 
 def counts_by_state(filters: Filters) -> dict[str, int]:
@@ -59,8 +91,10 @@ class Place:
     onward: str | None  # Where to go after deciding: the next, or from the last one the first.
 
 
-def place_of(proposal: Proposal) -> Place:
-    ids = list(listed().filter(Q(state=State.PENDING) | Q(id=proposal.id)).values_list("id", flat=True))
+def place_of(proposal: Proposal, filters: Filters | None = None) -> Place:
+    """In the order of the inbox, among those that its filters let through."""
+    among = Q(id__in=_narrowed(filters or Filters()).filter(state=State.PENDING).values("id")) | Q(id=proposal.id)
+    ids = list(_by_project(listed().filter(among)).values_list("id", flat=True))
     index = ids.index(proposal.id) if proposal.id in ids else 0
     before, after = ids[:index], ids[index + 1 :]
     previous, following = next(reversed(before), None), next(iter(after), None)

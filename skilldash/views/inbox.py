@@ -1,5 +1,7 @@
 """The inbox, and decisions on several proposals at once."""
 
+import re
+from collections.abc import Sequence
 from urllib.parse import urlencode
 
 from django.contrib import messages
@@ -17,7 +19,8 @@ from ingest.models import Session
 from skilldash.asking.offers import offers
 from skilldash.candidates.held import themes
 from skilldash.review import decisions
-from skilldash.review.inbox import Filters, counts_by_state, matching, projects_with_proposals
+from skilldash.review.deferrals import defer_again
+from skilldash.review.inbox import counts_by_state, filters_in, matching, projects_with_proposals
 from skilldash.web.requests import Request, go_back
 from skilldash.web.toasts import offer_undo
 
@@ -28,8 +31,8 @@ _OFFERS = 3
 @require_safe
 def inbox(request: Request) -> HttpResponse:
     query, config = request.GET, load_config()
-    state = query["state"] if query.get("state") in Proposal.State.values else Proposal.State.PENDING
-    filters = Filters(state, query.get("kind", ""), query.get("project", ""), query.get("q", "").strip()[:200])
+    filters = filters_in(query)
+    state = filters.state
     context = {
         "filters": filters,
         "page": Paginator(matching(filters), PAGE_SIZE).get_page(query.get("page")),
@@ -56,22 +59,37 @@ def defer(request: Request) -> HttpResponse:
 
 @require_POST
 def dismiss(request: Request) -> HttpResponse:
-    if decisions.dismiss(ids := _selected(request), clock.now(), request.POST.get("reason", "")):
-        offer_restore(request, "Dismissed", ids)
+    ids, ticked = _selected(request), request.POST.getlist("id")
+    # The field belongs to the ticked rows, and is sent with any row's own button.
+    reason = request.POST.get("reason", "") if ids == ticked or "listed" not in request.POST else ""
+    dismiss_with_undo(request, ids, reason)
     return go_back(request)
+
+
+def dismiss_with_undo(request: Request, ids: list[str], reason: str) -> None:
+    """Undoing it returns each to where it was."""
+    deferred = Proposal.objects.filter(id__in=ids, state=Proposal.State.DEFERRED)
+    untils = [f"{until}:{id}" for until, id in deferred.values_list("deferred_until", "id")]
+    if decisions.dismiss(ids, clock.now(), reason):
+        offer_restore(request, "Dismissed", ids, untils)
 
 
 @require_POST
 def restore(request: Request) -> HttpResponse:
-    if decisions.restore(ids := _selected(request)):
-        messages.success(request, f"Returned {_named(ids)} to the inbox.")
+    ids, untils = _selected(request), re.findall(r"(?m)^(\d{1,15}):(.+)", "\n".join(request.GET.getlist("until")))
+    deferred = sum(defer_again(id, int(until), clock.now()) for until, id in untils)
+    pending = decisions.restore(set(ids) - {id for _, id in untils})
+    if pending or deferred:
+        place = "where they were" if pending and deferred else "the inbox" if pending else "Deferred"
+        messages.success(request, f"Returned {_named(ids)} to {place}.")
     response = go_back(request)
     # Deciding on a proposal's page moves on to the next, so undoing that moves back.
     return redirect("proposal", ids[0]) if len(ids) == 1 and "/proposals/" in response.url else response
 
 
-def offer_restore(request: Request, verb: str, ids: list[str]) -> None:
-    offer_undo(request, f"{verb} {_named(ids)}.", f"{reverse('inbox-restore')}?{urlencode({'id': ids}, doseq=True)}")
+def offer_restore(request: Request, verb: str, ids: list[str], untils: Sequence[str] = ()) -> None:
+    query = urlencode({"id": ids, "until": untils}, doseq=True)
+    offer_undo(request, f"{verb} {_named(ids)}.", f"{reverse('inbox-restore')}?{query}")
 
 
 def _selected(request: Request) -> list[str]:

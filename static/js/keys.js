@@ -1,4 +1,4 @@
-// Keyboard review. A key presses the control whose `data-key` it is, in the current row if there are rows.
+// Keyboard review. A key presses the control whose `data-key` it is, for the ticked rows or else the current one.
 
 import { isTyping } from "./regions.js";
 
@@ -14,6 +14,8 @@ function focusRow(index) {
 }
 
 function controlFor(key) {
+  const forTicked = document.querySelector(`[data-bulk-key="${CSS.escape(key)}"]`);
+  if (forTicked?.offsetParent && document.querySelector("[data-row] [name=id]:checked")) return forTicked;
   const controls = [...document.querySelectorAll(`[data-key="${CSS.escape(key)}"]`)];
   const ofRow = controls.find((control) => currentRow()?.contains(control));
   return ofRow ?? controls.findLast((control) => !control.closest("[data-row]"));
