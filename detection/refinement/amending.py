@@ -12,10 +12,10 @@ from detection.refinement.mentions import Scope, rewritten, steps_in
 from detection.refinement.occasions import Sign
 from detection.refinement.outline import Edit, Outline, add_rule, outline_of
 from detection.refinement.overruling import contrary_line, overruled, renumbered, says_already
-from detection.refinement.readings import Reading, parts_of
+from detection.refinement.readings import Reading
 from detection.refinement.rejections import Rejections, rejections_in
 from detection.refinement.rewrites import implied_swaps, said_flags, said_swaps, seen_rewrites
-from detection.refinement.statements import read, terms_of
+from detection.refinement.statements import parts_of, read, terms_of
 from detection.safety import code_span
 from ingest import clock
 from ingest.installed import Installed
@@ -73,6 +73,12 @@ def amend(lesson: Lesson, case: Case) -> None:
 
 
 def _comes_first(case: Case, command: str) -> bool:
+    if (
+        not command
+        and " then " in case.sentence
+        and overruled(case.outline, case.sentence, case.rejections, case.topic)
+    ):
+        return False
     return ordering.comes_first(case.readings, case.sentence.partition(". ")[0], command)
 
 
@@ -85,6 +91,8 @@ def _rewrites(case: Case) -> list[Rewrite]:
         wanted = parts_of(" ".join(said[0].new))
         seen = [each for each in seen if wanted & parts_of(" ".join(each.new))]
         exact = any(set(said[0].old) <= set(each.old) and (each.after or each.old == said[0].old) for each in seen)
+        remote = said[0]._replace(old=(f"origin/{said[0].old[0]}",), new=(f"origin/{said[0].new[0]}",))
+        seen += [remote] * (remote.old[0] in case.item.body)
         said = said[: not exact and _keeps_commands_whole(said[0], case)]
     return [*seen, *said] or said_flags(case.readings, case.sentence, steps_in(case.outline))
 

@@ -11,8 +11,7 @@ from detection.refinement.lessons import Lesson, LessonKind, gather, safe_text
 from detection.refinement.occasions import Occasion
 from detection.refinement.outline import add_step, named_commands, outline_of
 from detection.refinement.overruling import says_already
-from detection.refinement.readings import parts_of
-from detection.refinement.statements import read, supports, terms_of
+from detection.refinement.statements import parts_of, read, supports, terms_of
 from detection.safety import code_span
 from ingest.installed import Installed
 from ingest.steps.alternatives import mends

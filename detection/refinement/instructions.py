@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 
-from detection.refinement.statements import terms_of, words_of
+from detection.refinement.statements import parts_of, terms_of, words_of
 from detection.safety import code_span, quotation
 from ingest.text import lexicon
 from ingest.text.notions import ASKING, notions_in
@@ -15,7 +15,7 @@ _LEAD_IN = re.compile(
     r"""(?:(?:no+|nope|whoa|oh|dude|note|reminder|wrong(?:\ again)?|stop|wait|again|ugh|argh|hey|hm+|yes|yeah|right
         |not\ (?:like\ )?that|that's\ wrong)\s*[,.!:]+
       |(?:ok(?:ay)?|good|great|nice|perfect|thanks|thank\ you|looks\ good|lgtm|cool|done|and|but|also|now|then|except
-        |ugh|argh|so|please|pls|plz|just|next\ time|from\ now\ on|going\ forward|in\ (?:the\ )?future
+        |ugh|argh|noo+|so|please|pls|plz|just|next\ time|from\ now\ on|going\ forward|in\ (?:the\ )?future
         |wait(?=\ (?:you|why))|note(?=\ (?:that|how|the\ \w+(?:\ \w+)?\ is)\b)(?:\ that|\ how)?
         |actually|next|finally|as\ I\ said|(?:once\ )?again(?!\ with)|remember(?=[,:])|let's|lets
         |go\ ahead\ and|I(?:'ve|\ have)?\ (?:already\ )?(?:told|asked)\ you(?:\ before|\ already)?(?:\ to)?|I\ said
@@ -67,7 +67,9 @@ _DESCRIBES = re.compile(
     r"(?:\S+ ){1,2}(?:is|are|was|were|isn't|looks?|has|failed)\b"
 )
 _REPORTS = re.compile(r"(?i)^\d|^\W*(?:it|that|this|they)\b|\b(?:was|were|have been|\w{3,}ed,|again)(?!\w)")
-_POINTS = re.compile(r"(?i)\b(?:this|(?<!s )that|these|those|it|them|there|ones?$)\b|\bv?\d+\.\d+\.\d+")
+_POINTS = re.compile(
+    r"(?i)\b(?:this|(?<!s )that|these|those|it|them|there|ones?(?=$| (?:after|before|first|too)))\b|\bv?\d+\.\d+\.\d+"
+)
 _PERSONS = re.compile(r"(?i)\b(?:I|me|my|you|your|ur|u)\b")
 _PLACED = re.compile(r"(?i)\b(?:before|after|until) \w")
 _ONE_OFF = re.compile(
@@ -109,7 +111,8 @@ def _plain(sentence: str) -> str:
 
 def is_instruction(sentence: str) -> bool:
     describes = _DESCRIBES.match(sentence)
-    return bool(_OPENERS.intersection(words_of(sentence)[:1]) or is_order(sentence)) and not describes
+    unknown_verb = is_order(sentence) and not re.search(r"\w{3}ed\b", sentence)
+    return bool(_OPENERS.intersection(words_of(sentence)[:1]) or unknown_verb) and not describes
 
 
 def is_general_order(sentence: str) -> bool:
@@ -159,7 +162,7 @@ def _is_norm(sentence: str) -> bool:
 
 
 def _gist(text: str) -> set[str]:
-    return terms_of(text) | notions_in(text)
+    return parts_of(text) | notions_in(text)
 
 
 def as_sentence(instruction: str) -> str:

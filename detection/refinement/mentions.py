@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from detection.refinement.deeds import Rewrite, step_name
 from detection.refinement.outline import Edit, Outline, apply_edits, outline_of, substitutions, warns
-from detection.refinement.readings import parts_of
+from detection.refinement.statements import parts_of
 from ingest.steps.alternatives import is_another_job, survives
 
 _SPAN = re.compile(r"`([^`]+)`")

@@ -10,7 +10,8 @@ from detection.refinement.deeds import Rewrite, follows_anyway, step_name
 from detection.refinement.insertion import insert_step, with_command
 from detection.refinement.mentions import changed, mentions_in
 from detection.refinement.outline import Edit, Outline, add_step, marker_of
-from detection.refinement.readings import Reading, parts_of
+from detection.refinement.readings import Reading
+from detection.refinement.statements import parts_of
 from ingest.steps.programs import is_look
 from ingest.steps.purposes import purpose_of
 from ingest.text.notions import ASKING, LATER, wants_sooner
@@ -42,10 +43,17 @@ def added_command(readings: Sequence[Reading], sentence: str) -> str:
     step = max(spoken or runs, key=support, default="")
     if not step or support(step)[0] < 2 - bool(spoken):
         return ""
-    command = usual_command((each.occasion.turn_uuid, command) for each, command in runs[step])
-    if len(runs[step]) > 1 or all(map(_is_general, command.split())):
+    usual = [each for each in runs if each == step or len({reading for reading, _ in runs[each]}) > 1]
+    together = [each for each in usual if each.split()[0] == step.split()[0] and not is_look(each)]
+    forms = [_usual_form(each, runs[each], bool(support(each)[1])) for each in ([step] if together[2:] else together)]
+    return " && ".join(filter(None, forms))
+
+
+def _usual_form(step: str, runs: list[tuple[Reading, str]], named: bool) -> str:
+    command = usual_command((each.occasion.turn_uuid, command) for each, command in runs)
+    if len(runs) > 1 or all(map(_is_general, command.split())):
         return "" if _OF_THE_MOMENT.search(command) else command
-    return step if support(step)[1] else ""
+    return step if named else ""
 
 
 def _is_general(word: str) -> bool:

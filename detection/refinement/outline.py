@@ -13,6 +13,7 @@ from detection.refinement.statements import terms_of
 from detection.safety.markdown import Part, read_statements
 from ingest.installed.frontmatter import line_ending, parse
 from ingest.text.notions import LATER
+from ingest.text.thesaurus import FORMATS
 
 _MARKER = re.compile(r"\s*(?:(?P<number>\d+)[.)]|[-*+])\s+(?:\[[ xX]\]\s+)?")
 _CODE_SPAN = re.compile(r"`([^`]+)`")
@@ -139,7 +140,7 @@ def _code(body: str) -> Iterator[str]:
 def substitutions(outline: Outline, wrong: str, right: str, context: set[str]) -> list[Edit]:
     """Replace `wrong` in code, and in prose that has a term of `context`. A line that warns against it stays."""
     inside = "" if "/" in wrong else "/"  # A folder is replaced in the paths below it too.
-    start = r"(?:(?<![\w./:@-])|(?<=[\w>*]\.))" if wrong.isalpha() else r"(?<![\w./:@-])"  # It may be a file's ending.
+    start = r"(?<![\w/:@-])" if wrong in FORMATS and right in FORMATS else r"(?<![\w./:@-])"  # A file's ending too.
     pattern = re.compile(rf"{start}{_either_quote(wrong)}(?![\w{inside}:@-]|\.\w)")
     mentioned = re.compile(rf"(?<![\w-]){re.escape(right)}(?![\w:-])")
     edits = []

@@ -8,6 +8,7 @@ from detection.refinement.outline import Edit, Outline, marker_of
 from detection.refinement.rejections import Rejections
 from detection.refinement.statements import LENGTH, Statement, contradicts, read, rejects, terms_of
 from ingest.text import lexicon
+from ingest.text.notions import wants_sooner
 from ingest.text.sentences import clauses, is_order
 
 _NUMBER = re.compile(r"\b\d+(?:\.\d+)*\b")
@@ -19,7 +20,7 @@ _ASIDE = re.compile(
 )
 _PHRASES = re.compile(r", (?![^(]*\))(?=(?:[^`]*`[^`]*`)*[^`]*$)| (?=(?:followed by|along with|plus) )")
 _OPENS_WITH = re.compile(r"(?i)(?:open|start|begin|lead)(?: \w+){0,2} with ")
-_REFERS_BACK = re.compile(r"(?i)\b(?:it|its|them|their)\b")
+_DEPENDS = re.compile(r"(?i)\b(?:it|its|them|their)\b|^\w+ on$")  # On the clause before it.
 _CHOICE = re.compile(r"(?i)\b(?:use|uses|in|as|with) (?:an? |the )?(?P<kind>\w+) (?P<thing>\w+)\b(?: \([^)]*\))?")
 
 
@@ -94,7 +95,7 @@ def _given_way(part: str, sentence: str, rejected: Rejections, topic: set[str]) 
         return ""
     at = whole.index(gone[0])
     before = f"{part[: part.index(whole[at - 1]) + len(whole[at - 1])]}. " if at else ""
-    after = part[part.rindex(whole[at + 1]) :] if whole[at + 1 :] and not _REFERS_BACK.search(whole[at + 1]) else ""
+    after = part[part.rindex(whole[at + 1]) :] if whole[at + 1 :] and not _DEPENDS.search(whole[at + 1]) else ""
     return f"{before}{sentence} {after[:1].upper()}{after[1:]}".rstrip()
 
 
@@ -103,6 +104,8 @@ def _opposite(clause: str, sentence: str, topic: set[str]) -> bool:
     if _OPENS_WITH.match(clause) and _OPENS_WITH.match(sentence) and "`" not in clause:
         return True
     shared = (stated.terms & wanted.terms) - topic - {LENGTH}
+    if shared and wants_sooner(sentence) and "afterwards" in clause and "`" not in clause:
+        return True
     same_matter = len(shared) * 2 >= len(stated.terms - topic) > 0 and len(shared) * 2 >= len(wanted.terms - topic)
     return (
         same_matter

@@ -4,12 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from detection.refinement.deeds import Deed, deed_of, step_name
 from detection.refinement.instructions import is_instruction, requests_in
 from detection.refinement.occasions import Occasion, Sign
-from detection.refinement.statements import Statement, read, terms_of
+from detection.refinement.statements import Statement, parts_of, read
 from ingest.installed.frontmatter import parse
 from ingest.text.lexicon import INSTRUCTION
 from ingest.text.notions import notions_in
@@ -66,13 +66,6 @@ class Reading:
         """What is run after a go-ahead or a long brief is no answer to it."""
         answered = self.objects or self.terms & self.done
         return self.deed.changes | (self.deed.remedies if answered else set()) if len(self.text) <= SHORT else set()
-
-
-@lru_cache(maxsize=8192)
-def parts_of(text: str) -> set[str]:
-    """Its terms, with those inside flags, paths and names, and the verbs of removal, which `terms_of` reads as a no."""
-    removal = {"delete"} if re.search(r"(?i)\b(?:delet|remov)(?:e|ing)\b", text) else set()
-    return terms_of(text) | terms_of(re.sub(r"[^\w\s']|_", " ", text)) | removal
 
 
 def readings_of(occasions: Sequence[Occasion], skill: str) -> list[Reading]:

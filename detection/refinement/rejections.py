@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from detection.refinement.readings import Reading, parts_of
-from detection.refinement.statements import LENGTH, read, terms_of
+from detection.refinement.readings import Reading
+from detection.refinement.statements import LENGTH, parts_of, read, terms_of
 from ingest.text.notions import BREVITY, wants_sooner
 
 _BAN = re.compile(
@@ -14,6 +14,7 @@ _BAN = re.compile(
     r"(?: (?:when|while|if|unless) (?P<condition>[^,;]+?))?(?: step| first| section)?(?:[,;]|\.?$)"
 )
 _QUOTED = re.compile(r"""(?<!\w)["'`](\w.{3,40}?\w)["'`](?!\w)""")
+_CODE = re.compile(r"(?:#\[|@)\w{3,}")  # An attribute or an annotation.
 _AT_LENGTH = re.compile(
     r"(?i)\b(?:thorough(?:ly)?|detailed|in (?:full|detail|depth)|comprehensive|exhaustive|paragraph)\b"
 )
@@ -56,7 +57,7 @@ def rejections_in(sentence: str, readings: Sequence[Reading], topic: set[str]) -
         banned = parts_of(re.sub(r"\b(?:yourself|ever|plain|bare)\b", "", found["banned"])) - {LENGTH}
         sure = text is own or banned & read(text).marked or sum(bool(banned & e.terms) for e in readings) > 1
         terms += [(banned - topic or banned) | (terms_of(found["place"] or "") - topic)] * bool(banned and sure)
-        phrases += _QUOTED.findall(found["banned"].lower())
+        phrases += _QUOTED.findall(found["banned"].lower()) + _CODE.findall(found["banned"].lower()) * (text is own)
     others = (terms_of(found) - {LENGTH} - topic for each in readings for found in _NOT.findall(each.text))
     terms += filter(None, others)
     brief = (

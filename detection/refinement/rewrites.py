@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from detection.refinement.deeds import Rewrite, Words
-from detection.refinement.readings import Reading, parts_of
-from detection.refinement.statements import terms_of
+from detection.refinement.readings import Reading
+from detection.refinement.statements import parts_of, terms_of
 from detection.refinement.swaps import contested
 from ingest.steps.alternatives import SWITCHES
 from ingest.steps.programs import is_look
@@ -33,14 +33,20 @@ def seen_rewrites(readings: Sequence[Reading], *, unexplained: bool) -> list[Rew
             )
     rivals = (each for reading in readings for each in reading.deed.rivals if not timed)
     chosen = [each for each in dict.fromkeys(rivals) if _is_chosen(each, readings)]
-    return _once_each([rewrite for _, rewrite in sorted(agreed, key=lambda each: -each[0])]) or chosen
+    best_first = [rewrite for _, rewrite in sorted(agreed, key=lambda each: -each[0])]
+    return _without_bare_removals(_once_each(best_first), readings) or chosen
 
 
 def _once_each(rewrites: list[Rewrite]) -> list[Rewrite]:
     """`-n web` and `--namespace web` add the same."""
     kept: dict[object, Rewrite] = {}
     for each in rewrites:
-        kept.setdefault(each if each.old or not each.new[1:] else (each.step, each.new[-1]), each)
+        kept.setdefault(
+            each
+            if each.old or not (each.new[1:] or "=" in each.new[0])
+            else (each.step, each.new[-1].rpartition("=")[2]),
+            each,
+        )
     return list(kept.values())
 
 
@@ -114,17 +120,20 @@ def implied_swaps(readings: Sequence[Reading], body: str) -> list[Rewrite]:
         wanted = [word for word, count in counts.items() if count > 1 and word not in map(str.lower, used)]
         if len(used) == len(wanted) == 1:
             [old] = used
-            typed = re.search(rf"(?i)\b{wanted[0]}\b", " ".join(each.text for each in readings))
-            new = wanted[0] if old.islower() else max(wanted[0].title(), typed[0] if typed else "", key=str.isupper)
+            typed = re.findall(rf"(?i)\b{wanted[0]}\b", " ".join(each.text for each in readings))
+            new = wanted[0] if old.islower() else max([wanted[0].title(), *typed], key=str.isupper)
             return [Rewrite((old,), (new.upper() if old.isupper() else new,))]
     return []
 
 
 def said_flags(readings: Sequence[Reading], sentence: str, commands: dict[str, set[str]]) -> list[Rewrite]:
+    return _without_bare_removals(list(_flags(readings, sentence, commands)), readings)
+
+
+def _without_bare_removals(rewrites: list[Rewrite], readings: Sequence[Reading]) -> list[Rewrite]:
     """A flag is not just taken out while the user asks for another, which has to take its place."""
-    found = list(_flags(readings, sentence, commands))
     wanted = {flag for each in readings for flag in each.said.wanted - each.said.rejected if flag.startswith("--")}
-    return [each for each in found if each.new or not wanted]
+    return [each for each in rewrites if each.new or not wanted]
 
 
 def _flags(readings: Sequence[Reading], sentence: str, commands: dict[str, set[str]]) -> Iterator[Rewrite]:

@@ -66,6 +66,13 @@ def terms_of(text: str) -> set[str]:
 
 
 @lru_cache(maxsize=8192)
+def parts_of(text: str) -> set[str]:
+    """Its terms, with those inside flags, paths and names, and the verbs of removal, which `terms_of` reads as a no."""
+    removal = {"delete"} if re.search(r"(?i)\b(?:(?:delet|remov)(?:e|ing)|kill(?:ing)?)\b", text) else set()
+    return terms_of(text) | terms_of(re.sub(r"[^\w\s']|_", " ", text)) | removal
+
+
+@lru_cache(maxsize=8192)
 def read(text: str) -> Statement:
     statement = Statement(swap=said_swap(text))
     plain = unicodedata.normalize("NFKC", text).lower().replace("’", "'")
@@ -97,7 +104,7 @@ def _read_clause(words: list[str], statement: Statement) -> None:
         statement.terms.update(terms)
         if _CODE_LIKE.search(word) or word == LENGTH:
             statement.marked.update(terms)
-        if placed:
+        if placed and not (sign < 0 and word.startswith("-")):
             statement.places.update(terms)
         else:
             signed += [(term, sign) for term in terms]

@@ -11,8 +11,7 @@ from detection.refinement.instructions import is_english, is_instruction, reques
 from detection.refinement.lessons import Lesson, LessonKind, safe_text
 from detection.refinement.occasions import Occasion, Sign
 from detection.refinement.outline import edit_between, named_commands
-from detection.refinement.readings import parts_of
-from detection.refinement.statements import terms_of
+from detection.refinement.statements import parts_of, terms_of
 from detection.safety import quotation
 from ingest.errors import UserError
 from ingest.installed import Installed, ItemKind

@@ -50,7 +50,8 @@ def survives(command: str, program: str, proven: Collection[str]) -> bool:
     """Whether a command still works with another program. `proven` are the words that this one has been run with."""
     own, *words = command.split()
     if not any({own, program} <= peers for peers in _PEERS):
-        return all(word in proven for word in words if word.startswith("-"))
+        same_task = bool(words) and words[0].isalpha() and words[0] in proven
+        return same_task or all(word in proven for word in words if word.startswith("-"))
     adds = words[:1] == ["install"] and any(not word.startswith("-") for word in words[1:])
     return words[:1] != ["ci"] and not (adds and program == "yarn")
 

@@ -32,6 +32,7 @@ _GROUPS = """
 """
 SYNONYMS = {word: group.split()[0] for group in _GROUPS.split(";") for word in group.split()}
 
+FORMATS = ("png", "svg", "pdf", "jpg", "jpeg", "webp", "csv", "tsv", "parquet", "xlsx")
 # Of each of these, a project chooses one.
 RIVALS = [
     tuple(group.split())

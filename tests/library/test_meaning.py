@@ -329,3 +329,11 @@ def test_a_step_stays_out_of_a_table(ship):
     put(ship.path, f"{SHIP}\n{table}")
 
     assert correct(ship, ["make upload"], ["ask me before you upload"] * 3).endswith(f"you upload.\n\n{table}")
+
+
+def test_a_program_is_not_replaced_in_a_files_name(ship):
+    put(ship.path, f"{SHIP}\nRun `php artisan test`, and list it in `routes/api.php`.\n")
+
+    draft = correct(ship, ["php artisan test"], ["use sail, not php"] * 3, ["./sail artisan test"])
+
+    assert draft == ship.text.replace("php artisan", "./sail artisan")
