@@ -87,12 +87,12 @@ def _rewrites(case: Case) -> list[Rewrite]:
     surely = all(each.occasion.sign == Sign.CORRECTION for each in case.readings)
     seen = seen_rewrites(case.readings, unexplained=surely and not (case.sentence and is_english(case.sentence)))
     said = (said_swaps(case.readings) or implied_swaps(case.readings, case.item.body))[:1]
+    remote = [each._replace(old=(f"origin/{each.old[0]}",), new=(f"origin/{each.new[0]}",)) for each in said]
+    seen += [each for each in remote if each.old[0] in case.item.body]
     if said and rewritten(case.outline, said, case.scope):
         wanted = parts_of(" ".join(said[0].new))
         seen = [each for each in seen if wanted & parts_of(" ".join(each.new))]
         exact = any(set(said[0].old) <= set(each.old) and (each.after or each.old == said[0].old) for each in seen)
-        remote = said[0]._replace(old=(f"origin/{said[0].old[0]}",), new=(f"origin/{said[0].new[0]}",))
-        seen += [remote] * (remote.old[0] in case.item.body)
         said = said[: not exact and _keeps_commands_whole(said[0], case)]
     return [*seen, *said] or said_flags(case.readings, case.sentence, steps_in(case.outline))
 

@@ -72,7 +72,8 @@ def deed_of(ran: Sequence[str], then: Sequence[str]) -> Deed:
         elif is_another_job(command):
             deed.added.append(command)
         elif earlier := _earlier_form(command, ran if step_name(command) in names else dropped):
-            deed.rewrites += _differences(earlier, command)
+            # A command that is run again as it was has not been replaced, whatever else is run beside it.
+            deed.rewrites += (each for each in _differences(earlier, command) if earlier in dropped or not each.old)
         elif step_name(command) not in names and not is_look(step_name(command)):
             deed.added.append(command)
             deed.rivals += _rivals(dropped, command)

@@ -53,7 +53,7 @@ def _usual_form(step: str, runs: list[tuple[Reading, str]], named: bool) -> str:
     command = usual_command((each.occasion.turn_uuid, command) for each, command in runs)
     if len(runs) > 1 or all(map(_is_general, command.split())):
         return "" if _OF_THE_MOMENT.search(command) else command
-    return step if named else ""
+    return step if named and " " in step else ""
 
 
 def _is_general(word: str) -> bool:

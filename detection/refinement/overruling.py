@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from detection.refinement.deeds import step_name
 from detection.refinement.mentions import mentions_in
 from detection.refinement.outline import Edit, Outline, marker_of
 from detection.refinement.rejections import Rejections
@@ -43,7 +44,7 @@ def overruled(outline: Outline, sentence: str, rejected: Rejections, topic: set[
     found = []
     for index, part in _sentences(outline):
         if index in outline.code:
-            alone = not re.search(r"&&|[;|]", part) and bool(re.match(r"[a-z./][\w./-]* [\w-]", part))
+            alone = not re.search(r"&&|[;|]", part) and step_name(part) in rejected.ran
             needless = not (rejected.of_flags or rejected.replaced or read(sentence).wanted)
             new = f"# {sentence}" if alone and needless and rejected.hit(part) else ""
         else:
@@ -85,7 +86,8 @@ def _given_way(part: str, sentence: str, rejected: Rejections, topic: set[str]) 
     gone = [each for each in whole if _opposite(each, sentence, topic) or (rejected.hit(each) and not _forbids(each))]
     if not gone and rejected.hit(part) and not _forbids(order) and rejected.open(order):
         gone = list(whole[:1])
-    if len(gone) != 1:
+    # A command with something wrong in it is mended or left alone. The sentence cannot do its job.
+    if len(gone) != 1 or (", not " in sentence and re.search(r"`\S+ [^`]+`", gone[0])):
         return ""
     if rest := _without_phrase(gone[0], rejected):
         return f"{part.replace(gone[0], rest)} {sentence}"

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from detection.refinement.deeds import step_name
 from detection.refinement.readings import Reading
 from detection.refinement.statements import LENGTH, parts_of, read, terms_of
 from ingest.text.notions import BREVITY, wants_sooner
@@ -30,6 +31,7 @@ class Rejections:
     phrases: list[str]
     length: bool
     replaced: bool  # Something else is wanted in its place.
+    ran: set[str]  # The steps that were corrected.
 
     def hit(self, text: str) -> bool:
         words = parts_of(text)
@@ -63,4 +65,7 @@ def rejections_in(sentence: str, readings: Sequence[Reading], topic: set[str]) -
     brief = (
         sum(BREVITY in each.notions for each in readings) * 2 > len(readings) and LENGTH not in read(sentence).wanted
     )
-    return Rejections(terms, phrases, brief, any(each.said.swap or each.deed.rewrites for each in readings))
+    replaced = any(each.said.swap or each.deed.rewrites for each in readings)
+    return Rejections(
+        terms, phrases, brief, replaced, {step_name(one) for each in readings for one in each.occasion.ran}
+    )

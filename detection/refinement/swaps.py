@@ -20,7 +20,7 @@ _PATTERNS = [
         rf"[,;.:]? (?:\w+ )?(?:use|run) (?P<right>{_SEVERAL})(?: instead)?{_ENDS}",
         rf"\b(?:use|run) (?:the )?(?P<right>{_SEVERAL})(?: here)?(?:{_INSTEAD}| not)"
         rf" (?:the )?(?P<wrong>{_SEVERAL}){_ENDS}",
-        r"(?:^|[,.:!] |\b(?:is|it's|its|be|to|on|from|with|needs?|wants?|target) )"
+        r"(?:^|[,.:!] |\b(?:is|it's|its|be|to|on|from|with|off|against|into|onto|needs?|wants?|target) )"
         rf"(?P<right>{_ONE})(?: characters| chars)?!*(?:{_INSTEAD}| not)"
         rf" (?:on |to |with |from )?(?P<wrong>{_ONE}){_ENDS}",
     )

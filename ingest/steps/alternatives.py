@@ -26,6 +26,7 @@ SWITCHES: dict[str, list[tuple[str, ...]]] = {
     "gh release create": [("--draft",), ("--prerelease",)],
     "git commit": [("--signoff",)],
     "git merge": [("--squash",)],
+    "git tag": [("--sign",)],
     "git pull": [("--rebase",)],
 }
 _MENDS = re.compile(
@@ -33,7 +34,9 @@ _MENDS = re.compile(
     r"|^git (?:restore|reset|revert|mv|rm|reflog|branch -[mMdD]|tag -d|checkout --)"
     r"|^(?:gh|glab) \w+ (?:edit|update|close|reopen|delete)\b"
 )
-_ANOTHER_JOB = re.compile(r"git (?:(?:push|fetch)\b.* --tags|(?:push|branch|tag)\b.* (?:--delete|-[dD]))\b")
+_ANOTHER_JOB = re.compile(
+    r"git (?:(?:push|fetch)\b.* --tags|(?:push|branch|tag)\b.* (?:--delete|-[dD])|add (?:-A|--all)$)\b"
+)
 
 
 def is_another_job(command: str) -> bool:
