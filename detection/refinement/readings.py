@@ -21,7 +21,7 @@ _LONG_WORD = re.compile(r"\b[a-z]{6,}\b")
 _ASSENT = re.compile(r"(?i)\W*(?:ye[sap]+h?|sure|proceed|continue|go (?:ahead|on)|sounds good|(?:run )?/\w)")
 _OBJECTS = re.compile(
     r"(?i)\b(?:again|wrong|not|forgot|missing|too|why|needs?|ha(?:s|ve) to|first|before|only|keep|left|every|should)\b"
-    r"|n'?t\b"
+    r"|\b(?:until|did you)\b|n'?t\b"
 )
 
 

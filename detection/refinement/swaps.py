@@ -25,12 +25,19 @@ _PATTERNS = [
         rf" (?:on |to |with |from )?(?P<wrong>{_ONE}){_ENDS}",
     )
 ]
+# "You opened it against main instead of develop" names what was done first.
+_REPORTED = re.compile(
+    r"(?i)\b(?:you(?:'re| are)? (?:\w+ed|\w+ing|ran|put|wrote|keep|still)|why)\b[^,.;!?]*"
+    r" (?:instead of|rather than) \w*\W*$"
+)
 
 
 def said_swap(text: str) -> Swap | None:
     for pattern in _PATTERNS:
         for found in pattern.finditer(text[:400].replace("’", "'")):
             wrong, right = (found[side].replace("`", "").split() for side in ("wrong", "right"))
+            if _REPORTED.search(text[: found.start("wrong")]):
+                wrong, right = right, wrong
             while wrong[1:] and right[1:] and wrong[-1] == right[-1]:
                 del wrong[-1], right[-1]
             if wrong != right and all({word.lower() for word in side} - lexicon.FILLER for side in (wrong, right)):

@@ -94,6 +94,8 @@ def test_it_goes_by_what_was_run_instead_in_any_language(tmp_path):
         ("Use the staging database, never production", ("production", "staging database")),
         ("no, pnpm not npm", ("npm", "pnpm")),
         ("release from main, not develop", ("develop", "main")),
+        ("you opened it against main instead of develop", ("main", "develop")),
+        ("why did you use npm instead of pnpm?", ("npm", "pnpm")),
         ("was the checksum not computed from it?", None),
         ("so that this file is modified, not the full diff", None),
         ("that is wrong, not good", None),
