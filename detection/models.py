@@ -1,5 +1,7 @@
 """Proposals, which are the inbox and the record of the user's decisions, and the patterns behind them."""
 
+from pathlib import PurePath
+
 from django.db import models
 from django.db.models import Q
 
@@ -16,24 +18,24 @@ class ProposalQuerySet(models.QuerySet["Proposal"]):
         return self.filter(author=Proposal.Author.MINERS)
 
     def untouched(self) -> "ProposalQuerySet":
-        return self.filter(state=Proposal.State.PENDING, pinned=False, edited="", choices={})
+        return self.filter(state=Proposal.State.PENDING, pinned=False, edited="", choices={}, joined_to=None)
 
     def in_sight(self) -> "ProposalQuerySet":
-        """Without the pending ones that are of an excluded project, or that another stands in for.
+        """Without those joined to another, and pending ones of an excluded project or that another stands in for.
 
         One that is open and has a change was undone, and no longer stands in for any.
         """
         state = Proposal.State
         standing = Q(state=state.ACCEPTED) | Q(state__in=(state.PENDING, state.DEFERRED), changes=None)
         replaced = Q(replaced_by__in=Proposal.objects.filter(standing).values("id"))
-        return self.exclude(Q(state=state.PENDING) & (Q(project__excluded=True) | replaced))
+        return self.filter(joined_to=None).exclude(Q(state=state.PENDING) & (Q(project__excluded=True) | replaced))
 
 
 class Proposal(models.Model):
     """Evidence, the file change that it suggests, and a state.
 
-    Text that comes from transcripts is kept only in `summary`, `draft`, `edited` and `details`, so that
-    forgetting knows where to look.
+    Text that comes from transcripts is kept only in `summary`, `draft`, `edited`, `set_aside` and `details`,
+    so that forgetting knows where to look.
     """
 
     class Kind(models.TextChoices):
@@ -75,6 +77,9 @@ class Proposal(models.Model):
     draft = models.TextField()  # The whole proposed file, or the lines of a lesson's rule.
     edited = models.TextField(default="")  # The user's version, which fresh evidence never touches.
     choices = models.JSONField(default=dict)  # The rest of what the user has set on its page.
+    version = models.IntegerField(default=0)  # Counts the user's changes to those two, and to its name, scope and home.
+    saved_by = models.TextField(default="")  # The open page that made the last of them, if one did.
+    set_aside = models.JSONField(default=list)  # Other versions of the user's, which can be brought back.
     target = models.TextField(default="")  # For a refinement, the file that it changes,
     base_hash = models.TextField(default="")  # and the SHA-256 of the bytes that it was made from.
 
@@ -99,6 +104,7 @@ class Proposal(models.Model):
 
     author = models.TextField(choices=Author, default=Author.MINERS)
     replaced_by = models.ForeignKey("self", null=True, on_delete=models.SET_NULL, related_name="replaced")
+    joined_to = models.ForeignKey("self", null=True, on_delete=models.SET_NULL, related_name="joined")
 
     objects = ProposalQuerySet.as_manager()
 
@@ -108,13 +114,31 @@ class Proposal(models.Model):
 
     @property
     def for_all_projects(self) -> bool:
-        """A guard is always one project's, whatever the scope of its lesson."""
+        """A guard is always one project's, whatever the scope of its lesson. So is an agent that was given a folder."""
+        if self.kind == self.Kind.AGENT and self.choices.get("folder"):
+            return False
         return self.scope == self.Scope.USER and self.home != self.Home.GUARD
 
     @property
     def is_in_place(self) -> bool:
         """It changes files where they are, and has no home to choose."""
-        return self.kind in (self.Kind.REFINEMENT, self.Kind.REPAIR)
+        return self.kind in (self.Kind.REFINEMENT, self.Kind.REPAIR) or bool(self.added_to)
+
+    @property
+    def added_to(self) -> str:
+        """The file of the installed skill that the user has chosen for its lines, if they have."""
+        return "".join(self.choices.get("fields", {}).get("into", []))
+
+    @property
+    def skill_name(self) -> str:
+        """Of the skill that it is or goes into."""
+        return PurePath(self.added_to).parent.name or self.name
+
+    @property
+    def joined_ids(self) -> set[str]:
+        """The proposals whose lines are in its text, or in a version that was set aside."""
+        versions = (self.choices, *(each["choices"] for each in self.set_aside))
+        return {id for each in versions for id in each.get("fields", {}).get("joined", [])}
 
     @property
     def text(self) -> str:

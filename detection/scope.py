@@ -20,6 +20,7 @@ _PORTABLE = (Kind.REQUEST, Kind.ROUTINE, Kind.RULE, Kind.RECOVERY, Kind.COMMAND,
 _REPOSITORY = re.compile(r"\brepos/[^/\s]+/[^/\s]+")
 _ANY_REPOSITORY = "repos/{owner}/{repo}"
 _PLACE = re.compile(r"""(?<![^\s"'=`])(?!repos/|origin/|\./\.\.\.|<)[^\s"'=`]*\w[/\\][^\s"'`]*""")
+_PLACEHOLDER = re.compile(r"<[\w -]+>")
 _FILE = re.compile(r"(?<![\w/.<-])[\w-]+\.(?!\d)[a-z]{1,4}\b(?![\w./(:])")
 
 
@@ -72,6 +73,28 @@ def _commands(pattern: Pattern) -> list[str]:
     steps = [f"{each.folder} {each.command}" for each in pattern.actions if each.command and not each.optional]
     fixes = [text for each in pattern.recoveries for text in (each.failing, each.instead, *each.commands)]
     return [*steps, *fixes, *(text for rule in pattern.rules for text in (rule.text, rule.condition, *rule.commands))]
+
+
+def is_portable(pattern: Pattern) -> bool:
+    """Whether it still teaches something without its project's names and paths."""
+    if pattern.kind == Kind.FILE_GROUP:
+        return False
+    own, lost = _literals(pattern), lost_outside(pattern)
+    return not lost or (len(lost) < len(own) and pattern.kind not in (Kind.RULE, Kind.RECOVERY))
+
+
+def lost_outside(pattern: Pattern) -> list[str]:
+    """Its commands and instructions that a draft for all projects leaves out, or has only with blanks."""
+    kept = _literals(for_user(pattern))
+    return [each for each in _literals(pattern) if _REPOSITORY.sub(_ANY_REPOSITORY, each) not in kept]
+
+
+def _literals(pattern: Pattern) -> list[str]:
+    steps = [each.command for each in pattern.actions if not each.optional and pattern.kind != Kind.RULE]
+    fixes = [text for each in pattern.recoveries for text in (each.instead, *each.commands)]
+    rules = [text for rule in pattern.rules for text in (rule.text, *rule.commands)]
+    # One with a placeholder is filled in afresh each time, wherever it runs.
+    return [each for each in dict.fromkeys([*steps, *fixes, *rules]) if each and not _PLACEHOLDER.search(each)]
 
 
 def _job(pattern: Pattern) -> tuple[object, ...]:

@@ -12,7 +12,18 @@ from ingest import clock
 from ingest.models import Session
 
 OPEN = (Proposal.State.PENDING, Proposal.State.DEFERRED)
-_THE_USERS = {"id", "edited", "choices", "state", "reason", "decided_at", "deferred_until"}
+_THE_USERS = {
+    "id",
+    "edited",
+    "choices",
+    "version",
+    "saved_by",
+    "set_aside",
+    "state",
+    "reason",
+    "decided_at",
+    "deferred_until",
+}
 
 
 def outlived_evidence(proposal: Proposal) -> bool:

@@ -38,6 +38,8 @@ def _check(proposal: Proposal, home: str) -> None:
         raise UserError(
             f"{proposal.name} cannot be made a {home}: only a new skill, rule or guard can change its home."
         )
+    if proposal.added_to:
+        raise UserError(f"{proposal.name} is to be added to {proposal.skill_name}. Keep it apart first, on its page.")
     if not proposal.text:
         raise UserError(f"The text of {proposal.name} was forgotten, so there is nothing to make a {home} of.")
     headers = {split_frontmatter(text)[0] for text in (proposal.text, proposal.draft)}

@@ -182,4 +182,4 @@ def _save(changes: list[Change]) -> None:
 
 def _remove_stale(ids: set[str]) -> None:
     with transaction.atomic():
-        Proposal.objects.untouched().filter(id__in=ids).delete()
+        Proposal.objects.untouched().filter(id__in=ids, set_aside=[]).delete()

@@ -101,9 +101,10 @@ def _store(
         id=id, kind=Proposal.Kind.AGENT, home=Proposal.Home.AGENT, created_at=now, pinned=pinned
     )
     proposal.project, proposal.scope = place.project, Proposal.Scope.PROJECT if place.project else Proposal.Scope.USER
-    proposal.name = agent_name(order, [item.name for item in place.shelf.items if item.kind == ItemKind.AGENT])
+    name = agent_name(order, [item.name for item in place.shelf.items if item.kind == ItemKind.AGENT])
+    proposal.name = proposal.name if proposal.edited else name
     proposal.summary = description_of(steps)
-    proposal.draft = draft_agent(proposal.name, group, steps, [tool for tool, _ in work.tools])
+    proposal.draft = draft_agent(name, group, steps, [tool for tool, _ in work.tools])
     proposal.turn_uuids, proposal.fingerprints = work.turn_uuids, sorted(_pairs(group))
     session_ids = [id for sitting in group.sittings for id in sitting.session_ids]
     set_evidence(proposal, session_ids, group.times, now, *["missing"] * bool(missing))

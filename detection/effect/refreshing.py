@@ -40,7 +40,7 @@ def _projects(proposal: Proposal, observations: Observations) -> tuple[set[int],
     listed = observations.listed()
     sources = set(listed.filter(id__in=proposal.session_ids).values_list("project_id", flat=True))
     if proposal.for_all_projects:
-        using = listed.filter(id__in=Session.objects.filter(activation__skill=proposal.name).values("id"))
+        using = listed.filter(id__in=Session.objects.filter(activation__skill=proposal.skill_name).values("id"))
         return sources, sources | set(using.values_list("project_id", flat=True))
     paths = Proposal.objects.filter(id=proposal.id, changes__state="written").values_list("changes__path", flat=True)
     holding = [project for path in paths for project in observations.projects.values() if is_inside(path, project.path)]
@@ -70,7 +70,7 @@ def _aim(proposal: Proposal, sessions: Sequence[Turns]) -> Aim:
         return refinement_aim(hunks, "" if proposal.home == Proposal.Home.RULE else proposal.name)
     if proposal.home == Proposal.Home.GUARD:
         return _guard_aim(proposal)
-    skill = "" if proposal.home == Proposal.Home.RULE else proposal.name
+    skill = "" if proposal.home == Proposal.Home.RULE and not proposal.added_to else proposal.skill_name
     if not (pattern := pattern_of(proposal)):  # Claude wrote it, or its evidence has been forgotten.
         return Aim(skill=skill, on_use=True)
     said = {episode.turn.uuid: episode.words for turns in sessions for episode in turns}

@@ -7,6 +7,9 @@ the browser has not shown the previous answer yet.
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
+from typing import Any
+
+from django import forms
 
 from detection.candidates.composing import Form, compose
 from detection.candidates.inbox import pattern_of
@@ -15,10 +18,35 @@ from detection.candidates.options import offered_options, with_option
 from detection.models import Proposal
 from detection.patterns import Pattern
 from detection.safety import name_problem
+from detection.scope import is_portable
 from ingest.errors import UserError
 from ingest.installed import read_installed
 from ingest.installed.frontmatter import parse, set_field
+from skilldash.candidates.evidence import evidence_context
 from skilldash.review.choices import Choices, saved_choices
+from skilldash.review.forms import ChoicesForm
+
+_KEPT = ("unquoted", "option", "personal", "joined")  # Besides the scope. The name is in the text.
+
+
+class ControlsForm(ChoicesForm):
+    scope = forms.ChoiceField(required=False, choices=Proposal.Scope.choices)
+    unquoted = forms.BooleanField(required=False)
+    personal = forms.BooleanField(required=False)
+    text_scope = forms.ChoiceField(required=False, choices=Proposal.Scope.choices)
+    text_unquoted = forms.BooleanField(required=False)
+
+    def clean_scope(self) -> str:
+        if self.cleaned_data["scope"] == Proposal.Scope.USER and not suits_all_projects(self.proposal):
+            raise forms.ValidationError("Without this project's files and names, nothing of the lesson is left.")
+        return str(self.cleaned_data["scope"])
+
+    def choices(self) -> Choices:
+        """To name a folder and no scope is to choose that project."""
+        choices = super().choices()
+        if "scope" not in self.data and choices.folder not in ("", self.saved.folder):
+            return replace(choices, fields={**choices.fields, "scope": [Proposal.Scope.PROJECT.value]})
+        return choices
 
 
 @dataclass(frozen=True)
@@ -34,6 +62,26 @@ def settings_of(proposal: Proposal, choices: Choices) -> Settings:
     return replace(_read(proposal, choices, ""), name=_name_in(choices.text, proposal))
 
 
+def patterns_of(proposal: Proposal) -> list[Pattern]:
+    """Its own, and those of the proposals that are joined to it."""
+    return [pattern for each in (proposal, *proposal.joined.all()) if (pattern := pattern_of(each))]
+
+
+def suits_all_projects(proposal: Proposal) -> bool:
+    patterns = (each for each in patterns_of(proposal) if each.scope != Proposal.Scope.USER)
+    return proposal.scope == Proposal.Scope.USER or all(map(is_portable, patterns))
+
+
+def controls_context(proposal: Proposal, choices: Choices) -> dict[str, Any]:
+    pattern = pattern_of(proposal)
+    return {
+        **(evidence_context(pattern) if pattern else {}),
+        "settings": settings_of(proposal, choices),
+        "personal": bool(choices.get("personal")),
+        "suits_all_projects": suits_all_projects(proposal),
+    }
+
+
 def revise(proposal: Proposal, choices: Choices) -> Choices:
     pattern = pattern_of(proposal)
     usual_scope = pattern.scope if pattern else proposal.scope
@@ -44,17 +92,17 @@ def revise(proposal: Proposal, choices: Choices) -> Choices:
     typed_name = _name_in(choices.text, proposal)
     if typed_name != old.name and new.name in (old.name, saved.name):
         new = replace(new, name=typed_name)
-    text = _reshaped(proposal, choices.text, old, new)
-    if proposal.home == Proposal.Home.SKILL and new.name != typed_name:
+    text = reshaped = _reshaped(proposal, choices.text, old, new)
+    if proposal.home == Proposal.Home.SKILL and new.name != typed_name and text.strip():
         with suppress(UserError):  # The plan says what is wrong with the frontmatter.
             text = set_field(text, "name", new.name)
-    fields = {name: values for name, values in choices.fields.items() if name in ("unquoted", "option", "personal")}
+    fields = {name: values for name, values in choices.fields.items() if name in _KEPT}
     return replace(
         choices,
         text=text,
         made=bool(fields or choices.folder or text != proposal.draft or new.scope != usual_scope),
         fields={**fields, "scope": [new.scope]},
-        typed=choices.typed and text == choices.text,
+        typed=choices.typed and reshaped == choices.text,
         name="" if name_problem(new.name) else new.name,
         scope=new.scope,
     )
@@ -79,7 +127,7 @@ def _name_in(text: str, proposal: Proposal) -> str:
 
 def _reshaped(proposal: Proposal, text: str, old: Settings, new: Settings) -> str:
     patterns = [pattern for key in ("pattern", "edited_from") if (pattern := pattern_of(proposal, key))]
-    if not patterns or replace(old, name=new.name) == new:
+    if not patterns or not text.strip() or replace(old, name=new.name) == new:
         return text
     versions = [(_text(each, proposal, old), _text(each, proposal, replace(new, name=old.name))) for each in patterns]
     closest = max(versions, key=lambda pair: SequenceMatcher(None, pair[0].splitlines(), text.splitlines()).ratio())

@@ -1,24 +1,16 @@
-"""What the user has chosen on a proposal's page. It is saved as they go, so that a reload loses nothing."""
+"""What the user has chosen on a proposal's page: the one state from which its page and its plan are made."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+
+from django.db import transaction
+from django.db.models import F
 
 from detection.models import Proposal
 
 OPEN_STATES = (Proposal.State.PENDING, Proposal.State.DEFERRED)
 
-# Fields of the form that say nothing about what to write.
-_NOT_CHOICES = {
-    "csrfmiddlewaretoken",
-    "text_hash",
-    "file_hash",
-    "warnings_shown",
-    "folder_shown",
-    "reason",
-    "next",
-    "text",
-    "folder",
-}
+_EMPTIED = "\n"  # How an emptied editor is stored, since an empty `edited` means the draft.
 
 
 @dataclass(frozen=True)
@@ -26,7 +18,7 @@ class Choices:
     text: str
     folder: str = ""  # A project folder, instead of the proposal's own.
     fields: Mapping[str, list[str]] = field(default_factory=dict)
-    made: bool = False  # The form has been sent, so a box that is absent was left unticked.
+    made: bool = False  # There is something to keep besides the text.
     typed: bool = False  # The text has just come from the page's editor.
     name: str = ""  # What the proposal goes by from now on, if the user can change that.
     scope: str = ""
@@ -39,29 +31,34 @@ class Choices:
 
 
 def saved_choices(proposal: Proposal) -> Choices:
-    saved = proposal.choices
-    return Choices(proposal.text, saved.get("folder", ""), saved.get("fields", {}), made=bool(saved))
+    saved, text = proposal.choices, "" if proposal.edited == _EMPTIED else proposal.text
+    return Choices(text, saved.get("folder", ""), saved.get("fields", {}), made=bool(saved))
 
 
 def posted_choices(proposal: Proposal, form: Mapping[str, list[str]]) -> Choices:
-    text = _as_typed(form["text"][-1], proposal.text) if "text" in form else proposal.text
-    fields = {name: values for name, values in form.items() if name not in _NOT_CHOICES}
-    return Choices(
-        text, form.get("folder", [""])[-1].replace("\0", "").strip(), fields, made=True, typed="text" in form
-    )
+    from skilldash.review.planners import planner_for  # Every home imports this module.
+
+    return planner_for(proposal).form(proposal, form).choices()
 
 
-def save_choices(proposal: Proposal, choices: Choices) -> None:
-    proposal.edited = "" if choices.text == proposal.draft else choices.text
-    proposal.choices = {"folder": choices.folder, "fields": choices.fields} if choices.made else {}
-    proposal.name, proposal.scope = choices.name or proposal.name, choices.scope or proposal.scope
+def scope_of(proposal: Proposal, choices: Choices) -> str:
+    return choices.get("scope", choices.scope or proposal.scope)
+
+
+@transaction.atomic
+def save_choices(proposal: Proposal, choices: Choices, tab: str = "") -> None:
+    """Choices that differ from the saved ones are the next version. `tab` names the open page that they come from."""
+    state = {
+        "edited": "" if choices.text == proposal.draft else choices.text or _EMPTIED,
+        "choices": {"folder": choices.folder, "fields": choices.fields} if choices.made else {},
+        "name": choices.name or proposal.name,
+        "scope": choices.scope or proposal.scope,
+    }
+    if all(getattr(proposal, name) == value for name, value in state.items()):
+        return
     still_open = Proposal.objects.filter(id=proposal.id, state__in=OPEN_STATES)
-    still_open.update(edited=proposal.edited, choices=proposal.choices, name=proposal.name, scope=proposal.scope)
-
-
-def _as_typed(posted: str, shown: str) -> str:
-    """A browser sends every line ending as CRLF, whatever the text had."""
-    text = posted.replace("\r\n", "\n")
-    if text == shown.replace("\r\n", "\n"):
-        return shown
-    return text.replace("\n", "\r\n") if shown.count("\r\n") * 2 > shown.count("\n") else text
+    if still_open.update(**state, version=F("version") + 1, saved_by=tab):
+        proposal.joined.exclude(id__in=choices.all("joined")).update(joined_to=None)
+        free = Proposal.objects.filter(state__in=OPEN_STATES, joined_to=None)
+        free.filter(id__in=choices.all("joined")).update(joined_to=proposal)
+        proposal.refresh_from_db(fields=[*state, "version", "saved_by"])

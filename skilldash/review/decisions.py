@@ -4,7 +4,10 @@ Every step changes only rows that are still in the state it starts from, so a se
 into and out of accepted are made by the writer's journal, together with the change itself.
 """
 
-from collections.abc import Collection
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 from django.db.models import QuerySet
@@ -15,7 +18,7 @@ from ingest import clock
 from ingest.config import load_config
 from ingest.errors import UserError
 from skilldash.models import Change
-from skilldash.review.choices import OPEN_STATES, Choices, save_choices
+from skilldash.review.choices import OPEN_STATES, Choices, save_choices, saved_choices
 from skilldash.review.planners import plan_for, planner_for
 from skilldash.writer.journal import writer_lock
 from skilldash.writer.plans import Plan
@@ -31,6 +34,7 @@ class Shown(NamedTuple):
     file_hash: str
     folder: str = ""
     warnings: Collection[str] = ()
+    choices: Choices | None = None  # Those that the hashes were made from, if they are not the saved ones.
 
 
 def accept(proposal: Proposal, choices: Choices, now: int, shown: Shown | None = None) -> Change:
@@ -41,7 +45,11 @@ def accept(proposal: Proposal, choices: Choices, now: int, shown: Shown | None =
             return change
         if proposal.state not in OPEN_STATES:
             raise UserError(f"{proposal.name} is {proposal.state}; restore it before accepting it.")
+        if proposal.joined_to:
+            raise UserError(f"{proposal.name} is joined to {proposal.joined_to.name}; accept that, or separate them.")
         if shown:
+            saved = replace(saved_choices(proposal), folder=shown.folder, scope=proposal.scope)
+            shown = shown._replace(choices=shown.choices or saved)
             save_choices(proposal, choices)
         renew = planner_for(proposal).renew
         if renew and renew(proposal, now) and not shown:
@@ -50,7 +58,7 @@ def accept(proposal: Proposal, choices: Choices, now: int, shown: Shown | None =
             )
         plan = plan_for(proposal, choices, now)
         if shown and not plan.obstacle:
-            _check_reviewed(plan, choices, shown)
+            _check_reviewed(proposal, plan, choices, shown, now)
         change = write(plan, now, proposal)
     proposal.refresh_from_db()
     write_notices()
@@ -83,12 +91,24 @@ def _move(proposals: QuerySet[Proposal], **fields: object) -> int:
     return moved
 
 
-def _check_reviewed(plan: Plan, choices: Choices, shown: Shown) -> None:
-    """What the user has typed since the last preview needs no second look, unless it brings something unseen."""
-    nothing_unseen = set(plan.warnings) <= set(shown.warnings) and all(each.before is None for each in plan.writes)
-    typed_folder = choices.folder not in ("", shown.folder)
-    typed_text = choices.typed and [each.after for each in plan.writes] == [choices.text.encode()]
-    if plan.file_hash != shown.file_hash and not (typed_folder and nothing_unseen):
+def _check_reviewed(proposal: Proposal, plan: Plan, choices: Choices, shown: Shown, now: int) -> None:
+    """What the user has typed since the last preview needs no second look, unless it brings something unseen.
+
+    If the choices that were shown still give the plan that was shown, every difference is the user's own doing.
+    """
+    if (plan.text_hash, plan.file_hash) == (shown.text_hash, shown.file_hash):
+        return
+    earlier = shown.choices or choices
+    seen = plan_for(proposal, earlier, now)
+    existing = [{(each.path, each.before) for each in one.writes if each.before is not None} for one in (plan, seen)]
+    if seen.file_hash != shown.file_hash or not existing[0] <= existing[1]:
         raise FileChanged("The file to write is not the one that was shown, so nothing was written. Review it again.")
-    if plan.text_hash != shown.text_hash and not (typed_text and nothing_unseen):
+    all_typed = choices.typed and [each.after for each in plan.writes] == [choices.text.encode()]
+    own_doing = seen.text_hash == shown.text_hash and (choices.typed or choices.text == earlier.text)
+    if not (all_typed or own_doing) or _unnumbered(plan.warnings) - _unnumbered(shown.warnings):
         raise FileChanged("What would be written is not what was shown, so nothing was written. Review it again.")
+
+
+def _unnumbered(warnings: Iterable[str]) -> Counter[str]:
+    """A warning is not new because a line was typed above the one that it is about."""
+    return Counter(re.sub(r"(?i)\bline \d+", "line", each) for each in warnings)

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from detection.models import Proposal
 from ingest.folders import config_folder
+from skilldash.demo.confinement import outside_demo
 from skilldash.models import Change
-from skilldash.review.choices import Choices
+from skilldash.review.choices import Choices, scope_of
 from skilldash.writer import files
 from skilldash.writer.plans import FileWrite, Plan
 
@@ -14,11 +15,12 @@ ELSEWHERE = "Choose another folder, or download the file."
 
 
 def project_folder(proposal: Proposal, choices: Choices) -> Path | None:
-    """None for a proposal that belongs in the config folder. The form's `scope` overrides the proposal's."""
+    """None for a proposal that belongs in the config folder. A folder counts unless all projects were chosen."""
+    for_all_projects = scope_of(proposal, choices) == Proposal.Scope.USER and proposal.home != Proposal.Home.GUARD
+    if for_all_projects and (choices.get("scope") or not choices.folder):
+        return None
     if choices.folder:
         return Path(os.path.expanduser(choices.folder))
-    if choices.get("scope", proposal.scope) == Proposal.Scope.USER and proposal.home != Proposal.Home.GUARD:
-        return None
     return Path(proposal.project.path if proposal.project else "")
 
 
@@ -43,6 +45,8 @@ def destination(proposal: Proposal, choices: Choices, subfolder: str) -> tuple[P
     folder = project / ".claude" / subfolder if subfolder else project
     if is_gone(project):
         return folder, _missing(project, choices)
+    if outside := outside_demo(project):
+        return folder, outside
     if not files.real(folder).is_relative_to(files.real(project)):
         return folder, f"{folder} is a link that leads out of the project. {ELSEWHERE}"
     return folder, ""

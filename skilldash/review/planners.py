@@ -1,21 +1,19 @@
-"""Each kind of proposal has a planner, which says what accepting it would write, and a page."""
+"""The table of homes. Each has a form, a planner, which says what accepting would write, and a page."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from detection.models import Proposal
 from ingest.errors import UserError
-from skilldash.asking.edits import edit_context, plan_edit
-from skilldash.candidates.controls import revise
-from skilldash.candidates.page import page_context
-from skilldash.candidates.plans import plan_rule, plan_skill
+from skilldash.candidates.controls import ControlsForm, revise
 from skilldash.failures import explain
-from skilldash.guards.page import guard_context, revise_guard
 from skilldash.guards.plans import plan_guard
-from skilldash.library import composing, refining, repairing
+from skilldash.homes import addition, agent, edit, guard, refinement, repair, rule, skill
 from skilldash.models import Change
 from skilldash.review.choices import Choices
+from skilldash.review.forms import ChoicesForm
 from skilldash.writer.plans import Plan
 
 
@@ -23,32 +21,44 @@ class Planner(NamedTuple):
     plan: Callable[[Proposal, Choices, int], Plan]
     template: str = "review/proposal.html"
     context: Callable[[Proposal, Choices, Plan], dict[str, Any]] | None = None
-    revise: Callable[[Proposal, Choices], Choices] | None = None  # Lets the page's controls rewrite the text.
+    revise: Callable[[Proposal, Choices], Choices] | None = None  # Turns what the form holds into what is saved.
     renew: Callable[[Proposal, int], bool] | None = None  # Follows a changed file, and says whether it had to.
+    form: type[ChoicesForm] = ChoicesForm
 
 
 PLANNERS: dict[str, Planner] = {
-    "skill": Planner(plan_skill, "candidates/candidate.html", page_context, revise),
-    "rule": Planner(plan_rule, "candidates/candidate.html", page_context, revise),
-    "guard": Planner(plan_guard, "guards/proposal.html", guard_context, revise_guard),
-    "agent": Planner(composing.plan_agent, "agents/proposal.html"),
+    "skill": Planner(skill.plan_skill, "candidates/candidate.html", skill.skill_context, revise, form=skill.SkillForm),
+    "rule": Planner(rule.plan_rule, "candidates/candidate.html", rule.rule_context, revise, form=ControlsForm),
+    "addition": Planner(addition.plan_addition, "candidates/addition.html", addition.addition_context),
+    "guard": Planner(plan_guard, "guards/proposal.html", guard.guard_context, guard.revise_guard, form=guard.GuardForm),
+    "agent": Planner(agent.plan_agent, "agents/proposal.html", revise=agent.revise_agent),
     "refinement": Planner(
-        refining.plan_refinement, "library/refinement.html", refining.refinement_context, renew=refining.renew
+        refinement.plan_refinement,
+        "library/refinement.html",
+        refinement.refinement_context,
+        refinement.revise_refinement,
+        refinement.renew,
+        refinement.RefinementForm,
     ),
-    "repair": Planner(repairing.plan_repair, "library/repair.html", repairing.repair_context, renew=repairing.renew),
-    "edit": Planner(plan_edit, "asking/edit.html", edit_context),
+    "repair": Planner(
+        repair.plan_repair, "library/repair.html", repair.repair_context, renew=repair.renew, form=repair.RepairForm
+    ),
+    "edit": Planner(edit.plan_edit, "asking/edit.html", edit.edit_context),
 }
 
 
 def planner_for(proposal: Proposal) -> Planner:
     if proposal.kind == Proposal.Kind.REFINEMENT:
         return PLANNERS["edit" if proposal.by_claude else "refinement"]
-    return PLANNERS["repair" if proposal.kind == Proposal.Kind.REPAIR else proposal.home]
+    if proposal.kind == Proposal.Kind.REPAIR:
+        return PLANNERS["repair"]
+    return PLANNERS["addition" if proposal.added_to else proposal.home]
 
 
 def revised(proposal: Proposal, choices: Choices) -> Choices:
-    planner = planner_for(proposal)
-    return planner.revise(proposal, choices) if planner.revise else choices
+    if revise := planner_for(proposal).revise:
+        return revise(proposal, choices)
+    return replace(choices, made=bool(choices.fields or choices.folder))
 
 
 class NoPlan(Plan):

@@ -1,17 +1,25 @@
 """What a proposal's page shows."""
 
 from dataclasses import replace
+from secrets import token_hex
 from typing import Any
 
+import msgspec
+
+from detection.candidates.inbox import pattern_of
 from detection.models import Proposal
 from ingest.config import load_config
 from skilldash.asking.page import grounds_context
 from skilldash.asking.rewrites import can_be_rewritten, waiting_rewrite
+from skilldash.candidates.evidence import evidence_context
+from skilldash.homes.addition import skills_for
 from skilldash.review.choices import OPEN_STATES, saved_choices
 from skilldash.review.decisions import standing_change
 from skilldash.review.destinations import is_gone, last_chosen_folder, project_folder
 from skilldash.review.inbox import listed, place_of
+from skilldash.review.joining import can_be_joined, partners
 from skilldash.review.planners import NoPlan, Planner, plan_for, planner_for
+from skilldash.review.set_aside import versions_aside
 from skilldash.writer.restarts import restart_note
 from skilldash.writer.retiring import retirement_of
 
@@ -19,6 +27,10 @@ from skilldash.writer.retiring import retirement_of
 def present(proposal: Proposal, now: int) -> tuple[str, dict[str, Any]]:
     """A template and its context. A decided proposal is not planned again: its page shows what was decided."""
     context: dict[str, Any] = {"proposal": proposal, "place": place_of(proposal), **grounds_context(proposal)}
+    context |= {"set_aside": versions_aside(proposal), "joined": proposal.joined.order_by("name")}
+    if proposal.joined_to:
+        pattern = pattern_of(proposal)
+        return "review/joined.html", context | (evidence_context(pattern) if pattern else {})
     if proposal.state not in OPEN_STATES or not proposal.text:
         change = standing_change(proposal)
         context["retirement"] = change and retirement_of(change)
@@ -31,6 +43,8 @@ def present(proposal: Proposal, now: int) -> tuple[str, dict[str, Any]]:
     typed = (None, choices.text.encode())
     context |= {
         "choices": choices,
+        "choices_shown": msgspec.json.encode(replace(choices, scope=proposal.scope)).decode(),
+        "tab": token_hex(8),
         "plan": plan,
         "movable": not proposal.is_in_place,
         "folder_missing": folder_missing,
@@ -39,4 +53,9 @@ def present(proposal: Proposal, now: int) -> tuple[str, dict[str, Any]]:
         "is_replaced": proposal.replaced_by_id and not listed().filter(id=proposal.id).exists(),
         "diffs": [write for write in plan.writes if (write.before, write.after) != typed],
     }
+    if can_be_joined(proposal) and not isinstance(plan, NoPlan):
+        context |= {
+            "partners": partners(proposal).values("id", "name", "home"),
+            "skills": skills_for(proposal, choices),
+        }
     return planner.template, context | (planner.context(proposal, choices, plan) if planner.context else {})

@@ -17,8 +17,8 @@ from skilldash.guards.printing import backtest_lines
 from skilldash.review import decisions
 from skilldash.review.choices import OPEN_STATES, Choices, saved_choices
 from skilldash.review.destinations import ELSEWHERE
-from skilldash.review.homes import moved_unless_it_fails
 from skilldash.review.inbox import listed
+from skilldash.review.moving import moved_unless_it_fails
 from skilldash.review.planners import plan_for
 from skilldash.terminal import one_line
 from skilldash.writer.person import require_person
@@ -158,12 +158,16 @@ def _choices(proposal: Proposal, folder: str | None) -> Choices:
     if not folder:  # An unset variable in a script does not mean the current folder.
         raise UserError("--to needs a folder; the current one is `.`.")
     if proposal.is_in_place:
-        raise UserError(f"A {proposal.kind} changes {proposal.target or 'a file'} where it is, so --to does not apply.")
-    return replace(saved_choices(proposal), folder=os.path.abspath(os.path.expanduser(folder)))
+        changed = proposal.target or proposal.added_to or "a file"
+        raise UserError(f"A {proposal.kind} changes {changed} where it is, so --to does not apply.")
+    saved = saved_choices(proposal)
+    fields = {name: values for name, values in saved.fields.items() if name != "scope"}  # It would outweigh the folder.
+    return replace(saved, folder=os.path.abspath(os.path.expanduser(folder)), fields=fields)
 
 
 def _facts(proposal: Proposal) -> str:
     kind = proposal.kind if proposal.is_in_place else f"new {proposal.home}"
+    kind = f"addition to {one_line(proposal.skill_name)}" if proposal.added_to else kind
     place = proposal.project.name if proposal.project and not proposal.for_all_projects else "user level"
     facts = [kind, proposal.state, one_line(place), *["written by Claude"] * proposal.by_claude]
     if proposal.occurrences:

@@ -1,6 +1,8 @@
-"""A proposal's page, and the decisions made on it."""
+"""A proposal's page, and the decisions made on it. Every button sends the whole form, which is saved first."""
 
 import io
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from django.contrib import messages
 from django.http import FileResponse, HttpResponse
@@ -11,14 +13,16 @@ from django.views.decorators.http import require_POST, require_safe
 from detection.models import Proposal
 from ingest import clock
 from skilldash.failures import EXPECTED, explain
-from skilldash.review import decisions, downloads, homes
-from skilldash.review.choices import Choices, posted_choices, save_choices
+from skilldash.review import decisions, downloads, joining, moving, set_aside
+from skilldash.review.choices import Choices
 from skilldash.review.inbox import place_of
-from skilldash.review.planners import plan_for, revised
+from skilldash.review.planners import plan_for
 from skilldash.review.presenting import present
+from skilldash.review.saving import receive
 from skilldash.views.inbox import offer_restore
 from skilldash.web.requests import Request
 from skilldash.web.toasts import offer_undo
+from skilldash.writer.journal import writer_lock
 
 
 @require_safe
@@ -28,59 +32,88 @@ def proposal_page(request: Request, id: str) -> HttpResponse:
 
 @require_POST
 def save(request: Request, id: str) -> HttpResponse:
+    """A page that saves itself is answered with the very version that it made, whatever another tab does next."""
     proposal = _load(id)
-    save_choices(proposal, _choices(request, proposal))
+    if "X-Live" in request.headers:
+        _receive(request, proposal)
+        return render(request, *present(proposal, clock.now()))
+    with _one_step(request):
+        _receive(request, proposal)
     return redirect("proposal", id)
 
 
 @require_POST
 def save_and_rewrite(request: Request, id: str) -> HttpResponse:
     """Claude is given the text as it stands in the editor."""
-    save(request, id)
-    return redirect("rewrite-preview", id)
+    with _one_step(request):
+        _receive(request, _load(id))
+        return redirect("rewrite-preview", id)
+    return redirect("proposal", id)
 
 
 @require_POST
 def reset(request: Request, id: str) -> HttpResponse:
-    proposal = _load(id)
-    save_choices(proposal, revised(proposal, Choices(proposal.draft)))
+    with _one_step(request):
+        _receive(request, proposal := _load(id))
+        if key := set_aside.discard(proposal, clock.now()):
+            offer_undo(request, "Returned to the draft.", reverse("proposal-take-up", args=[id, key]))
+    return redirect("proposal", id)
+
+
+@require_POST
+def take_up(request: Request, id: str, key: str) -> HttpResponse:
+    with _one_step(request):
+        _receive(request, proposal := _load(id))
+        set_aside.bring_back(proposal, key, clock.now())
     return redirect("proposal", id)
 
 
 @require_POST
 def move(request: Request, id: str, home: str) -> HttpResponse:
-    proposal = _load(id)
-    if proposal.home != home:  # After a first click, the form is that of the home it has left.
-        save_choices(proposal, _choices(request, proposal))
-    try:
-        homes.move(proposal, home)
-    except EXPECTED as error:
-        messages.error(request, explain(error))
+    with _one_step(request):
+        if (proposal := _load(id)).home != home:  # After a first click, the form is that of the home it has left.
+            _receive(request, proposal)
+            moving.move(proposal, home)
+    return redirect("proposal", id)
+
+
+@require_POST
+def join(request: Request, id: str) -> HttpResponse:
+    with _one_step(request):
+        _receive(request, proposal := _load(id))
+        joining.join(proposal, request.POST.get("partner", ""))
+    return redirect("proposal", id)
+
+
+@require_POST
+def separate(request: Request, id: str, other: str) -> HttpResponse:
+    with _one_step(request):
+        _receive(request, proposal := _load(id))
+        joining.separate(proposal, other, clock.now())
+    return redirect("proposal", id)
+
+
+@require_POST
+def add_to_skill(request: Request, id: str) -> HttpResponse:
+    with _one_step(request):
+        _receive(request, proposal := _load(id))
+        joining.add_to_skill(proposal, request.POST.get("skill", ""), clock.now())
     return redirect("proposal", id)
 
 
 @require_POST
 def accept(request: Request, id: str) -> HttpResponse:
-    proposal, form = _load(id), request.POST
-    shown = decisions.Shown(
-        form.get("text_hash", ""),
-        form.get("file_hash", ""),
-        form.get("folder_shown", ""),
-        form.getlist("warnings_shown"),
-    )
-    try:
-        change = decisions.accept(proposal, _choices(request, proposal), clock.now(), shown)
-    except EXPECTED as error:
-        messages.error(request, explain(error))  # On a fresh page, which shows what stands in the way.
-    else:
+    with _one_step(request):
+        choices, shown = _receive(request, proposal := _load(id))
+        change = decisions.accept(proposal, choices, clock.now(), shown)
         offer_undo(request, f"Accepted {proposal.name}.", reverse("undo", args=[change.id]))
     return redirect("proposal", id)
 
 
 @require_POST
 def defer(request: Request, id: str) -> HttpResponse:
-    proposal = _load(id)
-    save_choices(proposal, _choices(request, proposal))
+    with _one_step(request):
+        _receive(request, proposal := _load(id))
     if decisions.defer([id], clock.now()):
         offer_restore(request, "Deferred", [id])
     return _onward(proposal)
@@ -88,8 +121,8 @@ def defer(request: Request, id: str) -> HttpResponse:
 
 @require_POST
 def dismiss(request: Request, id: str) -> HttpResponse:
-    proposal = _load(id)
-    save_choices(proposal, _choices(request, proposal))
+    with _one_step(request):
+        _receive(request, proposal := _load(id))
     if decisions.dismiss([id], clock.now(), request.POST.get("reason", "")):
         offer_restore(request, "Dismissed", [id])
     return _onward(proposal)
@@ -97,8 +130,8 @@ def dismiss(request: Request, id: str) -> HttpResponse:
 
 @require_POST
 def download(request: Request, id: str) -> FileResponse:
-    proposal = _load(id)
-    name, content = downloads.download(plan_for(proposal, _choices(request, proposal), clock.now()))
+    choices, _ = _receive(request, proposal := _load(id))
+    name, content = downloads.download(plan_for(proposal, choices, clock.now()))
     return FileResponse(io.BytesIO(content), as_attachment=True, filename=name)
 
 
@@ -106,8 +139,18 @@ def _load(id: str) -> Proposal:
     return get_object_or_404(Proposal.objects.select_related("project"), id=id)
 
 
-def _choices(request: Request, proposal: Proposal) -> Choices:
-    return revised(proposal, posted_choices(proposal, dict(request.POST.lists())))
+def _receive(request: Request, proposal: Proposal) -> tuple[Choices, decisions.Shown]:
+    return receive(proposal, dict(request.POST.lists()), clock.now())
+
+
+@contextmanager
+def _one_step(request: Request) -> Iterator[None]:
+    """No other tab comes in between. A failure is told on a fresh page, which shows what stands in the way."""
+    try:
+        with writer_lock():
+            yield
+    except EXPECTED as error:
+        messages.error(request, explain(error))
 
 
 def _onward(proposal: Proposal) -> HttpResponse:
@@ -120,7 +163,11 @@ urlpatterns = [
     path("proposals/<id>/save/", save, name="proposal-save"),
     path("proposals/<id>/save-and-rewrite/", save_and_rewrite, name="proposal-rewrite"),
     path("proposals/<id>/reset/", reset, name="proposal-reset"),
+    path("proposals/<id>/take-up/<key>/", take_up, name="proposal-take-up"),
     path("proposals/<id>/as/<home>/", move, name="proposal-move"),
+    path("proposals/<id>/join/", join, name="proposal-join"),
+    path("proposals/<id>/separate/<other>/", separate, name="proposal-separate"),
+    path("proposals/<id>/add-to-skill/", add_to_skill, name="proposal-add-to-skill"),
     path("proposals/<id>/accept/", accept, name="proposal-accept"),
     path("proposals/<id>/defer/", defer, name="proposal-defer"),
     path("proposals/<id>/dismiss/", dismiss, name="proposal-dismiss"),

@@ -13,7 +13,7 @@ function isChanged(field) {
   return ["checkbox", "radio"].includes(field.type) ? field.checked !== field.defaultChecked : field.value !== field.defaultValue;
 }
 
-export function holdsCursor(region) {
+function holdsCursor(region) {
   return region.contains(document.activeElement) && isTyping(document.activeElement);
 }
 

@@ -52,6 +52,25 @@ def test_it_writes_an_edited_hunk_in_the_files_line_endings(client, shop):
     assert shop.text == RELEASE.replace("back.\n", "back.\n- Plain text only.\n- Always.\n").replace("\n", "\r\n")
 
 
+def test_a_hunk_that_was_just_reworded_or_rejected_is_accepted_at_once(client, shop, proposal):
+    choices = {f"wording-{hunk_id(proposal, 'emoji')}": "- Plain text.", f"hunk-{hunk_id(proposal, 'gpg')}": "reject"}
+    press(client, proposal, "accept", **choices)
+
+    assert shop.text == RELEASE.replace("back.\n", "back.\n- Plain text.\n")
+
+
+def test_rewording_one_hunk_does_not_let_an_unseen_one_through(client, shop):
+    shop.correct(*EMOJI)
+    form = form_of(client, proposal := shop.open())
+    shop.correct(*TAGS)
+    assert len(shop.open().details["hunks"]) == 2
+
+    page = press(client, proposal, "accept", form, **{f"wording-{hunk_id(proposal, 'emoji')}": "- Plain text."}).text
+
+    assert "not what was shown" in page and "- Plain text." in page
+    assert shop.text == RELEASE
+
+
 def test_it_keeps_the_users_choices_when_fresh_evidence_rewords_a_hunk(client, shop, proposal):
     choices = {f"wording-{hunk_id(proposal, 'emoji')}": "- Plain text.", f"hunk-{hunk_id(proposal, 'gpg')}": "reject"}
     press(client, proposal, "save", **choices)

@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from django.db.models import F
+
 from detection.candidates.homes import moved
 from detection.models import Proposal
-from ingest.errors import UserError
 from skilldash.review.choices import OPEN_STATES
+from skilldash.review.set_aside import require_open
 from skilldash.writer.journal import writer_lock
 
 _MOVED = ("home", "name", "summary", "draft", "edited", "details", "pinned", "revision")
@@ -15,9 +17,9 @@ _MOVED = ("home", "name", "summary", "draft", "edited", "details", "pinned", "re
 def move(proposal: Proposal, home: str) -> None:
     with writer_lock():
         proposal.refresh_from_db()
-        if home != proposal.home and proposal.state not in OPEN_STATES:
-            raise UserError(f"{proposal.name} is {proposal.state}; return it to the inbox before changing its home.")
-        _save(proposal, _fields(moved(proposal, home)))
+        if home != proposal.home:
+            require_open(proposal)
+            _save(proposal, _fields(moved(proposal, home)))
 
 
 @contextmanager
@@ -38,5 +40,7 @@ def _fields(proposal: Proposal) -> dict[str, object]:
 
 
 def _save(proposal: Proposal, fields: dict[str, object]) -> None:
-    Proposal.objects.filter(id=proposal.id, state__in=OPEN_STATES).update(**fields)
+    Proposal.objects.filter(id=proposal.id, state__in=OPEN_STATES).update(
+        **fields, version=F("version") + 1, saved_by=""
+    )
     proposal.refresh_from_db()

@@ -1,4 +1,4 @@
-"""What accepting a repair would write, and its page."""
+"""A repair of installed files that do not load as they were meant to."""
 
 import os
 from collections.abc import Iterator
@@ -14,7 +14,12 @@ from ingest.installed import read_installed
 from ingest.installed.item import item_id
 from skilldash.models import Change
 from skilldash.review.choices import Choices
+from skilldash.review.forms import ChoicesForm, Several
 from skilldash.writer.plans import FileWrite, Plan
+
+
+class RepairForm(ChoicesForm):
+    skip = Several()
 
 
 def current_fixes(proposal: Proposal) -> list[Fix]:

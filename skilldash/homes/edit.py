@@ -1,4 +1,4 @@
-"""What accepting an edit of Claude's would write, and its page."""
+"""An edit of Claude's to one of the project's files."""
 
 from pathlib import Path
 from typing import Any

@@ -1,13 +1,24 @@
-"""What a guard's page adds to that of any proposal."""
+"""A new guard. Its plan is in `skilldash.guards.plans`, beside those that change an installed one."""
 
 from dataclasses import replace
 from typing import Any
 
+from django import forms
+
 from detection.guards.drafts import FIELDS, chosen_guard
 from detection.models import Proposal
 from ingest.errors import UserError
-from skilldash.review.choices import Choices, saved_choices
+from ingest.guards.guard import MODES
+from skilldash.review.choices import Choices
+from skilldash.review.forms import ChoicesForm, Text
 from skilldash.writer.plans import Plan
+
+
+class GuardForm(ChoicesForm):
+    mode = forms.ChoiceField(required=False, choices=[(mode, mode) for mode in MODES])
+    commands = Text()
+    allowed = Text()
+    message = Text()
 
 
 def guard_context(proposal: Proposal, choices: Choices, plan: Plan) -> dict[str, Any]:
@@ -29,7 +40,7 @@ def guard_context(proposal: Proposal, choices: Choices, plan: Plan) -> dict[str,
 def revise_guard(proposal: Proposal, choices: Choices) -> Choices:
     """A form that was left as it came is no choice, so fresh evidence can still change the draft."""
     posted = {name: values for name, values in choices.fields.items() if name in FIELDS}
-    of_the_rule = {name: values for name, values in saved_choices(proposal).fields.items() if name not in FIELDS}
+    of_the_rule = {name: values for name, values in choices.fields.items() if name not in FIELDS}
     try:
         is_changed = chosen_guard(proposal, posted)[0] != chosen_guard(proposal, {})[0]
     except UserError:
