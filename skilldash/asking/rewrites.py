@@ -23,7 +23,7 @@ _WHOLE = "text"
 
 
 def can_be_rewritten(proposal: Proposal) -> bool:
-    return proposal.home != Proposal.Home.GUARD and proposal.kind != Proposal.Kind.REPAIR
+    return proposal.home != Proposal.Home.GUARD and proposal.kind != Proposal.Kind.REPAIR and not proposal.added_to
 
 
 def texts_of(proposal: Proposal) -> dict[str, str]:
@@ -32,6 +32,8 @@ def texts_of(proposal: Proposal) -> dict[str, str]:
         raise UserError(f"{proposal.name} is {proposal.state}, so there is nothing to rewrite.")
     if proposal.home == Proposal.Home.GUARD:
         raise UserError("A guard is not rewritten by a model. Change its commands and its message on its page.")
+    if proposal.added_to:
+        raise UserError("Lines for an installed skill are not rewritten by a model. Change them on their page.")
     if not can_be_rewritten(proposal):
         raise UserError("A repair keeps the file's own words, so there is nothing to rewrite.")
     choices = saved_choices(proposal)
