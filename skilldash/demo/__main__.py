@@ -17,6 +17,8 @@ def main(home: Path, port: int) -> None:
     """Every folder that skilldash knows is pointed into `home` before Django reads its settings."""
     os.environ.update(dict.fromkeys(("HOME", "USERPROFILE", MARKER), str(home)))
     os.environ.update(CLAUDE_CONFIG_DIR=str(home / ".claude"), SKILLDASH_HOME=str(home / "data"))
+    (temporary := home / "tmp").mkdir()
+    os.environ.update(dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(temporary)))
     os.environ["DJANGO_SETTINGS_MODULE"] = "skilldash.settings"
     os.environ.pop("SKILLDASH_HOOK_PROFILE", None)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
