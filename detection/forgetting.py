@@ -35,8 +35,9 @@ def forget_evidence(loss: Loss) -> None:
             MinedProject.objects.filter(signature=signature).delete()
     StoredOccasion.objects.filter(session__in=among(loss.trimmed)).delete()
     _forget_asks(loss)
+    drawing = {proposal.id for proposal in Proposal.objects.all() if _draws_on(proposal, loss)}
     for proposal in Proposal.objects.all():
-        if _draws_on(proposal, loss):
+        if drawing & {proposal.id, *proposal.joined_ids}:
             _forget_in(proposal, loss)
 
 
@@ -90,7 +91,7 @@ def _forget_in(proposal: Proposal, loss: Loss) -> None:
     proposal.session_ids = [session for session in proposal.session_ids if session not in loss.sessions]
     proposal.turn_uuids = [turn for turn in proposal.turn_uuids if turn not in loss.turns and proposal.session_ids]
     proposal.summary, proposal.details = FORGOTTEN, {}
-    proposal.choices = {}
+    proposal.choices, proposal.set_aside = {}, []
     proposal.draft = proposal.edited = proposal.revision = ""
     if not proposal.session_ids and proposal.state != Proposal.State.ACCEPTED:
         proposal.name, proposal.reason, proposal.target = f"forgotten-{proposal.id}", "", ""

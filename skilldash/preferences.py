@@ -14,6 +14,7 @@ from ingest.models import Project
 from ingest.privacy.exclusion import is_excluded
 from ingest.privacy.retention import expired_sessions
 from ingest.vocabulary import Origin
+from skilldash.demo.confinement import keep_to_demo
 from skilldash.updating import update
 
 _RETENTION = ("max_age_days", "max_sessions")
@@ -70,6 +71,8 @@ def change_settings(changes: Mapping[str, Any]) -> None:
 def add_folder(setting: str, folder: str) -> None:
     if setting == "sources" and not os.path.isdir(os.path.expanduser(folder)):
         raise UserError(f"There is no folder at {folder or 'an empty path'}.")
+    if setting == "sources":
+        keep_to_demo(os.path.expanduser(folder))
     change_settings({setting: list(dict.fromkeys([*getattr(load_config(), setting), folder]))})
 
 

@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ingest.errors import UserError
+from skilldash.demo.confinement import keep_to_demo
 
 
 def read(path: Path) -> bytes | None:
@@ -22,12 +23,14 @@ def real(path: Path) -> Path:
 
 
 def check_inside(path: Path, folder: Path) -> None:
+    keep_to_demo(path)
     if real(folder) not in real(path).parents:
         raise UserError(f"{path} leads outside {folder}, so it is left alone.")
 
 
 def put(path: Path, content: bytes | None, *, new: bool = False, executable: bool = False) -> None:
     """Give a file this content, or remove it. A link stays a link, and the file behind it changes."""
+    keep_to_demo(path)
     target = real(path)
     try:
         if content is None:
@@ -46,6 +49,7 @@ def put(path: Path, content: bytes | None, *, new: bool = False, executable: boo
 
 
 def move(source: Path, destination: Path) -> None:
+    keep_to_demo(source.parent, destination.parent)
     if not os.path.lexists(source):
         raise UserError(f"{source} is no longer there.")
     if os.path.lexists(destination):
