@@ -36,7 +36,8 @@ class Batch:
 def batch_of(ids: Collection[str], now: int) -> Batch:
     batch = Batch()
     for proposal in listed().filter(id__in=ids, state__in=OPEN_STATES):
-        if (proposal.kind, proposal.home) != (Proposal.Kind.CANDIDATE, Proposal.Home.RULE) or not proposal.text:
+        is_rule = (proposal.kind, proposal.home) == (Proposal.Kind.CANDIDATE, Proposal.Home.RULE)
+        if not is_rule or proposal.added_to or not proposal.text:
             batch.left_out.append((proposal, "Only new rules can be accepted together."))
         else:
             _add(batch, proposal, now)

@@ -16,7 +16,7 @@ from skilldash.homes.addition import skills_for
 from skilldash.review.choices import OPEN_STATES, saved_choices
 from skilldash.review.decisions import standing_change
 from skilldash.review.destinations import is_gone, last_chosen_folder, project_folder
-from skilldash.review.inbox import listed, place_of
+from skilldash.review.inbox import Filters, listed, place_of
 from skilldash.review.joining import can_be_joined, partners
 from skilldash.review.planners import NoPlan, Planner, plan_for, planner_for
 from skilldash.review.set_aside import versions_aside
@@ -24,9 +24,14 @@ from skilldash.writer.restarts import restart_note
 from skilldash.writer.retiring import retirement_of
 
 
-def present(proposal: Proposal, now: int) -> tuple[str, dict[str, Any]]:
+def present(proposal: Proposal, now: int, filters: Filters | None = None) -> tuple[str, dict[str, Any]]:
     """A template and its context. A decided proposal is not planned again: its page shows what was decided."""
-    context: dict[str, Any] = {"proposal": proposal, "place": place_of(proposal), **grounds_context(proposal)}
+    context: dict[str, Any] = {
+        "proposal": proposal,
+        "place": place_of(proposal, filters),
+        "filters": filters or Filters(),
+    }
+    context |= grounds_context(proposal)
     context |= {"set_aside": versions_aside(proposal), "joined": proposal.joined.order_by("name")}
     if proposal.joined_to:
         pattern = pattern_of(proposal)

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urlsplit
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.http import HttpResponse
+from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import path, reverse
 from django.views.decorators.http import require_POST, require_safe
@@ -84,7 +84,9 @@ def restore(request: Request) -> HttpResponse:
         messages.success(request, f"Returned {_named(ids)} to {place}.")
     response = go_back(request)
     # Deciding on a proposal's page moves on to the next, so undoing that moves back.
-    return redirect("proposal", ids[0]) if len(ids) == 1 and "/proposals/" in response.url else response
+    if len(ids) == 1 and "/proposals/" in response.url:
+        return redirect(reverse("proposal", args=ids) + filters_in(QueryDict(urlsplit(response.url).query)).suffix)
+    return response
 
 
 def offer_restore(request: Request, verb: str, ids: list[str], untils: Sequence[str] = ()) -> None:

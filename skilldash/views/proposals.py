@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.contrib import messages
-from django.http import FileResponse, HttpResponse
+from django.http import FileResponse, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path, reverse
 from django.views.decorators.http import require_POST, require_safe
@@ -15,11 +15,11 @@ from ingest import clock
 from skilldash.failures import EXPECTED, explain
 from skilldash.review import decisions, downloads, joining, moving, set_aside
 from skilldash.review.choices import Choices
-from skilldash.review.inbox import place_of
+from skilldash.review.inbox import Filters, filters_in, place_of
 from skilldash.review.planners import plan_for
 from skilldash.review.presenting import present
 from skilldash.review.saving import receive
-from skilldash.views.inbox import offer_restore
+from skilldash.views.inbox import dismiss_with_undo, offer_restore
 from skilldash.web.requests import Request
 from skilldash.web.toasts import offer_undo
 from skilldash.writer.journal import writer_lock
@@ -27,7 +27,7 @@ from skilldash.writer.journal import writer_lock
 
 @require_safe
 def proposal_page(request: Request, id: str) -> HttpResponse:
-    return render(request, *present(_load(id), clock.now()))
+    return render(request, *present(_load(id), clock.now(), _filters(request)))
 
 
 @require_POST
@@ -36,10 +36,10 @@ def save(request: Request, id: str) -> HttpResponse:
     proposal = _load(id)
     if "X-Live" in request.headers:
         _receive(request, proposal)
-        return render(request, *present(proposal, clock.now()))
+        return render(request, *present(proposal, clock.now(), _filters(request)))
     with _one_step(request):
         _receive(request, proposal)
-    return redirect("proposal", id)
+    return _to_page(request, id)
 
 
 @require_POST
@@ -48,7 +48,7 @@ def save_and_rewrite(request: Request, id: str) -> HttpResponse:
     with _one_step(request):
         _receive(request, _load(id))
         return redirect("rewrite-preview", id)
-    return redirect("proposal", id)
+    return _to_page(request, id)
 
 
 @require_POST
@@ -57,7 +57,7 @@ def reset(request: Request, id: str) -> HttpResponse:
         _receive(request, proposal := _load(id))
         if key := set_aside.discard(proposal, clock.now()):
             offer_undo(request, "Returned to the draft.", reverse("proposal-take-up", args=[id, key]))
-    return redirect("proposal", id)
+    return _to_page(request, id)
 
 
 @require_POST
@@ -65,7 +65,7 @@ def take_up(request: Request, id: str, key: str) -> HttpResponse:
     with _one_step(request):
         _receive(request, proposal := _load(id))
         set_aside.bring_back(proposal, key, clock.now())
-    return redirect("proposal", id)
+    return _to_page(request, id)
 
 
 @require_POST
@@ -74,7 +74,7 @@ def move(request: Request, id: str, home: str) -> HttpResponse:
         if (proposal := _load(id)).home != home:  # After a first click, the form is that of the home it has left.
             _receive(request, proposal)
             moving.move(proposal, home)
-    return redirect("proposal", id)
+    return _to_page(request, id)
 
 
 @require_POST
@@ -82,7 +82,7 @@ def join(request: Request, id: str) -> HttpResponse:
     with _one_step(request):
         _receive(request, proposal := _load(id))
         joining.join(proposal, request.POST.get("partner", ""))
-    return redirect("proposal", id)
+    return _to_page(request, id)
 
 
 @require_POST
@@ -90,7 +90,7 @@ def separate(request: Request, id: str, other: str) -> HttpResponse:
     with _one_step(request):
         _receive(request, proposal := _load(id))
         joining.separate(proposal, other, clock.now())
-    return redirect("proposal", id)
+    return _to_page(request, id)
 
 
 @require_POST
@@ -98,7 +98,7 @@ def add_to_skill(request: Request, id: str) -> HttpResponse:
     with _one_step(request):
         _receive(request, proposal := _load(id))
         joining.add_to_skill(proposal, request.POST.get("skill", ""), clock.now())
-    return redirect("proposal", id)
+    return _to_page(request, id)
 
 
 @require_POST
@@ -107,7 +107,7 @@ def accept(request: Request, id: str) -> HttpResponse:
         choices, shown = _receive(request, proposal := _load(id))
         change = decisions.accept(proposal, choices, clock.now(), shown)
         offer_undo(request, f"Accepted {proposal.name}.", reverse("undo", args=[change.id]))
-    return redirect("proposal", id)
+    return _to_page(request, id)
 
 
 @require_POST
@@ -116,16 +116,15 @@ def defer(request: Request, id: str) -> HttpResponse:
         _receive(request, proposal := _load(id))
     if decisions.defer([id], clock.now()):
         offer_restore(request, "Deferred", [id])
-    return _onward(proposal)
+    return _onward(request, proposal)
 
 
 @require_POST
 def dismiss(request: Request, id: str) -> HttpResponse:
     with _one_step(request):
         _receive(request, proposal := _load(id))
-    if decisions.dismiss([id], clock.now(), request.POST.get("reason", "")):
-        offer_restore(request, "Dismissed", [id])
-    return _onward(proposal)
+    dismiss_with_undo(request, [id], request.POST.get("reason", ""))
+    return _onward(request, proposal)
 
 
 @require_POST
@@ -153,9 +152,18 @@ def _one_step(request: Request) -> Iterator[None]:
         messages.error(request, explain(error))
 
 
-def _onward(proposal: Proposal) -> HttpResponse:
-    onward = place_of(proposal).onward
-    return redirect("proposal", onward) if onward else redirect("inbox")
+def _filters(request: Request) -> Filters:
+    """Those of the inbox from which the user came. The page's form carries them."""
+    return filters_in(QueryDict(request.POST["among"]) if "among" in request.POST else request.GET)
+
+
+def _to_page(request: Request, id: str) -> HttpResponse:
+    return redirect(reverse("proposal", args=[id]) + _filters(request).suffix)
+
+
+def _onward(request: Request, proposal: Proposal) -> HttpResponse:
+    onward = place_of(proposal, _filters(request)).onward
+    return _to_page(request, onward) if onward else redirect(_filters(request).url)
 
 
 urlpatterns = [
