@@ -10,7 +10,7 @@ from os.path import expanduser
 from pathlib import Path
 
 from detection.safety import clean
-from detection.safety.text import without_random
+from detection.safety.randomness import without_random
 from ingest.config import Config
 from ingest.errors import UserError
 from ingest.excerpts import common_length

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from ingest.redaction import MASK, redact
+from ingest.redaction import redact
 
 HOME_FOLDER = re.compile(
     r"(?:(?<![\w.~/>-])|(?<=file://))(?:(?:[A-Za-z]:|/mnt/[a-z]|/[a-z])?[/\\]{1,2}(?:Users|home)[/\\]{1,2}\w[\w.@-]*"
@@ -22,8 +22,6 @@ _CLIENT_VARIABLE = re.compile(r"\$\{(CLAUDE_\w+)\}(\w?)")
 _RUNS_ON_LOAD = re.compile(r"(?<!\w)!(?=`)|```(?=!)")
 # A tag could pass for the client's own markup. The placeholders that stand for one-off values are let through.
 _TAG = re.compile(r"<(?!(?:n|number|id|url|path|files?|name|branch|commit|project)>)(?=[/!?]|[A-Za-z][\w:-]*[\s>/])")
-_LONG_WORD = re.compile(r"(?<![A-Za-z0-9])[A-Za-z0-9+]{20,}")
-_RUN = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|\d+")
 
 
 def clean(text: str) -> str:
@@ -31,16 +29,6 @@ def clean(text: str) -> str:
     text = _ESCAPE_SEQUENCE.sub("", text.replace("\r\n", "\n")).replace("\r", "\n")
     # Invisible characters go first: they could split a secret or a command, and so hide it.
     return HOME_FOLDER.sub("~", redact(INVISIBLE.sub("", text)))
-
-
-def without_random(text: str) -> str:
-    """A last net for text that leaves the machine: a secret of no known shape, in no telling context."""
-    return _LONG_WORD.sub(lambda word: MASK if _is_random(word[0]) else word[0], text)
-
-
-def _is_random(word: str) -> bool:
-    """A name is made of words. In a key, case and digits change every two or three characters."""
-    return sum(map(str.isdigit, word)) > 1 and len(_RUN.findall(word)) > len(word) / 3.5
 
 
 def inert(text: str) -> str:

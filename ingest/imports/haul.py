@@ -13,6 +13,7 @@ from ingest import clock
 from ingest.batch import Batch, CallRow, SessionFacts, record_key
 from ingest.imports.overlap import FIRST_POSITION, LOOSE
 from ingest.redaction import excerpt
+from ingest.secrets.paths import masked_path
 from ingest.transcripts.thread import MAX_NAME
 from ingest.transcripts.tool_uses import describe, tool_of
 from ingest.vocabulary import Origin, Outcome
@@ -69,7 +70,7 @@ class Haul:
         if session in ("", NOT_RECORDED):
             session = f"{LOOSE}{clock.iso_time(at)[:10]}-{record_key(folder) % 2**32:08x}"
         if session not in self.batches:
-            self.batches[session] = Batch(SessionFacts(session, Origin.IMPORT, folder, opened_at=at))
+            self.batches[session] = Batch(SessionFacts(session, Origin.IMPORT, masked_path(folder), opened_at=at))
         return self.batches[session]
 
 

@@ -1,0 +1,105 @@
+"""Secrets that people give in a sentence."""
+
+import re
+
+from ingest.secrets.rule import Match, Rule, text_before, where
+from ingest.secrets.values import bare, is_key, is_literal, is_password, is_place, is_quoted
+
+# A sentence's own punctuation stays. An exclamation mark is more often a password's.
+_WORD = r"""(?P<secret>"[^"\n]{1,100}"|'[^'\n]{1,100}'|`[^`\n]{1,200}`|[!#-&*-~]{0,400}[!#-&*+/-9=@-Z^_a-z~])"""
+_PASSWORDS = (
+    *("password", "passwd", "passphrase", "passcode", "passwort", "kennwort", "contraseña", "senha", "mot de passe"),
+    *("wachtwoord", "hasło", "пароль", "パスワード", "密码", "密碼", "비밀번호"),
+)
+_KEYS = (
+    "key",
+    "token",
+    "secret",
+    "cred",
+    "schlüssel",
+    "clave",
+    "clé",
+    "ключ",
+    "токен",
+    "キー",
+    "トークン",
+    "密钥",
+    "金鑰",
+)
+_PASSWORD = rf"(?<!1)(?i:{'|'.join(_PASSWORDS)}|\bpw\b|\b(?:pwd|pass)(?= is))"
+_KEY = rf"(?i:{'|'.join(_KEYS)})(?:ential)?s?(?![A-Za-z_-])"
+_OF = (
+    r"(?: \([\w -]{1,40}\)"
+    r"| (?:for|of|to|on|in|at|für|de|del|do|da|du|pour|para|для|от|I|we|you)(?: [^\s,;]{1,60}){1,6}?)?"
+)
+_IS = (
+    r"(?:(?:(?:'s| has| was| is)(?: been)? (?:changed|reset) to|'s"
+    r"| (?:is|was|are|be|to|as|should be|will be|ist|lautet|es|est|é|это))"
+    r"(?: now| still| just| set to)?:?\s{1,3}"
+    r"| ?(?:[:：=](?!-)|[–—-] |->|→)\s{0,3}| ?[はが是为為는은] ?[:：]? ?)"
+)
+# What a password can be said to be. Any other word that ends the sentence is taken for the password itself.
+_STATE = re.compile(
+    r"(?i).*(?:ed|ing|ly|[ai]ble|al|ive|ent|ant|less|ous|ful|ory|ary|tion|ic)|(?:in|un)?(?:correct|valid|secure|safe|set"
+    r"|known|necessary)|wrong|right|empty|blank|weak|strong|short|long|fine|okay|good|same|there|here|gone|lost|stale"
+    r"|chosen|what|that|this|them|both|below|above|hidden|shown|given|taken|stolen|broken|written|forgotten|reset|kept|read"
+    r"|secret|private|plain(?:text)?|text|random|unique|simple|null|mine|yours|ready|done|clear|new|old|[a-z]*where"
+    r"|log-?in|sign-?in|use|work|continue|proceed|match|change|test|verify|connect|access|unlock|disk|logs?|database"
+)
+_ENDS = re.compile(r"[.,]?(?:\n|$)|[.,] ")
+_USER = r"""[`"']?[\w.+@-]{2,80}[`"']?"""
+_MAIL = r"""(?<=\w)@[\w-]{1,60}\.[\w.-]{1,60}[`"']?"""
+_SIGNING_IN = ("log in", "login", "log on", "logged in", "logon", "sign in", "signin", "cred", "account")
+
+
+def _is_told_password(match: Match) -> bool:
+    value, link = match["secret"], match["link"]
+    if is_password(value) or (bare(value).isdigit() and len(bare(value)) > 3):
+        return True
+    if not is_literal(value) or is_place(value) or not re.search(r"\bis\b|'s|[はが是为為:：]", link):
+        return False
+    if is_quoted(value):
+        return value[0] != "`" or value[1:-1].isalpha()
+    is_word = value.isalpha() and len(value) > 3 and not _STATE.fullmatch(value)
+    return is_word and " is" in link and bool(_ENDS.match(match.string, match.end()))
+
+
+def _is_told_key(match: Match) -> bool:
+    value = match["secret"]
+    if is_place(value) or not is_password(value):
+        return False
+    before = text_before(match, 12).lower().replace("_", " ")
+    if before.endswith(("cache ", "public ", "primary ", "foreign ", "sort ", "host ", "gpg ", "idempotency ", "-")):
+        return False
+    certain = before.endswith(("api ", "access ", "secret ")) or match[0].lower().startswith(("token", "secret"))
+    return is_key(value, 16) or (certain and (is_key(value) or " is" in match["link"]))
+
+
+def _is_second_half(value: str) -> bool:
+    """Of `name / password`, and not the rest of a path."""
+    return is_password(value) and "/" not in value
+
+
+RULES = (
+    Rule((*_PASSWORDS, "pw", "pass"), rf"{_PASSWORD}(?P<link>{_OF}{_IS}| |(?<=[^ -~])){_WORD}", _is_told_password),
+    Rule(
+        ("as password", *(f"{link} {owner} password" for link in ("as", "is", "for") for owner in ("the", "my"))),
+        rf"(?<!\S){_WORD} (?:(?:as|is|for) (?:the|my)|as) password\b",
+        where(is_password),
+        reach=60,
+    ),
+    Rule(_KEYS, rf"{_KEY}(?P<link>{_OF}{_IS}|[,.]?\s{{1,3}}){_WORD}", _is_told_key),
+    Rule(
+        tuple(f"{link} {noun}" for link in ("as the", "as my", "is the", "is my") for noun in ("api key", "token")),
+        rf"(?<!\S){_WORD} (?:as|is) (?:the|my) (?i:api key|token)\b",
+        where(lambda value: is_key(value, 16) and not is_place(value)),
+        reach=100,
+    ),
+    Rule(("@",), rf"{_MAIL}(?: / |/| ?: ?(?=\S*[!#$%])){_WORD}", where(_is_second_half)),
+    Rule(
+        _SIGNING_IN,
+        rf"(?i:\b(?:log(?:ged)? ?[io]n|sign ?in|cred(?:ential)?s|account)\b)(?: [\w.-]{{1,30}}){{0,4}}?"
+        rf"(?: (?:with|as|using|is|are):?|:) {_USER}(?: ?/ ?|:| and |, ){_WORD}",
+        where(_is_second_half),
+    ),
+)
