@@ -102,8 +102,9 @@ class Batch:
     session: SessionFacts
     turns: list[TurnRow] = field(default_factory=list)
     calls: dict[int, CallRow] = field(default_factory=dict)
-    replies: dict[str, ReplyRow] = field(default_factory=dict)  # By the client's id.
+    replies: dict[str, ReplyRow] = field(default_factory=dict)  # One for each key.
     events: list[EventRow] = field(default_factory=list)
+    former_keys: dict[int, int] = field(default_factory=dict)  # Under which a reply may have been forgotten.
     late_results: dict[int, Result] = field(default_factory=dict)  # For calls of an earlier batch.
 
 

@@ -4,6 +4,8 @@ import codecs
 import json
 import os
 import re
+import reprlib
+from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import fields
@@ -20,6 +22,10 @@ from ingest.folders import private_folder
 
 _DEFAULTS = {field.name: field.default for field in fields(Config)}
 _FOLDER_LISTS = ("sources", "exclude_projects")
+_MAX_CHARACTERS = 100_000
+_MAX_VALUES = 5_000
+_MAX_VALUE = 4_096
+_MAX_DEPTH = 10
 _ADAPTER = pydantic.TypeAdapter(Config)
 
 
@@ -41,7 +47,7 @@ def checked(values: Mapping[str, Any]) -> Config:
         wanted = (
             problem["msg"].removeprefix("Input ").replace("a valid tuple", "a list of folders").partition(", un")[0]
         )
-        raise UserError(f"{problem['loc'][0]} {wanted}, not {problem['input']!r}.") from error
+        raise UserError(f"{problem['loc'][0]} {wanted}, not {reprlib.repr(problem['input'])}.") from error
     for key in _FOLDER_LISTS:
         for folder in getattr(config, key):
             if not (folder.startswith("~") or PurePosixPath(folder).root or PureWindowsPath(folder).is_absolute()):
@@ -74,9 +80,30 @@ def _entries(text: str) -> list[tuple[yaml.Node, yaml.Node]]:
     return list(root.value) if isinstance(root, yaml.MappingNode) else []
 
 
+def _check_size(text: str, path: Path) -> None:
+    """Before anything is built: nine lines of aliases can stand for a billion values."""
+    if len(text) > _MAX_CHARACTERS:
+        raise UserError(f"{path} has more than {_MAX_CHARACTERS:,} characters; shorten it.")
+    count, sizes, opened = 0, dict[str | None, int](), list[tuple[str | None, int]]()
+    for event in yaml.parse(text, yaml.SafeLoader):
+        if isinstance(event, yaml.CollectionStartEvent):
+            opened.append((event.anchor, count))
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, start = opened.pop()
+            sizes[anchor] = count - start
+        elif isinstance(event, yaml.ScalarEvent) and len(event.value) > _MAX_VALUE:
+            raise UserError(f"{path} has a value of more than {_MAX_VALUE:,} characters; shorten it.")
+        count += sizes.get(event.anchor, 1) if isinstance(event, yaml.AliasEvent) else isinstance(event, yaml.NodeEvent)
+        if count > _MAX_VALUES:
+            raise UserError(f"{path} has more than {_MAX_VALUES:,} values, counting what its aliases stand for.")
+        if len(opened) > _MAX_DEPTH:
+            raise UserError(f"{path} is nested more than {_MAX_DEPTH} deep; settings are one `setting: value` each.")
+
+
 def _values(text: str, path: Path) -> dict[str, Any]:
     try:
-        values, keys = yaml.safe_load(text), [str(key.value) for key, _ in _entries(text)]
+        _check_size(text, path)
+        values, keys = yaml.safe_load(text), Counter(str(key.value) for key, _ in _entries(text))
     except (yaml.YAMLError, ValueError, RecursionError) as error:
         mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", None) or str(error)
         place = f" on line {mark.line + 1}" if mark else ""
@@ -84,7 +111,7 @@ def _values(text: str, path: Path) -> dict[str, Any]:
         raise UserError(f"{path} is not valid YAML{place}: {problem.splitlines()[0]}.{hint}") from error
     if values is not None and not isinstance(values, dict):
         raise UserError(f"{path} should hold one `setting: value` on each line.")
-    if repeated := [key for key in keys if keys.count(key) > 1]:
+    if repeated := [key for key in keys if keys[key] > 1]:
         raise UserError(f"{path}: {repeated[0]} is set twice; keep one.")
     return values or {}
 

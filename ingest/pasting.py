@@ -29,7 +29,7 @@ class Passage(NamedTuple):
     pasted: bool
 
 
-def _marked(text: str, spans: Iterable[Span]) -> list[Passage]:
+def marked_passages(text: str, spans: Iterable[Span]) -> list[Passage]:
     """By the client's own marks alone. Joined, they are the text."""
     found, at = [], 0
     for start, end in spans:
@@ -41,12 +41,12 @@ def _marked(text: str, spans: Iterable[Span]) -> list[Passage]:
 def without_marked(text: str, spans: Sequence[Span]) -> str:
     if not spans:
         return text
-    return "\n".join(each.text.strip() for each in _marked(text, spans) if not each.pasted).strip()
+    return "\n".join(each.text.strip() for each in marked_passages(text, spans) if not each.pasted).strip()
 
 
 def passages(text: str, spans: Iterable[Span] = ()) -> list[Passage]:
     """Only the terminal marks pastes, and only long ones, so the rest are told by their shape."""
-    lines = (line for each in _marked(text, spans) for line in ([each] if each.pasted else _lines(each.text)))
+    lines = (line for each in marked_passages(text, spans) for line in ([each] if each.pasted else _lines(each.text)))
     return [
         Passage("".join(line.text for line in run), pasted) for pasted, run in groupby(lines, lambda line: line.pasted)
     ]

@@ -5,6 +5,10 @@ import re
 import subprocess
 from pathlib import Path
 
+from ingest.secrets.paths import masked_path
+from ingest.secrets.values import MASK
+from ingest.transcripts.walking import is_storable
+
 _WORKTREE = re.compile(
     r"(?P<root>.+?)(?:/\.[\w-]+/worktrees|/\.(?:worktrees|trees|conductor)|(?<!/)[-._]worktrees)/[^/]+(?=/|$)"
 )
@@ -21,6 +25,8 @@ def slashed(path: str) -> str:
 
 
 def is_inside(path: str, folder: str) -> bool:
+    if MASK in path or MASK in folder:  # One is spelt as it is stored, and the other as the user does.
+        path, folder = masked_path(path), masked_path(folder)
     return f"{slashed(path)}/".startswith(f"{slashed(folder).rstrip('/')}/")
 
 
@@ -39,6 +45,14 @@ def repository_root(folder: str) -> str:
         if nearest and (root := _ask_git(nearest)):
             return root
     return _spelt_like(folder, slashed(folder))
+
+
+def project_name(root: str) -> str:
+    """The worktree of a bare clone is often named after its branch, so the clone names the project."""
+    link = _text_of(Path(root, ".git")) if os.path.isabs(root) else ""
+    if clone := re.search(r"[/\\]([^./\\][^/\\]*?)(?:\.git)?[/\\]worktrees[/\\][^/\\]+$", link):
+        return masked_path(clone[1])
+    return slashed(root).rpartition("/")[2] or root or "Unknown folder"
 
 
 def checkout_root(folder: str, project: str) -> str:
@@ -76,8 +90,30 @@ def _ask_git(folder: Path) -> str:
     except ValueError:
         return ""
     shared = (folder / common).resolve()
-    root = str(shared.parent if shared.name in (".git", ".bare") else Path(top))
-    return "" if is_home(root) else root
+    root = str(shared.parent if shared.name in (".git", ".bare") else _chief_worktree(shared) or Path(top))
+    return "" if is_home(root) or not is_storable(root) else masked_path(root)
+
+
+def _chief_worktree(shared: Path) -> Path | None:
+    """A bare clone has no files to put a skill beside, so its worktree on the default branch stands for it.
+
+    Failing that, the oldest does.
+    """
+    if _git(shared, "--git-dir=.", "config", "--bool", "core.bare").strip() != "true":
+        return None
+    default, found = _text_of(shared / "HEAD"), []
+    for entry in shared.glob("worktrees/*"):
+        if (link := _text_of(entry / "gitdir")) and os.path.exists(entry / link):
+            made = (entry / "gitdir").stat().st_mtime_ns
+            found.append((_text_of(entry / "HEAD") != default, made, (entry / link).resolve().parent))
+    return min(found)[2] if found else None
+
+
+def _text_of(path: Path) -> str:
+    try:
+        return os.fsdecode(path.read_bytes()).strip() if path.is_file() else ""
+    except OSError:
+        return ""
 
 
 def _git(folder: Path | str, *arguments: str) -> str:

@@ -1,7 +1,7 @@
 """Finding what there is to read: in the config folders, or at the paths that the user names."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,6 +11,7 @@ from ingest.errors import UserError
 from ingest.folders import config_folder
 from ingest.progress import IngestReport
 from ingest.transcripts.files import Transcript, find_transcripts
+from ingest.transcripts.walking import files_under, is_storable
 
 _READABLE = "a Claude Code transcript, nor a file of gsd-skill-creator, Worclaude or Auto-Skill"
 
@@ -39,16 +40,12 @@ def in_config_folders(config: Config, report: IngestReport) -> Found:
 def signature(config: Config) -> int:
     """Differs when a transcript does. It costs a fraction of finding and comparing them all."""
     own, *further = config_folders(config)
-    total, folders = hash(config), [str(folder) for folder in (own / "projects", *map(_history_in, further))]
-    while folders:
-        with suppress(OSError), os.scandir(folders.pop()) as entries:
-            for entry in entries:
-                if entry.name.endswith(".jsonl"):
-                    with suppress(OSError):
-                        status = entry.stat()
-                        total += hash((entry.path, status.st_size, status.st_mtime_ns))
-                elif entry.is_dir():
-                    folders.append(entry.path)
+    total = hash(config)
+    for folder in (own / "projects", *map(_history_in, further)):
+        for entry in files_under(folder, (".jsonl",), lambda error: None):
+            with suppress(OSError):
+                status = entry.stat()
+                total += hash((entry.path, status.st_size, status.st_mtime_ns))
     return total
 
 
@@ -57,7 +54,9 @@ def at_paths(paths: Sequence[Path], report: IngestReport) -> Found:
     for path in paths:
         if not path.exists():
             raise UserError(f"There is no file or folder at {path}.")
-        if path.is_dir():
+        if not is_storable(str(path.resolve())):
+            found.refusals.append(f"The name of {str(path)!a} is not UTF-8; rename it.")
+        elif path.is_dir():
             _add_folder(found, path.resolve(), report)
         elif not path.is_file():
             found.refusals.append(f"{path} is not a regular file; save its content to one.")
@@ -89,12 +88,9 @@ def _add_folder(found: Found, folder: Path, report: IngestReport) -> None:
         found.refusals.append(f"Nothing in {folder} is {_READABLE.replace(', nor', ', or')}.")
 
 
-def _data_files(folder: Path, report: IngestReport) -> Iterator[Path]:
-    for parent, folders, names in os.walk(folder, onerror=report.warn_unreadable, followlinks=True):
-        folders[:] = sorted(set(folders) - {".git", "node_modules"})
-        for name in sorted(names):
-            if (name.endswith(".jsonl") or name == "index.db") and Path(parent, name).is_file():
-                yield Path(parent, name)
+def _data_files(folder: Path, report: IngestReport) -> list[Path]:
+    entries = files_under(folder, (".jsonl", "index.db"), report.warn_unreadable, skipped=(".git", "node_modules"))
+    return sorted(Path(each.path) for each in entries if each.name.endswith(".jsonl") or each.name == "index.db")
 
 
 def _add_file(found: Found, path: Path, report: IngestReport) -> str:

@@ -17,6 +17,7 @@ _UNDECODABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _PADDING = re.compile("[\\s\ufeff\0]*")
 _RECORD_START = re.compile(r'\{"parentUuid":')
+_MOST_FAULTS = 10  # Each costs a pass over the line.
 _PATH_PART = re.compile(r"\.(\w+)|\[(\d+)\]")
 
 
@@ -40,20 +41,20 @@ def decode_part(raw: msgspec.Raw | bytes, decoder: Decoder[T]) -> T | None:
 
 def _salvage(text: str) -> tuple[list[Record], bool]:
     """Read a line with a BOM, a lone surrogate, several records, or a record after a cut-off one."""
-    records, whole, index = [], True, 0
-    while (index := _skip_padding(text, index)) < len(text):
+    records, faults, index = [], 0, 0
+    while faults < _MOST_FAULTS and (index := _skip_padding(text, index)) < len(text):
         try:
             value, end = _JSON.raw_decode(text, index)
             record = _convert(value, _RECORD)
         except (ValueError, RecursionError):
-            whole = False
+            faults += 1
             if not (following := _RECORD_START.search(text, index + 1)):
                 break
             index = following.start()
             continue
         records.append(record)
         index = end
-    return records, whole
+    return records, not faults
 
 
 def _skip_padding(text: str, index: int) -> int:

@@ -1,19 +1,23 @@
 """Finding transcripts."""
 
-import os
+import errno
 import re
+import stat
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from msgspec.json import Decoder
 
+from ingest.secrets.paths import masked_file
 from ingest.transcripts.decoding import decode_part
 from ingest.transcripts.records import AgentMeta
+from ingest.transcripts.walking import files_under
 
 # Raise this when the same transcript would give better rows. Files that still exist are then read again.
-READER_VERSION = 2
+READER_VERSION = 3
 
+_MAX_META = 2**20
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
@@ -26,6 +30,11 @@ class Transcript(NamedTuple):
     def at(cls, path: Path) -> "Transcript":
         status = path.stat()
         return cls(path, status.st_size, status.st_mtime_ns)
+
+    @property
+    def name(self) -> str:
+        """What its bookmark is stored under."""
+        return masked_file(str(self.path))
 
     @property
     def agent(self) -> str:
@@ -45,7 +54,8 @@ class Transcript(NamedTuple):
 
     def meta(self) -> AgentMeta:
         try:
-            saved = self.path.with_suffix(".meta.json").read_bytes()
+            with open_regular(self.path.with_suffix(".meta.json")) as file:
+                saved = file.read(_MAX_META)
         except OSError:
             return AgentMeta()
         return decode_part(saved, Decoder(AgentMeta)) or AgentMeta()
@@ -57,15 +67,20 @@ class Transcript(NamedTuple):
         return folders[folders.index("subagents", 1) - 1] if "subagents" in folders[1:] else ""
 
 
+def open_regular(path: Path, buffering: int = -1) -> BinaryIO:
+    """Opening a pipe would wait for ever."""
+    if not stat.S_ISREG(path.stat().st_mode):
+        raise OSError(errno.EINVAL, "it is not a regular file", str(path))
+    return path.open("rb", buffering)
+
+
 def find_transcripts(folder: Path, on_error: Callable[[OSError], None]) -> list[Transcript]:
     """All transcripts under a config folder, or under any folder of them. Main files come first."""
     projects = folder / "projects"
     found = []
-    for parent, _, names in os.walk(projects if projects.is_dir() else folder, onerror=on_error, followlinks=True):
-        for name in names:
-            if name.endswith(".jsonl"):
-                try:
-                    found.append(Transcript.at(Path(parent, name)))
-                except OSError as error:
-                    on_error(error)
+    for entry in files_under(projects if projects.is_dir() else folder, (".jsonl",), on_error):
+        try:
+            found.append(Transcript.at(Path(entry.path)))
+        except OSError as error:
+            on_error(error)
     return sorted(found, key=lambda transcript: (bool(transcript.agent), str(transcript.path)))

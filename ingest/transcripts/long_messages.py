@@ -1,11 +1,11 @@
 """A message as it is stored: bounded, without secrets, and with the client's marks around pastes as spans."""
 
-import re
+from collections.abc import Iterator
 
 from ingest.pasting import Passage
 from ingest.redaction import closing_excerpt, excerpt, redact
+from ingest.transcripts.blocks import PASTE, as_paste, blocks
 
-_PASTE = re.compile(r"<pasted_content\b[^>]{0,80}>\n?(.*?)(?:\n?</pasted_content\b[^>]{0,80}>|\Z)", re.DOTALL)
 _CUT = "\n[… {:,} characters cut …]\n"
 _ROOM_FOR_CUT = 40
 _MOST_PASSAGES = 20
@@ -13,8 +13,7 @@ _MOST_PASSAGES = 20
 
 def shortened(text: str, limit: int) -> str:
     """Still marked, for a message that waits in the reader's state. Shortening it again changes nothing."""
-    wrap = "<pasted_content>\n{}\n</pasted_content>".format
-    return "".join(wrap(each.text) if each.pasted else each.text for each in _fitted(_split(text), limit))
+    return "".join(as_paste(each.text) if each.pasted else each.text for each in _fitted(_split(text), limit))
 
 
 def stored_message(text: str, limit: int) -> tuple[str, list[tuple[int, int]]]:
@@ -27,8 +26,19 @@ def stored_message(text: str, limit: int) -> tuple[str, list[tuple[int, int]]]:
     return whole, spans
 
 
+def _passages(text: str) -> Iterator[Passage]:
+    at = 0
+    for opening, closing in blocks(text) if PASTE in text else ():
+        if opening.name == PASTE and opening.start >= at:
+            pasted = text[opening.end : closing.start if closing else None]
+            yield Passage(text[at : opening.start], False)
+            yield Passage(pasted.removeprefix("\n").removesuffix("\n"), True)
+            at = closing.end if closing else len(text)
+    yield Passage(text[at:], False)
+
+
 def _split(text: str) -> list[Passage]:
-    parts = [Passage(part, bool(index % 2)) for index, part in enumerate(_PASTE.split(text)) if part]
+    parts = [each for each in _passages(text) if each.text]
     if len(parts) <= _MOST_PASSAGES:
         return parts
     edge = _MOST_PASSAGES // 2 - 1

@@ -4,7 +4,7 @@ from ingest.batch import record_key
 from ingest.redaction import excerpt
 from ingest.transcripts import words
 from ingest.transcripts.long_messages import shortened
-from ingest.transcripts.records import Attachment, Record, text_of
+from ingest.transcripts.records import Attachment, Block, Record, text_of
 from ingest.transcripts.thread import MAX_MESSAGE, MAX_NAME, Thread, TypedCommand
 from ingest.vocabulary import Arrival, EventKind, Route
 
@@ -12,6 +12,13 @@ from ingest.vocabulary import Arrival, EventKind, Route
 _REQUESTING_COMMANDS = ("plan", "goal")
 _WRAPPED = ("<command-message>", "<command-name>")
 _REMEMBERED = 50
+
+
+def message_text(content: str | list[Block]) -> str:
+    """A reminder in a part of its own is the client's to its end, whatever tags it holds."""
+    if isinstance(content, list) and len(content) > 1:
+        content = [block for block in content if not words.is_reminder(block.text)]
+    return text_of(content)
 
 
 def read_user_text(thread: Thread, record: Record, text: str) -> None:
@@ -116,7 +123,7 @@ def read_notification(thread: Thread, uuid: str, text: str) -> None:
 
 
 def read_queued(thread: Thread, record: Record, attachment: Attachment) -> None:
-    text = text_of(attachment.prompt).lstrip()
+    text = message_text(attachment.prompt).lstrip()
     thread.state.taken.clear()
     by_person = attachment.origin.kind == "human" if attachment.origin else attachment.command_mode in ("", "prompt")
     if text.startswith("<task-notification>"):

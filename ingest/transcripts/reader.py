@@ -5,7 +5,8 @@ import msgspec
 from ingest import clock
 from ingest.batch import Batch, SessionFacts, record_key
 from ingest.redaction import excerpt
-from ingest.transcripts import messages, work
+from ingest.secrets.paths import masked_path
+from ingest.transcripts import messages, replies, work
 from ingest.transcripts.files import Transcript
 from ingest.transcripts.records import Attachment, Block, Record, text_of
 from ingest.transcripts.thread import MAX_NAME, State, Thread
@@ -60,8 +61,10 @@ class Reader:
         results = [block for block in content if block.type == "tool_result"] if isinstance(content, list) else []
         for block in results:
             work.read_result(self._thread, record, block)
+        self._thread.state.user_records += 1
         if not results:
-            messages.read_user_text(self._thread, record, text_of(content))
+            self._thread.state.last_prompt = self._thread.state.user_records
+            messages.read_user_text(self._thread, record, messages.message_text(content))
 
     def _read_attachment(self, record: Record, attachment: Attachment) -> None:
         thread = self._thread
@@ -82,6 +85,8 @@ class Reader:
         if record.type == "queue-operation":
             self._note_time(record)
             messages.read_queue_operation(self._thread, record)
+        elif record.type == "progress":
+            replies.read_progress(self._thread, record)
         elif record.custom_title or (record.ai_title and not state.named_by_user):
             state.session.title = excerpt(record.custom_title or record.ai_title, MAX_NAME)
             state.named_by_user = bool(record.custom_title)
@@ -103,7 +108,7 @@ class Reader:
                 meta = transcript.meta()
                 self._thread.add_event(transcript.agent, EventKind.AGENT_START, meta.agent_type, meta.tool_use_id)
         if not session.cwd and record.cwd:
-            session.cwd = record.cwd
+            session.cwd = masked_path(record.cwd)
             session.branch = excerpt(record.git_branch, MAX_NAME)
             session.client_version = record.version[:MAX_NAME]
         home = record.forked_from.session_id if record.forked_from else record.request_session_id

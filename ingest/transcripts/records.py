@@ -23,11 +23,19 @@ class Block(Struct, gc=False):
     is_error: bool | None = None
 
 
-class Usage(Struct, gc=False):
+class Tokens(Struct, gc=False):
     input_tokens: Count = 0
     output_tokens: Count = 0
     cache_read_input_tokens: Count = 0
     cache_creation_input_tokens: Count = 0
+
+
+class Iteration(Tokens, gc=False):
+    type: str = ""
+
+
+class Usage(Tokens, gc=False):
+    iterations: list[Iteration] | None = None
 
 
 class Message(Struct, gc=False):
@@ -35,6 +43,7 @@ class Message(Struct, gc=False):
     model: str = ""
     content: str | list[Block] = ""
     usage: Usage | None = None
+    stop_reason: str | None = "unknown"  # None while the reply is still being written.
 
 
 class Sender(Struct, gc=False):
@@ -66,6 +75,7 @@ class Record(Struct, rename="camel", gc=False):
     parent_uuid: str | None = None
     timestamp: datetime | None = None
     session_id: str = ""
+    request_id: str = ""
     request_session_id: str = ""
     forked_from: ForkedFrom | None = None
     agent_id: str = ""
@@ -93,6 +103,14 @@ class Record(Struct, rename="camel", gc=False):
     user_feedback: str = ""
     ai_title: str = ""
     custom_title: str = ""
+    data: Raw = ABSENT
+
+
+class Progress(Struct, rename="camel", gc=False):
+    """The `data` of a `progress` record. In some clients it repeats a record of a subagent's."""
+
+    agent_id: str = ""
+    message: Record | None = None
 
 
 class AgentResult(Struct, rename="camel"):

@@ -9,7 +9,7 @@ from typing import BinaryIO
 
 from ingest.batch import Bookmark, Piece
 from ingest.transcripts.decoding import decode_line
-from ingest.transcripts.files import READER_VERSION, Transcript
+from ingest.transcripts.files import READER_VERSION, Transcript, open_regular
 from ingest.transcripts.reader import SIDECHAIN, Reader
 from ingest.transcripts.records import Record
 
@@ -21,7 +21,7 @@ _SAMPLE = 2048
 
 
 def read_new(transcript: Transcript, bookmark: Bookmark) -> Iterator[Piece]:
-    with transcript.path.open("rb", buffering=_BUFFER) as file:
+    with open_regular(transcript.path, _BUFFER) as file:
         intact = bookmark.offset == 0 or _fingerprint(file, bookmark.offset) == bookmark.fingerprint
         outdated = bookmark.offset > 0 and bookmark.reader_version < READER_VERSION
         if outdated or not intact:
@@ -54,7 +54,7 @@ def read_new(transcript: Transcript, bookmark: Bookmark) -> Iterator[Piece]:
 
 def launch_folder(path: Path) -> str:
     """Where a transcript's session began. Empty if it is gone or does not say."""
-    with suppress(OSError, ValueError), path.open("rb") as file:
+    with suppress(OSError, ValueError), open_regular(path) as file:
         while line := file.readline(MAX_LINE):
             for record in decode_line(line)[0]:
                 if record.cwd:

@@ -23,6 +23,17 @@ class TypedCommand(msgspec.Struct):
     bare: bool  # Written without the client's wrapper.
 
 
+class OpenReply(msgspec.Struct, array_like=True, gc=False):
+    """The latest line of a reply that further lines may add to."""
+
+    key: int
+    request: str
+    prompt_tokens: int
+    output_tokens: int
+    ended: bool
+    user_records: int
+
+
 class State(msgspec.Struct, omit_defaults=True):
     """Stored with the file's offset, so that reading in parts gives what reading at once gives."""
 
@@ -41,6 +52,9 @@ class State(msgspec.Struct, omit_defaults=True):
     taken: list[tuple[str, str]] = []  # and those since taken into the running turn,
     taken_at: int = 0  # and when.
     remark_within: int = 0  # Calls for which the agent's next words still count as being about a failure.
+    open_replies: dict[str, OpenReply] = {}  # By the client's id.
+    user_records: int = 0  # How many there have been,
+    last_prompt: int = 0  # and which was the last that held no tool's result.
 
 
 class Thread:

@@ -8,12 +8,13 @@ from ingest.excerpts import empty_run, failure_excerpt, hidden_failure
 from ingest.redaction import excerpt
 from ingest.transcripts.decoding import decode_part
 from ingest.transcripts.records import AgentResult, Block, Record, text_of
-from ingest.transcripts.words import INTERRUPTION
+from ingest.transcripts.words import INTERRUPTION, refusal_comment, typed_words
 from ingest.vocabulary import Outcome, Tool
 
 _CONTENT: Decoder[str | list[Block] | None] = Decoder(str | list[Block] | None)
 _AGENT_RESULT: Decoder[AgentResult | str | None] = Decoder(AgentResult | str | None)
-_REFUSALS = ("The user doesn't want to", "User rejected", "Tool use was rejected")
+_REFUSAL = ("The user doesn't want to proceed with this tool use.", "The user doesn't want to take this action")
+_TERSE_REFUSALS = ("User rejected tool use", "Tool use was rejected")
 _CANCELLATIONS = (
     INTERRUPTION,
     "Interrupted by user",
@@ -38,6 +39,11 @@ class OpenCall(msgspec.Struct, array_like=True, gc=False):
     masks_failure: bool  # Its exit status may be that of a later command, as in `make | tail`.
     works: bool = False  # A command that does more than look around, and so can succeed in doing nothing.
 
+    @property
+    def relays(self) -> bool:
+        """Its errors are worded by a server, a page or a model."""
+        return self.tool in (Tool.MCP, Tool.OTHER, Tool.FETCH, Tool.DELEGATE)
+
 
 def result_text(block: Block) -> str:
     return text_of(decode_part(block.content, _CONTENT))
@@ -46,7 +52,7 @@ def result_text(block: Block) -> str:
 def result_of(call: OpenCall, record: Record, block: Block, at: int) -> Result:
     if block.is_error:
         text = result_text(block).removeprefix("<tool_use_error>").removesuffix("</tool_use_error>")
-        outcome = _error_outcome(record, text)
+        outcome = _error_outcome(call, record, text)
         return Result(outcome, at, failure_excerpt(text) if outcome in (Outcome.FAILED, Outcome.DENIED) else "")
     if call.masks_failure or call.works:
         text = result_text(block)
@@ -59,13 +65,33 @@ def result_of(call: OpenCall, record: Record, block: Block, at: int) -> Result:
     return Result(Outcome.OK, at)
 
 
-def _error_outcome(record: Record, text: str) -> Outcome:
+def refusal_words(call: OpenCall, record: Record, block: Block) -> str:
+    """What the user typed on refusing. Older clients leave only the result's text, which another tool can imitate."""
+    if record.user_feedback:
+        return typed_words(record.user_feedback)
+    text = result_text(block)
+    by_client = _is_marked_refused(record) or (
+        text.startswith(_REFUSAL) and (record.tool_denial_kind or not call.relays)
+    )
+    return refusal_comment(text) if by_client else ""
+
+
+def _is_marked_refused(record: Record) -> bool:
+    by_decision = record.permission_decision is not None and record.permission_decision.source == "user_reject"
+    return by_decision or record.tool_denial_by_person
+
+
+def _error_outcome(call: OpenCall, record: Record, text: str) -> Outcome:
     if record.tool_call_ended or text.startswith(_CANCELLATIONS):
         return Outcome.INTERRUPTED
     source = record.permission_decision.source if record.permission_decision else ""
     if record.tool_denial_kind and source in ("config", "hook"):
         return Outcome.DENIED
-    if record.tool_denial_by_person or source == "user_reject" or text.startswith(_REFUSALS):
+    if (
+        _is_marked_refused(record)
+        or text.startswith(_REFUSAL)
+        or (text.startswith(_TERSE_REFUSALS) and not call.relays)
+    ):
         return Outcome.REFUSED
     if record.tool_denial_kind or text.startswith(_DENIALS):
         return Outcome.DENIED

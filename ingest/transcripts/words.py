@@ -1,7 +1,10 @@
 """Telling the user's words from the client's."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
+
+from ingest.transcripts.blocks import PASTE, Block, as_paste, blocks
 
 _CLIENT_OPENINGS = (
     "This session is being continued from a previous conversation",
@@ -18,14 +21,21 @@ _CLIENT_OPENINGS = (
     "Read the output file to retrieve the result:",
     "Full transcript available at:",
 )
-_CLIENT_TAGS = (
+_CLIENT_TAG = re.compile(
     r"system-reminder|ide_\w+|task-notification|local-command-\w+|bash-std\w+|[\w-]+-hook|[\w-]+-event"
     r"|teammate-message|agent-message|bash-notification|agent-notification|scheduled-task|system[_-]instruction"
 )
-_CLIENT_BLOCK = re.compile(rf"(?:^|(?<=>))[ \t]*<({_CLIENT_TAGS})\b[^>]*>.*?(?:</\1>|\Z)", re.DOTALL | re.MULTILINE)
-_REMINDER = re.compile(r"<system-reminder>.*?</system-reminder>", re.DOTALL)
+# Some editors wrap the prompt itself.
+_PROMPT_TAG = re.compile(r"user[_-](?:query|message|request|prompt|input)")
+# Markup that people paste and ask about. Components begin with a capital.
+_MARKUP = re.compile(
+    r"[A-Z].*|\w+:\w+|html|head|body|div|span|p|a|ul|ol|li|h\d|table|tr|td|form|label|button|select|textarea|section|nav"
+    r"|main|header|footer|article|aside|dialog|details|script|style|template|svg|iframe|video|pre|code|plist|project"
+)
 _FEEDBACK = re.compile(r"(?:the user said:|following reason for the rejection:)(.*)", re.DOTALL)
-_FEEDBACK_FOOTER = re.compile(r"\n+Note: The user's next message may contain.*", re.DOTALL)
+_FEEDBACK_FOOTER = "\nNote: The user's next message may contain"
+_MOST_TAGS = 5000
+_PASTE_END = 5000  # More than is stored of either end.
 _PLAN_TITLE = re.compile(r"^#+ *(?:Plan: *)?(.+)", re.MULTILINE)
 _SLASH_COMMAND = re.compile(r"/([\w:.-]+)(?:\s+(.*))?", re.DOTALL)
 
@@ -45,15 +55,70 @@ def tagged(text: str, tag: str) -> str:
 
 def typed_words(text: str) -> str:
     """What is left of a message without the parts that the client wrote."""
-    if "<" in text:
-        text = _CLIENT_BLOCK.sub("", _REMINDER.sub("", text))
+    if tags := text.count("<"):
+        text = _without_blocks(text) if tags <= _MOST_TAGS else _as_one_paste(text)
     text = text.strip()
     return "" if text.startswith(_CLIENT_OPENINGS) else text
 
 
+def is_reminder(text: str) -> bool:
+    return text.lstrip().startswith("<system-reminder>") and text.rstrip().endswith("</system-reminder>")
+
+
+def _as_one_paste(text: str) -> str:
+    """From the first tag to the last."""
+    start, end = text.index("<"), max(text.rindex("<"), text.rfind(">")) + 1
+    pasted = text[start:end]
+    if len(pasted) > 2 * _PASTE_END:
+        pasted = f"{pasted[:_PASTE_END]}\n{pasted[-_PASTE_END:]}"
+    return text[:start] + as_paste(pasted) + text[end:]
+
+
+def _without_blocks(text: str) -> str:
+    parts: list[str | Block] = []
+    at = 0
+    for block in blocks(text):
+        opening, closing = block
+        if opening.start < at:
+            continue
+        end, begins_line = closing.end if closing else len(text), _begins_line(text, opening.start, at)
+        if opening.name == PASTE:
+            parts.append(text[at:end])
+        elif (begins_line and _CLIENT_TAG.fullmatch(opening.name)) or (closing and opening.name == "system-reminder"):
+            parts.append(text[at : opening.start])
+        elif begins_line and closing:
+            parts += [text[at : opening.start], block]
+        else:
+            continue
+        at = end
+    return "".join(_without_additions(text, [*parts, text[at:]]))
+
+
+def _begins_line(text: str, start: int, last_end: int) -> bool:
+    """Or follows another block."""
+    before = text[max(last_end, start - 200) : start].rstrip(" \t")
+    return not before or before.endswith("\n")
+
+
+def _without_additions(text: str, parts: list[str | Block]) -> Iterator[str]:
+    """Editors keep inventing blocks, and put them before or after the prompt. People's own tags are plain words."""
+    said = [index for index, part in enumerate(parts) if isinstance(part, str) and part.strip()]
+    for index, part in enumerate(parts):
+        if isinstance(part, str):
+            yield part
+        elif part.closing:
+            opening, whole = part.opening, text[part.opening.start : part.closing.end]
+            if _PROMPT_TAG.fullmatch(opening.name):
+                yield text[opening.end : part.closing.start]
+            elif said and said[0] < index < said[-1]:
+                yield whole
+            elif _MARKUP.fullmatch(opening.name) or (opening.name.isalpha() and not opening.attributes):
+                yield as_paste(whole) if said else whole
+
+
 def refusal_comment(result: str) -> str:
     said = _FEEDBACK.search(result)
-    return typed_words(_FEEDBACK_FOOTER.sub("", said[1])) if said else ""
+    return typed_words(said[1].partition(_FEEDBACK_FOOTER)[0]) if said else ""
 
 
 def plan_title(plan: str) -> str:

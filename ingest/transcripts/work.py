@@ -4,11 +4,11 @@ from ingest.batch import CallRow, ReplyRow, record_key
 from ingest.excerpts import may_mask_failure, opening_sentences
 from ingest.redaction import excerpt
 from ingest.steps.programs import is_look
-from ingest.transcripts import words
 from ingest.transcripts.messages import deliver_taken, is_automated, read_notification
-from ingest.transcripts.records import Block, Message, Record, Usage
+from ingest.transcripts.records import Block, Message, Record
+from ingest.transcripts.replies import counted_reply
 from ingest.transcripts.thread import MAX_NAME, Thread
-from ingest.transcripts.tool_results import OpenCall, result_of, result_text
+from ingest.transcripts.tool_results import OpenCall, refusal_words, result_of, result_text
 from ingest.transcripts.tool_uses import describe_block, tool_of
 from ingest.vocabulary import Arrival, EventKind, Outcome, Tool
 
@@ -24,14 +24,7 @@ def read_reply(thread: Thread, record: Record, message: Message) -> None:
     # The queue is logged ahead of the conversation, so replies from before the delivery can follow it.
     if thread.state.taken and not thread.agent and thread.state.at > thread.state.taken_at:
         deliver_taken(thread)
-    # One reply is written as a line for each block, and each line repeats the usage so far.
-    reply = thread.batch.replies.get(reply_id := message.id or record.uuid)
-    if reply is None:
-        key, model = record_key("reply", reply_id), message.model[:MAX_NAME]
-        reply = ReplyRow(key, thread.state.at, thread.state.position, thread.agent, model)
-        thread.batch.replies[reply_id] = reply
-    if message.usage:
-        _count_tokens(reply, message.usage)
+    reply = counted_reply(thread, record, message)
     for block in message.content if isinstance(message.content, list) else [Block("text", message.content)]:
         if block.type == "tool_use":
             _open_call(thread, record, block)
@@ -44,17 +37,6 @@ def _read_said(thread: Thread, reply: ReplyRow, text: str) -> None:
         reply.remark, thread.state.remark_within = opening_sentences(text), 0
     if not thread.agent:
         thread.last_said = (reply, text)
-
-
-def _count_tokens(reply: ReplyRow, usage: Usage) -> None:
-    if reply.input_tokens < usage.input_tokens:
-        reply.input_tokens = usage.input_tokens
-    if reply.output_tokens < usage.output_tokens:
-        reply.output_tokens = usage.output_tokens
-    if reply.cache_read_tokens < usage.cache_read_input_tokens:
-        reply.cache_read_tokens = usage.cache_read_input_tokens
-    if reply.cache_write_tokens < usage.cache_creation_input_tokens:
-        reply.cache_write_tokens = usage.cache_creation_input_tokens
 
 
 def _open_call(thread: Thread, record: Record, block: Block) -> None:
@@ -88,7 +70,7 @@ def read_result(thread: Thread, record: Record, block: Block) -> None:
     if waiting.name == "TaskOutput":
         read_notification(thread, record.uuid, result_text(block)[:1000])
     elif result.outcome == Outcome.REFUSED and not thread.agent:
-        comment = words.typed_words(record.user_feedback) or words.refusal_comment(result_text(block))
+        comment = refusal_words(waiting, record, block)
         # Refusing one of several parallel calls repeats the comment on each of them.
         said = record_key(comment)
         if comment and said != thread.state.last_comment:

@@ -66,3 +66,16 @@ def test_paths_are_relative_to_the_working_copy(config_dir):
     Transcript(config_dir, "/gone/shop/.claude/worktrees/a").user("go").edit("src/cart.py").save()
     ingest()
     assert load_sessions(Session.objects.all())[0].calls[0].target == "src/cart.py"
+
+
+@pytest.mark.parametrize("inside", [True, False], ids=["inside the clone", "beside it"])
+@pytest.mark.parametrize("branches", [("cart", "main"), ("cart", "search")], ids=["default branch", "oldest"])
+def test_the_worktrees_of_a_bare_clone_are_one_project(config_dir, project_dir, tmp_path, inside, branches):
+    git(project_dir, "init", "-b", "main")
+    git(project_dir, "commit", "--allow-empty", "-m", "Start")
+    git(tmp_path, "clone", "--bare", project_dir, clone := tmp_path / "work" / "store.git")
+    folders = {branch: (clone if inside else clone.parent) / branch for branch in branches}
+    for branch, folder in folders.items():
+        git(clone, "worktree", "add", "-B", branch, folder)
+    assert projects_of(config_dir, *folders.values()) == {str(folders.get("main", folders["cart"]))}
+    assert set(Session.objects.values_list("project__name", flat=True)) == {"store"}
