@@ -31,6 +31,8 @@ DATABASES = {
     }
 }
 
+# What the layers above `ingest` do when what is stored is redacted anew.
+REDACTORS = ["detection.redacting.redact_evidence", "skilldash.redacting.drop_undone_secrets"]
 # What the layers above `ingest` do when observations are forgotten, in this order.
 FORGETTERS = ["skilldash.forgetting.forget_undone_changes", "detection.forgetting.forget_evidence"]
 
