@@ -14,6 +14,7 @@ from ingest.hooks.spool import deliver_reports, unheeded_opt_out, waiting_notes
 from ingest.lock import ingest_lock
 from ingest.models import Session
 from ingest.privacy.exclusion import mirror_exclusions
+from ingest.privacy.redacting import redact_stored
 from ingest.privacy.retention import prune
 from ingest.privacy.scrubbing import is_scrub_owed, scrub
 from ingest.privacy.withheld import drop_outdated, withheld_path
@@ -37,6 +38,7 @@ def ingest(paths: Sequence[Path] = (), progress: Progress = no_progress) -> Inge
             from ingest.hooks.notes import take_notes
 
             found.transcripts += take_notes(notes, observing=config.enabled)
+        redact_stored()
         mirror_exclusions(config)
         digested = _read(unread(found.transcripts, config), config, report, progress)
         _import(found, config, report)
@@ -68,7 +70,7 @@ def unread(transcripts: list[Transcript], config: Config) -> Work:
     bookmarks = load_bookmarks()
     work = {}
     for transcript in transcripts:
-        mark = bookmarks.get(path := str(transcript.path))
+        mark = bookmarks.get(path := transcript.name)
         if not _is_read(transcript, mark) and not _is_read(transcript, bookmarks.get(withheld_path(path, config))):
             work[path] = (transcript, mark or Bookmark(path))
     return sorted(work.values(), key=lambda job: bool(job[0].agent))

@@ -6,7 +6,8 @@ from django.db import transaction
 
 from ingest.errors import UserError
 from ingest.models import Project, Session
-from ingest.repositories import is_home, is_inside, repository_root, slashed
+from ingest.repositories import is_home, is_inside, project_name, repository_root, slashed
+from ingest.secrets.paths import masked_path
 
 _LONGEST_NAME = 100
 
@@ -25,8 +26,7 @@ class ProjectFinder:
 
     def project_id(self, root: str) -> int:
         if root not in self._ids:
-            name = slashed(root).rpartition("/")[2] or root or "Unknown folder"
-            project, _ = Project.objects.get_or_create(path=root, defaults={"name": name})
+            project, _ = Project.objects.get_or_create(path=root, defaults={"name": project_name(root)})
             self._ids[root] = project.merged_into_id or project.id
         return self._ids[root]
 
@@ -83,6 +83,7 @@ def find_project(path: str) -> Project:
     `forget` acts on the answer, so a slip of the hand must find nothing, not the project around the current folder.
     """
     projects = list(Project.objects.select_related("merged_into").order_by("-path"))
+    path = masked_path(path)
     folder = os.path.abspath(os.path.expanduser(path))
     matches = (
         [each for each in projects if slashed(each.path) in (slashed(path), slashed(folder))][:1]

@@ -10,6 +10,7 @@ from enum import StrEnum
 
 from detection.safety.commands import danger, effects
 from detection.safety.markdown import Line, Part, read_statements
+from detection.safety.randomness import random_words
 from detection.safety.secrets import holds_secret
 from detection.safety.text import HOME_FOLDER, INVISIBLE, clean
 from ingest.installed.frontmatter import parse
@@ -57,6 +58,8 @@ def _of_line(line: Line) -> Iterator[Finding]:
             yield _finding(Level.FLAG, line.number, f"This step {' and '.join(found)}.", command)
     if holds_secret(visible):
         yield _finding(Level.DANGER, line.number, "This looks like a secret.", visible)
+    elif words := random_words(clean(visible)):
+        yield _finding(Level.WARNING, line.number, "This looks random. If it is a key, take it out.", " ".join(words))
     if visible != line.text:
         yield _finding(Level.WARNING, line.number, "This line holds control or invisible characters.", visible)
     if HOME_FOLDER.search(visible):

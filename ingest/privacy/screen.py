@@ -71,6 +71,8 @@ class Screen:
         gone = tombstones.buried(row.key for row in rows) | {row.key for row in rows if row.at < self._horizon}
         if not gone:
             return True
+        former = tombstones.buried(batch.former_keys.values())
+        gone |= {key for key, old in batch.former_keys.items() if old in former}
         batch.turns = [row for row in batch.turns if row.key not in gone]
         batch.events = [row for row in batch.events if row.key not in gone]
         batch.calls = {key: row for key, row in batch.calls.items() if key not in gone}
