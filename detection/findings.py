@@ -16,12 +16,18 @@ from detection.refinement.statements import contradicts, read, terms_of
 from detection.safety.names import BUNDLED_SKILLS
 from ingest.installed import Installed, ItemKind, find_installed
 from ingest.installed.description import is_cut_short
-from ingest.installed.item import item_id
+from ingest.installed.item import Override, item_id
 from ingest.installed.listing import LONGEST_ENTRY
 from ingest.installed.settings import has_bundled_skills, skill_overrides
 
 LONGEST_BODY = 2000  # Words.
 _NEVER_PRELOADED = ("batch", "debug", "deep-research", "doctor", "verify")  # Measured on Claude Code 2.1.358.
+_OVERRIDES = {
+    None: "leaves it on",
+    Override.NAME_ONLY: "lists it without its description",
+    Override.TYPED_ONLY: "hides it from the model",
+    Override.OFF: "turns it off",
+}
 _WORD = re.compile(r"[\u3040-\u9fff]{1,2}|[^\s\u3040-\u9fff]+")
 _SAYS_WHEN = re.compile(
     r"(?i)\b(?:when(?:ever)?|if|before|after|every time|triggers?|proactively|use (?:\w+ ){0,2}for)\b"
@@ -60,7 +66,7 @@ def find_flaws(items: Sequence[Installed]) -> dict[Path, list[Finding]]:
         found[item.path] += own_flaws(item, items)
     loaded = [item for item in items if item.loaded and item.kind != ItemKind.RULE]
     for one, other in combinations(loaded, 2):
-        meet = (not one.project or not other.project or one.project == other.project) and one.name != other.name
+        meet = (one.applies_to(other.project) or other.applies_to(one.project)) and one.name != other.name
         rivals = (one.kind == ItemKind.AGENT) == (other.kind == ItemKind.AGENT)
         if meet and rivals and not (one.plugin and one.plugin == other.plugin) and (clash := _clash(one, other)):
             for item, rival in ((one, other), (other, one)):
@@ -80,6 +86,7 @@ def _instruction_flaws(item: Installed) -> Iterator[Finding]:
     """The client runs nothing in such a file, so only what is dangerous to a reader counts."""
     if item.ignored:
         yield Finding("not-loaded", Severity.WARN, item.ignored)
+    yield from _unreadable(item)
     yield from (each for each in _text_flaws(item.text, "") if each.severity == Severity.BAD)
     for path in gone_paths(item):
         if (folder := os.path.dirname(path.rstrip("/"))) and os.path.isdir(os.path.join(item.project, folder)):
@@ -90,8 +97,8 @@ def _instruction_flaws(item: Installed) -> Iterator[Finding]:
 def _loading(item: Installed, items: Sequence[Installed]) -> Iterator[Finding]:
     if item.ignored:
         yield Finding("not-loaded", Severity.NOTE if item.plugin else Severity.BAD, item.ignored)
-    if item.unreadable and item.unreadable != item.ignored:
-        yield Finding("unreadable", Severity.BAD, item.unreadable)
+    yield from _unreadable(item)
+    yield from _settings(item)
     if item.shadowed_by:
         message = "Another file has the same name, and Claude Code loads that one instead."
         yield Finding("shadowed", Severity.BAD, message, other=item.shadowed_by)
@@ -107,18 +114,33 @@ def _loading(item: Installed, items: Sequence[Installed]) -> Iterator[Finding]:
             yield Finding("missing-skill", Severity.WARN, f"It is meant to preload {skill}, which {problem}.")
 
 
+def _unreadable(item: Installed) -> Iterator[Finding]:
+    if item.unreadable and item.unreadable != item.ignored:
+        yield Finding("unreadable", Severity.BAD, item.unreadable)
+
+
+def _settings(item: Installed) -> Iterator[Finding]:
+    if item.override:
+        yield Finding("overridden", Severity.NOTE, f"skillOverrides {_OVERRIDES[item.override]}.")
+    for project, override in sorted(item.overrides.items()):
+        yield Finding("overridden", Severity.NOTE, f"In {Path(project).name}, skillOverrides {_OVERRIDES[override]}.")
+    if item.off_in:
+        names = ", ".join(sorted(Path(project).name for project in item.off_in))
+        yield Finding("not-loaded", Severity.NOTE, f"It is not loaded in {names}, by the plugin's settings there.")
+
+
 def preload_problem(skill: str, items: Sequence[Installed], project: str) -> str:
     """The client starts an agent without such a skill, and says nothing."""
     found = find_installed(items, skill, project)
     if not found and skill not in safety.BUNDLED:
         return "is not installed there"
-    if skill_overrides(project).get(found.name if found else skill) in ("off", "user-invocable-only"):
+    if (found.override if found else skill_overrides(project).get(skill)) in (Override.OFF, Override.TYPED_ONLY):
         return "is turned off by skillOverrides and so cannot be preloaded"
     if not found:
         if skill not in BUNDLED_SKILLS or skill in _NEVER_PRELOADED:
             return "is one of Claude Code's own that cannot be preloaded"
         return "" if has_bundled_skills(project) else "is turned off by disableBundledSkills"
-    if not found.model_invocable:
+    if not found.model_invocable and "disable-model-invocation" in found.frontmatter:
         return "has disable-model-invocation and so cannot be preloaded"
     return "has paths and so cannot be preloaded" if found.frontmatter.get("paths") else ""
 
@@ -135,7 +157,7 @@ def _frontmatter(item: Installed) -> Iterator[Finding]:
     if is_cut_short(item.text):
         message = "YAML takes the rest of the description, from its #, for a comment. Put it in quotes."
         yield Finding("invalid-frontmatter", Severity.WARN, message)
-    if len(item.names) > 1:
+    if item.alias:
         message = (
             f"Its name differs from its folder's. Claude Code calls it {item.name}, and other tools may reject it."
         )

@@ -15,7 +15,8 @@ from detection.patterns import Known, Pattern
 from detection.ranking import rank
 from detection.selection.outdated import mark_outdated
 from ingest import clock
-from ingest.installed import ItemKind, installed_for, read_instructions
+from ingest.installed import ItemKind, installed_for
+from ingest.installed.instructions import reachable_instructions
 
 
 @dataclass(frozen=True)
@@ -82,5 +83,5 @@ def known_to(observations: Observations, group: list[int]) -> list[Known]:
         path = observations.projects[id].path
         items = installed_for(observations.installed, path)
         known += [Known(item.name, str(item.path), item.text) for item in items if item.kind != ItemKind.AGENT]
-        known += [Known("", str(each.path), each.text) for each in read_instructions(path)]
+        known += [Known("", str(each.path), each.sent) for each in reachable_instructions(path)]
     return list(dict.fromkeys(known))

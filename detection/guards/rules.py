@@ -12,13 +12,10 @@ from detection.guards.dating import written_since
 from detection.guards.wording import NEGATION
 from detection.models import Proposal
 from detection.observations import checksum
-from ingest.folders import config_folder
 from ingest.installed.instructions import Instructions, read_instruction_file, read_instructions
 from ingest.installed.locations import is_project_here
 from ingest.models import Project
 from ingest.repositories import is_inside
-
-_ABOVE = ("CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md")
 
 
 @dataclass(frozen=True)
@@ -63,7 +60,7 @@ def broken_rules(path: Path | str) -> list[WrittenRule]:
 
 def written_rules(project: Project, only: Path | None = None) -> Iterator[WrittenRule]:
     """Those that hold in one project, broken or not. One from outside it gives way to a file that contradicts it."""
-    files = loaded_files(project.path)
+    files = read_instructions(project.path) if is_project_here(project.path) else []
     for file in files:
         if only and os.path.realpath(only) != os.path.realpath(file.path):
             continue
@@ -71,18 +68,6 @@ def written_rules(project: Project, only: Path | None = None) -> Iterator[Writte
             held = narrowed(ban, (line for other in files if other != file for line in asked_for(other.text)))
             if held == ban or (held and is_inside(str(file.path), project.path)):
                 yield from _with_breaches(file, held or ban, project)
-
-
-def loaded_files(project: str) -> list[Instructions]:
-    """Also those in the folders above the project, and the index of the agent's memory. A link counts once."""
-    if not is_project_here(project):
-        return []
-    memory = config_folder() / "projects" / re.sub("[^A-Za-z0-9]", "-", project) / "memory" / "MEMORY.md"
-    further = [memory, *(folder / name for folder in Path(project).parents for name in _ABOVE)]
-    files: dict[str, Instructions] = {}
-    for file in (*read_instructions(project), *map(read_instruction_file, filter(os.path.isfile, further))):
-        files.setdefault(os.path.realpath(file.path), file)
-    return list(files.values())
 
 
 def marks_of(commands: Iterable[str]) -> list[str]:

@@ -77,7 +77,8 @@ def _load_time_commands(text: str) -> Iterator[Finding]:
 
 
 def _grants(text: str) -> Iterator[Finding]:
-    granted = parse(text).string("allowed-tools")
+    named = parse(text).fields.get("allowed-tools", "")
+    granted = " ".join(" ".join(map(str, named) if isinstance(named, list) else [str(named)]).split())
     line = text.count("\n", 0, max(text.find("allowed-tools"), 0)) + 1
     for found in _GRANT.finditer(granted):
         command = (found[1] or "").strip("*: ")

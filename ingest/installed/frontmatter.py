@@ -14,9 +14,10 @@ from ingest.errors import UserError
 _BLOCK = re.compile(r"\A\ufeff?---[ \t]*\r?\n(?P<yaml>.*?)---[ \t]*(?:\r?\n)?", re.DOTALL)
 _OPENING = re.compile(r"\A\ufeff?\s*---")
 # The client tries again with such a value in quotes, so `description: Fix: anything` works there.
-_UNQUOTED = re.compile(r"^[A-Za-z_-]+:[ \t]+(?P<value>[^\s\"'|>][^\r\n]*?)[ \t]*\r?$", re.MULTILINE)
+_UNQUOTED = re.compile(r"^[A-Za-z_-]+:[ \t]+(?P<value>[^\s\"'|>](?:[^\r\n]*[^ \t\r\n])?)[ \t]*\r?$", re.MULTILINE)
 _SPECIAL = re.compile(r"[{}\[\]*&#!|>%@`]|: |:$")
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
+_LONGEST = 50_000  # Characters. PyYAML takes up to a second for this many.
 _ERRORS = (yaml.YAMLError, RecursionError)
 
 
@@ -24,6 +25,11 @@ class _Loader(yaml.SafeLoader):
     """Only a few aliases are followed: nested ones can describe more data than fits in memory."""
 
     aliases = 0
+
+    def fetch_flow_collection_start(self, token: Any) -> None:
+        if self.flow_level >= 20:  # The scanner slows down with every open bracket.
+            raise yaml.YAMLError("it is nested too deeply")
+        super().fetch_flow_collection_start(token)
 
     def compose_node(self, parent: Any, index: Any) -> Any:
         self.aliases += self.check_event(yaml.AliasEvent)
@@ -53,6 +59,8 @@ def parse(text: str) -> Document:
             problem = "Its lines end with a bare carriage return, so no frontmatter is found."
         return Document(text.removeprefix("\ufeff"), int(text.startswith("\ufeff")), problem=problem)
     body, problem = text[block.end() :], ""
+    if len(block["yaml"]) > _LONGEST:
+        return Document(body, block.end(), problem=f"The frontmatter has over {_LONGEST:,} characters.")
     if block["yaml"][-1:] not in ("", "\n"):
         line = block["yaml"].count("\n") + 2
         problem = f"The --- in line {line} ends the frontmatter there."

@@ -1,6 +1,5 @@
 """The hooks in the settings files. They are only read: nothing here runs one."""
 
-import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -29,7 +28,7 @@ def read_hooks(project: str) -> list[Hook]:
 
 
 def _hooks_in(path: Path, project: str) -> Iterator[Hook]:
-    for event, groups in (read_object(path, "hooks") if os.path.isfile(path) else {}).items():
+    for event, groups in read_object(path, "hooks").items():
         for group in _objects(groups):
             for handler in _objects(group.get("hooks")):
                 arguments = handler.get("args")

@@ -1,67 +1,72 @@
 """Instruction files as items of the library: CLAUDE.md and its imports, AGENTS.md, rule files and memory."""
 
 import os
-import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from ingest.folders import config_folder
 from ingest.installed.catalogue import read_location
-from ingest.installed.instructions import hiding_files, instruction_files, memory_index
+from ingest.installed.instructions import Instructions, Launch
 from ingest.installed.item import Installed, ItemKind, Level, Location
-from ingest.installed.locations import is_project_here
+from ingest.installed.locations import distinct, seen_from
 
-_COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
-_MEMORY_LINES = 200  # The client loads no more of the index.
+_PROSE = ("", ".md", ".mdc", ".txt")
 
 
 def instruction_items(project: str) -> list[Installed]:
-    """Those of one project, or with none the user's, including an AGENTS.md that the client skips."""
-    if project and not is_project_here(project):
-        return []
-    root, level = (Path(project), Level.PROJECT) if project else (config_folder(), Level.USER)
-    paths, shared = instruction_files(project), root / "AGENTS.md"
-    found = [Location(path, _name(path, root), ItemKind.RULE, level, project) for path in paths]
-    if project and shared not in paths and os.path.isfile(shared) and not any(map(shared.samefile, paths)):
-        why = f"Claude Code skips it, because {hiding_files(project)[0].name} exists and does not import it."
-        found.append(Location(shared, shared.name, ItemKind.RULE, level, project, ignored=why))
-    items = list(map(read_location, found))
-    return [replace(item, description="") for item in items] + (_memory(project) if project else [])
+    """Those that hold in one project, or with none the user's, including ones that the client skips."""
+    return list(map(_read, distinct(_locations(project))))
 
 
 def instructions_of(projects: Iterable[str]) -> list[Installed]:
-    """The user's, then each project's. A file that several import is listed once."""
-    found: dict[Path, Installed] = {}
-    for project in ("", *projects):
-        for item in instruction_items(project):
-            found.setdefault(item.path, item)
-    return list(found.values())
+    """The user's, then each project's. A file that several load is listed once."""
+    return list(map(_read, distinct(each for project in ("", *projects) for each in _locations(project))))
 
 
-def _memory(project: str) -> list[Installed]:
-    path = memory_index(project)
-    if not os.path.isfile(path):
-        return []
-    item = read_location(Location(path, path.name, ItemKind.RULE, Level.PROJECT, project))
-    return [replace(item, description="", linked_outside=False, unreadable="Claude Code writes this file itself.")]
+def _locations(project: str) -> Iterator[Location]:
+    launch = Launch(project)
+    if not project:
+        for path in launch.users_files:
+            yield Location(path, _name(path, config_folder()), ItemKind.RULE, Level.USER)
+    folders = [*launch.folders, *launch.subfolders]
+    loaded = {folder: launch.files_of(folder) for folder in folders}
+    real = {os.path.realpath(path) for paths in loaded.values() for path in paths}
+    for folder in folders:
+        skipped = [path for path in launch.placed_in(folder) if os.path.realpath(path) not in real]
+        for path in (*loaded[folder], *skipped):
+            name = _name(path, folder if folder in launch.folders else Path(project))
+            why = _why_skipped(path, folder, launch) if path in skipped else ""
+            yield seen_from(project, folder, Location(path, name, ItemKind.RULE, Level.PROJECT, ignored=why))
+    for index in launch.memory:
+        yield Location(
+            index, index.name, ItemKind.RULE, Level.PROJECT, project, kept="Claude Code writes this file itself."
+        )
+
+
+def _why_skipped(path: Path, folder: Path, launch: Launch) -> str:
+    if launch.excludes(path):
+        return "Claude Code skips it, because claudeMdExcludes names it."
+    hiding = (launch.hiding_in(folder) or launch.hiding)[0]
+    name = hiding.name if hiding.is_relative_to(launch.folder) else hiding
+    return f"Claude Code skips it, because {name} exists and does not import it."
+
+
+def _read(location: Location) -> Installed:
+    item = replace(read_location(location), description="")
+    if item.path.suffix.lower() not in _PROSE:
+        item.kept = item.kept or "It is only imported as instructions, so it is read-only here."
+    return item
 
 
 def _name(path: Path, root: Path) -> str:
     return path.relative_to(root).as_posix() if path.is_relative_to(root) else path.name
 
 
-def is_memory(item: Installed) -> bool:
-    return item.path.name == "MEMORY.md" and item.path.parent.name == "memory"
-
-
 def waits_for(item: Installed) -> list[str]:
-    """The paths of a rule file that is loaded only once a matching file has been read."""
-    paths = item.frontmatter.get("paths") or []
-    return [str(each) for each in paths] if isinstance(paths, list) else [str(paths)]
+    """What the agent must read before the file is loaded; empty if every session has it."""
+    return Instructions(item.path, item.text).waits_for or ([f"{item.subfolder}/**"] if item.subfolder else [])
 
 
 def loaded_text(item: Installed) -> str:
-    """What reaches the model."""
-    text = _COMMENT.sub("", item.body)
-    return "".join(text.splitlines(keepends=True)[:_MEMORY_LINES]) if is_memory(item) else text
+    return Instructions(item.path, item.text).sent

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from ingest.folders import config_folder
+from ingest.installed.files import LARGEST, SHOWN, read_start
 from ingest.installed.frontmatter import parse
 
-_LARGEST = 2_000_000  # Bytes. The longest real skills have 40,000.
 _TRUE = ("true", "yes", "on", "1")
 
 
@@ -24,6 +24,14 @@ class ItemKind(StrEnum):
 
 
 INVOKED = (ItemKind.SKILL, ItemKind.COMMAND, ItemKind.AGENT)  # Each has a folder named after it.
+
+
+class Override(StrEnum):
+    """What `skillOverrides` can make of a skill or command."""
+
+    NAME_ONLY = "name-only"
+    TYPED_ONLY = "user-invocable-only"
+    OFF = "off"
 
 
 class Level(StrEnum):
@@ -43,6 +51,12 @@ class Location:
     project: str = ""  # The project's folder; empty if it applies everywhere.
     plugin: str = ""
     ignored: str = ""  # Why the client does not load it.
+    subfolder: str = ""  # Of the project. The file is loaded only when the agent works there.
+    also_in: frozenset[str] = frozenset()  # Further projects that load it.
+    off_in: frozenset[str] = frozenset()  # Projects that do not, although it applies everywhere else.
+    kept: str = ""  # Why it is not for skilldash to change.
+    description: str = ""  # A plugin's manifest can give a command's description,
+    content: str = ""  # and even its text. There is then no file at `path`.
 
 
 @dataclass(slots=True)
@@ -60,12 +74,22 @@ class Installed:
     frontmatter: dict[str, Any] = field(default_factory=dict)
     description: str = ""  # As the model sees it: the body's first line where there is no other.
     when_to_use: str = ""
+    described: bool = True  # By its author. A plugin's skill or command is listed only then.
     problem: str = ""  # What is wrong with its frontmatter.
     unreadable: str = ""  # Why `text` is not exactly what the file holds.
     linked_outside: bool = False
     installed_at: int = 0
     modified_at: int = 0
     shadowed_by: Path | None = None  # The file of the same name that the client loads instead.
+    subfolder: str = ""
+    also_in: frozenset[str] = frozenset()
+    off_in: frozenset[str] = frozenset()
+    kept: str = ""
+    override: Override | None = None  # In its own project, or else in the user's settings.
+    overrides: dict[str, Override | None] = field(default_factory=dict)  # In the projects where that differs.
+
+    def applies_to(self, project: str) -> bool:
+        return (self.project in ("", project) or project in self.also_in) and project not in self.off_in
 
     @property
     def id(self) -> str:
@@ -73,7 +97,7 @@ class Installed:
 
     @property
     def loaded(self) -> bool:
-        return not self.ignored and not self.shadowed_by
+        return not self.ignored and not self.shadowed_by and self.override != Override.OFF
 
     @property
     def writable(self) -> bool:
@@ -84,6 +108,8 @@ class Installed:
         """Why skilldash never changes it; empty if it may."""
         if self.level == Level.PLUGIN:
             return "Plugin files are read-only: the plugin's next update would undo any change."
+        if self.kept:
+            return self.kept
         if self.linked_outside:
             return f"It is a link that leads outside {self.boundary}, so it is read-only here."
         return self.unreadable
@@ -94,11 +120,22 @@ class Installed:
         return Path(self.project) if self.project else config_folder()
 
     @property
+    def root(self) -> Path:
+        """The `.claude` or config folder that it lies in."""
+        return Path(self.project, self.subfolder, ".claude") if self.project else config_folder()
+
+    @property
+    def alias(self) -> str:
+        """A `name` that differs from the folder's works too."""
+        named = self.frontmatter.get("name") if self.kind == ItemKind.SKILL else None
+        alias = f"{self.plugin}:" * bool(self.plugin) + named if named and isinstance(named, str) else ""
+        return "" if alias == self.name else alias
+
+    @property
     def names(self) -> set[str]:
-        """A `name` that differs from the folder's works as an alias."""
-        alias = self.frontmatter.get("name") if self.kind == ItemKind.SKILL else None
-        prefix = f"{self.plugin}:" if self.plugin else ""
-        return {self.name, prefix + alias} if alias and isinstance(alias, str) else {self.name}
+        """Beside a namesake, a subfolder's skill goes by `folder:name`."""
+        scoped = f"{self.subfolder}:{self.name}" if self.subfolder and self.kind == ItemKind.SKILL else ""
+        return {self.name, *filter(None, (self.alias, scoped))}
 
     @property
     def skills(self) -> list[str]:
@@ -109,6 +146,8 @@ class Installed:
     @property
     def model_invocable(self) -> bool:
         hidden = str(self.frontmatter.get("disable-model-invocation", "")).lower() in _TRUE
+        hidden |= self.override in (Override.TYPED_ONLY, Override.OFF)
+        hidden |= bool(self.plugin) and not self.described
         return self.kind in (ItemKind.SKILL, ItemKind.COMMAND) and not hidden
 
 
@@ -118,9 +157,10 @@ def item_id(path: Path | str) -> str:
 
 def read_item(location: Location) -> Installed:
     """Never fails: what is wrong with a file is part of the answer."""
+    if location.content:
+        return parse_item(location, location.content.encode())
     try:
-        with location.path.open("rb") as file:
-            content, status = file.read(_LARGEST + 1), os.fstat(file.fileno())
+        content, status = read_start(location.path), location.path.stat()
     except OSError as error:
         item = parse_item(location, b"")
         item.unreadable = item.ignored = f"The file cannot be read: {error.strerror}."
@@ -135,12 +175,14 @@ def read_item(location: Location) -> Installed:
 def parse_item(location: Location, content: bytes) -> Installed:
     at = location
     item = Installed(at.path, at.name, at.kind, at.level, at.project, at.plugin, at.ignored)
+    item.subfolder, item.also_in, item.off_in, item.kept = at.subfolder, at.also_in, at.off_in, at.kept
     item.digest = hashlib.sha256(content).hexdigest()
     item.text, item.unreadable = _decode(content)
     document = parse(item.text)
     item.body, item.frontmatter, item.problem = document.body, document.fields, document.problem
-    item.description = document.string("description") or _first_line(document.body)
+    item.description = at.description or document.string("description") or _first_line(document.body)
     item.when_to_use = document.string("when_to_use")
+    item.described = bool(at.description or document.string("description") or item.when_to_use)
     if item.kind == ItemKind.AGENT:
         if name := document.string("name"):
             item.name = f"{item.name.rpartition(':')[0]}:{name}" if item.plugin else name
@@ -150,8 +192,8 @@ def parse_item(location: Location, content: bytes) -> Installed:
 
 
 def _decode(content: bytes) -> tuple[str, str]:
-    if len(content) > _LARGEST:
-        return content.decode(errors="replace"), "The file is over 2 MB; only its start is shown."
+    if len(content) > LARGEST:
+        return content[:SHOWN].decode(errors="replace"), "The file is over 1 MB; only its start is shown."
     if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return content.decode("utf-16", "replace"), "The file is UTF-16, which Claude Code garbles. Save it as UTF-8."
     try:

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ingest.installed.item import Installed
+from ingest.installed.item import Installed, Override
 
-BUDGET = 8_000  # Characters, with a 200k-token model,
-LARGE_BUDGET = 30_000  # and with a 1M-token one.
+BUDGET = 8_000  # Characters, with an older 200k-token model,
+LARGE_BUDGET = 30_000  # and with a current one.
 BUNDLED_COST = 6_450
 LONGEST_ENTRY = 1_536
 
@@ -18,8 +18,9 @@ class Listing:
     skills: int
     own: int  # Characters, without the bundled skills.
     bundled: int = BUNDLED_COST
-    budget: int = BUDGET
+    budget: int = LARGE_BUDGET
     large_budget: int = LARGE_BUDGET
+    model: str = ""  # The one that the budget is for, if the sessions show it.
 
     @property
     def used(self) -> int:
@@ -36,10 +37,13 @@ def listing_cost(name: str, description: str) -> int:
 
 
 def item_cost(item: Installed) -> int:
-    """Nothing for a skill that is hidden from the model, or that `paths` holds back until a file matches."""
-    if not item.loaded or not item.model_invocable or item.frontmatter.get("paths"):
+    """Nothing for a skill that is hidden from the model, or that waits for `paths` or its subfolder to be read."""
+    if not item.loaded or not item.model_invocable or item.frontmatter.get("paths") or item.subfolder:
         return 0
-    return listing_cost(item.name, " - ".join(filter(None, (item.description, item.when_to_use))))
+    if item.override == Override.NAME_ONLY:
+        return len(f"- {item.name}\n")
+    name = f"{item.name} ({item.alias})" if item.alias else item.name
+    return listing_cost(name, " - ".join(filter(None, (item.description, item.when_to_use))))
 
 
 def measure_listing(items: Iterable[Installed]) -> Listing:

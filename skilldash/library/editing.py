@@ -7,7 +7,6 @@ from pathlib import Path
 from detection.findings import Finding, own_flaws
 from detection.refinement.outline import split_lines
 from ingest.errors import UserError
-from ingest.folders import config_folder
 from ingest.installed import Installed, ItemKind, Level, read_installed
 from ingest.installed.description import is_cut_short, set_description, written_description
 from ingest.installed.frontmatter import line_ending
@@ -87,9 +86,10 @@ def retire(item: Installed, now: int) -> Change:
         raise UserError(f"{item.name} is an instruction file, which cannot be retired; edit it instead.")
     if item.level == Level.PLUGIN:
         raise UserError(f"{item.name} belongs to the plugin {item.plugin}; disable that with /plugin in Claude Code.")
-    root = Path(item.project, ".claude") if item.project else config_folder()
-    boxed = item.path.name.lower() == SKILL_FILE.lower() and item.path.parent.parent != root
-    return retiring.retire(item.path.parent if boxed else item.path, root, now)
+    if item.kept:
+        raise UserError(item.kept)
+    boxed = item.path.name.lower() == SKILL_FILE.lower() and item.path.parent.parent != item.root
+    return retiring.retire(item.path.parent if boxed else item.path, item.root, now)
 
 
 def find_retired(wanted: str) -> Change:

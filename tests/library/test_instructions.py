@@ -7,8 +7,8 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from ingest import clock
-from ingest.installed.instructions import memory_index
 from ingest.installed.item import item_id
+from ingest.installed.memory import memory_index
 from skilldash.library.catalogue import load_instructions
 from skilldash.library.instructions import setups
 from skilldash.updating import update

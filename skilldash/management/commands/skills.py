@@ -42,9 +42,9 @@ class Command(SkilldashCommand):
             catalogue.catch_up(clock.now())
         folder = project and (os.path.abspath(project) if os.path.isdir(project) else find_project(project).path)
         everything = catalogue.load_items([folder or os.getcwd()])
-        items = [each for each in everything if not folder or each.project in ("", folder)]
+        items = [each for each in everything if not folder or each.applies_to(folder)]
         told = catalogue.load_instructions([folder or os.getcwd()])
-        told = [each for each in told if not folder or each.project in ("", folder)]
+        told = [each for each in told if not folder or each.applies_to(folder)]
         if name and not any(name in each.names for each in items):
             items += told
         if not name:
