@@ -8,7 +8,7 @@ from pathlib import Path
 from ingest.installed import Installed, Level, Listing, find_installed
 from ingest.installed.item import INVOKED
 from ingest.models import Project
-from skilldash.library.catalogue import Entry, listings, load_entries
+from skilldash.library.catalogue import Entry, listings, load_entries, projects_of
 
 _ORDERS: dict[str, Callable[[Entry], int]] = {
     "uses": lambda entry: -entry.uses,
@@ -33,7 +33,7 @@ class Filters:
             all(word in f"{item.name} {item.description}".lower() for word in self.q.lower().split())
             and self.kind in ("", item.kind)
             and self.level in ("", item.level)
-            and (not self.project or item.project in ("", self.project))
+            and (not self.project or item.applies_to(self.project))
             and (not self.flawed or bool(entry.flaws))
         )
 
@@ -56,7 +56,7 @@ def browse(items: list[Installed], filters: Filters) -> Browsed:
 
 
 def _menus(items: list[Installed], filters: Filters) -> list[tuple[str, str, str, list[tuple[str, str]]]]:
-    projects = [(folder, Path(folder).name) for folder in sorted({item.project for item in items} - {""})]
+    projects = [(folder, Path(folder).name) for folder in projects_of(items)]
     orders = [("uses", "Most used"), ("unused", "Longest unused"), ("cost", "Listing cost"), ("findings", "Findings")]
     return [
         ("Kind", "kind", filters.kind, [("", "All"), *((each, f"{each.title()}s") for each in INVOKED)]),

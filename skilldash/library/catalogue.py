@@ -15,12 +15,16 @@ from detection.refinement.scanning import scan
 from detection.standing import OPEN
 from ingest.config import load_config
 from ingest.errors import UserError
-from ingest.installed import Installed, ItemKind, Listing, installed_for, measure_listing, read_installed
+from ingest.folders import config_folder
+from ingest.installed import Installed, ItemKind, Listing, installed_for, read_installed
 from ingest.installed.instruction_items import instructions_of
+from ingest.installed.instructions import PERSONAL_FILE
 from ingest.installed.listing import item_cost
+from ingest.installed.surroundings import subfolders
 from ingest.lock import ingest_lock
 from ingest.models import Activation, AgentRun, Project, Session
 from ingest.redaction import redact
+from skilldash.library.budgets import listing_in
 from skilldash.models import Change
 
 
@@ -37,7 +41,8 @@ class Entry:
 
     @property
     def where(self) -> str:
-        return self.item.plugin or Path(self.item.project).name or "All projects"
+        folder = "/".join(filter(None, (Path(self.item.project).name, self.item.subfolder)))
+        return self.item.plugin or folder or "All projects"
 
     @property
     def description(self) -> str:
@@ -56,9 +61,13 @@ class Entry:
 
 def project_folders() -> list[str]:
     """Those with sessions, and those that a proposal was accepted into."""
-    folders = set(Project.objects.values_list("path", flat=True))
+    folders, written = set(Project.objects.values_list("path", flat=True)), set[Path]()
     for path in map(Path, Change.objects.values_list("path", flat=True).distinct()):
-        folders.update(str(parent.parent) for parent in path.parents if parent.name == ".claude")
+        roots = [parent.parent for parent in path.parents if parent.name == ".claude"]
+        written.update(roots or [path.parent] * (path.name in ("CLAUDE.md", PERSONAL_FILE)))
+    for folder in written - {config_folder()}:
+        if not any(folder in subfolders(str(above)) for above in folder.parents if str(above) in folders):
+            folders.add(str(folder))
     return sorted(folders - set(Project.objects.filter(excluded=True).values_list("path", flat=True)))
 
 
@@ -111,11 +120,15 @@ def _count_uses(entries: dict[str, Entry], items: list[Installed]) -> None:
 
 
 def listings(items: list[Installed], project: str = "") -> list[tuple[str, Listing]]:
-    """For one project, or else for each that has files of its own and for all the others; the fullest first."""
-    projects = [project] if project else ["", *sorted({item.project for item in items} - {""})]
-    return sorted(
-        ((each, measure_listing(installed_for(items, each))) for each in projects), key=lambda row: -row[1].own
-    )
+    """For one project, or else for each that differs and for all the others; the fullest first."""
+    projects = [project] if project else ["", *projects_of(items)]
+    return sorted(((each, listing_in(items, each)) for each in projects), key=lambda row: -row[1].used / row[1].budget)
+
+
+def projects_of(items: list[Installed]) -> list[str]:
+    """Those that have files of their own, or settings that change what applies everywhere."""
+    owners = {item.project for item in items if not item.kept}
+    return sorted(owners.union(*({*item.also_in, *item.off_in, *item.overrides} for item in items)) - {""})
 
 
 def find_item(items: list[Installed], wanted: str) -> Installed:

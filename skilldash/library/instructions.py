@@ -88,10 +88,16 @@ class Setup:
 
 
 def setups(files: list[Installed], only: str = "") -> list[Setup]:
-    projects = ["", only] if only else ["", *sorted({*project_folders(), *(each.project for each in files)} - {""})]
+    """For each project, and for each folder above one that has instructions too."""
+    owners = {each.project for each in files if not only or each.applies_to(only)}
+    known = {"", *([only] if only else [*project_folders(), *(each.project for each in files if not each.kept)])}
     found = (
-        Setup(project, [row_of(each) for each in files if each.project == project], _hook_rows(project))
-        for project in projects
+        Setup(
+            project,
+            [row_of(each) for each in files if each.project == project],
+            _hook_rows(project) if project in known else [],
+        )
+        for project in sorted(known | owners)
     )
     return [setup for setup in found if setup.files or setup.hooks]
 

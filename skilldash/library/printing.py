@@ -21,6 +21,7 @@ def entry_json(entry: Entry) -> dict[str, Any]:
         "kind": item.kind,
         "level": item.level,
         "project": item.project or None,
+        "subfolder": item.subfolder or None,
         "plugin": item.plugin or None,
         "path": str(item.path),
         "description": entry.description,
@@ -88,7 +89,7 @@ def setup_lines(setups: list[Setup]) -> Iterator[str]:
 
 def _budget(project: str, listing: Listing) -> str:
     where = f" in {one_line(Path(project).name)}" if project else " in any other project"
-    over = " The least used skills lose their descriptions on a 200k model." if listing.over else ""
+    over = " The least used skills lose their descriptions." if listing.over else ""
     return f"Skill listing{where}: {listing.used:,} of {listing.budget:,} characters.{over}"
 
 

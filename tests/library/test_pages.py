@@ -44,7 +44,7 @@ def test_it_lists_every_level_with_the_budget(client, shop, url):
 
     page = client.get("/library/").text
 
-    assert all(text in page for text in (">release<", ">standup<", ">tools:lint<", "of 8,000 characters"))
+    assert all(text in page for text in (">release<", ">standup<", ">tools:lint<", "of 30,000 characters"))
     assert ">release<" not in client.get("/library/?level=user").text
 
 
