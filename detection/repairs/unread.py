@@ -1,45 +1,101 @@
-"""An AGENTS.md that the client never reads, because the project has a CLAUDE.md that does not import it."""
+"""An AGENTS.md that the client never reads, because a CLAUDE.md hides it and does not import it."""
 
-import re
+import os
+from dataclasses import dataclass
 from pathlib import Path
 
 from detection.asking.tokens import count_tokens
+from detection.candidates.rule_lines import add_paragraph
+from detection.models import Proposal
 from detection.repairs.fixes import Fault, Fix
-from ingest.installed.frontmatter import line_ending
-from ingest.installed.instructions import hiding_files, instruction_files, read_instruction_file, read_instructions
+from ingest.installed.instructions import PERSONAL_FILE, Instructions, Launch, read_instruction_file
 
 _COPIED = 0.8  # With this share of its lines in the files that do load, it is a copy for other agents.
+_POINTER = 5  # A file that sends its reader elsewhere does so within this many lines.
+
+
+@dataclass(frozen=True)
+class Unread:
+    files: list[Instructions]
+    hiding: list[Path]  # The nearest first.
+    by_skilldash: bool  # Each of those began as an accepted rule.
+
+
+def find_unread(project: str) -> Unread | None:
+    """Files above and below the project count only if skilldash hid them: otherwise they were never in use."""
+    launch = Launch(project)
+    if not launch.hiding or not (hidden := _hidden(launch)):
+        return None
+    if not (by_skilldash := all(map(_began_as_a_rule, launch.hiding))):
+        own = launch.agents_files(Path(project))
+        hidden = [file for file in hidden if file.path in own and not _is_for_other_agents(file, launch)]
+    return Unread(hidden, launch.hiding, by_skilldash) if hidden else None
 
 
 def unread_fix(project: str) -> Fix | None:
-    shared = Path(project, "AGENTS.md")
-    text, hiding = read_instruction_file(shared).text, hiding_files(project)
-    if not text.strip() or not hiding or shared in instruction_files(project):
+    if not (unread := find_unread(project)):
         return None
-    loaded = "\n".join(each.text for each in read_instructions(project))
-    lines = [line.strip() for line in text.splitlines() if line.strip()]
-    if sum(line in loaded for line in lines) >= _COPIED * len(lines):
-        return None
-    if "CLAUDE.md" in text and "AGENTS.md" not in loaded:  # It sends other agents to the file that Claude reads.
-        return None
+    root = Path(project)
+    inside = [path for path in unread.hiding if path.is_relative_to(root)]
+    places = [path for path in inside or [root / "CLAUDE.md"] if _stays_inside(path, root)]
+    for path in places:
+        if (before := _exact_text(path)) is not None:
+            names = (Path(os.path.relpath(file.path, path.parent)).as_posix() for file in unread.files)
+            imports = "\n".join("@" + name.replace(" ", "\\ ") for name in names)
+            return Fix(Fault.UNREAD, "AGENTS.md", _why(unread, root), path, before, add_paragraph(before, imports))
+    return None
+
+
+def _hidden(launch: Launch) -> list[Instructions]:
+    """One that is imported already, and only waits for the user's approval, needs no second import."""
+    below = [folder for folder in launch.subfolders if not launch.hiding_in(folder)]
+    paths = [path for folder in (*launch.folders, *below) for path in launch.agents_files(folder)]
+    named = {each for path in launch.hiding for each in read_instruction_file(path).imports}
+    unread = (path for path in paths if path not in named and not launch.loads(path) and not launch.excludes(path))
+    return [file for file in map(read_instruction_file, unread) if file.sent.strip()]
+
+
+def _began_as_a_rule(path: Path) -> bool:
+    opening = read_instruction_file(path).text.strip().splitlines()[0].strip()
+    accepted = Proposal.objects.filter(kind=Proposal.Kind.CANDIDATE, state=Proposal.State.ACCEPTED)
+    texts = (edited or draft for edited, draft in accepted.values_list("edited", "draft"))
+    return any(text.strip().partition("\n")[0].strip() == opening for text in texts)
+
+
+def _is_for_other_agents(file: Instructions, launch: Launch) -> bool:
+    """A copy of what Claude reads, or a note that sends them there."""
+    loaded = "\n".join(read_instruction_file(path).text for path in launch.files)
+    known = {line.strip() for line in loaded.splitlines()}
+    lines = [line.strip() for line in file.sent.splitlines() if line.strip()]
+    if sum(line in known for line in lines) >= _COPIED * len(lines):
+        return True
+    has_shared = any(path.name != PERSONAL_FILE for path in launch.hiding_in(Path(launch.folder)))
+    points = any("CLAUDE.md" in line for line in lines[:_POINTER])
+    return has_shared and points and "AGENTS.md" not in loaded
+
+
+def _stays_inside(path: Path, root: Path) -> bool:
+    return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(root))
+
+
+def _exact_text(path: Path) -> str | None:
+    """None unless the file can be written back as it is."""
+    if not os.path.lexists(path):
+        return ""
+    file = read_instruction_file(path)
     try:
-        before = hiding[0].read_bytes().decode()
+        return path.read_bytes().decode() if os.path.isfile(path) and file.whole and not file.garbled else None
     except (OSError, UnicodeDecodeError):
         return None
-    why = (
-        f"Claude Code skips AGENTS.md while there is a {hiding[0].name}, and naming it in a sentence imports nothing. "
-        f"Importing it adds about {count_tokens(text):,} tokens to every session."
-    )
-    return Fix(
-        Fault.UNREAD, "AGENTS.md", why, hiding[0], before, _with_import(before, hiding[0].parent != shared.parent)
-    )
 
 
-def _with_import(text: str, nested: bool) -> str:
-    """At the top if the file ends inside a code block, where an import is only text."""
-    newline = line_ending(text)
-    line = f"@{'../' * nested}AGENTS.md{newline}"
-    if len(re.findall(r"(?m)^ *(?:```|~~~)", text)) % 2:
-        body = text.removeprefix("\ufeff")
-        return text.removesuffix(body) + line + newline + body
-    return text + newline * (bool(text.strip()) + (bool(text) and not text.endswith("\n"))) + line
+def _why(unread: Unread, root: Path) -> str:
+    hiding = unread.hiding[0]
+    name = hiding.name if hiding.is_relative_to(root) else hiding
+    cause = "which skilldash made for a rule" if unread.by_skilldash else "and naming it in a sentence imports nothing"
+    tokens = sum(count_tokens(file.sent) for file in unread.files)
+    return (
+        f"Claude Code skips AGENTS.md while there is a {name}, {cause}. "
+        f"Importing it adds about {tokens:,} tokens to every session. "
+        "If it lies outside the folder that you start in, Claude Code asks you once to allow the import."
+    )

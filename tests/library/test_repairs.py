@@ -133,7 +133,7 @@ def test_what_the_client_gets_by_with_ranks_below_what_it_skips(shop):
 
 
 @pytest.mark.parametrize("name", ["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"])
-@pytest.mark.parametrize("text", ["See `AGENTS.md` for everything.", "```sh\nmake\n", ""])
+@pytest.mark.parametrize("text", ["See `AGENTS.md` for everything.", "```sh\nmake\n", "Notes.\n\n<!-- draft\n"])
 def test_an_agents_file_that_is_never_read_is_imported(shop, name, text):
     shared = put(shop.folder / "AGENTS.md", "Use pnpm.\nPrices are in cents.\n")
     path = put(shop.folder / name, text)
@@ -141,7 +141,7 @@ def test_an_agents_file_that_is_never_read_is_imported(shop, name, text):
     shop.accept(*repairs())
 
     assert shared in instruction_files(str(shop.folder))
-    assert text in path.read_text()
+    assert set(text.splitlines()) <= set(path.read_text().splitlines())
 
 
 @pytest.mark.parametrize(
@@ -150,9 +150,10 @@ def test_an_agents_file_that_is_never_read_is_imported(shop, name, text):
         ("Use pnpm.\n", "Use pnpm.\n"),
         ("Use pnpm.\n", "Codex: read CLAUDE.md first.\n"),
         ("@AGENTS.md\n", "Use pnpm.\n"),
+        ("", "Use pnpm.\n"),
     ],
 )
-def test_a_copy_a_pointer_or_an_import_needs_no_repair(shop, own, shared):
+def test_a_copy_a_pointer_an_import_or_an_empty_file_needs_no_repair(shop, own, shared):
     put(shop.folder / "CLAUDE.md", own)
     put(shop.folder / "AGENTS.md", shared)
 
