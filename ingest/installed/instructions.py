@@ -3,7 +3,7 @@
 import codecs
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 
@@ -180,7 +180,7 @@ def instruction_files(project: str) -> list[Path]:
 
 def read_instruction_file(path: Path) -> Instructions:
     """What is missing or cannot be read has no text."""
-    return _read(path, stamp(path))
+    return replace(_read(path, stamp(path)))  # Callers tell two readings apart by identity.
 
 
 def rules_file(project: str) -> Path:

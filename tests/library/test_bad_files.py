@@ -5,10 +5,12 @@ import os
 import pytest
 from django.core.management import call_command
 
+from ingest import clock
 from ingest.installed import read_installed, read_instructions
 from ingest.installed.files import LARGEST
 from ingest.installed.frontmatter import parse
 from ingest.installed.locations import markdown_files
+from skilldash.doctor import examine
 from skilldash.library.catalogue import load_files
 from skilldash.updating import update
 from tests.library.files import put, put_plugin, put_skill
@@ -19,6 +21,7 @@ PLACES = [
     *(".claude/skills/bad/SKILL.md", ".claude/commands/bad.md", ".claude/agents/bad.md", ".claude/rules/bad.md"),
     *("CLAUDE.md", "AGENTS.md", "imported.md", "web/CLAUDE.md", "web/.claude", "web/.git", ".claude/settings.json"),
     *("../config/CLAUDE.md", "../config/.claude.json", "../config/plugins/known_marketplaces.json"),
+    *(".claude/guards/no-npm.local.json", ".claude/settings.local.json", "../config/settings.json"),
     "../config/plugins/cache/market/tools/1.0.0/.claude-plugin/plugin.json",
 ]
 
@@ -36,6 +39,7 @@ def huge(path):
 )
 def test_everything_else_is_still_read(client, shop, make):
     put_skill(put_plugin(shop.config_dir, "tools"), "lint")
+    (shop.config_dir / "settings.json").unlink()
     put(shop.folder / "CLAUDE.local.md", "Be brief. @imported.md @../outside.md\n")
     put(shop.folder.parent / "outside.md", "Words.")
     for name in PLACES:
@@ -45,6 +49,7 @@ def test_everything_else_is_still_read(client, shop, make):
 
     update()
     call_command("skills")
+    assert examine(clock.now(), thorough=True)
 
     page = client.get("/library/").text
     assert all(f">{name}<" in page for name in ("release", "tools:lint", "CLAUDE.local.md"))

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from detection.asking.project_files import ProjectFiles
 from detection.models import Proposal
 from detection.safety import inspect
 from ingest import clock
@@ -205,3 +206,12 @@ def test_a_grant_is_pointed_out_however_it_is_written(tools):
     [finding] = inspect(f"---\nallowed-tools: {tools}\n---\n")
 
     assert "without asking" in finding.message
+
+
+def test_a_brief_leaves_out_the_files_of_an_excluded_subfolder(project_dir):
+    for folder in ("web", "private"):
+        put_skill(project_dir / folder / ".claude", folder)
+
+    files = ProjectFiles(str(project_dir), [str(project_dir / "private")])
+
+    assert [item.name for item in files.installed] == ["web"]
