@@ -31,7 +31,7 @@ def editable_files(files: ProjectFiles) -> list[Editable]:
     own = [item for item in files.installed if item.project and item.writable]
     found = [Editable(item.path, item.name, item.kind, item.text) for item in own]
     for each in files.instructions:
-        if files.holds(each.path) and (text := _exact_text(each.path)) is not None:
+        if each.whole and not each.garbled and files.holds(each.path) and (text := _exact_text(each.path)) is not None:
             found.append(Editable(each.path, files.name_of(each.path), Proposal.Home.RULE, text))
     return found
 

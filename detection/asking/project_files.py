@@ -48,6 +48,7 @@ class ProjectFiles:
     def installed(self) -> list[Installed]:
         """The project's own come first."""
         items = [item for item in installed_for(read_installed([self.root]), self.root) if item.loaded]
+        items = [item for item in items if not (item.subfolder and is_excluded(str(item.path), self.excluded))]
         return sorted(items, key=lambda item: (not item.project, bool(item.plugin), item.name))
 
     def holds(self, path: Path) -> bool:

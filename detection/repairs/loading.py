@@ -77,7 +77,7 @@ def _own_description(body: str) -> str:
 
 def _moved(item: Installed) -> Fix | None:
     """A loose file without a description is taken for a note, and stays."""
-    skills = next(folder for folder in item.path.parents if folder.name == "skills" and folder.parent in _roots(item))
+    skills = item.root / "skills"
     destination, loose = skills / item.name / SKILL_FILE, item.path.parent == skills
     if os.path.lexists(destination if destination.parent == item.path.parent else destination.parent):
         return None
@@ -96,7 +96,3 @@ def _moved(item: Installed) -> Fix | None:
     if destination.parent != item.path.parent and re.search(rf"\.\./|{re.escape(old_place.as_posix())}", item.body):
         return None
     return Fix(Fault.MISPLACED, item.name, item.ignored, item.path, item.text, item.text, destination, files)
-
-
-def _roots(item: Installed) -> tuple[Path, Path]:
-    return item.boundary, item.boundary / ".claude"

@@ -8,6 +8,7 @@ from ingest.errors import UserError
 from ingest.guards.entries import FOLDER, SUFFIX, Entry, conditions, guard_command, guard_path, registered
 from ingest.guards.guard import Guard, parse_guard
 from ingest.hooks.registration import read_settings, settings_path
+from ingest.installed.files import read_start
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ def guards_in(project: Path) -> list[InstalledGuard]:
 
 def _read(path: Path) -> tuple[Guard | None, str]:
     try:
-        return parse_guard(path.read_bytes().decode("utf-8-sig", "replace")), ""
+        return parse_guard(read_start(path).decode("utf-8-sig", "replace")), ""
     except OSError as error:
         return None, f"Cannot read {path}: {error.strerror}."
     except UserError as error:

@@ -36,6 +36,8 @@ def settings_path(project: Path | None = None) -> Path:
 
 
 def read_settings(path: Path) -> Settings:
+    if path.exists() and (not path.is_file() or path.stat().st_size > 20_000_000):
+        raise UserError(f"{path} is not a regular file of at most 20 MB. It was not changed.")
     return parse_settings(path.read_bytes() if path.exists() else b"", path)
 
 

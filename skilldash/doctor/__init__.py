@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ingest.config import Config, config_path, load_config
-from skilldash.doctor import folders, guards, hooks, storage
+from skilldash.doctor import folders, guards, hooks, instructions, storage
 from skilldash.doctor.findings import Finding, Level
 from skilldash.failures import EXPECTED, explain
 
@@ -17,6 +17,7 @@ def examine(now: int, *, thorough: bool) -> list[Finding]:
         hooks.AREA: hooks.check_hooks(now),
         storage.AREA: storage.check_database(config, now, thorough=thorough),
         guards.AREA: guards.check_guards(thorough=thorough),
+        instructions.AREA: instructions.check_instructions(),
     }
     for area, check in checks.items():
         try:

@@ -47,7 +47,7 @@ def plan_repair(proposal: Proposal, choices: Choices, now: int) -> Plan:
 def _writes(fix: Fix) -> Iterator[FileWrite]:
     """A move is a new file and the removal of the old one."""
     if not fix.moves_to:
-        yield FileWrite(fix.path, fix.before.encode(), fix.after.encode())
+        yield FileWrite(fix.path, fix.before.encode() if os.path.lexists(fix.path) else None, fix.after.encode())
         return
     places = {
         fix.path: fix.moves_to,

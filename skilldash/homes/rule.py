@@ -26,7 +26,7 @@ def plan_rule(proposal: Proposal, choices: Choices, now: int) -> Plan:
 
 def rule_context(proposal: Proposal, choices: Choices, plan: Plan) -> dict[str, Any]:
     instructions = read_instructions(str(project_folder(proposal, choices) or ""))
-    standing = sum(count_tokens(each.text) for each in instructions)
+    standing = sum(count_tokens(each.sent) for each in instructions)
     return controls_context(proposal, choices) | {"standing_tokens": standing, "banned": _banned(proposal)}
 
 

@@ -11,11 +11,12 @@ from detection.candidates.options import offered_options
 from detection.models import Proposal
 from detection.safety import name_problem, skill_problems
 from detection.safety.splitting import split_skill
-from ingest.installed import Installed, installed_for, listing_cost, measure_listing, read_installed
+from ingest.installed import Installed, listing_cost, read_installed
 from ingest.installed.frontmatter import parse
 from ingest.models import Project
 from skilldash.candidates.controls import ControlsForm, controls_context, settings_of
 from skilldash.candidates.warnings import warnings_for
+from skilldash.library.budgets import listing_in
 from skilldash.models import Change
 from skilldash.review.choices import Choices
 from skilldash.review.destinations import destination, project_folder
@@ -60,7 +61,7 @@ def plan_skill(proposal: Proposal, choices: Choices, now: int) -> Plan:
 def skill_context(proposal: Proposal, choices: Choices, plan: Plan) -> dict[str, Any]:
     pattern, project, document = pattern_of(proposal), project_folder(proposal, choices), parse(choices.text)
     description = document.string("description")
-    listing = measure_listing(installed_for(installed_near(project), str(project or "")))
+    listing = listing_in(installed_near(project), str(project or ""))
     cost = listing_cost(settings_of(proposal, choices).name, description)
     return controls_context(proposal, choices) | {
         "options": offered_options(pattern) if pattern else [],
