@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ingest.folders import config_folder
 from ingest.installed.locations import is_project_here
-from ingest.installed.settings import read_object
+from ingest.installed.settings import read_object, setting
 
 
 @dataclass(frozen=True)
@@ -16,6 +16,11 @@ class Hook:
     event: str
     matcher: str
     action: str  # Its command, prompt or address.
+    condition: str = ""  # Its `if`.
+
+    @property
+    def is_off(self) -> bool:
+        return setting("disableAllHooks", self.project) is True
 
 
 def read_hooks(project: str) -> list[Hook]:
@@ -34,7 +39,7 @@ def _hooks_in(path: Path, project: str) -> Iterator[Hook]:
                 arguments = handler.get("args")
                 words = [handler.get("command") or handler.get("prompt") or handler.get("url") or ""]
                 action = " ".join(map(str, words + (arguments if isinstance(arguments, list) else [])))
-                yield Hook(path, project, event, str(group.get("matcher") or ""), action)
+                yield Hook(path, project, event, str(group.get("matcher") or ""), action, str(handler.get("if") or ""))
 
 
 def _objects(value: object) -> list[dict[str, object]]:

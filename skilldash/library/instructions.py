@@ -63,6 +63,10 @@ class HookRow:
 
     @property
     def cost(self) -> str:
+        if self.hook.is_off:
+            return "never runs, because of disableAllHooks"
+        if self.hook.condition:
+            return f"runs for {redact(self.hook.condition)}"
         if self.runs is None:
             return "runs when that happens"
         count = round(self.runs)
@@ -125,7 +129,7 @@ def _hook_rows(project: str) -> list[HookRow]:
 
     def runs(hook: Hook) -> float | None:
         if hook.event in _FOR_SESSIONS:
-            return 1
+            return 1 if _matches(hook, "startup") else None
         if not total or hook.event not in (*_FOR_CALLS, *_FOR_TURNS):
             return None
         return (

@@ -168,3 +168,19 @@ def test_a_namesake_is_no_move_and_a_rule_is_no_entry(shop, notes, line, gone):
         look(shop, gone, "src/index.js")
 
     assert not shop.open()
+
+
+@pytest.mark.parametrize(
+    ("event", "group", "more", "cost"),
+    [
+        ("PreToolUse", {"hooks": [{"command": "x", "if": "Bash(git push *)"}]}, {}, "runs for Bash(git push *)"),
+        ("SessionStart", {"matcher": "compact", "hooks": [{"command": "x"}]}, {}, "runs when that happens"),
+        ("Stop", {"hooks": [{"command": "x"}]}, {"disableAllHooks": True}, "never runs, because of disableAllHooks"),
+    ],
+)
+def test_a_hook_that_seldom_or_never_runs_says_so(shop, notes, event, group, more, cost):
+    put(shop.claude / "settings.json", json.dumps({"hooks": {event: [group]}, **more}))
+    shop.released().bash("ls").save()
+    update()
+
+    assert [row.cost for setup in setups(load_instructions()) for row in setup.hooks] == [cost]
