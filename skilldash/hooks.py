@@ -7,6 +7,7 @@ from pathlib import Path
 from ingest.errors import UserError
 from ingest.folders import data_folder, private_folder
 from ingest.hooks import registration
+from ingest.hooks.silencing import profile_in, silencer
 from skilldash.models import Change
 from skilldash.writer import files, undoing, writing
 from skilldash.writer.journal import writer_lock
@@ -20,8 +21,8 @@ class HookState:
     path: Path
     events: frozenset[str] = frozenset()
     outdated: bool = False
-    silenced: bool = False  # By `disableAllHooks`.
-    profile: str = ""  # SKILLDASH_HOOK_PROFILE, as the file sets it.
+    silenced: str = ""  # The setting that keeps them from running.
+    profile: str = ""  # SKILLDASH_HOOK_PROFILE, as the settings give it.
     problem: str = ""  # Why the file cannot be read.
 
     @property
@@ -37,9 +38,9 @@ class HookState:
         if self.missing:
             return f"The hooks in {self.path} lack {' and '.join(self.missing)}."
         if self.silenced:
-            return f"The hooks are installed in {self.path}, but its `disableAllHooks` silences them."
+            return f"The hooks are installed in {self.path}, but {self.silenced} silences them."
         if self.outdated:
-            return f"The hooks in {self.path} were installed from another place, or for another data folder."
+            return f"The hooks in {self.path} were installed from another place, or for another data folder or client."
         return f"The hooks are installed in {self.path}: {', '.join(sorted(self.events, reverse=True))}."
 
 
@@ -51,14 +52,8 @@ def hook_state(project: Path | None = None) -> HookState:
         return HookState(path, problem=str(error).removesuffix(" It was not changed."))
     except OSError as error:
         return HookState(path, problem=f"Cannot read {path}: {error.strerror}.")
-    environment = settings.get("env")
-    return HookState(
-        path,
-        frozenset(registration.hooked_events(settings)),
-        registration.is_outdated(settings),
-        settings.get("disableAllHooks") is True,
-        str(environment.get("SKILLDASH_HOOK_PROFILE", "")) if isinstance(environment, dict) else "",
-    )
+    events, outdated = frozenset(registration.hooked_events(settings)), registration.is_outdated(settings)
+    return HookState(path, events, outdated, str(silencer(project) or ""), profile_in(project))
 
 
 def plan_hooks(*, install: bool, project: Path | None = None) -> Plan | None:
@@ -75,12 +70,13 @@ def plan_hooks(*, install: bool, project: Path | None = None) -> Plan | None:
 
 
 def _without_hooks(content: bytes, path: Path) -> bytes:
-    """If nothing has changed since installing, the journal knows the file exactly, empty lists included."""
-    installing = _last_change(path, content)
-    if installing and installing.before is not None:
-        earlier = bytes(installing.before)
-        if registration.without_hooks(earlier, path) == earlier:
-            return earlier
+    """The journal knows which empty lists were the user's, and the very bytes if nothing has changed since."""
+    written = Change.objects.listed().filter(kind=Change.Kind.HOOKS, state=Change.State.WRITTEN, path=str(path))
+    for change in written:
+        earlier = bytes(change.before or b"")
+        if not registration.launches(registration.parse_settings(earlier, path)):
+            is_untouched = earlier and bytes(change.after or b"") == content
+            return earlier if is_untouched else registration.without_hooks(content, path, earlier)
     return registration.without_hooks(content, path)
 
 

@@ -1,7 +1,5 @@
 """A guard's entries in a project's personal settings. They name its file, and hold none of its text."""
 
-import shlex
-import sys
 from collections import defaultdict
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,18 +7,19 @@ from typing import Any, NamedTuple
 from ingest.errors import UserError
 from ingest.guards.guard import Guard
 from ingest.guards.matching import SHORT_FORMS, Command
+from ingest.hooks.launch import Launch, Program
 from ingest.hooks.registration import Settings, handlers, parse_settings, with_group, without_handlers
 from ingest.hooks.waking import installation
 
 FOLDER, SUFFIX = ".claude/guards", ".local.json"
 MARK = "# skilldash guard"
 _EVENT = "PreToolUse"
-_CODE = "import sys; sys.path.append(sys.argv[1]); from ingest.guards.hook import main; main()"
+_MODULE = "ingest.guards.hook"
 _TIMEOUT_SECONDS = 5
 
 
 class Entry(NamedTuple):
-    command: str
+    launch: Launch
     condition: str  # Its `if`.
     tools: str  # Its group's `matcher`.
 
@@ -29,10 +28,8 @@ def guard_path(project: Path, name: str) -> Path:
     return project / FOLDER / f"{name}{SUFFIX}"
 
 
-def guard_command(path: Path) -> str:
-    """A line for the shell. It exits 0 in silence even when the interpreter or the product is gone."""
-    python, *places = (Path(each).as_posix() for each in (sys.executable, installation(), path))
-    return f"{shlex.join([python, '-I', '-S', '-c', _CODE, *places])} 2>/dev/null || true {MARK}"
+def guard_program(path: Path) -> Program:
+    return Program(_MODULE, installation(), path, MARK)
 
 
 def conditions(guard: Guard) -> list[str]:
@@ -55,7 +52,7 @@ def registered(settings: Settings) -> dict[str, list[Entry]]:
     for (_, event, group, *_), handler in handlers(settings).items():
         if event == _EVENT and (name := _name(handler)):
             tools = settings["hooks"][event][group].get("matcher", "")
-            found[name].append(Entry(handler["command"], str(handler.get("if", "")), str(tools)))
+            found[name].append(Entry(Launch.of(handler), str(handler.get("if", "")), str(tools)))
     return dict(found)
 
 
@@ -63,22 +60,17 @@ def with_guard(content: bytes, settings: Path, path: Path, guard: Guard) -> byte
     """With current entries for the guard whose file is `path`, and every other byte as it was."""
     if not isinstance(parse_settings(content, settings).get("hooks", {}).get(_EVENT, []), list):
         raise UserError(f'In {settings}, "{_EVENT}" must be a list. It was not changed.')
-    hooks = [
-        {"type": "command", "if": condition, "command": guard_command(path), "timeout": _TIMEOUT_SECONDS}
-        for condition in conditions(guard)
-    ]
-    content = without_guard(content, settings, path.name.removesuffix(SUFFIX))
+    fields = guard_program(path).launch().fields
+    hooks = [{"type": "command", "if": each, **fields, "timeout": _TIMEOUT_SECONDS} for each in conditions(guard)]
+    content = without_guard(content, settings, path.name.removesuffix(SUFFIX), earlier=content)
     return with_group(content, _EVENT, {"matcher": "Bash", "hooks": hooks})
 
 
-def without_guard(content: bytes, settings: Path, name: str) -> bytes:
-    return without_handlers(content, settings, lambda handler: _name(handler) == name)
+def without_guard(content: bytes, settings: Path, name: str, earlier: bytes = b"") -> bytes:
+    return without_handlers(content, settings, lambda handler: _name(handler) == name, earlier)
 
 
 def _name(handler: dict[str, Any]) -> str:
-    command = handler.get("command")
-    try:
-        words = shlex.split(command) if isinstance(command, str) and _CODE in command else []
-    except ValueError:
-        return ""
+    launch = Launch.of(handler)
+    words = launch.words if f"from {_MODULE} import main" in launch.text else []
     return next((Path(word).name.removesuffix(SUFFIX) for word in words if word.endswith(SUFFIX)), "")

@@ -2,10 +2,9 @@
 
 import os
 import sys
-from _json import encode_basestring_ascii
 
 from ingest.guards.matching import Matcher
-from ingest.hooks.payloads import Payload, decode, read_payload, text_of
+from ingest.hooks.payloads import Payload, decode, quoted, read_payload, text_of
 
 STOP, REMIND = "stop", "remind"
 _PATIENCE = 3.0
@@ -32,11 +31,11 @@ def answer(name: str, guard: Payload, payload: Payload) -> str:
         return ""
     rule = f"The user's rule: {text_of(guard, 'message')}"
     if guard.get("mode") == STOP:
-        reason = encode_basestring_ascii(f"{stop_notice(name)} No part of it was run. {rule}")
+        reason = quoted(f"{stop_notice(name)} No part of it was run. {rule}")
         said = f'"permissionDecision":"deny","permissionDecisionReason":{reason}'
     else:  # With no decision, the usual permission check follows. "allow" would skip it.
         reminder = f"The skilldash guard {name} did not stop this command, but it breaks a rule. {rule}"
-        said = f'"additionalContext":{encode_basestring_ascii(reminder)}'
+        said = f'"additionalContext":{quoted(reminder)}'
     return f'{{"hookSpecificOutput":{{"hookEventName":"PreToolUse",{said}}}}}\n'
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ingest.errors import UserError
-from ingest.guards.entries import FOLDER, SUFFIX, Entry, conditions, guard_command, guard_path, registered
+from ingest.guards.entries import FOLDER, SUFFIX, Entry, conditions, guard_path, guard_program, registered
 from ingest.guards.guard import Guard, parse_guard
 from ingest.hooks.registration import read_settings, settings_path
 from ingest.installed.files import read_start
@@ -35,8 +35,8 @@ class InstalledGuard:
 
     @property
     def is_current(self) -> bool:
-        """Whether it names this interpreter, this installation and this folder."""
-        return all(each.command == guard_command(self.path) for each in self.entries)
+        """Whether it names this interpreter, this installation and this folder, in a form that the client has."""
+        return all(map(guard_program(self.path).is_started_by, {each.launch for each in self.entries}))
 
 
 def guards_in(project: Path) -> list[InstalledGuard]:

@@ -9,6 +9,8 @@ from ingest.hooks.waking import wake_worker
 
 SPOOL = "spool"
 PATIENCE = 3.0
+# The client copies this message into the transcript, where it stands in for the note. Its words never change.
+UNNOTED_OPT_OUT = "skilldash could not save this session's opt-out"
 # Prompts and tool input stay out of the spool: the transcript has them, and its reader removes secrets.
 _NOTED = ("hook_event_name", "session_id", "transcript_path", "source", "reason")
 _MAX_FIELD = 4096
@@ -29,7 +31,7 @@ def handle(payload: Payload, home: str) -> None:
     try:
         if not (note := _note(payload)):
             return
-        _spool(note, home)
+        _leave(note, home)
         wake_worker(home)
         if note.get("hook_event_name") == "SessionStart" and note.get("source") != "compact":
             _show_notice(home, text_of(payload, "cwd"))
@@ -45,6 +47,25 @@ def _note(payload: Payload) -> dict[str, str]:
         forked = text_of(payload, "source") == "fork"
         return {"session_id": session, "opt_out": "true", **({"source": "fork"} if forked else {})}
     return {name: text[:_MAX_FIELD] for name in _NOTED if (text := text_of(payload, name))}
+
+
+def _leave(note: dict[str, str], home: str) -> None:
+    try:
+        _spool(note, home)
+    except OSError:
+        if "opt_out" not in note:
+            raise
+        _opt_out_without_room(note, home)
+
+
+def _opt_out_without_room(note: dict[str, str], home: str) -> None:
+    """A full disk often has room for an empty file, whose name then says it all."""
+    name = f"{time.time_ns()}-{os.getpid()}-{note.get('source', '')}-{note['session_id'].encode().hex()}.json"
+    try:
+        os.close(os.open(os.path.join(home, SPOOL, name), os.O_WRONLY | os.O_CREAT, 0o600))
+    except OSError as error:
+        said = f"{UNNOTED_OPT_OUT} in {home}: {error.strerror}. This line keeps it out instead. Run `skilldash doctor`."
+        os.write(1, encode({"systemMessage": said}))
 
 
 def _spool(note: dict[str, str], home: str) -> None:

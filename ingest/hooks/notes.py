@@ -27,7 +27,7 @@ class Note(pydantic.BaseModel):
 
 def take_notes(files: Sequence[Path], *, observing: bool) -> list[Transcript]:
     """Act on the notes, oldest first, and return the transcripts that they name. Doing it twice is harmless."""
-    notes = [note for file in files if (note := _read(file))]
+    notes = [note for file in files if (note := read_note(file))]
     own_since: dict[str, int] = {}
     for note in notes:
         if note.opt_out:
@@ -43,11 +43,14 @@ def take_notes(files: Sequence[Path], *, observing: bool) -> list[Transcript]:
     return [found for path in paths for found in _transcripts(Path(path))]
 
 
-def _read(file: Path) -> Note | None:
-    try:
+def read_note(file: Path) -> Note | None:
+    with suppress(pydantic.ValidationError):
         return Note.model_validate_json(file.read_bytes())
-    except pydantic.ValidationError:
-        return None
+    with suppress(ValueError):  # An opt-out that had no room for more than its name.
+        nanoseconds, _, source, session = file.stem.split("-")
+        at = int(nanoseconds) // 1_000_000
+        return Note(at=at, session_id=bytes.fromhex(session).decode(), source=source, opt_out=True)
+    return None
 
 
 def _keep_report(note: Note) -> None:

@@ -1,8 +1,11 @@
-"""The JSON that a hook reads and writes, through the C half of `json`: the other half imports `re`."""
+"""The JSON that a hook reads and writes.
+
+`json` imports `re`, which would double the run, so its C half is tried alone first. That half is private and does
+change, so whatever goes wrong with it is put to `json` itself.
+"""
 
 import _thread
 import os
-from _json import encode_basestring_ascii, make_scanner
 
 Payload = dict[str, object]
 
@@ -13,7 +16,7 @@ class _Scanning:
     """The attributes that the scanner reads from a `json.JSONDecoder`."""
 
     strict = False
-    object_hook = object_pairs_hook = None
+    object_hook = object_pairs_hook = array_hook = None
     parse_float = parse_int = parse_constant = float
 
 
@@ -21,14 +24,32 @@ def decode(data: bytes) -> Payload | None:
     """None for anything but one whole JSON object."""
     text = data.decode(errors="replace").lstrip("\ufeff \t\r\n")
     try:
+        from _json import make_scanner
+
         value, _ = make_scanner(_Scanning)(text, 0)  # type: ignore[arg-type]
-    except Exception:  # Without `json` loaded, bad input comes out as several kinds of error.
-        return None
+    except Exception:
+        from json import JSONDecoder
+
+        try:
+            value, _ = JSONDecoder(strict=False, parse_int=float).raw_decode(text)
+        except (ValueError, RecursionError):
+            return None
     return value if isinstance(value, dict) else None
 
 
+def quoted(text: str) -> str:
+    try:
+        from _json import encode_basestring_ascii
+
+        return encode_basestring_ascii(text)
+    except Exception:
+        from json import dumps
+
+        return dumps(text)
+
+
 def encode(fields: dict[str, str]) -> bytes:
-    pairs = (f'"{name}":{encode_basestring_ascii(value)}' for name, value in fields.items())
+    pairs = (f'"{name}":{quoted(value)}' for name, value in fields.items())
     return f"{{{','.join(pairs)}}}\n".encode()
 
 

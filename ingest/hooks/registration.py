@@ -2,8 +2,6 @@
 
 import json
 import re
-import shlex
-import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -11,6 +9,7 @@ from typing import Any
 from ingest.errors import UserError
 from ingest.folders import config_folder, data_folder
 from ingest.hooks.json_text import Location, append, remove
+from ingest.hooks.launch import Launch, Program
 from ingest.hooks.waking import installation
 
 EVENTS = ("SessionStart", "SessionEnd")
@@ -23,11 +22,13 @@ Settings = dict[str, Any]
 Handler = dict[str, Any]
 
 
+def hook_program() -> Program:
+    return Program(_MODULE, installation(), data_folder(), "# skilldash")
+
+
 def hook_command() -> str:
     """A line for the shell. It exits 0 in silence even when the interpreter or the product is gone."""
-    code = f"import sys; sys.path.append(sys.argv[1]); from {_MODULE} import main; main()"
-    python, *folders = (Path(path).as_posix() for path in (sys.executable, installation(), data_folder()))
-    return f"{shlex.join([python, '-I', '-S', '-c', code, *folders])} 2>/dev/null || true # skilldash"
+    return hook_program().in_shell.command
 
 
 def settings_path(project: Path | None = None) -> Path:
@@ -73,32 +74,29 @@ def handlers(settings: Settings) -> dict[Location, Handler]:
     }
 
 
-def _commands(settings: Settings) -> dict[Location, str]:
-    return {place: _command(hook) for place, hook in handlers(settings).items()}
-
-
-def _command(hook: Handler) -> str:
-    return " ".join(map(str, [hook.get("command"), *_list(hook, "args")]))
-
-
 def _list(parent: object, key: str) -> list[Any]:
     value = parent.get(key) if isinstance(parent, dict) else None
     return value if isinstance(value, list) else []
 
 
-def _ours(settings: Settings) -> dict[Location, str]:
-    return {place: command for place, command in _commands(settings).items() if _MODULE in command}
+def _is_ours(hook: Handler) -> bool:
+    return _MODULE in Launch.of(hook).text
+
+
+def launches(settings: Settings) -> dict[Location, Launch]:
+    """Of the entries that `hooks install` wrote."""
+    return {place: Launch.of(hook) for place, hook in handlers(settings).items() if _is_ours(hook)}
 
 
 def hooked_events(settings: Settings) -> set[str]:
     """The events that reach skilldash, also through an `ingest` that the user registered by hand."""
-    commands = _commands(settings)
-    return {str(place[1]) for place, command in commands.items() if _MODULE in command or _BY_HAND.search(command)}
+    hooks = handlers(settings).items()
+    return {str(place[1]) for place, hook in hooks if _is_ours(hook) or _BY_HAND.search(Launch.of(hook).text)}
 
 
 def is_outdated(settings: Settings) -> bool:
-    """Whether an entry names another interpreter, installation or data folder than the present ones."""
-    return any(command != hook_command() for command in _ours(settings).values())
+    """Whether an entry names another interpreter, installation or data folder, or has a form that the client lacks."""
+    return not all(map(hook_program().is_started_by, set(launches(settings).values())))
 
 
 def hooks_installed(project: Path | None = None) -> bool:
@@ -111,12 +109,10 @@ def hooks_installed(project: Path | None = None) -> bool:
 def with_hooks(content: bytes, path: Path) -> bytes:
     """The file with one current entry for each event, and every other byte as it was."""
     settings = parse_settings(content, path)
-    if sorted((place[1], command) for place, command in _ours(settings).items()) == sorted(
-        (event, hook_command()) for event in EVENTS
-    ):
+    if sorted(place[1] for place in launches(settings)) == sorted(EVENTS) and not is_outdated(settings):
         return content
-    content = without_hooks(content, path)
-    group = {"hooks": [{"type": "command", "command": hook_command(), "timeout": _TIMEOUT_SECONDS}]}
+    content = without_hooks(content, path, earlier=content)
+    group = {"hooks": [{"type": "command", **hook_program().launch().fields, "timeout": _TIMEOUT_SECONDS}]}
     for event in EVENTS:
         content = with_group(content, event, group)
     return content
@@ -136,15 +132,20 @@ def with_group(content: bytes, event: str, group: object) -> bytes:
     return _encoded_like(content, text)
 
 
-def without_hooks(content: bytes, path: Path) -> bytes:
-    return without_handlers(content, path, lambda hook: _MODULE in _command(hook))
+def without_hooks(content: bytes, path: Path, earlier: bytes = b"") -> bytes:
+    return without_handlers(content, path, _is_ours, earlier)
 
 
-def without_handlers(content: bytes, path: Path, unwanted: Callable[[Handler], bool]) -> bytes:
-    """The file without those entries, and without the lists and objects that held nothing else."""
+def without_handlers(content: bytes, path: Path, unwanted: Callable[[Handler], bool], earlier: bytes = b"") -> bytes:
+    """The file without those entries, and without the lists and objects that were there only for them.
+
+    `earlier` is the file before they were added. What it had is the user's, and stays even if it is left empty.
+    """
     settings, text = parse_settings(content, path), content.decode("utf-8-sig")
+    hooks = parse_settings(earlier, path).get("hooks")
+    theirs = [] if hooks is None else [("hooks",), *(("hooks", event) for event in hooks)]
     while place := next((place for place, hook in handlers(settings).items() if unwanted(hook)), None):
-        while len(place) > 1 and _holds_nothing_else(settings, place[:-1]):
+        while len(place) > 1 and place[:-1] not in theirs and _holds_nothing_else(settings, place[:-1]):
             place = place[:-1]
         text = remove(text, place)
         settings = json.loads(text)

@@ -1,6 +1,7 @@
 """The spool, from the reader's side."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 from ingest import clock
@@ -23,11 +24,24 @@ def unheeded_opt_out() -> str:
     from ingest.hooks.registration import hooks_installed
 
     if hooks_installed() or hooks_installed(Path.cwd()):
-        return ""
+        return " ".join(silenced_hooks([str(Path.cwd())]).values())
     return (
         "SKILLDASH_HOOK_PROFILE=minimal has no effect, because no hook is installed to note it; "
         "run `skilldash hooks install`, or exclude the project."
     )
+
+
+def silenced_hooks(folders: Iterable[str]) -> dict[str, str]:
+    """A warning for each of these folders in which the hooks are installed and do not run."""
+    from ingest.hooks.registration import hooks_installed
+    from ingest.hooks.silencing import silencer
+
+    here = (folder for folder in sorted(set(folders)) if os.path.isabs(folder) and os.path.isdir(folder))
+    return {
+        folder: f"{setting} silences the hooks, so SKILLDASH_HOOK_PROFILE=minimal keeps no session out in {folder}."
+        for folder in here
+        if (setting := silencer(Path(folder))) and (hooks_installed() or hooks_installed(Path(folder)))
+    }
 
 
 def deliver_reports(now: int) -> None:

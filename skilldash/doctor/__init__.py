@@ -9,12 +9,12 @@ from skilldash.failures import EXPECTED, explain
 
 
 def examine(now: int, *, thorough: bool) -> list[Finding]:
-    """`thorough` adds the checks that go through the whole database and every transcript folder, and runs guards."""
+    """`thorough` adds the checks that go through the whole database and every transcript folder, and runs hooks."""
     config, findings = _settings()
     checks: dict[str, Iterator[Finding]] = {
         folders.DATA: folders.check_data_folder(),
         folders.HISTORY: folders.check_sources(config, thorough=thorough),
-        hooks.AREA: hooks.check_hooks(now),
+        hooks.AREA: hooks.check_hooks(now, thorough=thorough),
         storage.AREA: storage.check_database(config, now, thorough=thorough),
         guards.AREA: guards.check_guards(thorough=thorough),
         instructions.AREA: instructions.check_instructions(),

@@ -2,14 +2,19 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from ingest import clock
 from ingest.folders import data_folder
 from ingest.hooks.hook import is_minimal
-from ingest.hooks.spool import waiting_notes
+from ingest.hooks.silencing import profile_in
+from ingest.hooks.spool import silenced_hooks, waiting_notes
 from ingest.hooks.waking import LOG
+from ingest.models import Session
 from skilldash.doctor.findings import Finding, Level
+from skilldash.doctor.trial import notes_an_opt_out, runnable_hooks
+from skilldash.failures import EXPECTED
 from skilldash.hooks import HookState, hook_state
 from skilldash.usage.wording import counted
 from skilldash.worker import FAILED
@@ -19,19 +24,21 @@ _INSTALL = "Run `skilldash hooks install`."
 _OVERDUE = 15 * clock.MINUTE
 
 
-def check_hooks(now: int) -> Iterator[Finding]:
+def check_hooks(now: int, *, thorough: bool = False) -> Iterator[Finding]:
+    """`thorough` runs the registered hook."""
     state, local = hook_state(), hook_state(Path.cwd())
     if local.events and not state.events and not state.problem:
         state = local
-    yield _registration(state)
-    profiles = (os.environ.get("SKILLDASH_HOOK_PROFILE"), state.profile, local.profile)
-    if any(map(is_minimal, profiles)) and (not state.events or state.silenced):
+    yield _registration(state, thorough)
+    if _wants_opt_out(Path.cwd()) and (not state.events or state.silenced):
         message = "SKILLDASH_HOOK_PROFILE=minimal has no effect without a hook, so those sessions are still read."
         yield Finding(AREA, Level.BAD, message, _INSTALL)
     yield from _worker(now)
+    if not state.silenced:
+        yield from _silenced_projects()
 
 
-def _registration(state: HookState) -> Finding:
+def _registration(state: HookState, thorough: bool) -> Finding:
     if state.problem:
         return Finding(AREA, Level.BAD, state.sentence, "Mend the file: Claude Code cannot read it either.")
     if state.missing:
@@ -39,9 +46,27 @@ def _registration(state: HookState) -> Finding:
         return Finding(AREA, Level.WARN, f"{state.sentence} {why}", _INSTALL)
     if state.silenced:
         return Finding(AREA, Level.WARN, state.sentence, "Take that setting out.")
+    tried = runnable_hooks(state.path) if thorough else set()
+    if not all(map(notes_an_opt_out, tried)):
+        message = f"The hook in {state.path} was run and noted nothing, so no session can opt out."
+        return Finding(AREA, Level.BAD, message, f"Check that the data folder has room. {_INSTALL}")
     if state.outdated:
         return Finding(AREA, Level.WARN, state.sentence, _INSTALL)
-    return Finding(AREA, Level.GOOD, state.sentence)
+    ran = " The hook was run, and noted an opt-out." if tried else " They are your own commands, and were not run."
+    return Finding(AREA, Level.GOOD, state.sentence + ran * thorough)
+
+
+def _wants_opt_out(folder: Path) -> bool:
+    return is_minimal(os.environ.get("SKILLDASH_HOOK_PROFILE")) or is_minimal(profile_in(folder))
+
+
+def _silenced_projects() -> Iterator[Finding]:
+    folders = [str(Path.cwd())]
+    with suppress(*EXPECTED):  # A database that does not open is a finding of its own.
+        folders += Session.objects.listed().values_list("cwd", flat=True).distinct()
+    for folder, message in silenced_hooks(folders).items():
+        level = Level.BAD if _wants_opt_out(Path(folder)) else Level.WARN
+        yield Finding(AREA, level, message, "Take that setting out, or exclude the project.")
 
 
 def _worker(now: int) -> Iterator[Finding]:

@@ -1,14 +1,13 @@
 """An installed guard against bare Python. It needs no history: `python -m tests.benchmarks.guards`."""
 
 import json
-import shlex
 import subprocess
 import sys
 import tempfile
 from functools import partial
 from pathlib import Path
 
-from ingest.guards.entries import guard_command, guard_path
+from ingest.guards.entries import guard_path, guard_program
 from ingest.guards.guard import Guard
 from tests.benchmarks.measuring import fresh_environment, medians, seconds, show
 
@@ -20,11 +19,11 @@ LINES = {
 
 
 def guard(scratch, rounds=101):
-    """All run through a shell, as the client runs hooks."""
+    """With `args`, so no shell's start is in either figure."""
     env, path = fresh_environment(scratch, scratch / "no-history"), guard_path(scratch, "no-npm")
     path.parent.mkdir(parents=True)
     path.write_text(Guard(mode="stop", commands=("npm",), message="Use pnpm, not npm.").text)
-    hook, bare = ["sh", "-c", guard_command(path)], ["sh", "-c", f"{shlex.quote(sys.executable)} -I -S -c pass"]
+    hook, bare = guard_program(path).direct.words, [sys.executable, "-I", "-S", "-c", "pass"]
     for label, (line, stops) in LINES.items():
         payload = json.dumps({"tool_name": "Bash", "tool_input": {"command": line}}).encode()
         assert (b"deny" in subprocess.check_output(hook, env=env, input=payload)) == stops

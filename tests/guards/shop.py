@@ -5,6 +5,7 @@ import os
 import subprocess
 
 from detection.models import Proposal
+from ingest.hooks.launch import Launch
 from skilldash.updating import update
 from tests.review.proposals import press
 from tests.transcripts import START, Transcript
@@ -16,6 +17,7 @@ TASKS = ("Add a date picker", "Why is the basket slow?", "Translate the footer",
 class Shop:
     def __init__(self, config_dir, folder):
         self.config_dir, self.folder, self.days = config_dir, folder, 0
+        self.version = "2.1.358"  # The client's, which decides the form of a guard's entry.
         self.settings = folder / ".claude/settings.local.json"
 
     def write(self, text=RULE, path="CLAUDE.md", day=-1):
@@ -27,7 +29,9 @@ class Shop:
 
     def session(self, request="", **fields):
         self.days += 1
-        return Transcript(self.config_dir, self.folder, day=self.days, **fields).user(request or TASKS[self.days % 5])
+        return Transcript(self.config_dir, self.folder, day=self.days, **{"version": self.version, **fields}).user(
+            request or TASKS[self.days % 5]
+        )
 
     def break_rule(self, times=3, command="npm install", error=False):
         return [self.session().bash(command, f"oops {self.days}", error=error).save() for _ in range(times)]
@@ -58,12 +62,15 @@ class Shop:
             hook for group in json.loads(self.settings.read_text())["hooks"]["PreToolUse"] for hook in group["hooks"]
         ]
 
-    def run(self, payload, command=None):
-        command = command or self.handlers()[0]["command"]
-        environment = {"CLAUDE_PROJECT_DIR": str(self.folder)}
-        return subprocess.run(["/bin/sh", "-c", command], input=payload, capture_output=True, env=environment)
+    def launch(self):
+        return Launch.of(self.handlers()[0])
 
-    def answer(self, line, command=None):
-        done = self.run(json.dumps({"tool_name": "Bash", "tool_input": {"command": line}}).encode(), command)
+    def run(self, payload, launch=None):
+        launch = launch or self.launch()
+        line = launch.words if launch.args else ["/bin/sh", "-c", launch.command]
+        return subprocess.run(line, input=payload, capture_output=True, env={"CLAUDE_PROJECT_DIR": str(self.folder)})
+
+    def answer(self, line, launch=None):
+        done = self.run(json.dumps({"tool_name": "Bash", "tool_input": {"command": line}}).encode(), launch)
         assert (done.returncode, done.stderr) == (0, b"")
         return json.loads(done.stdout)["hookSpecificOutput"] if done.stdout else None

@@ -21,6 +21,7 @@ def test_it_runs_each_guard(shop, client, mode, said):
 
 
 def test_it_finds_a_guard_whose_interpreter_is_gone_and_the_library_mends_it(shop, client, tmp_path, monkeypatch):
+    shop.version = "2.1.138"
     (python := tmp_path / "python").symlink_to(sys.executable)
     with monkeypatch.context() as patch:
         patch.setattr(sys, "executable", str(python))

@@ -1,14 +1,25 @@
-"""The registered command, run through a shell as the client runs it."""
+"""The registered command, run as the client runs it, in both of its forms."""
 
-import shlex
 import subprocess
 import sys
 
 import pytest
 
-from ingest.hooks.waking import installation
+from ingest.guards import entries
+from skilldash.guards.catalogue import rows
 from tests.guards.test_matching import MENTIONS, RUNS
+from tests.guards.test_pages import confirm
 from tests.review.proposals import press
+
+
+@pytest.fixture(autouse=True, params=["2.1.138", "2.1.139"], ids=["shell", "args"])
+def form(request, shop):
+    shop.version = request.param
+
+
+def test_it_has_args_only_where_the_client_does(shop, client):
+    shop.install(client)
+    assert ("args" in shop.handlers()[0]) == (shop.version == "2.1.139")
 
 
 def test_it_stops_the_command_and_says_what_to_run_instead(shop, client):
@@ -30,12 +41,17 @@ def test_a_reminder_grants_no_permission(shop, client):
     assert "Use pnpm, not npm." in answer["additionalContext"]
 
 
-@pytest.mark.parametrize("part", [sys.executable, f" {installation()} "])
-def test_it_blocks_nothing_once_skilldash_is_gone(shop, client, part):
+def test_it_blocks_nothing_once_skilldash_is_gone(shop, client, monkeypatch):
+    monkeypatch.setattr(entries, "installation", lambda: "/gone")
     shop.install(client)
-    command = shop.handlers()[0]["command"]
-    assert part in command
-    assert shop.answer("npm install", command.replace(part, " /gone ")) is None
+    assert shop.answer("npm install") is None
+
+
+def test_a_shell_keeps_quiet_about_an_interpreter_that_is_gone(shop, client, monkeypatch):
+    shop.version = "2.1.138"
+    monkeypatch.setattr(sys, "executable", "/gone")
+    shop.install(client)
+    assert shop.answer("npm install") is None
 
 
 @pytest.mark.parametrize(
@@ -56,9 +72,9 @@ def test_it_blocks_nothing_on_a_payload_that_it_does_not_understand(shop, client
 
 def test_it_follows_a_project_that_has_moved(shop, client):
     shop.install(client)
-    command = shop.handlers()[0]["command"]
+    launch = shop.launch()
     shop.folder = shop.folder.rename(shop.folder.with_name("moved"))
-    assert shop.answer("npm ci", command)["permissionDecision"] == "deny"
+    assert shop.answer("npm ci", launch)["permissionDecision"] == "deny"
 
 
 def test_no_text_becomes_code(shop, client, tmp_path):
@@ -76,8 +92,15 @@ def test_no_text_becomes_code(shop, client, tmp_path):
 
 def test_it_imports_nothing_slow(shop, client):
     shop.install(client)
-    python, *rest = shlex.split(shop.handlers()[0]["command"].partition(" 2>")[0])
+    python, *rest = shop.launch().words[:7]
     done = subprocess.run([python, "-X", "importtime", *rest], input="{}", capture_output=True, text=True)
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "ingest.guards.matching" in imported
     assert imported.isdisjoint({"re", "json", "typing", "enum", "collections", "site"})
+
+
+def test_removing_it_leaves_the_users_own_empty_list(shop, client):
+    shop.write(mine := '{"hooks": {"PreToolUse": []}}', ".claude/settings.local.json")
+    shop.install(client)
+    confirm(client, f"/library/guards/{rows()[0].installed.id}/remove/")
+    assert shop.settings.read_text() == mine

@@ -28,11 +28,13 @@ print("stopped", rows()[0].stopped)
 """
 
 
-def run_guarded(work, mode, lines, *, args=ALLOWING, then="true"):
+def run_guarded(work, mode, lines, *, args=ALLOWING, then="true", version="2.1.358"):
     """The rule bans `touch`, so the files that appear show which calls ran."""
     Shop(work / "config", work / "shop").write("Never run `touch`; use `install` instead.\n")
     for day in range(3):
-        Transcript(work / "config", "/tmp/demo/shop", day=day).user(f"Task {day}").bash("touch old").save()
+        Transcript(work / "config", "/tmp/demo/shop", day=day, version=version).user(f"Task {day}").bash(
+            "touch old"
+        ).save()
     runs = [
         {"sh": f"{SKILLDASH} discover && {SKILLDASH} suggest --accept no-touch --mode {mode} && {then}"},
         {"args": args, "turns": ["Make the files"]},
@@ -66,3 +68,21 @@ def test_a_reminder_reaches_the_model_and_leaves_permission_to_the_client(tmp_pa
 def test_a_guard_left_behind_blocks_nothing(tmp_path):
     orphan = "sed -i 's|/python|/gone|g' .claude/settings.local.json"
     assert run_guarded(tmp_path, "stop", ["touch a.made"], then=orphan) == ["a"]
+
+
+def test_an_entry_for_an_older_client_still_stops_the_command(tmp_path):
+    assert run_guarded(tmp_path, "stop", ["touch a.made"], version="2.1.100") == []
+    assert '"args"' not in (tmp_path / "shop/.claude/settings.local.json").read_text()
+
+
+def test_entries_that_differ_only_in_their_args_all_run(tmp_path):
+    """The client runs a repeated command once."""
+    double = """
+import json
+settings = json.load(open(path := ".claude/settings.local.json"))
+[hook] = (hooks := settings["hooks"]["PreToolUse"][0]["hooks"])
+idle = {**hook, "args": [*hook["args"][:-1], "/gone.local.json"]}
+hooks[:] = [idle, hook, idle]
+json.dump(settings, open(path, "w"))
+"""
+    assert run_guarded(tmp_path, "stop", ["touch a.made"], then=f"{PYTHON} -c {shlex.quote(double)}") == []

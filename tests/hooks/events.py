@@ -15,7 +15,7 @@ def payload(event="SessionEnd", session="s1", **fields):
 
 
 def fire(text, *, command=None, **env):
-    line = ["sh", "-c", command or hook_command()]
+    line = command if isinstance(command, list) else ["sh", "-c", command or hook_command()]
     return subprocess.run(line, input=text, capture_output=True, text=True, env={**os.environ, **env}, timeout=60)
 
 

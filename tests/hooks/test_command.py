@@ -1,4 +1,5 @@
 import json
+import sys
 from io import StringIO
 
 import pytest
@@ -43,7 +44,20 @@ def test_uninstalling_keeps_what_the_user_added_since(file):
     hooks("install")
     file.write_bytes(file.read_bytes().replace(b"opus", b"sonnet"))
     hooks("uninstall")
-    assert json.loads(file.read_bytes()) == {"model": "sonnet"}
+    assert json.loads(file.read_bytes()) == {"model": "sonnet", "hooks": {}}
+
+
+@pytest.mark.parametrize("moved", [False, True])
+def test_uninstalling_leaves_the_users_own_empty_list(file, monkeypatch, moved):
+    file.write_text('{"model": "opus", "hooks": {"SessionStart": []}}')
+    with monkeypatch.context() as earlier:
+        if moved:
+            earlier.setattr(sys, "executable", "/old/python")
+        hooks("install")
+    file.write_bytes(file.read_bytes().replace(b"opus", b"sonnet"))
+    hooks("install")
+    hooks("uninstall")
+    assert file.read_text() == '{"model": "sonnet", "hooks": {"SessionStart": []}}'
 
 
 def test_a_dry_run_writes_nothing(file):

@@ -21,7 +21,8 @@ NOTICE = {"/tmp/demo/shop/": [1, "skilldash: NOTICE-FOR-THE-USER"]}
 
 
 def run_client(work, *runs):
-    scenario = {"dump_hooks": False, "env": {"SKILLDASH_HOME": "/tmp/demo/data"}, "scripts": SCRIPTS, "runs": runs}
+    environment = {"SKILLDASH_HOME": "/tmp/demo/data", "PYTHONPATH": installation()}
+    scenario = {"dump_hooks": False, "env": environment, "scripts": SCRIPTS, "runs": runs}
     (work / "scenario.json").write_text(json.dumps(scenario))
     harness = [sys.executable, shared_path("real-client/run.py"), work / "scenario.json", work]
     done = subprocess.run([*harness, "--client", CLIENT, "--keep", installation()], capture_output=True, text=True)
@@ -49,3 +50,31 @@ def test_a_hook_left_behind_blocks_nothing(tmp_path):
     events = [json.loads(line) for line in (tmp_path / "out/run1.log").read_text().splitlines() if line[:1] == "{"]
     assert [each["exit_code"] for each in events if each.get("subtype") == "hook_response"] == [0]
     assert [each["result"] for each in events if each["type"] == "result"] == ["Listed."]
+
+
+INSTALL = {"sh": f"{PYTHON} -m skilldash hooks install"}
+SHOW_VERSION = {"turns": ["List the shop"]}  # The form of an entry goes by the version in the transcripts.
+
+
+def test_an_entry_with_args_notes_sessions_and_opt_outs(tmp_path, data_dir, skilldash):
+    private = {"turns": ["List the shop in private"], "env": {"SKILLDASH_HOOK_PROFILE": "minimal"}}
+    run_client(tmp_path, SHOW_VERSION, INSTALL, {"turns": ["List the shop"]}, private)
+    wait_for_worker(data_dir)
+    assert (tmp_path / "config/settings.json").read_text().count('"args"') == 2
+    assert [each["text"] for each in json.loads(skilldash("messages", "--json").stdout)] == ["List the shop"] * 2
+
+
+def test_an_entry_with_args_that_is_left_behind_blocks_nothing(tmp_path):
+    orphan = {"sh": "sed -i 's|/python|/gone|g' $CLAUDE_CONFIG_DIR/settings.json"}
+    run_client(tmp_path, SHOW_VERSION, INSTALL, orphan, {"turns": ["List the shop"]})
+    assert '"result":"Listed."' in (tmp_path / "out/run3.log").read_text()
+
+
+def test_an_opt_out_that_cannot_be_saved_is_kept_by_the_transcript(tmp_path, data_dir, skilldash):
+    (tmp_path / "file").touch()
+    unwritable = {"SKILLDASH_HOOK_PROFILE": "minimal", "SKILLDASH_HOME": "/tmp/demo/file/data"}
+    run_client(tmp_path, SHOW_VERSION, INSTALL, {"turns": ["List the shop in private"], "env": unwritable})
+    skilldash("ingest")
+    assert [each["text"] for each in json.loads(skilldash("messages", "--json").stdout)] == ["List the shop"]
+    assert "could not save" in (tmp_path / "out/run2.log").read_text()
+    assert "could not save" not in (tmp_path / "out/requests.jsonl").read_text()
