@@ -38,10 +38,22 @@ def editing_copy(item: Installed) -> Iterator[str]:
     shutil.rmtree(copy.parent)
 
 
+def editor_command(editor: str, *, windows: bool) -> list[str]:
+    """On Windows a backslash parts folders, and `code` is really `code.cmd`, which only a search of the PATH finds."""
+    if os.path.isfile(editor) and os.path.isabs(editor):
+        return [editor]
+    words = shlex.shlex(editor, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    if windows:
+        words.escape, words.quotes = "", '"' if "'" not in editor.lstrip()[:1] else "\"'"
+    program, *arguments = words
+    return [shutil.which(program) or program, *arguments]
+
+
 def _edited(copy: Path) -> str:
     editor = os.environ.get("VISUAL") or os.environ.get("EDITOR") or ("notepad" if os.name == "nt" else "vi")
     try:
-        subprocess.run([*shlex.split(editor, posix=os.name == "posix"), str(copy)], check=True)
+        subprocess.run([*editor_command(editor, windows=os.name == "nt"), str(copy)], check=True)
         return copy.read_bytes().decode()
     except UnicodeDecodeError as error:
         raise UserError("The editor did not save the text as UTF-8, so nothing was written.") from error

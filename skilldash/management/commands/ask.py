@@ -15,7 +15,7 @@ from skilldash.asking.client import find_client
 from skilldash.management.base import SkilldashCommand
 from skilldash.terminal import one_line, progress_bar
 from skilldash.updating import update
-from skilldash.writer.person import is_agent
+from skilldash.writer.person import is_agent, is_terminal
 
 
 class Command(SkilldashCommand):
@@ -55,7 +55,7 @@ class Command(SkilldashCommand):
         find_client()
         brief = write_brief(project, config)
         self.stderr.write(printing.terms(project, brief, config))
-        if not confirmed and not (sys.stdin and sys.stdin.isatty()):
+        if not confirmed and not is_terminal(sys.stdin):
             raise UserError("Nothing was sent. With no terminal to ask on, confirm with --yes.")
         if not confirmed:
             self.stderr.write("Send it? [y/N] ", ending="")

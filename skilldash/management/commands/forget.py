@@ -6,6 +6,7 @@ from ingest.errors import UserError
 from skilldash.forgetting import forget, outcome_of, select
 from skilldash.management.base import SkilldashCommand
 from skilldash.terminal import one_line, progress_bar
+from skilldash.writer.person import is_terminal
 
 
 class Command(SkilldashCommand):
@@ -20,7 +21,8 @@ class Command(SkilldashCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         selection = select(options)
-        if sys.stdin.isatty() and sys.stdout.isatty() and not (options["yes"] or selection.session or _confirmed()):
+        is_asked = is_terminal(sys.stdin) and is_terminal(sys.stdout)
+        if is_asked and not (options["yes"] or selection.session or _confirmed()):
             raise UserError("Nothing was forgotten.")
         with progress_bar() as progress:
             found = forget(selection, progress)
