@@ -95,6 +95,7 @@ class SessionFacts(msgspec.Struct, omit_defaults=True):
     opened_at: int = 0
     forked_from: str = ""
     offered_skills: list[str] = []
+    visited: list[str] = []
 
 
 @dataclass(slots=True)
@@ -106,6 +107,7 @@ class Batch:
     events: list[EventRow] = field(default_factory=list)
     former_keys: dict[int, int] = field(default_factory=dict)  # Under which a reply may have been forgotten.
     late_results: dict[int, Result] = field(default_factory=dict)  # For calls of an earlier batch.
+    opted_out: bool = False  # The hook said so in the transcript, having no room for its note.
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,13 +10,16 @@ from ingest import clock, sources
 from ingest.batch import Bookmark
 from ingest.config import Config, config_path, load_config
 from ingest.errors import UserError
-from ingest.hooks.spool import deliver_reports, unheeded_opt_out, waiting_notes
+from ingest.hooks.spool import deliver_reports, silenced_hooks, unheeded_opt_out, waiting_notes
 from ingest.lock import ingest_lock
 from ingest.models import Session
-from ingest.privacy.exclusion import mirror_exclusions
+from ingest.privacy.exclusion import idle_entries, idle_warning, mirror_exclusions
+from ingest.privacy.loss import among
 from ingest.privacy.redacting import redact_stored
-from ingest.privacy.retention import prune
+from ingest.privacy.retention import held_by_doubt, prune
 from ingest.privacy.scrubbing import is_scrub_owed, scrub
+from ingest.privacy.tombstones import buried_sessions, is_in_step
+from ingest.privacy.trusted_time import trusted_time
 from ingest.privacy.withheld import drop_outdated, withheld_path
 from ingest.progress import IngestReport, Progress, no_progress
 from ingest.store import load_bookmarks
@@ -31,6 +34,11 @@ def ingest(paths: Sequence[Path] = (), progress: Progress = no_progress) -> Inge
     report = IngestReport()
     with ingest_lock():
         config = load_config()
+        trusted_time(clock.now())  # Before a session is digested by a clock that may be wrong.
+        if not is_in_step():
+            from ingest.privacy.forgetting import forget_again
+
+            forget_again()
         found = _find(paths, config, report)
         # After the search, so that no transcript found is newer than the opt-out markers read.
         notes = waiting_notes()
@@ -49,6 +57,7 @@ def ingest(paths: Sequence[Path] = (), progress: Progress = no_progress) -> Inge
         _digest(config, report, progress, digested)
         if prune(config, clock.now()):
             _digest(config, IngestReport(), progress, set())
+        report.warnings += _privacy_warnings(config, report)
         if is_scrub_owed():
             scrub()
     if found.refusals:
@@ -64,6 +73,11 @@ def _find(paths: Sequence[Path], config: Config, report: IngestReport) -> source
     if warning := unheeded_opt_out():
         report.warnings.append(warning)
     return sources.at_paths(paths, report) if paths else sources.in_config_folders(config, report)
+
+
+def _privacy_warnings(config: Config, report: IngestReport) -> list[str]:
+    idle = idle_entries(config.exclude_projects, config) if report.sessions else []
+    return [*map(idle_warning, idle), *filter(None, [held_by_doubt(config, clock.now())])]
 
 
 def unread(transcripts: list[Transcript], config: Config) -> Work:
@@ -92,7 +106,6 @@ def _read(work: Work, config: Config, report: IngestReport, progress: Progress) 
         return digested
     from ingest.digest import digest_early
     from ingest.privacy.screen import Screen
-    from ingest.privacy.tombstones import buried_sessions
     from ingest.reading import read_transcripts
 
     drop_outdated(config)
@@ -107,6 +120,7 @@ def _read(work: Work, config: Config, report: IngestReport, progress: Progress) 
         from ingest.imports.overlap import drop_overlap
 
         drop_overlap()
+    mirror_exclusions(config)
     return digested
 
 
@@ -129,4 +143,6 @@ def _digest(config: Config, report: IngestReport, progress: Progress, digested: 
             progress("Analysing sessions", done, total)
         report.sessions = len(stale | digested)
         report.warnings += anomaly_warnings(stale | digested)
+        folders = Session.objects.listed().filter(id__in=among(stale | digested)).values_list("cwd", flat=True)
+        report.warnings += [each for each in silenced_hooks(folders).values() if each not in report.warnings]
         mirror_exclusions(config)

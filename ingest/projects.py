@@ -1,15 +1,26 @@
 """Putting sessions into projects, and the user's say in that."""
 
 import os
+from collections.abc import Collection, Iterator
+from typing import Any
 
+from django.conf import settings
 from django.db import transaction
+from django.db.models import QuerySet
+from django.utils.module_loading import import_string
 
 from ingest.errors import UserError
 from ingest.models import Project, Session
+from ingest.privacy.loss import among
+from ingest.privacy.withheld import reconsider
 from ingest.repositories import is_home, is_inside, project_name, repository_root, slashed
 from ingest.secrets.paths import masked_path
 
 _LONGEST_NAME = 100
+
+
+class NoProject(UserError):
+    pass
 
 
 class ProjectFinder:
@@ -47,18 +58,50 @@ def fold_subfolders() -> None:
 
 
 def merge_projects(project: Project, *, into: Project) -> None:
+    """An excluded project keeps its sessions and proposals, out of sight, until it is included again."""
     into = into.merged_into or into
     if project == into:
         raise UserError("A project cannot be merged into itself.")
+    stays_apart = project.excluded and not into.excluded
+    if stays_apart and project.merged.filter(excluded=False).exists():
+        raise UserError(f"Other folders are excluded through {project.name}. Include it, or separate them, first.")
+    owners = {
+        rows.model._meta.label: {str(key): owner for key, owner in rows.values_list("pk", name)}
+        for rows, name in _rows_of(project, into)
+    }
     with transaction.atomic():
         Project.objects.filter(merged_into=project).update(merged_into=into)
-        Project.objects.filter(id=project.id).update(merged_into=into)
-        # Everything that points at a project follows it, in the layers above too.
-        for relation in Project._meta.related_objects:
-            model, name = relation.field.model, relation.field.name
-            if model not in (Project, Session):
-                model._default_manager.filter(**{name: project}).update(**{name: into})
-        Session.objects.filter(project=project).update(project=into, stale=True)
+        Project.objects.filter(id=project.id).update(merged_into=into, before_merge=owners)
+        if not stays_apart:
+            hand_over(project, into)
+
+
+def hand_over(project: Project, into: Project) -> None:
+    """Everything that points at a project follows it, in the layers above too."""
+    for rows, name in _rows_of(project):
+        rows.update(**{name: into})
+    Session.objects.filter(project=project).update(project=into, parked=False, stale=True)
+
+
+def move_sessions(sessions: Collection[str], source: Project, target: Project, *, parked: bool = False) -> None:
+    """The functions in `settings.FOLLOWERS` then move what was made of them."""
+    Session.objects.filter(id__in=among(sessions)).update(project=target, parked=parked, stale=True)
+    for follower in settings.FOLLOWERS if source != target else ():
+        import_string(follower)(source, target)
+
+
+def drop_if_unused(project: Project) -> None:
+    uses = (project.sessions.all(), project.merged.all(), *(rows for rows, _ in _rows_of(project)))
+    if not (project.separate or any(rows.exists() for rows in uses)):
+        Project.objects.filter(id=project.id).delete()
+
+
+def _rows_of(*projects: Project) -> Iterator[tuple[QuerySet[Any], str]]:
+    """For each other table that points at projects: the rows of these, and the field."""
+    for relation in Project._meta.related_objects:
+        model, name = relation.field.model, relation.field.name
+        if model not in (Project, Session):
+            yield model._default_manager.filter(**{f"{name}__in": projects}), name
 
 
 def rename_project(project: Project, name: str) -> None:
@@ -68,13 +111,25 @@ def rename_project(project: Project, name: str) -> None:
 
 
 def separate_project(project: Project) -> None:
-    """Undo a merge: the sessions that began in its folder, or in one of its worktrees, go back to it."""
-    finder = ProjectFinder()
-    sessions = Session.objects.filter(project_id=project.merged_into_id or project.id)
-    folders = [cwd for cwd in set(sessions.values_list("cwd", flat=True)) if finder.root(cwd) == project.path]
+    """Undo a merge: the sessions that began in its folder or its worktrees go back, with what was made of them."""
+    project.refresh_from_db()
+    into, finder = project.merged_into or project, ProjectFinder()
+    members = sorted((each.path for each in (into, *into.merged.all())), reverse=True)
+
+    def home(cwd: str) -> str:
+        """Git cannot say once the folder is gone."""
+        root = finder.root(cwd)
+        return root if root in members else next((path for path in members if path and is_inside(root, path)), "")
+
+    sessions = [id for id, cwd in into.sessions.values_list("id", "cwd") if home(cwd) == project.path]
     with transaction.atomic():
-        sessions.filter(cwd__in=folders).update(project=project, stale=True)
-        Project.objects.filter(id=project.id).update(merged_into=None, separate=True)
+        for rows, name in _rows_of(into):
+            owners = project.before_merge.get(rows.model._meta.label, {})
+            rows.filter(pk__in=among(key for key in owners if owners[key] == project.id)).update(**{name: project})
+        move_sessions(sessions, into, project)
+        Project.objects.filter(id=project.id).update(merged_into=None, separate=True, before_merge={})
+        if into.excluded:
+            reconsider()
 
 
 def find_project(path: str) -> Project:
@@ -92,7 +147,7 @@ def find_project(path: str) -> Project:
     )
     found = {each.merged_into or each for each in matches}
     if not found:
-        raise UserError(f"No sessions are stored for the project {path}.")
+        raise NoProject(f"No sessions are stored for the project {path}.")
     if len(found) > 1:
         paths = ", ".join(sorted(each.path for each in found))
         raise UserError(f"{len(found)} projects are named {path}; give the folder of one: {paths}.")

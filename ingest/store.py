@@ -52,7 +52,7 @@ def store(pieces: Sequence[Piece], projects: ProjectFinder) -> None:
 
 def store_batch(batch: Batch, project_id: int) -> None:
     facts = structs.asdict(batch.session) | {"project_id": project_id}
-    facts["offered_skills"] = json.dumps(facts["offered_skills"])
+    facts |= {name: json.dumps(value) for name, value in facts.items() if isinstance(value, list)}
     _insert(Session, tuple(facts), [tuple(facts.values())], "id", _MERGE_SESSION)
     session = batch.session.id
     _store_rows(Turn, session, batch.turns)

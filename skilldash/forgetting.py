@@ -18,13 +18,15 @@ from ingest.models import HookReport, Project, Session
 from ingest.pipeline import ingest
 from ingest.privacy.forgetting import forget_before, forget_sessions
 from ingest.privacy.loss import Loss
+from ingest.privacy.reach import project_reach, session_in
 from ingest.privacy.scrubbing import empty_write_ahead_log
-from ingest.privacy.tombstones import buried_since
+from ingest.privacy.tombstones import buried_sessions, buried_since
 from ingest.progress import IngestReport, Progress, no_progress
-from ingest.projects import find_project
 from skilldash.asking.runs import settle_abandoned
+from skilldash.backups import keep_backup
 from skilldash.management.options import parse_date
 from skilldash.models import Change
+from skilldash.usage.wording import counted
 
 _SHORTEST_PREFIX = 8
 _DRAFTED = (Change.Kind.NEW, Change.Kind.RULE, Change.Kind.REFINEMENT, Change.Kind.GUARD)
@@ -48,6 +50,7 @@ class Forgetting:
     stored: int = 0
     shortened: int = 0  # Sessions that went on past the date, and keep their later part.
     kept_files: list[str] = field(default_factory=list)  # Accepted files that were drafted from them.
+    unstored: int = 0  # Excluded, pruned or not yet read.
 
 
 def select(options: Mapping[str, Any]) -> Selection:
@@ -68,7 +71,9 @@ def survey(selection: Selection) -> Forgetting:
     written = Change.objects.filter(state=Change.State.WRITTEN, proposal__in=_citing(sessions | shortened))
     stored = sessions.intersection(Session.objects.listed().values_list("id", flat=True))
     hidden = sessions.intersection(Session.objects.filter(project__excluded=True).values_list("id", flat=True))
-    return Forgetting(sessions, len(stored | hidden), len(shortened), sorted({change.path for change in written}))
+    unstored = sessions.difference(Session.objects.values_list("id", flat=True), buried_sessions(sessions))
+    paths = sorted({change.path for change in written})
+    return Forgetting(sessions, len(stored | hidden), len(shortened), paths, len(unstored))
 
 
 def forget(selection: Selection, progress: Progress = no_progress) -> Forgetting:
@@ -88,6 +93,7 @@ def forget(selection: Selection, progress: Progress = no_progress) -> Forgetting
         ingest(progress=progress)
         refresh(clock.now(), progress)
         empty_write_ahead_log()  # The refresh has replaced drafts that were shaped by what is forgotten.
+        keep_backup(clock.now())
     return found
 
 
@@ -107,11 +113,10 @@ def _sessions(selection: Selection) -> set[str]:
         pruned = cited_sessions(Proposal.objects.filter(first_seen__lt=selection.before)).difference(stored)
         return pruned.union(stored.filter(ended_at__lt=selection.before))
     if selection.project:
-        project = find_project(selection.project)
-        pruned = cited_sessions(Proposal.objects.filter(project=project)).difference(stored)
-        return pruned.union(stored.filter(project=project))
+        projects, sessions = project_reach(selection.project, load_config())
+        return sessions | cited_sessions(Proposal.objects.filter(project__in=projects)).difference(stored)
     unread = sources.in_config_folders(load_config(), IngestReport()).transcripts
-    known = {*stored, *cited_sessions(Proposal.objects.all()), *(each.session_id for each in unread)} - {""}
+    known = {*stored, *cited_sessions(Proposal.objects.all()), *map(session_in, unread)} - {""}
     return known if selection.everything else {_one_session(selection.session, known)}
 
 
@@ -128,4 +133,5 @@ def _one_session(wanted: str, known: set[str]) -> str:
 
 def outcome_of(found: Forgetting) -> str:
     shortened = f", and the earlier part of {found.shortened} more" if found.shortened else ""
-    return f"Forgot {found.stored} {'session' if found.stored == 1 else 'sessions'}{shortened}."
+    unstored = f" {counted(found.unstored, 'session')} not stored now will never be read." if found.unstored else ""
+    return f"Forgot {counted(found.stored, 'session')}{shortened}.{unstored}"

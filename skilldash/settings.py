@@ -35,6 +35,8 @@ DATABASES = {
 REDACTORS = ["detection.redacting.redact_evidence", "skilldash.redacting.drop_undone_secrets"]
 # What the layers above `ingest` do when observations are forgotten, in this order.
 FORGETTERS = ["skilldash.forgetting.forget_undone_changes", "detection.forgetting.forget_evidence"]
+# And when some of a project's sessions move to another.
+FOLLOWERS = ["detection.following.follow_evidence"]
 
 SECRET_KEY = lazy(secret_key, str)()
 ALLOWED_HOSTS = ["127.0.0.1", "localhost"]

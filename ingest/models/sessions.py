@@ -11,6 +11,8 @@ class Project(models.Model):
     excluded = models.BooleanField(default=False)
     separate = models.BooleanField(default=False)  # The user undid a merge, so it is never folded again.
     merged_into = models.ForeignKey("self", null=True, on_delete=models.SET_NULL, related_name="merged")
+    # While it is merged: by model and key, the project that each row of the two belonged to before.
+    before_merge = models.JSONField(default=dict)
 
 
 class SessionQuerySet(models.QuerySet["Session"]):
@@ -33,6 +35,8 @@ class Session(models.Model):
     opened_at = models.BigIntegerField(default=0)  # The first time in its file, copies included.
     forked_from = models.TextField(default="")
     offered_skills = models.JSONField(default=list)  # The names in the client's skill listing.
+    visited = models.JSONField(default=list)  # The folders that it moved to from `cwd`.
+    parked = models.BooleanField(default=False)  # Away from its own project: see `ingest.privacy.exclusion`.
     hook_source = models.TextField(default="")  # As the hooks reported them; they win over what
     hook_reason = models.TextField(default="")  # the transcript suggests.
 

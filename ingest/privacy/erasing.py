@@ -54,11 +54,16 @@ def delete_sessions(sessions: Collection[str]) -> None:
 
 
 def _delete_with_projects(sessions: Collection[str]) -> None:
-    """A project's path, and that of an empty transcript beside its sessions, would tell of them."""
+    """A project's path, and that of an empty transcript beside its sessions, would tell of them.
+
+    A merge that an exclusion rests on stays.
+    """
     projects = set(Session.objects.filter(id__in=among(sessions)).values_list("project_id", flat=True))
     delete_sessions(sessions)
     withhold(Source.objects.filter(session_id=""), load_config())
-    emptied = list(Project.objects.filter(id__in=projects, sessions=None).values_list("id", flat=True))
+    excluding = Project.objects.filter(Q(excluded=True) | Q(merged_into__excluded=True)).exclude(merged_into=None)
+    unused = Project.objects.filter(id__in=projects, sessions=None).exclude(id__in=excluding.values("merged_into"))
+    emptied = list(unused.values_list("id", flat=True))
     Project.objects.filter(Q(id__in=emptied) | Q(merged_into__in=emptied)).delete()
 
 

@@ -30,6 +30,19 @@ def forget_before(at: int, earlier: Collection[str]) -> None:
         erase_records(record_keys(Q(at__lt=at)), earlier)
 
 
+def forget_again() -> None:
+    """Bring the database into line with the ledger. It may be a new one, or a copy from before a forgetting."""
+    with transaction.atomic():
+        if not tombstones.catch_up():
+            return
+        horizon = tombstones.horizon()
+        sessions = tombstones.buried_sessions(Session.objects.values_list("id", flat=True))
+        sessions.update(Session.objects.filter(stale=False, ended_at__lt=horizon).values_list("id", flat=True))
+        keys = tombstones.buried(record_keys(Q())) | record_keys(Q(at__lt=horizon) | Q(session__in=among(sessions)))
+        if keys or sessions:
+            erase_records(keys, sessions)
+
+
 def opt_out(own_since: Mapping[str, int]) -> None:
     """Sessions that ran with the minimal profile. The marker may come after some of one has been read."""
     if stored := list(Session.objects.filter(id__in=among(own_since)).values_list("id", flat=True)):

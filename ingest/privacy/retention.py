@@ -5,6 +5,7 @@ from django.db import transaction
 from ingest import clock
 from ingest.config import Config
 from ingest.models import Holder, Session
+from ingest.privacy.trusted_time import trusted_time
 
 
 def expired_sessions(config: Config, now: int) -> set[str]:
@@ -17,9 +18,21 @@ def expired_sessions(config: Config, now: int) -> set[str]:
     return expired
 
 
+def held_by_doubt(config: Config, now: int) -> str:
+    """A warning, if only a leap of the clock makes sessions too old."""
+    if not config.max_age_days or (trusted := trusted_time(now)) == now:
+        return ""
+    if not (held := expired_sessions(config, now) - expired_sessions(config, trusted)):
+        return ""
+    return (
+        f"The clock is {(now - trusted) // clock.DAY} days ahead of the last run, so `max_age_days` waits a week "
+        f"before it deletes {len(held)} of your sessions. If the date is right, saving the limits in Settings does it."
+    )
+
+
 def prune(config: Config, now: int) -> int:
     """Delete the expired sessions in one transaction, and return how many there were."""
-    if not (expired := expired_sessions(config, now)):
+    if not (expired := expired_sessions(config, trusted_time(now))):
         return 0
     from ingest.privacy.erasing import delete_sessions
     from ingest.privacy.loss import among

@@ -8,7 +8,9 @@ from ingest.config import Config
 from ingest.models import Session, Tombstone, Turn
 from ingest.privacy import tombstones
 from ingest.privacy.erasing import erase_records, owners, without_names
-from ingest.privacy.exclusion import excluded_folders, is_excluded
+from ingest.privacy.exclusion import excluded_folders
+from ingest.privacy.folders import Folders
+from ingest.privacy.forgetting import opt_out
 from ingest.privacy.withheld import withheld_path
 from ingest.projects import ProjectFinder
 from ingest.transcripts.files import Transcript
@@ -22,7 +24,8 @@ class Screen:
     def __init__(self, config: Config) -> None:
         self._config = config
         self._projects = ProjectFinder()
-        self._excluded = excluded_folders(config)
+        self._excluded = Folders(excluded_folders(config))
+        self._kept_out: set[str] = set()
         self._any_buried = Tombstone.objects.exists()
         self._horizon = tombstones.horizon()
 
@@ -30,10 +33,13 @@ class Screen:
         for piece in pieces:
             batch = piece.batch
             session = batch.session.id or transcript.session_id
+            if batch.opted_out:
+                opt_out({session: 0})
+                self._any_buried = True
             if self._any_buried and (since := tombstones.buried_since(session)) is not None:
                 self._bury(batch, since)
                 yield self._withheld(piece, piece.bookmark.size)
-            elif self._excludes(self._began_in(transcript, batch.session)):
+            elif self._keeps_out(transcript, batch.session):
                 yield self._withheld(piece, transcript.size)
                 return
             elif not self._any_buried:
@@ -54,16 +60,25 @@ class Screen:
             return False
         return self._trim(batch) if _rows(batch) else facts.opened_at >= self._horizon
 
-    def _began_in(self, transcript: Transcript, facts: SessionFacts) -> str:
+    def _keeps_out(self, transcript: Transcript, facts: SessionFacts) -> bool:
         """A subagent starts wherever its session had moved to, which may be outside the project."""
-        if self._excluded and transcript.agent and not self._excludes(facts.cwd):
-            return launch_folder(transcript.main_file(facts.id))
-        return facts.cwd
+        if not self._excluded:
+            return False
+        if transcript.agent and (
+            facts.id in self._kept_out or self._excludes(launch_folder(transcript.main_file(facts.id)))
+        ):
+            return True
+        if not (folder := next(filter(self._excludes, (facts.cwd, *facts.visited)), "")):
+            return False
+        self._kept_out.add(facts.id)
+        for session in Session.objects.filter(id=facts.id, project__excluded=False):  # So that it is hidden.
+            session.visited.append(self._excluded.around(folder) or self._projects.root(folder))
+            session.save(update_fields=["visited"])
+        return True
 
     def _excludes(self, cwd: str) -> bool:
-        if not (self._excluded and cwd):
-            return False
-        return is_excluded(cwd, self._excluded) or is_excluded(self._projects.root(cwd), self._excluded)
+        around = self._excluded.around
+        return bool(self._excluded and cwd and (around(cwd) or around(self._projects.root(cwd))))
 
     def _trim(self, batch: Batch) -> bool:
         """Take out forgotten records. False if that leaves nothing of a session that is not stored."""

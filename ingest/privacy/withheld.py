@@ -31,6 +31,11 @@ def drop_outdated(config: Config) -> None:
     Source.objects.filter(path__startswith=PREFIX).exclude(path__startswith=_stem(config)).delete()
 
 
+def reconsider() -> None:
+    """For when files were withheld for a reason that has gone, although the settings are the same."""
+    Source.objects.filter(path__startswith=PREFIX).delete()
+
+
 def _stem(config: Config) -> str:
     return f"{PREFIX}{_hash(repr((config.exclude_projects, config.max_age_days, config.max_sessions)))}:"
 

@@ -56,7 +56,8 @@ class Filters(forms.Form):
     def __init__(self, data: Any) -> None:
         super().__init__(data)
         projects = Project.objects.filter(Exists(Session.objects.filter(project=OuterRef("pk"))), excluded=False)
-        skills = {*Activation.objects.values_list("skill", flat=True).distinct(), data.get("skill", "")}
+        used = Activation.objects.filter(session__project__excluded=False)
+        skills = {*used.values_list("skill", flat=True).distinct(), data.get("skill", "")}
         fields: dict[str, Any] = self.fields
         fields["project"].choices = [("", "All"), *projects.order_by("name").values_list("id", "name")]
         named = [(skill, skill) for skill in sorted(skills - {"", ANY_SKILL})]

@@ -1,6 +1,7 @@
 import json
 import shutil
 import sqlite3
+import subprocess
 from contextlib import closing
 
 import pytest
@@ -8,11 +9,12 @@ from django.apps import apps
 
 from detection.models import Proposal
 from ingest import clock
+from ingest.config_file import save_config
 from ingest.errors import UserError
 from ingest.models import Call, Project, Session, Source, Turn
 from ingest.pipeline import ingest
 from ingest.privacy.scrubbing import is_scrub_owed, owe_scrub
-from skilldash.forgetting import Selection, forget
+from skilldash.forgetting import Selection, forget, outcome_of
 from skilldash.models import Change
 from tests.privacy.traces import traces
 from tests.transcripts import START, Transcript
@@ -37,7 +39,7 @@ def test_it_leaves_no_trace_in_any_file(skilldash, config_dir, data_dir):
     Transcript(config_dir).user("hello").bash("make").save()
     skilldash("ingest")
     database = data_dir / "skilldash.sqlite3"
-    (data_dir / "backups").mkdir()
+    (data_dir / "backups").mkdir(exist_ok=True)
     shutil.copy(database, data_dir / "backups" / "skilldash-1.sqlite3")
     (data_dir / "worker.log").write_text(f"Cannot read {sessions[0].path}")
     with closing(sqlite3.connect(database)) as dashboard:  # While one is open, the write-ahead log stays.
@@ -165,3 +167,45 @@ def test_every_table_follows_its_session_or_has_been_thought_of():
     cleared = {"Ask", "Change", "HookReport", "Project", "Proposal", "Session", "Source"}
     without_text = {"DatedBan", "Tombstone"}
     assert {model.__name__ for model in set(apps.get_models()) - follows} == emptied | cleared | without_text
+
+
+@committed
+@pytest.mark.parametrize(
+    ("unstored", "again"),
+    [
+        ({"exclude_projects": ["/code/zanzibar"]}, {"exclude_projects": []}),
+        ({"enabled": False}, {"enabled": True}),
+        ({"max_sessions": 1}, {"max_sessions": None}),
+    ],
+)
+@pytest.mark.parametrize("named", ["/code/zanzibar", "zanzibar"])
+def test_forgetting_a_project_reaches_what_is_not_stored(config_dir, unstored, again, named):
+    for day, cwd in enumerate(("/code/zanzibar", "/code/zanzibar/api", "/code/zanzibar-worktrees/fix")):
+        private(config_dir, cwd, day=day)
+    private(config_dir, "/code/zanzibar", id="no-uuid")
+    Transcript(config_dir, "/code/zanzibar-too", day=9).user("hello").save()
+    save_config(unstored)
+    ingest()
+    assert "4 sessions not stored now will never be read" in outcome_of(forget(Selection(project=named)))
+    save_config(again)
+    ingest()
+    assert texts() == ["hello"]
+
+
+@committed
+@pytest.mark.parametrize("folders", [(".", "api"), ("api", "web")])
+def test_forgetting_a_plain_folder_takes_its_subfolders_but_no_repository_in_it(config_dir, project_dir, folders):
+    for folder in folders:
+        (project_dir / folder).mkdir(exist_ok=True)
+        private(config_dir, project_dir / folder, gitBranch="")
+    subprocess.run(["git", "init", "-q", project_dir / "other"], check=True)
+    Transcript(config_dir, project_dir / "other").user("hello").save()
+    assert (forget(Selection(project=str(project_dir))).stored, texts()) == (2, ["hello"])
+
+
+@committed
+def test_forgetting_the_home_folder_takes_no_project_under_it(config_dir, scratch_home):
+    private(config_dir, scratch_home)
+    Transcript(config_dir, scratch_home / "shop").user("hello").save()
+    forget(Selection(project="~"))
+    assert texts() == ["hello"]

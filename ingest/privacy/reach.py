@@ -1,0 +1,80 @@
+"""All the sessions of a project that is to be forgotten, whether or not they are stored at the moment."""
+
+import os
+from collections.abc import Collection
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from ingest.batch import Bookmark
+from ingest.config import Config
+from ingest.errors import UserError
+from ingest.models import Project, Session
+from ingest.progress import IngestReport
+from ingest.projects import NoProject, ProjectFinder, find_project
+from ingest.repositories import is_home, is_inside, slashed
+from ingest.sources import in_config_folders
+from ingest.transcripts.files import Transcript
+from ingest.transcripts.resuming import launch_folder, read_new
+
+
+def project_reach(path: str, config: Config) -> tuple[list[Project], set[str]]:
+    """The stored projects that it comes to, and the sessions."""
+    finder, began = ProjectFinder(), _where_sessions_began(config)
+    roots = {cwd: slashed(finder.root(cwd)) for cwd in set(began.values())}
+    named = _named(path, set(roots.values()), finder)
+    apart = {slashed(each) for each in Project.objects.filter(separate=True).values_list("path", flat=True)}
+
+    @cache
+    def is_covered(root: str) -> bool:
+        return root in named or (root not in apart and any(_is_plain_subfolder(root, each) for each in named))
+
+    projects = [each for each in Project.objects.all() if is_covered(slashed(each.path))]
+    stored = Session.objects.filter(project__in=projects).values_list("id", flat=True)
+    return projects, {*stored, *(session for session, cwd in began.items() if is_covered(roots[cwd]))}
+
+
+def session_in(transcript: Transcript) -> str:
+    """Read from its records where its name does not say."""
+    with suppress(OSError, ValueError):
+        return transcript.session_id or next(read_new(transcript, Bookmark(str(transcript.path)))).batch.session.id
+    return ""
+
+
+def _where_sessions_began(config: Config) -> dict[str, str]:
+    """Main files come first, so a subagent's speaks only for a session that has lost its own."""
+    began = dict(Session.objects.values_list("id", "cwd"))
+    for transcript in in_config_folders(config, IngestReport()).transcripts:
+        if (session := session_in(transcript)) and session not in began and (cwd := launch_folder(transcript.path)):
+            began[session] = cwd
+    return began
+
+
+def _named(path: str, roots: Collection[str], finder: ProjectFinder) -> set[str]:
+    """The project's folder and those merged with it. A slip of the hand must find nothing."""
+    folder = os.path.abspath(os.path.expanduser(path))
+    stored = {slashed(each) for each in Project.objects.values_list("path", flat=True)}
+    if unstored := {slashed(path), slashed(folder), slashed(os.path.realpath(folder))}.intersection(roots) - stored:
+        return unstored
+    try:
+        project = find_project(path)
+    except NoProject:
+        found = {root for root in roots if root.rpartition("/")[2] == path}
+        if not found and os.path.isdir(folder):
+            top = slashed(finder.root(os.path.realpath(folder)))
+            found = {top} if any(root == top or _is_plain_subfolder(root, top) for root in roots) else set()
+        if len(found) > 1:
+            paths = ", ".join(sorted(found))
+            raise UserError(f"{len(found)} projects are named {path}; give the folder of one: {paths}.") from None
+        if not found:
+            raise
+        return found
+    return {slashed(each.path) for each in (project, *project.merged.all())}
+
+
+def _is_plain_subfolder(root: str, folder: str) -> bool:
+    """Without git each subfolder passes for a project. A repository inside the folder really is another."""
+    if not folder or is_home(folder) or not is_inside(root, folder):
+        return False
+    between = (each for each in (Path(root), *Path(root).parents) if not is_inside(folder, str(each)))
+    return not any(os.path.exists(each / ".git") for each in between)
