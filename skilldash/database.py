@@ -12,6 +12,7 @@ from ingest import clock
 from ingest.errors import UserError
 from ingest.folders import database_path, private_folder
 from ingest.lock import ingest_lock
+from skilldash.backups import restore_backup
 
 Migrations = set[tuple[str, str]]
 
@@ -23,10 +24,12 @@ def prepare_database() -> None:
     with ingest_lock():
         if not _needs_migration():
             return
-        if _applied():
-            _upgrade()
-        else:
+        if not _applied():
+            restore_backup()
+        if not _applied():
             _create()
+        elif _needs_migration():
+            _upgrade()
 
 
 def _create() -> None:
@@ -45,7 +48,7 @@ def _create() -> None:
         if MigrationRecorder.Migration._meta.db_table not in connection.introspection.table_names():
             editor.create_model(MigrationRecorder.Migration)
         recorder = MigrationRecorder(connection)
-        for app, name in sorted(_shipped()):
+        for app, name in sorted(shipped_migrations()):
             recorder.record_applied(app, name)
 
 
@@ -57,7 +60,7 @@ def _upgrade() -> None:
 
 
 def _needs_migration() -> bool:
-    applied, shipped = _applied(), _shipped()
+    applied, shipped = _applied(), shipped_migrations()
     if applied - shipped:
         raise UserError(
             f"The database {database_path()} was written by a newer skilldash and is left untouched; "
@@ -73,7 +76,7 @@ def _applied() -> Migrations:
         return set(cursor.execute("SELECT app, name FROM django_migrations").fetchall())
 
 
-def _shipped() -> Migrations:
+def shipped_migrations() -> Migrations:
     """Known by file name: Django's loader would import every migration at each start."""
     return {
         (app.label, file.stem)

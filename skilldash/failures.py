@@ -30,10 +30,7 @@ def _explain_database(error: BaseException) -> str:
     if code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM):
         return f"Cannot write {path}: make its folder writable, or point SKILLDASH_HOME at another."
     if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-        return (
-            f"The database {path} is damaged and is left untouched; put a backup in its place, "
-            "or move it aside to start again from the transcripts."
-        )
+        return f"The database {path} is damaged and is left untouched; `skilldash doctor --repair` saves what it can."
     if code == sqlite3.SQLITE_BUSY:
         return f"Another program has kept {path} busy for too long; close it and try again."
     return f"The database {path} failed: {error}."

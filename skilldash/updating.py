@@ -6,12 +6,14 @@ from ingest.lock import ingest_lock
 from ingest.pipeline import ingest
 from ingest.progress import IngestReport, Progress, no_progress
 from ingest.search import update_index
+from skilldash.backups import keep_backup
 from skilldash.review.deferrals import wake_deferred
 
 
 def update(progress: Progress = no_progress) -> IngestReport:
     report = read_new(progress)
     refresh(clock.now(), progress)
+    keep_backup(clock.now())
     return report
 
 
@@ -20,4 +22,5 @@ def read_new(progress: Progress = no_progress) -> IngestReport:
         report = ingest(progress=progress)
         update_index()
         wake_deferred(clock.now())
+        keep_backup(clock.now())
     return report

@@ -8,9 +8,11 @@ from django.db.models import Sum
 from ingest import sources
 from ingest.analysis.anomalies import find_anomalies
 from ingest.config import Config
-from ingest.folders import data_folder, database_path
+from ingest.folders import database_path
 from ingest.models import Session, Source
 from ingest.pipeline import unread
+from ingest.privacy.exclusion import idle_entries, idle_warning
+from ingest.privacy.retention import held_by_doubt
 from ingest.privacy.scrubbing import is_scrub_owed
 from ingest.privacy.withheld import PREFIX
 from ingest.progress import IngestReport
@@ -31,7 +33,7 @@ def check_database(config: Config, now: int, *, thorough: bool) -> Iterator[Find
         with connection.cursor() as cursor:
             verdict = cursor.execute("PRAGMA quick_check(1)").fetchone()[0]
         if verdict != "ok":
-            remedy = f"Put a copy from {data_folder() / 'backups'} in its place, or move it aside to start again."
+            remedy = "Run `skilldash doctor --repair`, which saves what is readable."
             yield Finding(AREA, Level.BAD, f"{path} is damaged: {' '.join(verdict.split())}.", remedy)
             return
     sessions = counted(Session.objects.listed().count(), "session")
@@ -39,6 +41,10 @@ def check_database(config: Config, now: int, *, thorough: bool) -> Iterator[Find
     if is_scrub_owed():
         message = "Forgetting was interrupted, so deleted text may still be in the data folder."
         yield Finding(AREA, Level.WARN, message, "Run `skilldash ingest` to finish it.")
+    if warning := held_by_doubt(config, now):
+        yield Finding(AREA, Level.WARN, warning, "Check this machine's date.")
+    for entry in idle_entries(config.exclude_projects, config):
+        yield Finding("Settings", Level.WARN, idle_warning(entry), "Check its spelling, or take it out.")
     yield from list(_unread_lines()) or [Finding(_READING, Level.GOOD, "No line of any transcript was skipped.")]
     if thorough:
         yield from _backlog(config)

@@ -1,9 +1,13 @@
+import json
+
 import pytest
 
 from ingest import clock
+from ingest.hooks import registration, silencing
 from ingest.hooks.registration import settings_path, with_hooks
 from ingest.pipeline import ingest
 from skilldash.doctor import examine
+from skilldash.hooks import apply_hooks, plan_hooks
 from tests.hooks.events import leave_note, payload
 from tests.transcripts import Transcript
 
@@ -59,3 +63,44 @@ def test_it_reports_a_damaged_database_beside_the_rest_and_fails(skilldash, data
     done = skilldash("doctor", check=False)
     assert (done.returncode, "Traceback" in done.stderr) == (1, False)
     assert all(words in done.stdout for words in ("is damaged", "hooks are not installed", "CLAUDE_CONFIG_DIR"))
+
+
+def test_it_runs_the_hook_and_leaves_nothing_behind(healthy, data_dir):
+    before = set(data_dir.rglob("*"))
+    assert "was run, and noted an opt-out" in str(examine(clock.now(), thorough=True))
+    assert set(data_dir.rglob("*")) == before
+
+
+@pytest.mark.parametrize("version", ["2.1.138", "2.1.139"])
+def test_it_finds_a_hook_that_does_nothing(db, config_dir, tmp_path, monkeypatch, version):
+    Transcript(config_dir, version=version).user("hello").save()
+    with monkeypatch.context() as earlier:
+        earlier.setattr(registration, "installation", lambda: str(tmp_path / "gone"))
+        apply_hooks(plan_hooks(install=True), clock.now())
+    assert f"bad: The hook in {settings_path()} was run and noted nothing" in complaints()
+
+
+def test_it_runs_no_hook_that_came_with_a_repository(db, project_dir, monkeypatch):
+    group = {"hooks": [{"type": "command", "command": f"touch {project_dir}/ran # ingest.hooks.hook"}]}
+    settings_path(project_dir).parent.mkdir()
+    settings_path(project_dir).write_text(json.dumps({"hooks": dict.fromkeys(registration.EVENTS, (group,))}))
+    monkeypatch.chdir(project_dir)
+    assert "from another place" in complaints()
+    assert not (project_dir / "ran").exists()
+
+
+@pytest.mark.parametrize(("profile", "level"), [("", "warn"), ("minimal", "bad")])
+def test_a_project_that_silences_the_hooks_is_named_from_anywhere(healthy, config_dir, project_dir, profile, level):
+    (shared := project_dir / ".claude/settings.json").parent.mkdir()
+    shared.write_text(json.dumps({"disableAllHooks": True, "env": {"SKILLDASH_HOOK_PROFILE": profile}}))
+    Transcript(config_dir, project_dir, day=1).user("hello").save()
+    assert f"keeps no session out in {project_dir}" in ingest().warnings[0]
+    assert f"{level}: `disableAllHooks` in {shared}" in complaints()
+    settings_path(project_dir).write_text('{"disableAllHooks": false}')
+    assert complaints() == ""
+
+
+def test_it_knows_an_organisations_ban_on_hooks(healthy, tmp_path, monkeypatch):
+    (managed := tmp_path / "managed.json").write_text('{"allowManagedHooksOnly": true}')
+    monkeypatch.setattr(silencing, "managed_path", lambda: managed)
+    assert "`allowManagedHooksOnly`" in complaints()

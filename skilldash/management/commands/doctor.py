@@ -5,6 +5,7 @@ from ingest import clock
 from ingest.errors import UserError
 from skilldash.doctor import examine
 from skilldash.doctor.findings import Level
+from skilldash.doctor.repair import repair
 from skilldash.management.base import SkilldashCommand
 from skilldash.terminal import one_line
 from skilldash.usage.wording import counted
@@ -16,9 +17,13 @@ class Command(SkilldashCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--json", action="store_true", help="print the findings as JSON")
+        parser.add_argument(
+            "--repair", action="store_true", help="first rebuild a damaged database from what is readable"
+        )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        findings = examine(clock.now(), thorough=True)
+        findings = [*repair(clock.now())] if options["repair"] else []
+        findings += examine(clock.now(), thorough=True)
         if options["json"]:
             self.write_json([{**finding._asdict(), "level": finding.label} for finding in findings])
         else:

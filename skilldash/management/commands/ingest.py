@@ -2,7 +2,9 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from ingest import clock
 from ingest.pipeline import ingest
+from skilldash.backups import keep_backup
 from skilldash.management.base import SkilldashCommand
 from skilldash.terminal import one_line, progress_bar
 
@@ -20,6 +22,7 @@ class Command(SkilldashCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         with progress_bar() as progress:
             report = ingest(options["paths"], progress)
+        keep_backup(clock.now())
         for warning in report.warnings:
             self.stderr.write(one_line(warning))
         self.stdout.write(f"Files read: {report.files}. Sessions new or changed: {report.sessions}.")
