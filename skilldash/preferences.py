@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping
 from dataclasses import fields, replace
+from difflib import get_close_matches
 from typing import Any, NamedTuple
 
 from django.db.models import Count, Max, Q, QuerySet
@@ -11,7 +12,7 @@ from ingest.config import Config, load_config
 from ingest.config_file import checked, save_config
 from ingest.errors import UserError
 from ingest.models import Project
-from ingest.privacy.exclusion import is_excluded
+from ingest.privacy.exclusion import idle_entries, is_excluded, known_folders
 from ingest.privacy.retention import expired_sessions
 from ingest.vocabulary import Origin
 from skilldash.demo.confinement import keep_to_demo
@@ -25,10 +26,11 @@ class Number(NamedTuple):
 
     name: str
     description: str
-    value: float | None
+    value: float | str | None
     default: float | None
     least: float | None
     most: float | None
+    problem: str = ""  # Why what was typed into it was refused.
 
     @property
     def is_whole(self) -> bool:
@@ -49,6 +51,18 @@ def numbers(config: Config, *, retention: bool) -> list[Number]:
         for each in fields(Config)
         if (each.name in _RETENTION if retention else type(each.default) in (int, float))
     ]
+
+
+def as_typed(number: Number, form: Mapping[str, Any]) -> Number:
+    """With the value that a refused form had for it, if any."""
+    if number.name not in form:
+        return number
+    typed = number._replace(value=form[number.name])
+    try:
+        checked({number.name: form[number.name].strip() or None})
+    except UserError as error:
+        return typed._replace(problem=f"It{str(error).removeprefix(number.name)}")
+    return typed
 
 
 def posted_numbers(form: Mapping[str, Any], *, retention: bool) -> dict[str, Any]:
@@ -74,6 +88,15 @@ def add_folder(setting: str, folder: str) -> None:
     if setting == "sources":
         keep_to_demo(os.path.expanduser(folder))
     change_settings({setting: list(dict.fromkeys([*getattr(load_config(), setting), folder]))})
+
+
+def check_exclusion(folder: str) -> None:
+    """A slip of the hand would keep nothing out, and seem to."""
+    checked({"exclude_projects": [folder]})
+    if idle_entries([folder], config := load_config()):
+        alike = get_close_matches(os.path.expanduser(folder), known_folders(config), n=1, cutoff=0.8)
+        advice = f"Did you mean {alike[0]}?" if alike else "For a folder that is yet to come, edit config.yaml."
+        raise UserError(f"{folder} matches no folder on this machine and no session, so it was not excluded. {advice}")
 
 
 def remove_folder(setting: str, folder: str) -> None:

@@ -6,6 +6,7 @@ from ingest.config import load_config
 from ingest.hooks.registration import hooks_installed
 from ingest.models import Project, Session
 from ingest.pipeline import ingest
+from skilldash.templatetags.layout import SECTIONS
 from tests.transcripts import Transcript
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -131,5 +132,35 @@ def test_it_still_opens_with_broken_files(client, config_dir, data_dir):
 
 def test_its_queries_do_not_grow_with_the_projects(client, two_projects, django_assert_max_num_queries):
     Project.objects.bulk_create(Project(path=f"/code/{number}") for number in range(30))
-    with django_assert_max_num_queries(8):
+    with django_assert_max_num_queries(9):
         assert client.get("/settings/").status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("form", "valid", "refused"),
+    [
+        ("thresholds", "threshold", "refinement_max_change"),
+        ("retention", "max_age_days", "max_sessions"),
+        ("asking", "ask_timeout_seconds", "ask_budget_usd"),
+    ],
+)
+def test_a_refused_form_keeps_what_was_typed_and_marks_the_fault(client, form, valid, refused):
+    page = client.post(f"/settings/{form}/", {valid: "61", refused: "0"}, follow=True).text
+    assert f'name="{valid}" value="61"' in page
+    assert re.findall(r'name="(\w+)" value="0"[^>]*aria-invalid', page) == [refused]
+    assert page.count("aria-invalid") == 1
+    assert getattr(load_config(), valid) != 61
+
+
+def test_a_mistyped_exclusion_is_refused_with_a_guess_and_stays_in_its_field(client, two_projects):
+    page = client.post("/settings/exclusions/", {"add": "/code/shpo"}, follow=True).text
+    assert "Did you mean /code/shop?" in page
+    assert 'name="add" value="/code/shpo"' in page
+    assert load_config().exclude_projects == ()
+
+
+def test_every_page_says_when_observing_is_off(client):
+    paths = [section.path for section in SECTIONS]
+    assert [path for path in paths if "Observing is off" in client.get(path).text] == []
+    client.post("/settings/observing/", {"enabled": "false"})
+    assert [path for path in paths if "Observing is off" in client.get(path).text] == paths
