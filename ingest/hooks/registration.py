@@ -57,7 +57,8 @@ def parse_settings(content: bytes, path: Path) -> Settings:
 
 
 def _json_problem(error: json.JSONDecodeError) -> str:
-    before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    at = error.pos + error.doc.startswith(",", error.pos)  # From 3.13, Python points at the comma and not past it.
+    before, rest = error.doc[:at].rstrip(), error.doc[at:].lstrip()
     if before.endswith(",") and rest.startswith(("}", "]")):
         return f"a trailing comma on line {before.count(chr(10)) + 1}"
     return f"{'a comment' if rest.startswith(('//', '/*')) else error.msg.lower()} on line {error.lineno}"
