@@ -4,6 +4,7 @@ import msgspec
 
 from ingest import clock
 from ingest.batch import Batch, SessionFacts, record_key
+from ingest.hooks.hook import UNNOTED_OPT_OUT
 from ingest.redaction import excerpt
 from ingest.secrets.paths import masked_path
 from ingest.transcripts import messages, replies, work
@@ -74,6 +75,8 @@ class Reader:
             session = thread.state.session
             names = {name[:MAX_NAME] for name in attachment.names}
             session.offered_skills = sorted(names.union(session.offered_skills))
+        elif attachment.type == "hook_system_message" and UNNOTED_OPT_OUT.encode() in bytes(attachment.content):
+            thread.batch.opted_out = True
         elif attachment.hook_name.startswith("SessionStart:"):
             source = attachment.hook_name.partition(":")[2]
             if source != thread.state.last_start:  # Each of the user's hooks leaves a record.
@@ -111,6 +114,8 @@ class Reader:
             session.cwd = masked_path(record.cwd)
             session.branch = excerpt(record.git_branch, MAX_NAME)
             session.client_version = record.version[:MAX_NAME]
+        elif record.cwd and record.cwd != session.cwd and record.cwd not in session.visited:
+            session.visited.append(record.cwd)
         home = record.forked_from.session_id if record.forked_from else record.request_session_id
         if (home := home or record.session_id) and home != session.id:
             session.forked_from = home[:MAX_NAME]

@@ -58,6 +58,7 @@ class Attachment(Struct, rename="camel", gc=False):
     is_meta: bool = False
     names: list[str] | None = None
     hook_name: str = ""
+    content: Raw = ABSENT  # Text for a hook's message; any shape for the other types.
 
 
 class ForkedFrom(Struct, rename="camel", gc=False):

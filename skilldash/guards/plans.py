@@ -17,7 +17,7 @@ from ingest.guards.guard import Guard, Mode
 from ingest.guards.installed import InstalledGuard
 from ingest.hooks.registration import parse_settings, settings_path
 from ingest.repositories import slashed
-from skilldash.guards.health import silenced_by
+from skilldash.guards.health import settings_before_guards, silenced_by
 from skilldash.models import Change
 from skilldash.review.choices import Choices
 from skilldash.review.destinations import ELSEWHERE, destination
@@ -61,7 +61,7 @@ def plan_removal(installed: InstalledGuard) -> Plan:
     """Undo cannot do this once the client has added a permission to the same file."""
     settings = settings_path(installed.project)
     before = files.read(settings)
-    after = entries.without_guard(before or b"", settings, installed.name)
+    after = entries.without_guard(before or b"", settings, installed.name, settings_before_guards(installed.project))
     return Plan(Change.Kind.GUARD, installed.project, (FileWrite(settings, before, after),))
 
 
