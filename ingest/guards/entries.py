@@ -12,7 +12,7 @@ from ingest.hooks.registration import Settings, handlers, parse_settings, with_g
 from ingest.hooks.waking import installation
 
 FOLDER, SUFFIX = ".claude/guards", ".local.json"
-MARK = "# skilldash guard"
+_MARK = "# skilldash guard"
 _EVENT = "PreToolUse"
 _MODULE = "ingest.guards.hook"
 _TIMEOUT_SECONDS = 5
@@ -29,7 +29,7 @@ def guard_path(project: Path, name: str) -> Path:
 
 
 def guard_program(path: Path) -> Program:
-    return Program(_MODULE, installation(), path, MARK)
+    return Program(_MODULE, installation(), path, _MARK)
 
 
 def conditions(guard: Guard) -> list[str]:
@@ -70,7 +70,11 @@ def without_guard(content: bytes, settings: Path, name: str, earlier: bytes = b"
     return without_handlers(content, settings, lambda handler: _name(handler) == name, earlier)
 
 
+def starts_a_guard(line: str) -> bool:
+    return f"from {_MODULE} import main" in line
+
+
 def _name(handler: dict[str, Any]) -> str:
     launch = Launch.of(handler)
-    words = launch.words if f"from {_MODULE} import main" in launch.text else []
+    words = launch.words if starts_a_guard(launch.text) else []
     return next((Path(word).name.removesuffix(SUFFIX) for word in words if word.endswith(SUFFIX)), "")

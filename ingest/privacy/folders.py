@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path, PureWindowsPath
 
 from ingest.repositories import slashed
+from ingest.secrets.paths import masked_path
 
 _WILDCARDS = {"/**": "(?:/[^/]+)*", "**": "[^/]*", "*": "[^/]*", "?": "[^/]"}
 _WILDCARD = re.compile(r"(/\*\*(?=/|$)|\*\*|\*|\?)")
@@ -40,12 +41,11 @@ def on_disk(entry: str) -> list[str]:
 
 
 def _spellings(entry: str) -> set[str]:
-    """The client records the folder behind a link."""
+    """The client records the folder behind a link, and a key in a folder's name is stored masked."""
     entry = os.path.expanduser(entry)
-    if not os.path.isabs(entry):
-        return {entry}
     linked = map(os.path.realpath, on_disk(entry)) if has_wildcard(entry) else ()
-    return {entry, os.path.realpath(entry), *linked}
+    spellings = {entry, os.path.realpath(entry), *linked} if os.path.isabs(entry) else {entry}
+    return spellings | set(map(masked_path, spellings))
 
 
 def _pattern(folder: str) -> re.Pattern[str]:

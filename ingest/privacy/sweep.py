@@ -33,7 +33,7 @@ _COLUMNS: dict[type[Model], tuple[str, ...]] = {
     Event: ("name", "text"),
     Activation: ("skill",),
     AgentRun: ("agent_type", "description"),
-    Session: ("cwd", "branch", "title", "summary"),
+    Session: ("cwd", "visited", "branch", "title", "summary"),
     Source: ("path", "state"),
 }
 

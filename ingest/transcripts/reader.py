@@ -114,8 +114,8 @@ class Reader:
             session.cwd = masked_path(record.cwd)
             session.branch = excerpt(record.git_branch, MAX_NAME)
             session.client_version = record.version[:MAX_NAME]
-        elif record.cwd and record.cwd != session.cwd and record.cwd not in session.visited:
-            session.visited.append(record.cwd)
+        elif record.cwd and (folder := masked_path(record.cwd)) not in (session.cwd, *session.visited):
+            session.visited.append(folder)
         home = record.forked_from.session_id if record.forked_from else record.request_session_id
         if (home := home or record.session_id) and home != session.id:
             session.forked_from = home[:MAX_NAME]

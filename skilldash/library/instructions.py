@@ -13,7 +13,7 @@ from detection.guards.rules import WrittenRule, broken_rules
 from detection.models import Proposal
 from detection.repairs.fixes import Fault
 from detection.standing import OPEN
-from ingest.guards.entries import MARK as GUARD_MARK
+from ingest.guards.entries import starts_a_guard
 from ingest.installed import Installed
 from ingest.installed.hooks import Hook, read_hooks
 from ingest.installed.instruction_items import loaded_text, waits_for
@@ -117,7 +117,7 @@ def row_of(item: Installed) -> FileRow:
 
 def _hook_rows(project: str) -> list[HookRow]:
     """Without the guards, which have a list of their own."""
-    hooks = [each for each in read_hooks(project) if not each.action.endswith(GUARD_MARK)]
+    hooks = [each for each in read_hooks(project) if not starts_a_guard(each.action)]
     if not hooks:
         return []
     sessions = Session.objects.listed().filter(**({"project__path": project} if project else {}))
