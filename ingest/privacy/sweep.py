@@ -113,6 +113,8 @@ def _redacted(column: str, value: Any, found: Sweep) -> Any:
         return value
     if column in ("cwd", "path"):
         return _masked(value, masked_path if column == "cwd" else masked_file, found)
+    if column == "visited":
+        return [_masked(folder, masked_path, found) for folder in value]
     if column == "steps":
         steps = found.redacted(json.loads(value))
         return msgspec.json.encode(steps).decode() if found.secrets else value
