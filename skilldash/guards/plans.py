@@ -58,7 +58,7 @@ def plan_mending(installed: InstalledGuard) -> Plan:
 
 
 def plan_removal(installed: InstalledGuard) -> Plan:
-    """Undo cannot do this once the client has added a permission to the same file."""
+    """Unlike an undo, it leaves the guard's file and the decision, so that the guard can be put back."""
     settings = settings_path(installed.project)
     before = files.read(settings)
     after = entries.without_guard(before or b"", settings, installed.name, settings_before_guards(installed.project))

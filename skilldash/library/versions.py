@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass
+from itertools import takewhile
 
 from ingest import clock
 from ingest.errors import UserError
@@ -39,11 +40,13 @@ def versions_of(item: Installed) -> list[Version]:
 
     changes = Change.objects.filter(path=str(item.path), state=Change.State.WRITTEN, aside="")
     for change in changes.select_related("proposal").order_by("id"):
-        if undoing.is_rollback(change) and undoing.taken_back(change):
-            found(bytes(change.after or b""))
+        # A rollback starts where the changes that it took back started, and may so lead nowhere new.
+        first = change.is_rollback and change.taken_back.order_by("id").first()
+        start = (first or change).contents[0]
+        if start is not None:
+            found(start)
+        if start == change.after:
             continue
-        if change.before is not None:
-            found(bytes(change.before))
         label = _LABELS.get(change.kind, "Edited")
         versions.append(Version(len(versions) + 1, label, bytes(change.after or b""), change.at, change))
     found(item.text.encode(), item.modified_at)
@@ -88,12 +91,21 @@ def roll_back(item: Installed, number: str, *, shown: str = "") -> int:
         later = [each.change for each in reversed(versions[target.number :]) if each.change]
         if any(change.before is None for change in later):
             raise UserError(f"Version {number} was an earlier file at the same path; nothing was changed.")
-        write(Plan(Change.Kind.RESTORE, item.boundary, (FileWrite(item.path, current, target.content),)), clock.now())
-        if all(map(_is_of_one_file, later)):
-            undoing.take_back(later)
+        plan = Plan(Change.Kind.RESTORE, item.boundary, (FileWrite(item.path, current, target.content),))
+        write(plan, clock.now(), taking_back=_taken_back(later))
         return len(later)
 
 
+def _taken_back(later: list[Change]) -> list[Change]:
+    """Newest first, up to one that still stands in other files. Earlier rollbacks among them go too."""
+    own = list(takewhile(_is_of_one_file, later))
+    if not own:
+        return []
+    return list(
+        Change.objects.listed().filter(path=own[-1].path, id__gte=own[-1].id, state=Change.State.WRITTEN, aside="")
+    )
+
+
 def _is_of_one_file(change: Change) -> bool:
-    """One that wrote other files too still stands in those, and a rollback over it stays among the versions."""
-    return not (change.part_of_id or change.parts.exists() or undoing.is_rollback(change))
+    """A line in git's exclude list does not count: the file that it names is staying."""
+    return not (change.part_of_id or change.is_rollback) and all(part.is_exclusion for part in change.parts.all())

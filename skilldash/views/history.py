@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST, require_safe
 from skilldash.models import Change
 from skilldash.web.requests import Request, go_back
 from skilldash.writer import undoing
+from skilldash.writer.titles import titled
 
 PAGE_SIZE = 10
 
@@ -18,23 +19,23 @@ PAGE_SIZE = 10
 def history(request: Request) -> HttpResponse:
     changes = Change.objects.listed().select_related("proposal").prefetch_related("parts")
     page = Paginator(changes, PAGE_SIZE).get_page(request.GET.get("page"))
-    return render(request, "history/history.html", {"page": page})
+    return render(request, "history/history.html", {"page": page, "changes": titled(page)})
 
 
 @require_safe
 def change_page(request: Request, id: int) -> HttpResponse:
     change = get_object_or_404(Change.objects.listed(), id=id)
-    stands = change.state == Change.State.WRITTEN
-    later = undoing.later_change(change) if stands else None
-    edits = undoing.later_edits(change) if stands and not later else []
-    return render(request, "history/change.html", {"change": change, "later": later, "edits": edits})
+    [(_, title)] = titled([change])
+    obstacle = undoing.obstacle(change) if change.state == Change.State.WRITTEN else None
+    return render(request, "history/change.html", {"change": change, "title": title, "obstacle": obstacle})
 
 
 @require_POST
 def undo(request: Request, id: int) -> HttpResponse:
     change = get_object_or_404(Change.objects.listed(), id=id)
+    moved_to = request.POST.get("moved_to", "").replace("\0", "").strip()
     try:
-        if undoing.undo(change):
+        if undoing.undo(change, anyway="anyway" in request.POST, moved_to=moved_to):
             messages.success(request, undoing.describe_undone(change))
     except undoing.Blocked as error:
         messages.error(request, str(error))

@@ -9,7 +9,6 @@ from detection.refinement.guardrails import Refined, allowance
 from ingest.config import load_config
 from ingest.errors import UserError
 from skilldash.models import Change
-from skilldash.writer import files
 from skilldash.writer.plans import FileWrite
 
 
@@ -37,9 +36,5 @@ def _has_evidence(proposal: Proposal, needed: int) -> bool:
 
 
 def _earlier(path: Path) -> list[Refined]:
-    """Links can give one file several paths, and it has one cooldown and one budget."""
-    written = Change.objects.filter(kind=Change.Kind.REFINEMENT, state=Change.State.WRITTEN).order_by("id")
-    paths = [each for each in set(written.values_list("path", flat=True)) if files.real(Path(each)) == files.real(path)]
-    return [
-        Refined(each.at, bytes(each.before or b""), bytes(each.after or b"")) for each in written.filter(path__in=paths)
-    ]
+    written = Change.objects.filter(kind=Change.Kind.REFINEMENT, state=Change.State.WRITTEN).to_file(path)
+    return [Refined(each.at, bytes(each.before or b""), bytes(each.after or b"")) for each in written]

@@ -1,21 +1,26 @@
 """Keeping the journal and the disk in agreement.
 
 A change is recorded as begun, carried out, and then settled by looking at the disk. Its main file is the point of
-no return: written last, and undone first. So settling is the same after success, an error or a killed process.
+no return, and is written last. An undo is recorded with all of its steps, of which the first is that point. So
+settling is the same after success, an error or a killed process.
 """
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import msgspec
 from django.db import connection, transaction
 from django.db.models import Q
 
 from detection.models import Proposal
+from ingest.errors import UserError
 from ingest.lock import named_lock
 from skilldash.models import Change
 from skilldash.writer import files
+from skilldash.writer.reversals import Reversal, Step
+from skilldash.writer.reverting import is_in
 
 
 @contextmanager
@@ -39,23 +44,44 @@ def recover() -> None:
 
 
 def settle(change: Change, *, in_effect: bool | None = None) -> None:
-    """Bring the other files, the journal and the proposal into line with the main file."""
-    in_effect = _is_in_effect(change) if in_effect is None else in_effect
+    """Bring the other files, the journal and the proposal into line with the point of no return."""
     parts = change.with_parts()
     for part in parts:
         files.clear_staging(Path(part.path))
-    if not in_effect:
-        _take_back(parts[1:])
+    is_undo = change.state == Change.State.UNDOING
+    if in_effect is None:
+        in_effect = not _finish_undo(change) if is_undo and not change.aside else _is_in_effect(change)
+    if is_undo and in_effect:
+        with suppress(OSError):  # What stays undone is as if done by hand, and the next undo finds it so.
+            _retrace(_reversal_of(change).steps)
+    elif not is_undo and not in_effect:
+        _retrace([_step(part) for part in parts[1:]])
     _tidy(parts)
     with transaction.atomic():
         if in_effect:
-            _decide(change, Proposal.State.ACCEPTED, change.at)
-            set_state(change, Change.State.WRITTEN)
-        elif change.state == Change.State.UNDOING:
-            _decide(change, Proposal.State.PENDING, None)
-            set_state(change, Change.State.UNDONE)
+            _record(change, Change.State.WRITTEN)
+            for each in change.taken_back.filter(state=Change.State.WRITTEN):
+                _record(each, Change.State.UNDONE)
+        elif is_undo:
+            _record_undo(change, _reversal_of(change))
         else:
             change.delete()
+
+
+def begin_undo(change: Change, reversal: Reversal) -> None:
+    change.reversal = msgspec.msgpack.encode(reversal)
+    with transaction.atomic():
+        change.save(update_fields=["reversal"])
+        set_state(change, Change.State.UNDOING)
+
+
+def carry_out(steps: list[Step]) -> None:
+    """Those that have not been taken yet."""
+    for step in steps:
+        if (content := files.read(Path(step.path))) == step.before:
+            files.put(Path(step.path), step.after, new=content is None, executable=step.executable)
+        elif content != step.after:
+            raise UserError(f"{step.path} has just changed, so nothing was undone. Try again.")
 
 
 def set_state(change: Change, state: Change.State) -> None:
@@ -70,22 +96,47 @@ def ends(change: Change) -> tuple[Path, Path]:
 
 
 def _is_in_effect(change: Change) -> bool:
-    """A file edited since the crash is neither version. The change then stands, so that its old bytes are kept."""
+    """If the file has been edited since the crash, the change stands unless there is no trace of it."""
     if change.aside:
         source, destination = ends(change)
         return os.path.lexists(destination) and not os.path.lexists(source)
     try:
-        return files.read(Path(change.path)) != change.before
-    except OSError:
+        content = files.read(Path(change.path))
+        return is_in(change, content) or (content is None and change.before is not None)
+    except (OSError, UserError):
         return True
 
 
-def _take_back(parts: list[Change]) -> None:
+def _finish_undo(change: Change) -> bool:
+    steps = _reversal_of(change).steps
+    try:
+        if steps and files.read(Path(steps[0].path)) != steps[0].after:
+            return False
+        carry_out(steps)
+    except (OSError, UserError):
+        return False
+    return True
+
+
+def _reversal_of(change: Change) -> Reversal:
+    """An earlier release stored none, and undid whole files."""
+    if change.reversal is not None:
+        return msgspec.msgpack.decode(change.reversal, type=Reversal)
+    steps = [_step(part) for part in change.with_parts() if not part.aside]
+    return Reversal([Step(step.path, step.after, step.before, step.executable) for step in steps])
+
+
+def _step(row: Change) -> Step:
     """The journal keeps no permissions, so a removed file comes back executable if it is a script."""
-    for part in parts:
-        if files.read(Path(part.path)) == part.after:
-            before, gone = None if part.before is None else bytes(part.before), part.after is None
-            files.put(Path(part.path), before, new=gone, executable=gone and (before or b"").startswith(b"#!"))
+    before, after = row.contents
+    return Step(row.path, before, after, (before or after or b"").startswith(b"#!"))
+
+
+def _retrace(steps: list[Step]) -> None:
+    """Files come back before any goes, so that one which was moving is never in neither place."""
+    for step in sorted(steps, key=lambda step: step.before is None):
+        if files.read(Path(step.path)) == step.after:
+            files.put(Path(step.path), step.before, new=step.after is None, executable=step.executable)
 
 
 def _tidy(parts: list[Change]) -> None:
@@ -100,5 +151,38 @@ def _tidy(parts: list[Change]) -> None:
     files.remove_empty(made & above | vacated)
 
 
-def _decide(change: Change, state: Proposal.State, at: int | None) -> None:
-    Proposal.objects.filter(changes=change).update(state=state, decided_at=at, deferred_until=None, reason="")
+def _record(change: Change, state: Change.State) -> None:
+    set_state(change, state)
+    change.reversal = None
+    change.save(update_fields=["reversal", "outcome"])
+    stands = state == Change.State.WRITTEN
+    Proposal.objects.filter(changes=change).update(
+        state=Proposal.State.ACCEPTED if stands else Proposal.State.PENDING,
+        decided_at=change.at if stands else None,
+        deferred_until=None,
+        reason="",
+    )
+
+
+def _record_undo(change: Change, reversal: Reversal) -> None:
+    change.outcome = reversal.outcome
+    _record(change, Change.State.UNDONE)
+    for each in change.taken_back.all() if reversal.revives else ():
+        _record(each, Change.State.WRITTEN)
+    Change.objects.filter(rollback__in=[change.id, *reversal.voided]).update(rollback=None)
+    Change.objects.filter(id__in=reversal.voided).update(
+        state=Change.State.UNDONE, rollback=None, outcome=f"undoing change {change.id} left nothing of it to undo"
+    )
+    for id, step in reversal.rewritten.items():
+        Change.objects.filter(id=id).update(before=step.before, after=step.after)
+    for id, step in reversal.bequests:
+        heir = Change.objects.get(id=id)
+        heir.parts.create(
+            kind=heir.kind,
+            state=heir.state,
+            at=heir.at,
+            path=step.path,
+            before=step.before,
+            after=step.after,
+            folder=change.folder,
+        )

@@ -1,24 +1,41 @@
-"""Taking a change back, unless that would destroy something written since."""
+"""Taking a change back, and nothing that has been written since."""
 
+import os
 from pathlib import Path
 
 from django.db import transaction
 
+from detection.models import Proposal
 from ingest.errors import UserError
 from skilldash.models import Change
 from skilldash.writer import files
-from skilldash.writer.journal import ends, set_state, settle, writer_lock
+from skilldash.writer.journal import begin_undo, carry_out, ends, settle, writer_lock
+from skilldash.writer.places import project_of, relocate
 from skilldash.writer.plans import FileWrite
+from skilldash.writer.reversals import Reversal
+from skilldash.writer.undo_plans import UndoPlan
 
 
 class Blocked(UserError):
-    """Something written since is in the way."""
+    """Something that has happened since is in the way."""
 
 
 class EditedSince(Blocked):
     def __init__(self, edits: list[FileWrite]) -> None:
         super().__init__(f"{edits[0].path} has been edited since, and undoing would destroy that; nothing was changed.")
         self.edits = edits
+
+
+class BuiltOn(Blocked):
+    def __init__(self, later: Change) -> None:
+        super().__init__(f"Change {later.id} came later to {later.path} and builds on this one; undo that one first.")
+        self.later = later
+
+
+class FolderGone(Blocked):
+    def __init__(self, folder: Path) -> None:
+        super().__init__(f"The project's folder is no longer at {folder}, so nothing was undone.")
+        self.folder = folder
 
 
 def find_change(name: str | None) -> Change:
@@ -33,113 +50,116 @@ def find_change(name: str | None) -> Change:
     raise UserError(f"There is no change {name}; the History page lists them by number.")
 
 
-def undo(change: Change) -> bool:
-    """False if it was undone already. Its proposal returns to pending."""
+def undo(change: Change, *, anyway: bool = False, moved_to: str = "") -> bool:
+    """False if it was undone already. Its proposal returns to pending.
+
+    `anyway` leaves what the user has edited, or what is in a folder that is gone. `moved_to` is that folder's new place.
+    """
     with writer_lock():
         change.refresh_from_db()
         change = change.part_of or change
         if change.state != Change.State.WRITTEN:
             return False
-        _check_nothing_is_lost(change)
-        set_state(change, Change.State.UNDOING)
+        reversal = _follow(change, moved_to, anyway) if moved_to else _plan(change, anyway)
+        begin_undo(change, reversal)
         try:
-            if change.aside:
+            if change.aside and os.path.lexists(ends(change)[1]):
                 files.move(*reversed(ends(change)))
-            elif files.read(Path(change.path)) != change.before:
-                files.put(Path(change.path), _bytes(change.before))
+            carry_out(reversal.steps)
         except (OSError, UserError):
             settle(change, in_effect=True)
             raise
-        with transaction.atomic():
-            _follow_undo(change)
-            settle(change, in_effect=False)
+        settle(change, in_effect=False)
     return True
 
 
-def is_rollback(change: Change) -> bool:
-    """It restored a file's text, where any other restoration moves a file."""
-    return change.kind == Change.Kind.RESTORE and not change.aside
-
-
-@transaction.atomic
-def take_back(changes: list[Change]) -> None:
-    """Record as undone the changes whose text a rollback has just replaced."""
-    for change in changes:
-        set_state(change, Change.State.UNDOING)
-        settle(change, in_effect=False)
-
-
-def taken_back(rollback: Change) -> list[Change]:
-    """The undone changes that lead from the text which it restored to the text which it replaced, newest first."""
-    chain: list[Change] = []
-    content = rollback.before
-    for change in Change.objects.filter(path=rollback.path, aside="", id__lt=rollback.id).order_by("-id"):
-        if is_rollback(change) or change.after != content:
-            continue
-        if change.state != Change.State.UNDONE:
-            break
-        chain.append(change)
-        content = change.before
-        if content == rollback.after:
-            return chain
-    return []
+def obstacle(change: Change) -> UserError | None:
+    """Why undoing it would be refused."""
+    try:
+        _plan(change, anyway=False)
+    except UserError as error:
+        return error
+    except OSError as error:
+        return UserError(f"Cannot read {error.filename}: {error.strerror}.")
+    return None
 
 
 def describe_undone(change: Change) -> str:
-    if change.aside:
-        outcome = f"moved {change.subject} back to {ends(change)[0]}"
-    else:
-        outcome = f"removed {change.path}" if change.before is None else f"{change.path} is as it was"
-    return f"Undid change {change.id}: {outcome}.{' Its proposal is pending again.' if change.proposal_id else ''}"
+    outcome = f": {change.outcome}" if change.outcome else ""
+    return f"Undid change {change.id}{outcome}.{' Its proposal is pending again.' if change.proposal_id else ''}"
+
+
+def is_rollback(change: Change) -> bool:
+    return change.is_rollback
 
 
 def later_change(change: Change) -> Change | None:
     """A change that stands on this one, and has to be undone first."""
+    return found.later if isinstance(found := obstacle(change), BuiltOn) else None
+
+
+def later_edits(change: Change) -> list[FileWrite]:
+    """From what was written to what is there, for each file in which the user has edited what the change wrote."""
+    return found.edits if isinstance(found := obstacle(change), EditedSince) else []
+
+
+def _plan(change: Change, anyway: bool) -> Reversal:
+    if (project := project_of(change)) and not os.path.isdir(project):
+        if anyway:
+            return Reversal(revives=False, outcome=f"changed no file, since {project} is gone")
+        raise FolderGone(project)
+    if later := _later_move(change) or _after_rollback(change):
+        raise BuiltOn(later)
+    if change.aside:
+        source, destination = ends(change)
+        moved = f"moved {change.subject} back to {source}"
+        return Reversal(outcome=moved if os.path.lexists(destination) else f"found {destination} already gone")
+    for part in change.with_parts():
+        files.check_inside(Path(part.path), Path(part.folder))
+    plan = UndoPlan(change)
+    if plan.later:
+        raise BuiltOn(plan.later)
+    if plan.edits and not anyway:
+        raise EditedSince(plan.edits)
+    return plan.reversal
+
+
+@transaction.atomic
+def _follow(change: Change, moved_to: str, anyway: bool) -> Reversal:
+    """The journal learns of the new folder only if the change is found in it."""
+    old, new = project_of(change), Path(os.path.expanduser(moved_to))
+    if old is None or os.path.isdir(old):
+        raise Blocked(f"The folder of change {change.id} has not moved, so nothing was undone.")
+    if not (new.is_absolute() and os.path.isdir(new)):
+        raise Blocked(f"There is no folder at {new}." if new.is_absolute() else "Give the folder's full path.")
+    relocate(old, new)
+    change.refresh_from_db()
+    reversal = _plan(change, anyway)
+    if not (reversal.steps or anyway or (change.aside and os.path.lexists(ends(change)[1]))):
+        raise Blocked(f"Nothing of change {change.id} is in {new}, so nothing was undone.")
+    return reversal
+
+
+def _later_move(change: Change) -> Change | None:
+    """A retirement, a restoration or a repair that has taken the change's file somewhere else."""
     paths = [Path(part.path) for part in change.with_parts()]
-    later = Change.objects.filter(id__gt=change.id, state=Change.State.WRITTEN).exclude(part_of=change)
-    for other in later.defer("before", "after").order_by("-id"):
-        if any(path.is_relative_to(other.path) for path in paths) and _is_in_the_way(other, change):
+    moves = Change.objects.filter(id__gt=change.id, state=Change.State.WRITTEN, after=None).exclude(part_of=change)
+    for other in moves.defer("before").order_by("-id"):
+        if not any(path.is_relative_to(other.path) for path in paths):
+            continue
+        if change.aside and other.aside == change.aside:
+            return other
+        is_elsewhere = os.path.lexists(other.aside) if other.aside else other.kind == Change.Kind.REPAIR
+        if is_elsewhere and not os.path.lexists(other.path):
             return other.part_of or other
     return None
 
 
-def later_edits(change: Change) -> list[FileWrite]:
-    """From what was written to what is there, for each file that is neither as it was left nor as it was found."""
-    found = [(part, files.read(Path(part.path))) for part in change.with_parts() if not part.aside]
-    return [
-        FileWrite(Path(part.path), _bytes(part.after), current or b"")
-        for part, current in found
-        if current not in (part.before, part.after)
-    ]
-
-
-def _follow_undo(change: Change) -> None:
-    """What a rollback took back stands again. A rollback to the text that is now gone has nothing left to undo."""
-    for each in taken_back(change) if is_rollback(change) else ():
-        settle(each, in_effect=True)
-    if not change.aside:
-        for later in Change.objects.filter(path=change.path, id__gt=change.id, state=Change.State.WRITTEN):
-            if is_rollback(later):
-                set_state(later, Change.State.UNDONE)
-
-
-def _is_in_the_way(other: Change, change: Change) -> bool:
-    if is_rollback(other) and other.after == change.after:
-        return False
-    if other.aside:
-        return other.aside == change.aside or not Path(other.path).exists()
-    return not change.aside and files.read(Path(other.path)) is not None
-
-
-def _check_nothing_is_lost(change: Change) -> None:
-    if later := later_change(change):
-        raise Blocked(f"Change {later.id} came later to {later.path}; undo that one first.")
-    if not change.aside:
-        for part in change.with_parts():
-            files.check_inside(Path(part.path), Path(part.folder))
-    if edits := later_edits(change):
-        raise EditedSince(edits)
-
-
-def _bytes(content: bytes | memoryview | None) -> bytes | None:
-    return None if content is None else bytes(content)
+def _after_rollback(change: Change) -> Change | None:
+    """What a rollback took back cannot stand again beside a change that has used its proposal, cooldown or budget."""
+    proposals = Proposal.objects.filter(changes__rollback=change)
+    if not proposals.exists():
+        return None
+    later = Change.objects.listed().filter(id__gt=change.id, state=Change.State.WRITTEN)
+    refinements = later.filter(kind=Change.Kind.REFINEMENT).to_file(Path(change.path))
+    return later.filter(proposal__in=proposals).first() or refinements.last()

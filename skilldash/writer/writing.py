@@ -1,5 +1,7 @@
 """Carrying out a plan."""
 
+from collections.abc import Collection
+
 from django.db import transaction
 
 from detection.models import Proposal
@@ -14,8 +16,8 @@ class FileChanged(UserError):
     """What would be written, or written over, is not what the user saw."""
 
 
-def write(plan: Plan, now: int, proposal: Proposal | None = None) -> Change:
-    """Write all of a plan or none of it. The proposal, if there is one, becomes accepted along with it."""
+def write(plan: Plan, now: int, proposal: Proposal | None = None, *, taking_back: Collection[Change] = ()) -> Change:
+    """Write all of a plan or none of it. Along with it the proposal becomes accepted, and `taking_back` undone."""
     if plan.obstacle:
         raise UserError(plan.obstacle)
     writes = [each for each in plan.writes if each.after != each.before or each.removed]
@@ -27,7 +29,9 @@ def write(plan: Plan, now: int, proposal: Proposal | None = None) -> Change:
             _check_unchanged(each)
             if plan.kind == Change.Kind.REFINEMENT or (proposal and proposal.kind == Proposal.Kind.REFINEMENT):
                 guardrails.enforce(each, proposal, now)
-        change = _begin(plan, writes, now, proposal)
+        with transaction.atomic():
+            change = _begin(plan, writes, now, proposal)
+            Change.objects.filter(id__in=[each.id for each in taking_back]).update(rollback=change)
         try:
             for each in reversed(writes):
                 _check_unchanged(each)  # Again: the journal may have waited for the database.
@@ -46,7 +50,6 @@ def _check_unchanged(write: FileWrite) -> None:
         raise FileChanged(f"{write.path} {what}, so nothing was written.")
 
 
-@transaction.atomic
 def _begin(plan: Plan, writes: list[FileWrite], now: int, proposal: Proposal | None) -> Change:
     def record(write: FileWrite, **links: object) -> Change:
         return Change.objects.create(

@@ -11,7 +11,7 @@ from ingest.errors import UserError
 from skilldash.library.editing import save_text
 from skilldash.models import Change
 from skilldash.writer.plans import FileWrite, Plan
-from skilldash.writer.undoing import Blocked, undo
+from skilldash.writer.undoing import undo
 from skilldash.writer.writing import write
 from tests.library.files import put
 from tests.library.shop import RELEASE
@@ -123,9 +123,6 @@ def test_it_holds_for_any_sequence_and_undoes_to_the_exact_bytes(shop, seed):
         before, move = shop.path.read_bytes(), chance.random()
         if move < 0.04:
             baseline = put(shop.path, mutated(before, chance)).read_bytes()
-            if standing:
-                with pytest.raises(Blocked):
-                    undo(standing[-1][0])
             standing.clear()
         elif move < 0.15 and standing:
             change, earlier = standing.pop()

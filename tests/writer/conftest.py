@@ -1,5 +1,7 @@
 import pytest
 
+from tests.writer.workshop import Workshop
+
 
 @pytest.fixture(autouse=True)
 def journal(db):
@@ -9,3 +11,8 @@ def journal(db):
 @pytest.fixture
 def skills(project_dir):
     return project_dir / ".claude" / "skills"
+
+
+@pytest.fixture
+def shop(project_dir):
+    return Workshop(project_dir)

@@ -7,10 +7,12 @@ from itertools import count
 
 import pytest
 
+from ingest.guards.installed import guards_in
 from skilldash.models import Change
 from skilldash.writer import files, journal, undoing, writing
 from tests.review.proposals import propose, skill_text, state_of
 from tests.writer.plans import new_skill, snapshot
+from tests.writer.workshop import append
 
 STEPS = ("fsync", "link", "replace", "unlink", "mkdir", "rmdir")
 
@@ -89,3 +91,43 @@ def test_the_next_command_settles_what_a_dead_process_left(skilldash, project_di
     assert [each["state"] for each in json.loads(skilldash("suggest", "--all", "--json").stdout)] == [state]
     contents = [content for content in snapshot(project_dir).values() if content]
     assert contents == ([skill_text().encode()] if state == "accepted" else [])
+
+
+def test_an_undo_in_edited_files_happens_whole_or_not_at_all(shop):
+    first, second = shop.guard("npm"), shop.guard("pip")
+    shop.permit("Bash(ls)")
+    before = snapshot(shop.folder)
+    for step in count(1):
+        assert killed_at(step, lambda: undoing.undo(first))
+        journal.recover()
+        if state_of(first.proposal) == "pending":
+            break
+        assert snapshot(shop.folder) == before
+    assert step > 1 and [each.name for each in guards_in(shop.folder)] == ["no-pip"]
+    undoing.undo(second)
+    assert json.loads(shop.settings.read_text()) == {"permissions": {"allow": ["Bash(ls)"]}}
+
+
+def test_an_edit_made_after_a_killed_undo_is_kept(shop):
+    change = shop.rule("- Use pnpm.")
+    assert killed_at(1, lambda: undoing.undo(change))
+    append(shop.rules, "- Mine.\n")
+    journal.recover()
+    assert state_of(change.proposal) == "accepted"
+    assert undoing.undo(change) and shop.rules.read_text() == "- Mine.\n"
+
+
+def test_a_rule_that_was_never_written_is_not_accepted_by_a_later_edit(shop):
+    shop.rules.write_text("Mine.\n")
+    assert killed_at(1, lambda: shop.rule("- Use pnpm."))
+    append(shop.rules, "More.\n")
+    journal.recover()
+    assert not Change.objects.exists()
+
+
+def test_it_finishes_an_undo_that_an_earlier_release_began(skills, project_dir):
+    change = writing.write(new_skill(skills), 1)
+    journal.set_state(change, Change.State.UNDOING)
+    (skills / "deploy/SKILL.md").unlink()
+    journal.recover()
+    assert not snapshot(project_dir) and Change.objects.get(id=change.id).state == "undone"

@@ -1,0 +1,195 @@
+"""Taking one change out of a text that has been edited since.
+
+A three-way merge would stop at any edit that touches the change's lines, such as the next rule in the list, and would
+not follow lines that have moved.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Set
+from difflib import SequenceMatcher
+
+from skilldash.writer.alignment import Hunk, Text, anywhere, hunks, in_order, is_worded
+
+_HEADING = re.compile(r"(#{1,6}) ")
+_ALIKE = 0.6  # Of the characters. difflib's own mark for a close match.
+
+
+def revert_lines(before: Text, after: Text, current: Text, keep: Set[str]) -> tuple[str, bool]:
+    """The text without the change, and whether a passage of it stays because it has been reworded.
+
+    Lines with a key in `keep` are somebody else's: they stay, and are no rewording.
+    """
+    merge = _Merge(before, after, current, keep)
+    changed = list(hunks(before, after))
+    reworded = [hunk for hunk in changed if merge.is_reworded(hunk)]
+    intact = [hunk for hunk in changed if hunk not in reworded]
+    for hunk in reversed(intact):
+        merge.take_out(hunk)
+    placed = [merge.put_back(hunk) for hunk in intact]
+    respelt = merge.respell()
+    return merge.text(), bool(reworded) or not (all(placed) and respelt)
+
+
+class _Merge:
+    def __init__(self, before: Text, after: Text, current: Text, keep: Set[str]) -> None:
+        self.before, self.after, self.current, self.keep = before, after, current, keep
+        self.unchanged = in_order(before, after)
+        self.places = anywhere(after, current)
+        self.theirs = Counter(before.keys[i] for i in self.unchanged)
+        self.old_lines = {self.places[i] for i in self.unchanged.values() if i in self.places}
+        known, found = {*before.keys, *keep}, set(self.places.values())
+        self.fresh = {j for j, key in enumerate(current.keys) if is_worded(key) and key not in known} - found
+        self.lines = list(current.lines)
+        self.left = Counter(current.keys)
+        self.dropped: set[int] = set()
+        self.inserted: dict[int, list[str]] = defaultdict(list)
+
+    def is_reworded(self, hunk: Hunk) -> bool:
+        missing = [key for i in hunk.added if is_worded(key := self.after.keys[i]) and i not in self.places]
+        if not missing:
+            return False
+        above, below = self._neighbours(hunk)
+        if hunk.removed and any(above < j < below for j in self.fresh):
+            return True
+        return any(_is_alike(key, self.current.keys[j]) for key in missing for j in self.fresh)
+
+    def take_out(self, hunk: Hunk) -> None:
+        found = self._found(hunk)
+        for j in sorted(found.values(), reverse=True):
+            key = self.current.keys[j]
+            if is_worded(key) and key not in self.keep and (hunk.removed or not self._heads_new_lines(j)):
+                self._drop(j)
+        beside = {i: j for i, j in found.items() if j in self.dropped or not is_worded(self.after.keys[i])}
+        for j in self._spread(hunk, beside).values():
+            if self.current.keys[j] not in self.keep:
+                self._drop(j)
+        if not hunk.removed:
+            self._keep_a_gap(hunk, beside)
+
+    def put_back(self, hunk: Hunk) -> bool:
+        """False if there is no telling where."""
+        keys, wanted = self.before.keys, Counter(self.before.keys)
+        lacking = [i for i in hunk.removed if not is_worded(keys[i]) or self.left[keys[i]] < wanted[keys[i]]]
+        if not any(is_worded(keys[i]) for i in lacking) and any(is_worded(keys[i]) for i in hunk.removed):
+            return True
+        if not lacking or any(self.after.keys[i] in self.keep for i in hunk.added):
+            return True
+        if (at := self._place_of(hunk)) is None:
+            return bool(hunk.added)  # The user has deleted the whole passage, with what replaced these lines.
+        if not any(is_worded(keys[i]) for i in lacking) and self.current.keys[at : at + len(lacking)] == [
+            keys[i] for i in lacking
+        ]:
+            return True
+        self.inserted[at] += [self._as_now(self.before.lines[i]) for i in lacking]
+        self.left.update(keys[i] for i in lacking)
+        return True
+
+    def respell(self) -> bool:
+        """Give back the numbers and the spacing that the change altered. False if they have been altered again."""
+        clean, places = True, in_order(self.after, self.current) | self.places
+        for old, new in self.unchanged.items():
+            was, became = self.before.lines[old].rstrip("\r\n"), self.after.lines[new].rstrip("\r\n")
+            if was != became and (j := places.get(new)) is not None:
+                if self.lines[j].rstrip("\r\n") == became:
+                    self.lines[j] = was + self.lines[j].removeprefix(became)
+                clean &= self.lines[j].rstrip("\r\n") == was
+        return clean
+
+    def text(self) -> str:
+        lines: list[str] = []
+        for j in range(len(self.lines) + 1):
+            lines += self.inserted[j] + ([] if j in self.dropped else self.lines[j : j + 1])
+        ended = [line if line.endswith("\n") else line + self.current.newline for line in lines[:-1]] + lines[-1:]
+        text, last = "".join(ended), "".join(self.before.lines[-1:])
+        if len(self.lines) - 1 in self.dropped and ended and ended[-1].rstrip("\r\n") == last and last:
+            return text.rstrip("\r\n")  # As it was before the change had to end that line.
+        return text.lstrip("\r\n") if 0 in self.dropped and not self.before.lines else text
+
+    def _found(self, hunk: Hunk) -> dict[int, int]:
+        """The hunk's lines that can only be its own. Where the user has the same line, one of the two may have gone."""
+        keys = self.after.keys
+        if any(is_worded(keys[i]) for i in hunk.added):
+            found = {i: self.places[i] for i in hunk.added if i in self.places}
+            return {i: j for i, j in found.items() if self.left[keys[i]] > self.theirs[keys[i]]}
+        ordered = in_order(self.after, self.current)
+        around = [ordered.get(i) for i in range(max(hunk.added.start - 1, 0), min(hunk.added.stop + 1, len(keys)))]
+        together = None not in around and len({j - n for n, j in enumerate(around) if j is not None}) == 1
+        return {i: ordered[i] for i in hunk.added} if together else {}
+
+    def _spread(self, hunk: Hunk, found: dict[int, int]) -> dict[int, int]:
+        """With the hunk's blank lines, fences and repeated lines that still adjoin those."""
+        spread, taken = dict(found), set(found.values())
+        for step in (1, -1):
+            for i in hunk.added[::step]:
+                j = spread.get(i - step, -2) + step
+                if i in spread or j in taken or not 0 <= j < len(self.lines):
+                    continue
+                key = self.current.keys[j]
+                if key == self.after.keys[i] and (not is_worded(key) or (self.places.get(i) == j and self.theirs[key])):
+                    spread[i] = j
+                    taken.add(j)
+        return spread
+
+    def _keep_a_gap(self, hunk: Hunk, found: dict[int, int]) -> None:
+        """A blank line that the change brought now sets off whatever has been added after its lines."""
+        for j in self._spread(hunk, found).values():
+            above, below = self._surviving(j, -1), self._surviving(j, 1)
+            if self.current.keys[j] or above is None or below is None:
+                continue
+            was_last = (following := self.after.keys[hunk.added.stop : hunk.added.stop + 1]) == []
+            is_new = was_last or following != [self.current.keys[below]]
+            if self.current.keys[above] and self.current.keys[below] and is_new:
+                self.dropped.discard(j)
+
+    def _heads_new_lines(self, j: int) -> bool:
+        if not (heading := _HEADING.match(self.current.keys[j])):
+            return False
+        rest = (n for n in range(j + 1, len(self.lines)) if n not in self.dropped and is_worded(self.current.keys[n]))
+        first = next(rest, None)
+        if first is None or first in self.old_lines or self.current.keys[first].startswith("<!--"):
+            return False
+        other = _HEADING.match(self.current.keys[first])
+        return not other or len(other[1]) > len(heading[1])
+
+    def _place_of(self, hunk: Hunk) -> int | None:
+        if own := [j for i in hunk.added if (j := self.places.get(i)) in self.dropped and j is not None]:
+            return min(own)
+        keys = self.after.keys
+        above = next((i for i in reversed(range(hunk.added.start)) if is_worded(keys[i])), -1)
+        below = next((i for i in range(hunk.added.stop, len(keys)) if is_worded(keys[i])), len(keys))
+        if above in self.places or (above < 0 and below not in self.places and below == len(keys)):
+            return self._past(self.places.get(above, -1) + 1, keys[above + 1 : hunk.added.start], 1)
+        if below in self.places:
+            return self._past(self.places[below] - 1, keys[hunk.added.stop : below][::-1], -1) + 1
+        return None
+
+    def _past(self, j: int, keys: list[str], step: int) -> int:
+        for key in keys:
+            j += step * (0 <= j < len(self.lines) and self.current.keys[j] == key)
+        return j
+
+    def _neighbours(self, hunk: Hunk) -> tuple[int, int]:
+        above = (self.places[i] for i in reversed(range(hunk.added.start)) if i in self.places)
+        below = (self.places[i] for i in range(hunk.added.stop, len(self.after.keys)) if i in self.places)
+        return next(above, -1), next(below, len(self.lines))
+
+    def _surviving(self, j: int, step: int) -> int | None:
+        return next(
+            (n for n in range(j + step, len(self.lines) if step > 0 else -1, step) if n not in self.dropped), None
+        )
+
+    def _drop(self, j: int) -> None:
+        if j not in self.dropped:
+            self.dropped.add(j)
+            self.left[self.current.keys[j]] -= 1
+
+    def _as_now(self, line: str) -> str:
+        if self.current.newline == self.after.newline or not line.endswith("\n"):
+            return line
+        return line.rstrip("\r\n") + self.current.newline
+
+
+def _is_alike(ours: str, theirs: str) -> bool:
+    matcher = SequenceMatcher(None, ours, theirs, autojunk=False)
+    return ours.removeprefix("- ").rstrip(".") in theirs or (matcher.quick_ratio() >= _ALIKE <= matcher.ratio())

@@ -1,0 +1,243 @@
+"""Accepts, hand edits, undos, rollbacks and kills in a seeded order, against a model that knows only whose text is whose."""
+
+import json
+import os
+import random
+import re
+from collections import Counter
+from contextlib import suppress
+
+import pytest
+
+from detection.models import Proposal
+from detection.refinement.guardrails import changed_characters
+from detection.refinement.proposals import allowance_at
+from ingest.clock import DAY
+from ingest.config import load_config
+from ingest.errors import UserError
+from skilldash.library.versions import roll_back, versions_of
+from skilldash.models import Change
+from skilldash.writer import journal
+from skilldash.writer.undoing import Blocked, BuiltOn, EditedSince, describe_undone, undo
+from tests.library.files import put
+from tests.writer.plans import snapshot
+from tests.writer.test_killed import killed_at
+from tests.writer.workshop import append, swap
+
+SEEDS = int(os.environ.get("SKILLDASH_TEST_SEEDS", 24))
+STARTS = (
+    None,
+    "Be brief.",
+    "# Shop\n\nBe brief.\n",
+    "\ufeff# Shop\r\n\r\n## Build\r\n\r\n- Run make.",
+    "- One.\n- Two.\n",
+)
+
+
+class Run:
+    def __init__(self, shop, seed):
+        self.shop, self.chance, self.by_hand = shop, random.Random(seed), seed % 4 > 0
+        if start := self.chance.choice(STARTS):
+            put(shop.rules, start)
+        if self.chance.random() < 0.4:
+            put(shop.settings, '{"model": "opus", "hooks": {"PreToolUse": []}}')
+        self.start = snapshot(shop.folder)
+        self.mine = {path: self.lines(path) for path in (shop.rules, shop.personal, shop.skill, shop.exclude)}
+        self.permissions, self.touched = [], set()
+        self.written = {}  # By change: its file, and the word that only it wrote.
+        self.replaced = {}  # By change: the user's line that it replaced.
+        self.disowned = set()  # Words that the user has deleted or reworded.
+
+    def word(self):
+        return "".join(self.chance.choices("bcdfghjklmnpqrstvwxz", k=14))
+
+    def text(self, path):
+        return path.read_bytes().decode("utf-8-sig") if path.exists() else ""
+
+    def lines(self, path):
+        return [line for line in self.text(path).splitlines() if line.strip()]
+
+    def standing(self):
+        return list(Change.objects.listed().filter(state="written"))
+
+    def accept_rule(self):
+        word, personal = self.word(), self.chance.random() < 0.35
+        text = self.chance.choice(["- {0}.", "{0}.", "- {0}:\n\n  ```sh\n  {0}\n  ```"]).format(word)
+        change = self.shop.rule(text, personal)
+        self.written[change.id] = (self.shop.personal if personal else self.shop.rules, word)
+
+    def accept_skill(self):
+        name = self.word()
+        self.written[self.shop.new_skill(name).id] = (self.shop.folder / f".claude/skills/{name}/SKILL.md", "skill")
+
+    def accept_guard(self):
+        word = self.word()
+        self.written[self.shop.guard(word).id] = (self.shop.settings, word)
+
+    def accept_refinement(self):
+        shop, word = self.shop, self.word()
+        shop.now += self.chance.choice([1, 7, 7, 7]) * DAY
+        own = [line for line in self.mine[shop.skill] if line.startswith("- ") and line not in self.replaced.values()]
+        old = self.chance.choice(own) if own and self.chance.random() < 0.4 else ""
+        is_cooling = any(each.kind == "refinement" and shop.now - each.at < 7 * DAY for each in self.standing())
+        try:
+            change = shop.refine(old, f"- {word}") if old else shop.refine("## Rules\n", f"## Rules\n- {word}\n")
+        except UserError as error:
+            assert ("cooldown" in str(error)) == is_cooling
+            return
+        assert not is_cooling
+        self.written[change.id], self.replaced[change.id] = (shop.skill, word), old
+
+    def add_line(self):
+        path, line = self.chance.choice(list(self.mine)), f"- {self.word()}"
+        lines = self.text(path).splitlines(keepends=True)
+        at = self.chance.randint(6 * (path == self.shop.skill), len(lines))
+        if self.chance.random() < 0.5 or at == len(lines) or at == 0:
+            path.touch()
+            append(path, "\n" * bool(lines and not lines[-1].endswith("\n")) + line + self.chance.choice(["", "\n"]))
+        else:
+            mark = "\ufeff" * path.read_bytes().startswith(b"\xef")
+            put(path, mark + "".join([*lines[:at], line + "\n", *lines[at:]]))
+        self.mine[path].append(line)
+        self.touched.add(path)
+
+    def edit_accepted_line(self):
+        found = [(path, word) for path, word in self.written.values() if path in self.mine and word in self.text(path)]
+        if not (found := [each for each in found if each[1] not in self.disowned]):
+            return
+        path, word = self.chance.choice(found)
+        lines = [line for line in self.text(path).splitlines(keepends=True) if word in line]
+        how = self.chance.choice(["delete", "reword", "move"])
+        if how == "reword":
+            swap(path, word, f"{word} or so")
+            self.mine[path].append(lines[0].replace(word, f"{word} or so").rstrip("\r\n"))
+        else:
+            for line in lines:
+                swap(path, line, "")
+        if how == "move":
+            append(path, "\n" + "".join(lines))
+        else:
+            self.disowned.add(word)
+        self.touched.add(path)
+
+    def change_line_endings(self):
+        if (path := self.chance.choice(list(self.mine))).exists():
+            path.write_bytes(re.sub(rb"\r?\n", self.chance.choice([b"\n", b"\r\n"]), path.read_bytes()))
+            self.touched.add(path)
+
+    def delete_file(self):
+        path = self.chance.choice([self.shop.rules, self.shop.personal, self.shop.settings])
+        path.unlink(missing_ok=True)
+        self.disowned |= {word for each, word in self.written.values() if each == path}
+        (self.permissions if path == self.shop.settings else self.mine[path]).clear()
+        self.touched.add(path)
+
+    def permit(self):
+        self.permissions.append(f"Bash({self.word()})")
+        self.shop.permit(self.permissions[-1])
+
+    def undo(self):
+        if standing := self.standing():
+            with suppress(Blocked):
+                self.checked_undo(self.chance.choice(standing), anyway=self.chance.random() < 0.3)
+
+    def killed_undo(self):
+        if standing := self.standing():
+            change, before = self.chance.choice(standing), snapshot(self.shop.folder)
+            with suppress(Blocked):
+                killed_at(self.chance.randint(1, 14), lambda: undo(change))
+            journal.recover()
+            change.refresh_from_db()
+            if change.state == "written":
+                assert snapshot(self.shop.folder) == before
+            else:
+                self.check_report(change, before)
+
+    def roll_back(self):
+        if item := self.shop.item(self.chance.choice([self.shop.rules, self.shop.personal, self.shop.skill])):
+            target, before = self.chance.choice(versions_of(item)), snapshot(self.shop.folder)
+            try:
+                roll_back(item, str(target.number))
+            except UserError:
+                assert snapshot(self.shop.folder) == before and item.path in self.touched
+            else:
+                assert item.path.read_bytes() == target.content
+
+    def checked_undo(self, change, anyway):
+        before = snapshot(self.shop.folder)
+        try:
+            assert undo(change, anyway=anyway)
+        except Blocked as error:
+            assert snapshot(self.shop.folder) == before and change in self.standing()
+            if isinstance(error, EditedSince):
+                assert error.edits[0].path in self.touched
+                assert change.is_rollback or self.written[change.id][1] in self.disowned
+            else:
+                assert isinstance(error, BuiltOn) and change.is_rollback and error.later in self.standing()
+            raise
+        self.check_report(change, before)
+
+    def check_report(self, change, before):
+        after, said = snapshot(self.shop.folder), describe_undone(change)
+        changed = {name for name in {*before, *after} if (before.get(name) or None) != (after.get(name) or None)}
+        claimed = 0
+        for clause in change.outcome.split("; "):
+            name = re.search(rf"{re.escape(self.shop.folder.as_posix())}/(\S+)", clause.replace("\\", "/"))[1]
+            wrote = clause.startswith(("removed", "restored", "took it out"))
+            assert (name in changed) == wrote or clause.startswith("left your edit"), said
+            assert (name not in after) == (clause.startswith("removed") or "already gone" in clause), said
+            claimed += (name in changed) * (1 + int((re.findall(r"and (\d+) more", clause) or [0])[0]))
+        assert claimed == len(changed), said
+        assert ("pending again" in said) == Proposal.objects.filter(changes=change, state="pending").exists()
+
+    def check(self):
+        shop, standing = self.shop, {each.id: each for each in self.standing()}
+        assert not Change.objects.unsettled().exists()
+        for path, lines in self.mine.items():
+            # The user's rewording or deleting of a replacement is their last word on the line that it replaced.
+            away = [
+                line for id, line in self.replaced.items() if id in standing or self.written[id][1] in self.disowned
+            ]
+            assert not Counter(lines) - Counter(self.lines(path)) - Counter(away), self.text(path)
+            assert all(self.lines(path).count(line) <= lines.count(line) for line in lines if "```" not in line)
+        settings = json.loads(self.text(shop.settings) or "{}")
+        assert settings.get("permissions", {}).get("allow", []) == self.permissions
+        states = dict(Change.objects.listed().values_list("id", "proposal__state"))
+        for id, (path, word) in self.written.items():
+            assert states[id] == ("accepted" if id in standing else "pending")
+            if word not in self.disowned:
+                assert (word in self.text(path)) == (id in standing), self.text(path)
+                if id in standing and path in (shop.personal, shop.settings):
+                    assert f"/{path.relative_to(shop.folder).as_posix()}" in self.lines(shop.exclude)
+        for path in {shop.rules, shop.personal, shop.skill} - self.touched:
+            if item := shop.item(path):
+                versions = [each for each in versions_of(item) if each.label != "As found"]
+                own = [id for id in sorted(standing) if self.written.get(id, [None])[0] == path]
+                assert [each.change and each.change.id for each in versions] == own
+        if shop.skill not in self.touched:
+            allowance = allowance_at(shop.skill, self.text(shop.skill), load_config())
+            refinements = [each for each in standing.values() if each.kind == "refinement"]
+            assert allowance.baseline.encode() == self.start[".claude/skills/release/SKILL.md"]
+            assert allowance.spent == sum(changed_characters(*map(bytes.decode, each.contents)) for each in refinements)
+            assert allowance.cooldown_until == max((each.at + 7 * DAY for each in refinements), default=0)
+
+
+@pytest.mark.parametrize("seed", range(SEEDS))
+def test_it_never_loses_a_line_of_the_users_and_never_reports_what_did_not_happen(shop, seed):
+    run = Run(shop, seed)
+    moves = {run.accept_rule: 6, run.accept_refinement: 4, run.accept_guard: 2, run.accept_skill: 1}
+    moves |= {run.undo: 5, run.killed_undo: 2, run.roll_back: 3}
+    if run.by_hand:
+        moves |= {run.add_line: 4, run.edit_accepted_line: 2, run.change_line_endings: 1, run.permit: 1}
+        moves |= {run.delete_file: 0.5}
+    for move in run.chance.choices(list(moves), list(moves.values()), k=40):
+        move()
+        run.check()
+
+    while standing := run.standing():
+        with suppress(BuiltOn):
+            run.checked_undo(run.chance.choice(standing), anyway=True)
+        run.check()
+
+    if not run.by_hand:
+        assert snapshot(shop.folder) == run.start
