@@ -3,8 +3,9 @@
 import codecs
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
+from itertools import pairwise
 from typing import NamedTuple
 
 _CODECS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
@@ -50,15 +51,18 @@ def is_worded(key: str) -> bool:
 
 
 def in_order(old: Text, new: Text) -> dict[int, int]:
-    """For each old line that has kept its place among the others, its number in `new`."""
-    a, b = old.keys, new.keys
-    head = _common(a, b)
-    tail = _common(a[head:][::-1], b[head:][::-1])
-    a, b = a[head : len(a) - tail], b[head : len(b) - tail]
-    # An exact match is quadratic in the number of equal lines, such as blank ones.
-    blocks = SequenceMatcher(None, a, b, autojunk=len(a) * len(b) > 1_000_000).get_matching_blocks()
-    runs = [(0, 0, head), *((head + i, head + j, size) for i, j, size in blocks), (head + len(a), head + len(b), tail)]
-    return {i + step: j + step for i, j, size in runs for step in range(size)}
+    """For each old line that has kept its place among the others, its number in `new`.
+
+    Worded lines are matched first, or a run of blank lines and fences could outweigh one that never moved.
+    """
+
+    def matched(a: Sequence[int], b: Sequence[int]) -> list[tuple[int, int]]:
+        return [(a[i], b[j]) for i, j in _matches([old.keys[i] for i in a], [new.keys[j] for j in b])]
+
+    worded = matched(*([i for i, key in enumerate(text.keys) if is_worded(key)] for text in (old, new)))
+    gaps = pairwise([(-1, -1), *worded, (len(old.keys), len(new.keys))])
+    between = [pair for (i, j), (k, m) in gaps for pair in matched(range(i + 1, k), range(j + 1, m))]
+    return dict(sorted(worded + between))
 
 
 def anywhere(old: Text, new: Text) -> dict[int, int]:
@@ -81,6 +85,16 @@ def hunks(old: Text, new: Text) -> Iterator[Hunk]:
 
 def new_keys(old: Text, new: Text) -> set[str]:
     return {key for key in set(new.keys) - set(old.keys) if is_worded(key)}
+
+
+def _matches(a: list[str], b: list[str]) -> list[tuple[int, int]]:
+    head = _common(a, b)
+    tail = _common(a[head:][::-1], b[head:][::-1])
+    a, b = a[head : len(a) - tail], b[head : len(b) - tail]
+    # An exact match is quadratic in the number of equal lines.
+    blocks = SequenceMatcher(None, a, b, autojunk=len(a) * len(b) > 1_000_000).get_matching_blocks() if a and b else []
+    runs = [(0, 0, head), *((head + i, head + j, size) for i, j, size in blocks), (head + len(a), head + len(b), tail)]
+    return [(i + step, j + step) for i, j, size in runs for step in range(size)]
 
 
 def _common(a: list[str], b: list[str]) -> int:

@@ -61,28 +61,27 @@ class _Merge:
             if is_worded(key) and key not in self.keep and (hunk.removed or not self._heads_new_lines(j)):
                 self._drop(j)
         beside = {i: j for i, j in found.items() if j in self.dropped or not is_worded(self.after.keys[i])}
-        for j in self._spread(hunk, beside).values():
+        own = list(self._spread(hunk, beside).values())
+        for j in own:
             if self.current.keys[j] not in self.keep:
                 self._drop(j)
         if not hunk.removed:
-            self._keep_a_gap(hunk, beside)
+            self._keep_a_gap(hunk, own)
 
     def put_back(self, hunk: Hunk) -> bool:
         """False if there is no telling where."""
-        keys, wanted = self.before.keys, Counter(self.before.keys)
-        lacking = [i for i in hunk.removed if not is_worded(keys[i]) or self.left[keys[i]] < wanted[keys[i]]]
-        if not any(is_worded(keys[i]) for i in lacking) and any(is_worded(keys[i]) for i in hunk.removed):
-            return True
-        if not lacking or any(self.after.keys[i] in self.keep for i in hunk.added):
+        old, wanted = self.before.keys, Counter(self.before.keys)
+        lacking = [i for i in hunk.removed if not is_worded(old[i]) or self.left[old[i]] < wanted[old[i]]]
+        keys = [old[i] for i in lacking]
+        has_words = any(map(is_worded, keys))
+        is_back = not has_words and len(lacking) < len(hunk.removed)
+        if not lacking or is_back or any(self.after.keys[i] in self.keep for i in hunk.added):
             return True
         if (at := self._place_of(hunk)) is None:
             return bool(hunk.added)  # The user has deleted the whole passage, with what replaced these lines.
-        if not any(is_worded(keys[i]) for i in lacking) and self.current.keys[at : at + len(lacking)] == [
-            keys[i] for i in lacking
-        ]:
-            return True
-        self.inserted[at] += [self._as_now(self.before.lines[i]) for i in lacking]
-        self.left.update(keys[i] for i in lacking)
+        if has_words or self.current.keys[at : at + len(keys)] != keys:
+            self.inserted[at] += [self._as_now(self.before.lines[i]) for i in lacking]
+            self.left.update(keys)
         return True
 
     def respell(self) -> bool:
@@ -131,14 +130,13 @@ class _Merge:
                     taken.add(j)
         return spread
 
-    def _keep_a_gap(self, hunk: Hunk, found: dict[int, int]) -> None:
+    def _keep_a_gap(self, hunk: Hunk, own: list[int]) -> None:
         """A blank line that the change brought now sets off whatever has been added after its lines."""
-        for j in self._spread(hunk, found).values():
+        for j in own:
             above, below = self._surviving(j, -1), self._surviving(j, 1)
             if self.current.keys[j] or above is None or below is None:
                 continue
-            was_last = (following := self.after.keys[hunk.added.stop : hunk.added.stop + 1]) == []
-            is_new = was_last or following != [self.current.keys[below]]
+            is_new = self.after.keys[hunk.added.stop : hunk.added.stop + 1] != [self.current.keys[below]]
             if self.current.keys[above] and self.current.keys[below] and is_new:
                 self.dropped.discard(j)
 
@@ -158,7 +156,7 @@ class _Merge:
         keys = self.after.keys
         above = next((i for i in reversed(range(hunk.added.start)) if is_worded(keys[i])), -1)
         below = next((i for i in range(hunk.added.stop, len(keys)) if is_worded(keys[i])), len(keys))
-        if above in self.places or (above < 0 and below not in self.places and below == len(keys)):
+        if above in self.places or (above, below) == (-1, len(keys)):
             return self._past(self.places.get(above, -1) + 1, keys[above + 1 : hunk.added.start], 1)
         if below in self.places:
             return self._past(self.places[below] - 1, keys[hunk.added.stop : below][::-1], -1) + 1
@@ -192,4 +190,6 @@ class _Merge:
 
 def _is_alike(ours: str, theirs: str) -> bool:
     matcher = SequenceMatcher(None, ours, theirs, autojunk=False)
-    return ours.removeprefix("- ").rstrip(".") in theirs or (matcher.quick_ratio() >= _ALIKE <= matcher.ratio())
+    return ours.removeprefix("- ").rstrip(".") in theirs or (
+        matcher.quick_ratio() >= _ALIKE and matcher.ratio() >= _ALIKE
+    )

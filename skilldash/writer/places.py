@@ -9,7 +9,7 @@ from skilldash.models import Change
 def project_of(change: Change) -> Path | None:
     """None for the config folder. `folder` is the project's own, its `.claude`, or a folder in that."""
     folder = Path(change.folder)
-    if config_folder() in (folder, folder.parent, Path(change.path).parent):
+    if Path(change.path).is_relative_to(config_folder()):
         return None
     return next((each.parent for each in (folder, folder.parent) if each.name == ".claude"), folder)
 

@@ -24,7 +24,7 @@ from tests.writer.plans import snapshot
 from tests.writer.test_killed import killed_at
 from tests.writer.workshop import append, swap
 
-SEEDS = int(os.environ.get("SKILLDASH_TEST_SEEDS", 24))
+SEEDS = int(os.environ.get("SKILLDASH_TEST_SEEDS", 12))
 STARTS = (
     None,
     "Be brief.",

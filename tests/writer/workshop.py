@@ -5,9 +5,9 @@ from itertools import count
 
 from detection.models import Proposal
 from ingest.guards.guard import Guard
-from ingest.installed import read_installed
 from skilldash.candidates.rule_files import rule_plan
 from skilldash.guards.plans import _writes
+from skilldash.library.catalogue import load_files
 from skilldash.models import Change
 from skilldash.writer.plans import FileWrite, Plan
 from skilldash.writer.writing import write
@@ -57,7 +57,7 @@ class Workshop:
         put(self.settings, json.dumps(settings, indent=4, sort_keys=True))
 
     def item(self, path):
-        return next((each for each in read_installed([str(self.folder)]) if each.path == path), None)
+        return next((each for each in load_files([str(self.folder)]) if each.path == path), None)
 
 
 def swap(path, old, new):
