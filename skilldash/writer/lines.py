@@ -27,6 +27,7 @@ def revert_lines(before: Text, after: Text, current: Text, keep: Set[str]) -> tu
     for hunk in reversed(intact):
         merge.take_out(hunk)
     placed = [merge.put_back(hunk) for hunk in intact]
+    merge.spare_old_lines()
     respelt = merge.respell()
     return merge.text(), bool(reworded) or not (all(placed) and respelt)
 
@@ -71,18 +72,31 @@ class _Merge:
     def put_back(self, hunk: Hunk) -> bool:
         """False if there is no telling where."""
         old, wanted = self.before.keys, Counter(self.before.keys)
-        lacking = [i for i in hunk.removed if not is_worded(old[i]) or self.left[old[i]] < wanted[old[i]]]
-        keys = [old[i] for i in lacking]
-        has_words = any(map(is_worded, keys))
-        is_back = not has_words and len(lacking) < len(hunk.removed)
-        if not lacking or is_back or any(self.after.keys[i] in self.keep for i in hunk.added):
+        back = [i for i in hunk.removed if is_worded(old[i]) and self.left[old[i]] >= wanted[old[i]]]
+        lacking = [i for i in hunk.removed if i not in back]
+        first = next((i for i in lacking if is_worded(old[i])), None)
+        if not lacking or (back and first is None) or any(self.after.keys[i] in self.keep for i in hunk.added):
             return True
-        if (at := self._place_of(hunk)) is None:
+        at = self._place_of(hunk)
+        if first is not None and (above := [i for i in back if i < first and old[i] in self.current.keys]):
+            # They go under their heading, which something else has brought back.
+            at = self._past(self.current.keys.index(old[above[-1]]) + 1, old[above[-1] + 1 : first], 1)
+            lacking = [i for i in lacking if i >= first]
+        if at is None:
             return bool(hunk.added)  # The user has deleted the whole passage, with what replaced these lines.
-        if has_words or self.current.keys[at : at + len(keys)] != keys:
+        keys = [old[i] for i in lacking]
+        if first is not None or self.current.keys[at : at + len(keys)] != keys:
             self.inserted[at] += [self._as_now(self.before.lines[i]) for i in lacking]
             self.left.update(keys)
         return True
+
+    def spare_old_lines(self) -> None:
+        """A line that the change only moved stays where it is, if it could not go back to where it was."""
+        wanted = Counter(self.before.keys)
+        for j in sorted(self.dropped):
+            if is_worded(key := self.current.keys[j]) and self.left[key] < wanted[key]:
+                self.dropped.remove(j)
+                self.left[key] += 1
 
     def respell(self) -> bool:
         """Give back the numbers and the spacing that the change altered. False if they have been altered again."""

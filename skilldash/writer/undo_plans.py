@@ -132,10 +132,10 @@ def _is_move(new: Change, old: Change) -> bool:
 
 
 def _own_lines(row: Change, ours: set[str]) -> set[str]:
-    """Those that a later change inserted or wrote again, as opposed to those into which it turned others."""
+    """Those that a later change added or wrote again, as opposed to those into which it turned `ours`."""
     before, after = map(Text, row.contents)
-    inserted = {after.keys[i] for hunk in hunks(before, after) if not hunk.removed for i in hunk.added}
-    return added_keys(row) & (inserted | ours)
+    apart = (hunk for hunk in hunks(before, after) if ours.isdisjoint(before.keys[i] for i in hunk.removed))
+    return added_keys(row) & ours.union(after.keys[i] for hunk in apart for i in hunk.added)
 
 
 def _is_executable(path: str) -> bool:

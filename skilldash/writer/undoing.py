@@ -53,7 +53,7 @@ def find_change(name: str | None) -> Change:
 def undo(change: Change, *, anyway: bool = False, moved_to: str = "") -> bool:
     """False if it was undone already. Its proposal returns to pending.
 
-    `anyway` leaves what the user has edited, or what is in a folder that is gone. `moved_to` is that folder's new place.
+    `anyway` leaves what the user has edited, or what is in a folder that is gone. `moved_to` is its new place.
     """
     with writer_lock():
         change.refresh_from_db()

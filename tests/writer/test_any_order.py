@@ -1,4 +1,4 @@
-"""Accepts, hand edits, undos, rollbacks and kills in a seeded order, against a model that knows only whose text is whose."""
+"""Accepts, hand edits, undos, rollbacks and kills in a seeded order, against a model of whose text is whose."""
 
 import json
 import os
@@ -179,7 +179,7 @@ class Run:
 
     def check_report(self, change, before):
         after, said = snapshot(self.shop.folder), describe_undone(change)
-        changed = {name for name in {*before, *after} if (before.get(name) or None) != (after.get(name) or None)}
+        changed = {name for name in {*before, *after} if before.get(name, False) != after.get(name, False)}
         claimed = 0
         for clause in change.outcome.split("; "):
             name = re.search(rf"{re.escape(self.shop.folder.as_posix())}/(\S+)", clause.replace("\\", "/"))[1]

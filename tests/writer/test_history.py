@@ -29,6 +29,8 @@ def test_it_names_the_rule_and_the_project(shop, client):
     assert (title := f"Added the rule use-pnpm to CLAUDE.md in {shop.folder.name}") in page
     assert title in client.get(f"/history/{change.id}/").text
     assert "Added the rule be-brief to CLAUDE.md for all projects" in page
+    change.proposal.delete()
+    assert "Added the rule “Use pnpm, not npm.” to CLAUDE.md" in client.get("/history/").text
 
 
 @pytest.mark.parametrize("kind", ["rule", "new_skill", "guard"])

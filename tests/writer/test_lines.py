@@ -42,7 +42,7 @@ def test_the_users_lines_stay_in_order_and_the_old_ones_return(seed):
 
         text, is_edited = revert_lines(saved(before), saved(after), saved(current, "\r\n"), set())
 
-        result, ours = worded(text.split("\r\n")), set(after) - set(before)
+        result, ours = worded(text.splitlines()), set(after) - set(before)
         theirs = [line for line in worded(current) if line not in ours]
         assert not is_edited
         assert [line for line in result if line in theirs] == theirs
@@ -63,3 +63,15 @@ def test_no_line_of_the_users_is_lost_whatever_they_have_deleted(seed):
         theirs = [line for line in worded(current) if line in before or line not in after]
         assert [line for line in result if line in theirs] == theirs
         assert len(result) == len(set(result))
+
+
+def test_a_line_that_was_only_moved_stays_if_its_old_place_has_been_reworded():
+    before, after = ["One", "Two", "Three", "Moved"], ["Moved", "One", "Two", "Three", "New"]
+    current = ["Moved", "One", "Two", "Three", "New, or so"]
+    assert revert_lines(saved(before), saved(after), saved(current), set()) == ("\n".join(current) + "\n", True)
+
+
+def test_lines_go_back_under_a_heading_that_has_returned():
+    before, current = ["Intro", "", "## Rules", "", "- Old"], ["Intro", "", "## Rules", "", "- Later"]
+    text, _ = revert_lines(saved(before), saved(["Intro"]), saved(current), set())
+    assert text == "Intro\n\n## Rules\n\n- Old\n- Later\n"

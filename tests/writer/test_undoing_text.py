@@ -233,7 +233,8 @@ def test_it_puts_back_a_deleted_line_once_and_in_its_place(shop):
     change = shop.refine(line, "")
     put(shop.skill, text(shop.skill).replace("# Release\n", "# Releases\n\nMine.\n"))
     undo(change)
-    assert text(shop.skill) == (mine := RELEASE.replace("# Release\n", "# Releases\n\nMine.\n"))
+    mine = RELEASE.replace("# Release\n", "# Releases\n\nMine.\n")
+    assert text(shop.skill) == mine
 
     change = shop.refine(line, "")
     put(shop.skill, mine + "More.\n")
@@ -332,3 +333,11 @@ def test_a_file_that_cannot_be_written_leaves_the_whole_change_standing(shop, mo
     with pytest.raises((OSError, UserError), match="read-only"):
         undo(change)
     assert (snapshot(shop.folder), state_of(change.proposal)) == (before, "accepted")
+
+
+def test_a_later_refinement_of_the_next_line_is_not_in_the_way(shop):
+    first = shop.refine(line := "- Add a Co-Authored-By trailer.\n", "- Sign nothing.\n")
+    swap(shop.skill, "- Sign nothing.\n", "")
+    shop.now += 7 * DAY
+    shop.refine("the operators", "those on duty")
+    assert undo(first) and line in text(shop.skill) and "those on duty" in text(shop.skill)
