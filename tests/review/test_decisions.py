@@ -185,7 +185,8 @@ def test_it_survives_any_folder(client, project_dir, home, folder):
 def test_it_shows_a_file_that_cannot_be_read_as_an_obstacle(client, project_dir):
     rule = propose(project_dir, home="rule", draft="- Use uv.\n")
     (project_dir / "CLAUDE.md").mkdir()
-    assert as_json(rule, 0)["diff"] == ""
-    assert "Cannot use" in client.get("/proposals/run-checks/").text
+    (project_dir / ".claude/rules/standing-rules.md").mkdir(parents=True)
+    assert as_json(rule, 0)["state"] == "pending"
+    assert "Cannot be written yet" in client.get("/proposals/run-checks/").text
     assert press(client, rule, "accept").status_code == 200
     assert state_of(rule) == "pending"
