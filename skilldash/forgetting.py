@@ -19,7 +19,7 @@ from ingest.pipeline import ingest
 from ingest.privacy.forgetting import forget_before, forget_sessions
 from ingest.privacy.loss import Loss
 from ingest.privacy.reach import project_reach, session_in
-from ingest.privacy.scrubbing import empty_write_ahead_log
+from ingest.privacy.scrubbing import empty_write_ahead_log, require_sound
 from ingest.privacy.tombstones import buried_sessions, buried_since
 from ingest.progress import IngestReport, Progress, no_progress
 from skilldash.asking.runs import settle_abandoned
@@ -80,6 +80,7 @@ def forget(selection: Selection, progress: Progress = no_progress) -> Forgetting
     """What is new is read first: it is to be forgotten too, and forks have to be told from their originals."""
     settle_abandoned()  # A call that was killed has left its brief on the disk.
     with ingest_lock():
+        require_sound()
         ingest(progress=progress)
         found = survey(selection)
         with transaction.atomic():

@@ -10,6 +10,8 @@ from ingest.batch import Bookmark
 from ingest.config import Config
 from ingest.errors import UserError
 from ingest.models import Project, Session
+from ingest.privacy.exclusion import is_excluded
+from ingest.privacy.folders import Folders
 from ingest.progress import IngestReport
 from ingest.projects import NoProject, ProjectFinder, find_project
 from ingest.repositories import is_home, is_inside, slashed
@@ -22,7 +24,17 @@ def project_reach(path: str, config: Config) -> tuple[list[Project], set[str]]:
     """The stored projects that it comes to, and the sessions."""
     finder, began = ProjectFinder(), _where_sessions_began(config)
     roots = {cwd: slashed(finder.root(cwd)) for cwd in set(began.values())}
-    named = _named(path, set(roots.values()), finder)
+    folder = os.path.abspath(os.path.expanduser(path))
+    excluded = is_excluded(folder, config.exclude_projects)
+    visitors = _visitors(folder, config) if excluded else set()
+    if excluded and not is_excluded(finder.root(folder), config.exclude_projects):  # Only this part of its repository.
+        return [], visitors
+    try:
+        named = _named(path, set(roots.values()), finder)
+    except NoProject:
+        if not visitors:
+            raise
+        return [], visitors
     apart = {slashed(each) for each in Project.objects.filter(separate=True).values_list("path", flat=True)}
 
     @cache
@@ -31,7 +43,7 @@ def project_reach(path: str, config: Config) -> tuple[list[Project], set[str]]:
 
     projects = [each for each in Project.objects.all() if is_covered(slashed(each.path))]
     stored = Session.objects.filter(project__in=projects).values_list("id", flat=True)
-    return projects, {*stored, *(session for session, cwd in began.items() if is_covered(roots[cwd]))}
+    return projects, {*stored, *visitors, *(session for session, cwd in began.items() if is_covered(roots[cwd]))}
 
 
 def session_in(transcript: Transcript) -> str:
@@ -39,6 +51,21 @@ def session_in(transcript: Transcript) -> str:
     with suppress(OSError, ValueError):
         return transcript.session_id or next(read_new(transcript, Bookmark(str(transcript.path)))).batch.session.id
     return ""
+
+
+def _visitors(folder: str, config: Config) -> set[str]:
+    """The sessions that were in an excluded folder at any time. Most were never stored, so their files are read."""
+    places = {id: [cwd, *visited] for id, cwd, visited in Session.objects.values_list("id", "cwd", "visited")}
+    stored = set(places)
+    for transcript in in_config_folders(config, IngestReport()).transcripts:
+        with suppress(OSError, ValueError):
+            for piece in (
+                () if transcript.session_id in stored else read_new(transcript, Bookmark(str(transcript.path)))
+            ):
+                facts = piece.batch.session
+                places.setdefault(facts.id, []).extend([facts.cwd, *facts.visited])
+    inside = Folders([folder]).around
+    return {session for session, folders in places.items() if session and any(map(inside, folders))}
 
 
 def _where_sessions_began(config: Config) -> dict[str, str]:

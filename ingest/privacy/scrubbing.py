@@ -27,9 +27,17 @@ def is_scrub_owed() -> bool:
     return _reminder().exists()
 
 
+def require_sound() -> None:
+    """Scrubbing deletes the backups, which are all that a damaged database can be mended from."""
+    with connection.cursor() as cursor:
+        if cursor.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+            raise UserError("The database is damaged. Run `skilldash doctor --repair`, and then try again.")
+
+
 def scrub() -> None:
     from ingest.search import purge_index
 
+    require_sound()
     folder = data_folder()
     (folder / notice.FOLDER / notice.FILE).unlink(missing_ok=True)
     for backup in folder.glob("backups/*.sqlite3*"):

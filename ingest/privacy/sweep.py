@@ -90,9 +90,13 @@ def sweep() -> None:
 
 def _changes(model: type[Model], found: Sweep) -> Iterator[tuple[Any, Values]]:
     columns = _COLUMNS[model]
+    told = [each for each in found.secrets if len(each) >= 8] if model in (Call, Reply) else []
     for id, *row in model._default_manager.values_list("pk", *columns).iterator():
         old, own = dict(zip(columns, row, strict=True)), Sweep()
         new = {column: _redacted(column, value, own) for column, value in old.items()}
+        if repeated := [each for each in told if is_password(each) and any(each in str(text) for text in new.values())]:
+            new = without(repeated, new)
+            own.secrets.update(repeated)
         found.secrets |= own.secrets
         if model is Turn and (own.secrets or (f"<{PASTE}" in old["text"] and not old["pasted"])):
             new["text"], new["pasted"] = _with_spans(old["text"], old["pasted"])

@@ -12,13 +12,14 @@ from ingest.privacy.withheld import reconsider
 
 _LEAP = 14 * clock.DAY
 _WAIT = 7 * clock.DAY
+_ANOTHER = 180 * clock.DAY  # A further leap as large as this starts the wait again.
 _STEP = 60 * clock.MINUTE  # Less than this is not worth a write.
 
 
 def trusted_time(now: int) -> int:
     trusted, doubted_since = _saved() or (_last_digest() or now, 0)
-    if now - trusted > _LEAP and not (doubted_since and now - doubted_since >= _WAIT):
-        if not doubted_since or now < doubted_since:
+    if now - trusted > _LEAP and not (doubted_since and _WAIT <= now - doubted_since < _ANOTHER):
+        if not doubted_since or not 0 <= now - doubted_since < _ANOTHER:
             _save(trusted, now)
         return trusted
     if now < trusted - clock.DAY:  # What a clock that was ahead has pruned can be read again.

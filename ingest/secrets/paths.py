@@ -26,7 +26,7 @@ def _masked_name(name: str) -> str:
     from ingest.redaction import secrets_in  # Most runs never need the rules.
 
     for secret in filter(is_key, secrets_in(name)):
-        name = name.replace(secret, MASK)
+        name = name.replace(secret, f"{MASK}-{_checksum(secret)[:8]}")  # Two folders stay two.
     return name
 
 
@@ -35,4 +35,8 @@ def _masked_spelling(name: str) -> str:
     """With a checksum, so that two files never share a name."""
     if all(_masked_name(each) == each for each in (name, name.replace("-", "_"), name.replace("-", "."))):
         return name
-    return f"{MASK}-{blake2b(name.encode(errors='replace'), digest_size=8).hexdigest()}"
+    return f"{MASK}-{_checksum(name)}"
+
+
+def _checksum(text: str) -> str:
+    return blake2b(text.encode(errors="replace"), digest_size=8).hexdigest()

@@ -81,10 +81,16 @@ def _is_second_half(value: str) -> bool:
 
 
 RULES = (
-    Rule((*_PASSWORDS, "pw", "pass"), rf"{_PASSWORD}(?P<link>{_OF}{_IS}| |(?<=[^ -~])){_WORD}", _is_told_password),
+    Rule((*_PASSWORDS, "pw", "pass"), rf"{_PASSWORD}(?P<link>{_OF}{_IS}|[ \n]|(?<=[^ -~])){_WORD}", _is_told_password),
     Rule(
         ("as password", *(f"{link} {owner} password" for link in ("as", "is", "for") for owner in ("the", "my"))),
         rf"(?<!\S){_WORD} (?:(?:as|is|for) (?:the|my)|as) password\b",
+        where(is_password),
+        reach=60,
+    ),
+    Rule(
+        ("is the ", "is my "),
+        rf"(?<!\S){_WORD} is (?:the|my)(?: [\w-]{{1,20}}){{1,3}} password\b",
         where(is_password),
         reach=60,
     ),

@@ -28,6 +28,10 @@ class Reader:
         state = msgspec.msgpack.decode(saved, type=State) if saved else State(SessionFacts(origin=origin))
         self._thread = Thread(state)
 
+    @property
+    def told_at(self) -> list[int]:
+        return self._thread.state.told_at
+
     def take(self) -> tuple[Batch, bytes]:
         """Hand over the rows so far, and the state to carry on from."""
         thread = self._thread

@@ -12,6 +12,7 @@ from ingest.transcripts.decoding import decode_line
 from ingest.transcripts.files import READER_VERSION, Transcript, open_regular
 from ingest.transcripts.reader import SIDECHAIN, Reader
 from ingest.transcripts.records import Record
+from ingest.transcripts.told import MOST, told_in, without_told
 
 # The longest real line seen is 2 MB. A longer one than this is passed over without being held.
 MAX_LINE = 16 * 2**20
@@ -30,10 +31,10 @@ def read_new(transcript: Transcript, bookmark: Bookmark) -> Iterator[Piece]:
         threads = (transcript.agent,) if transcript.agent else ("", SIDECHAIN)
         supersedes = threads if outdated and not bookmark.rewritten else ()
         reader = Reader(transcript, bookmark.state)
-        finished = False
+        told, finished = _recalled(file, reader.told_at), False
         while not finished:
             start = file.seek(bookmark.offset)
-            offset, skipped, finished = _read_lines(file, reader)
+            offset, skipped, finished = _read_lines(file, reader, told)
             batch, state = reader.take()
             bookmark = replace(
                 bookmark,
@@ -62,7 +63,15 @@ def launch_folder(path: Path) -> str:
     return ""
 
 
-def _read_lines(file: BinaryIO, reader: Reader) -> tuple[int, int, bool]:
+def _recalled(file: BinaryIO, offsets: list[int]) -> set[bytes]:
+    told = set()
+    for offset in offsets:
+        file.seek(offset)
+        told |= told_in(decode_line(file.readline(MAX_LINE))[0])
+    return told
+
+
+def _read_lines(file: BinaryIO, reader: Reader, told: set[bytes]) -> tuple[int, int, bool]:
     """Return the offset reached, the lines skipped, and whether the file has no more whole lines."""
     offset, skipped = file.tell(), 0
     stop = offset + PIECE_BYTES
@@ -72,11 +81,14 @@ def _read_lines(file: BinaryIO, reader: Reader) -> tuple[int, int, bool]:
             rest, ended = _pass_over_line(file)
             records, whole, length = list[Record](), False, length + rest
         else:
-            records, whole = decode_line(line)
+            records, whole = decode_line(without_told(line, told) if told else line)
         if not whole and not ended:
             break  # It is still being written.
         for record in records:
             reader.read(record)
+        if len(reader.told_at) < MOST and (new := told_in(records)):
+            told |= new
+            reader.told_at.append(offset)
         offset += length
         skipped += not whole
     return offset, skipped, offset < stop

@@ -47,6 +47,7 @@ class State(msgspec.Struct, omit_defaults=True):
     last_comment: int = 0
     last_start: str = ""
     after_caveat: bool = False
+    told_at: list[int] = []  # Where the lines are that told a secret, which is itself never stored.
     unexpanded: TypedCommand | None = None  # It may yet prove to be a skill.
     queue: list[tuple[str, str]] = []  # Waiting messages, as (id, words),
     taken: list[tuple[str, str]] = []  # and those since taken into the running turn,

@@ -60,3 +60,10 @@ def test_what_a_wrong_clock_kept_from_the_first_run_is_read_once_it_is_right(on_
     assert Session.objects.count() == 0
     on_day(2)
     assert Session.objects.count() == 2
+
+
+def test_a_second_leap_starts_the_wait_again(on_day):
+    for day in (2, 402, 802):
+        on_day(day)
+
+    assert Session.objects.count() == 2

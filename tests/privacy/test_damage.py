@@ -167,3 +167,16 @@ def test_salvage_loses_only_the_rows_of_a_damaged_page(tmp_path, keys, seed):
     with closing(sqlite3.connect(path)) as damaged, closing(sqlite3.connect(":memory:")) as new:
         assert salvage(damaged, None, new) == ["t"]
         assert len(keys) > new.execute("SELECT count(*) FROM t").fetchone()[0] >= len(keys) - on_page - 2
+
+
+def test_forgetting_leaves_the_backup_of_a_damaged_database(archive, database, data_dir, skilldash):
+    session = json.loads(skilldash("sessions", "--json").stdout)[0]["sessionId"]
+    content = bytearray(database.read_bytes())
+    start = content.index(b"make target-10-25") // PAGE * PAGE
+    content[start : start + PAGE] = bytes(PAGE)
+    database.write_bytes(content)
+
+    refused = skilldash("forget", "--session", session, check=False)
+
+    assert (refused.returncode, "doctor --repair" in refused.stderr) == (1, True)
+    assert traces(data_dir / "backups", "make target-10-25")

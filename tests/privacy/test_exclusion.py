@@ -1,4 +1,5 @@
 import os
+import subprocess
 
 import pytest
 
@@ -152,3 +153,17 @@ def test_its_skills_leave_the_filter_of_the_sessions_page(client, clones):
     exclude("/code/clone")
     page = client.get("/sessions/").text
     assert ("shop-deploy" in page, "clone-deploy" in page) == (True, False)
+
+
+def test_forgetting_an_excluded_folder_takes_its_visitors_and_spares_its_repository(config_dir, project_dir):
+    (project_dir / "clients").mkdir()
+    subprocess.run(["git", "init", "-q"], cwd=project_dir, check=True)
+    exclude(project_dir / "clients")
+    Transcript(config_dir, project_dir).user("elsewhere").save()
+    Transcript(config_dir, project_dir / "clients", day=1).user("inside").save()
+    move(Transcript(config_dir, project_dir, day=2).user("passing"), str(project_dir / "clients"))
+
+    forget(Selection(project=str(project_dir / "clients")))
+    exclude()
+
+    assert list(shown()) == ["elsewhere"]

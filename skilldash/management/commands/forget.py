@@ -3,9 +3,10 @@ from argparse import ArgumentParser
 from typing import Any
 
 from ingest.errors import UserError
-from skilldash.forgetting import forget, outcome_of, select
+from skilldash.forgetting import Forgetting, forget, outcome_of, select, survey
 from skilldash.management.base import SkilldashCommand
 from skilldash.terminal import one_line, progress_bar
+from skilldash.usage.wording import counted
 from skilldash.writer.person import is_terminal
 
 
@@ -22,7 +23,7 @@ class Command(SkilldashCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         selection = select(options)
         is_asked = is_terminal(sys.stdin) and is_terminal(sys.stdout)
-        if is_asked and not (options["yes"] or selection.session or _confirmed()):
+        if is_asked and not (options["yes"] or selection.session or _confirmed(survey(selection))):
             raise UserError("Nothing was forgotten.")
         with progress_bar() as progress:
             found = forget(selection, progress)
@@ -31,8 +32,9 @@ class Command(SkilldashCommand):
             self.stderr.write(one_line(f"You accepted {path} from this evidence; it and its journal entry stay."))
 
 
-def _confirmed() -> bool:
+def _confirmed(found: Forgetting) -> bool:
     try:
+        print(f"That is {counted(found.stored + found.unstored + found.shortened, 'session')}.")
         return input("This cannot be undone. Forget? [y/N] ").strip().lower() in ("y", "yes")
     except EOFError:
         return False

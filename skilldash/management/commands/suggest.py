@@ -5,6 +5,7 @@ from detection.candidates.homes import HOMES
 from ingest import clock
 from ingest.errors import UserError
 from ingest.guards.guard import MODES
+from skilldash.backups import keep_backup
 from skilldash.management.base import SkilldashCommand
 from skilldash.management.options import parse_choice
 from skilldash.review import suggesting
@@ -45,6 +46,7 @@ class Command(SkilldashCommand):
         wake_deferred(now := clock.now())
         if action:
             self.act(action, options, now)
+            keep_backup(now)
         elif options["json"]:
             self.write_json([suggesting.as_json(each, now) for each in suggesting.proposals(options["all"])])
         else:

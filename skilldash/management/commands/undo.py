@@ -2,7 +2,9 @@ import os
 from argparse import ArgumentParser
 from typing import Any
 
+from ingest import clock
 from ingest.errors import UserError
+from skilldash.backups import keep_backup
 from skilldash.diffs.text import unified
 from skilldash.management.base import SkilldashCommand
 from skilldash.terminal import one_line, printable
@@ -30,4 +32,5 @@ class Command(SkilldashCommand):
             raise UserError(f"{error} With --anyway, your edit stays and the rest is undone.") from error
         except FolderGone as error:
             raise UserError(f"{error} Name it with --moved-to DIR, or count this as undone with --anyway.") from error
+        keep_backup(clock.now())
         self.stdout.write(one_line(describe_undone(change) if undone else f"Change {change.id} was undone already."))
