@@ -40,6 +40,8 @@ def _check(proposal: Proposal, home: str) -> None:
         )
     if proposal.added_to:
         raise UserError(f"{proposal.name} is to be added to {proposal.skill_name}. Keep it apart first, on its page.")
+    if home == Home.GUARD and proposal.joined.exists():
+        raise UserError(f"A guard would lose the lessons that are joined to {proposal.name}. Separate them first.")
     if not proposal.text:
         raise UserError(f"The text of {proposal.name} was forgotten, so there is nothing to make a {home} of.")
     headers = {split_frontmatter(text)[0] for text in (proposal.text, proposal.draft)}

@@ -20,6 +20,7 @@ from ingest.errors import UserError
 from skilldash.models import Change
 from skilldash.review.choices import OPEN_STATES, Choices, save_choices, saved_choices
 from skilldash.review.planners import plan_for, planner_for
+from skilldash.review.set_aside import require_apart
 from skilldash.writer.journal import writer_lock
 from skilldash.writer.plans import Plan
 from skilldash.writer.writing import FileChanged, write
@@ -45,8 +46,7 @@ def accept(proposal: Proposal, choices: Choices, now: int, shown: Shown | None =
             return change
         if proposal.state not in OPEN_STATES:
             raise UserError(f"{proposal.name} is {proposal.state}; restore it before accepting it.")
-        if proposal.joined_to:
-            raise UserError(f"{proposal.name} is joined to {proposal.joined_to.name}; accept that, or separate them.")
+        require_apart(proposal)
         if shown:
             saved = replace(saved_choices(proposal), folder=shown.folder, scope=proposal.scope)
             shown = shown._replace(choices=shown.choices or saved)
@@ -69,20 +69,29 @@ def standing_change(proposal: Proposal) -> Change | None:
     return Change.objects.listed().filter(proposal=proposal, state=Change.State.WRITTEN).first()
 
 
+def to_defer(ids: Collection[str]) -> QuerySet[Proposal]:
+    return Proposal.objects.filter(id__in=ids, state=State.PENDING, joined_to=None)
+
+
+def to_dismiss(ids: Collection[str]) -> QuerySet[Proposal]:
+    return Proposal.objects.filter(id__in=ids, state__in=OPEN_STATES, joined_to=None)
+
+
+def to_restore(ids: Collection[str]) -> QuerySet[Proposal]:
+    return Proposal.objects.filter(id__in=ids, state__in=(State.DEFERRED, State.DISMISSED))
+
+
 def defer(ids: Collection[str], now: int) -> int:
     until = now + load_config().defer_days * clock.DAY
-    pending = Proposal.objects.filter(id__in=ids, state=State.PENDING)
-    return _move(pending, state=State.DEFERRED, decided_at=now, deferred_until=until)
+    return _move(to_defer(ids), state=State.DEFERRED, decided_at=now, deferred_until=until)
 
 
 def dismiss(ids: Collection[str], now: int, reason: str = "") -> int:
-    still_open = Proposal.objects.filter(id__in=ids, state__in=OPEN_STATES)
-    return _move(still_open, state=State.DISMISSED, decided_at=now, deferred_until=None, reason=reason.strip())
+    return _move(to_dismiss(ids), state=State.DISMISSED, decided_at=now, deferred_until=None, reason=reason.strip())
 
 
 def restore(ids: Collection[str]) -> int:
-    put_away = Proposal.objects.filter(id__in=ids, state__in=(State.DEFERRED, State.DISMISSED))
-    return _move(put_away, state=State.PENDING, decided_at=None, deferred_until=None, reason="")
+    return _move(to_restore(ids), state=State.PENDING, decided_at=None, deferred_until=None, reason="")
 
 
 def _move(proposals: QuerySet[Proposal], **fields: object) -> int:

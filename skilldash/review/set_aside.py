@@ -75,6 +75,12 @@ def bring_back(proposal: Proposal, key: str, now: int) -> None:
 def require_open(proposal: Proposal) -> None:
     if proposal.state not in OPEN_STATES:
         raise UserError(f"{proposal.name} is {proposal.state}; return it to the inbox before changing it.")
+    require_apart(proposal)
+
+
+def require_apart(proposal: Proposal) -> None:
+    if whole := proposal.joined_to:
+        raise UserError(f"{proposal.name} is joined to {whole.name}, and is decided with it until you separate them.")
 
 
 def _store(proposal: Proposal, versions: list[Version]) -> None:

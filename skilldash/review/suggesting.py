@@ -20,6 +20,7 @@ from skilldash.review.destinations import ELSEWHERE
 from skilldash.review.inbox import listed
 from skilldash.review.moving import moved_unless_it_fails
 from skilldash.review.planners import plan_for
+from skilldash.review.set_aside import require_apart
 from skilldash.terminal import one_line
 from skilldash.writer.person import require_person
 from skilldash.writer.restarts import restart_note
@@ -100,6 +101,7 @@ def accept(proposal: Proposal, folder: str | None, now: int, home: str = "", mod
 
 def decide(proposal: Proposal, action: str, reason: str, now: int) -> Outcome:
     """Defer, dismiss or restore. Asking for the state that it is in already is no failure."""
+    require_apart(proposal)
     if action == "defer":
         wanted = Proposal.State.DEFERRED
         decisions.defer([proposal.id], now)

@@ -10,12 +10,13 @@ from django.views.decorators.http import require_POST, require_safe
 
 from ingest import clock
 from skilldash.failures import EXPECTED, explain
+from skilldash.models import Change
 from skilldash.review.batches import accept_batch, batch_of
 from skilldash.review.inbox import filters_in
 from skilldash.usage.wording import counted
 from skilldash.web.requests import Request, go_back
 from skilldash.web.toasts import offer_undo
-from skilldash.writer.undoing import find_change, undo
+from skilldash.writer.undoing import find_change, obstacle, undo
 
 
 @require_POST
@@ -47,7 +48,11 @@ def accept(request: Request) -> HttpResponse:
 
 @require_POST
 def undo_all(request: Request) -> HttpResponse:
+    """All of them or none."""
     changes = [find_change(number) for number in request.GET.getlist("change")]
+    if refusal := next(filter(None, (obstacle(each) for each in changes if each.state == Change.State.WRITTEN)), None):
+        messages.error(request, f"{refusal} Here you can undo the rules one by one.")
+        return redirect("history")
     if undone := sum(undo(change) for change in reversed(changes)):
         messages.success(request, f"Took back {counted(undone, 'rule')}.")
     return go_back(request)

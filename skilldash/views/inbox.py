@@ -6,6 +6,7 @@ from urllib.parse import urlencode, urlsplit
 
 from django.contrib import messages
 from django.core.paginator import Paginator
+from django.db.models import QuerySet
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import path, reverse
@@ -52,9 +53,14 @@ def inbox(request: Request) -> HttpResponse:
 
 @require_POST
 def defer(request: Request) -> HttpResponse:
-    if decisions.defer(ids := _selected(request), clock.now()):
-        offer_restore(request, "Deferred", ids)
+    defer_with_undo(request, _selected(request))
     return go_back(request)
+
+
+def defer_with_undo(request: Request, ids: list[str]) -> None:
+    ids = _still_possible(request, ids, decisions.to_defer(ids), Proposal.State.DEFERRED)
+    if decisions.defer(ids, clock.now()):
+        offer_restore(request, "Deferred", ids)
 
 
 @require_POST
@@ -68,6 +74,7 @@ def dismiss(request: Request) -> HttpResponse:
 
 def dismiss_with_undo(request: Request, ids: list[str], reason: str) -> None:
     """Undoing it returns each to where it was."""
+    ids = _still_possible(request, ids, decisions.to_dismiss(ids), Proposal.State.DISMISSED)
     deferred = Proposal.objects.filter(id__in=ids, state=Proposal.State.DEFERRED)
     untils = [f"{until}:{id}" for until, id in deferred.values_list("deferred_until", "id")]
     if decisions.dismiss(ids, clock.now(), reason):
@@ -77,11 +84,12 @@ def dismiss_with_undo(request: Request, ids: list[str], reason: str) -> None:
 @require_POST
 def restore(request: Request) -> HttpResponse:
     ids, untils = _selected(request), re.findall(r"(?m)^(\d{1,15}):(.+)", "\n".join(request.GET.getlist("until")))
+    named = _named([each.id for each in decisions.to_restore(ids)])
     deferred = sum(defer_again(id, int(until), clock.now()) for until, id in untils)
     pending = decisions.restore(set(ids) - {id for _, id in untils})
     if pending or deferred:
         place = "where they were" if pending and deferred else "the inbox" if pending else "Deferred"
-        messages.success(request, f"Returned {_named(ids)} to {place}.")
+        messages.success(request, f"Returned {named} to {place}.")
     response = go_back(request)
     # Deciding on a proposal's page moves on to the next, so undoing that moves back.
     if len(ids) == 1 and "/proposals/" in response.url:
@@ -100,6 +108,14 @@ def _selected(request: Request) -> list[str]:
     if not ids:
         messages.warning(request, "Tick at least one proposal first.")
     return ids
+
+
+def _still_possible(request: Request, ids: list[str], possible: QuerySet[Proposal], wanted: str) -> list[str]:
+    """A page can be out of date. A second click, which finds them as it wants them, is told nothing."""
+    found = set(possible.values_list("id", flat=True))
+    if others := [each.id for each in Proposal.objects.filter(id__in=set(ids) - found).exclude(state=wanted)]:
+        messages.warning(request, f"Left {_named(others)} alone: decided or joined to another since this page opened.")
+    return [id for id in ids if id in found]
 
 
 def _named(ids: list[str]) -> str:

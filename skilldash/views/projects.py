@@ -6,13 +6,15 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
 from django.views.decorators.http import require_POST, require_safe
 
-from ingest import projects
+from ingest import clock, projects
 from ingest.config import load_config
 from ingest.lock import ingest_lock
 from ingest.models import Project
 from skilldash import preferences
+from skilldash.review.joining import separate_across_projects
 from skilldash.updating import update
 from skilldash.web.requests import Request
+from skilldash.writer.journal import writer_lock
 
 
 @require_safe
@@ -54,6 +56,8 @@ def separate(request: Request, id: int) -> HttpResponse:
     with ingest_lock():
         projects.separate_project(project)
         update()
+    with writer_lock():
+        separate_across_projects(clock.now())
     messages.success(request, f"{project.name} is a project of its own again.")
     return redirect("project", id)
 

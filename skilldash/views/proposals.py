@@ -19,7 +19,7 @@ from skilldash.review.inbox import Filters, filters_in, place_of
 from skilldash.review.planners import plan_for
 from skilldash.review.presenting import present
 from skilldash.review.saving import receive
-from skilldash.views.inbox import dismiss_with_undo, offer_restore
+from skilldash.views.inbox import defer_with_undo, dismiss_with_undo
 from skilldash.web.requests import Request
 from skilldash.web.toasts import offer_undo
 from skilldash.writer.journal import writer_lock
@@ -81,7 +81,7 @@ def move(request: Request, id: str, home: str) -> HttpResponse:
 def join(request: Request, id: str) -> HttpResponse:
     with _one_step(request):
         _receive(request, proposal := _load(id))
-        joining.join(proposal, request.POST.get("partner", ""))
+        joining.join(proposal, request.POST.get("partner", ""), clock.now())
     return _to_page(request, id)
 
 
@@ -114,8 +114,7 @@ def accept(request: Request, id: str) -> HttpResponse:
 def defer(request: Request, id: str) -> HttpResponse:
     with _one_step(request):
         _receive(request, proposal := _load(id))
-    if decisions.defer([id], clock.now()):
-        offer_restore(request, "Deferred", [id])
+    defer_with_undo(request, [id])
     return _onward(request, proposal)
 
 

@@ -1,13 +1,16 @@
 """Lines that came with a change and that something else has come to need.
 
-These are the import of AGENTS.md and the lines in git's exclude list. A heading's need shows in its own file.
+These are the import of AGENTS.md, the lines in git's exclude list, and a line that two rules share. A heading's need
+shows in its own file.
 """
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from skilldash.models import Change
+from skilldash.writer.alignment import Text
 from skilldash.writer.reverting import added_keys, has_import, imports
 
 Reader = Callable[[str], bytes | None]
@@ -26,7 +29,7 @@ class Needs:
 
 
 def import_needs(row: Change, later: list[Change], read: Reader) -> Needs:
-    """A later rule in the same file needs it, and so does one whose file would otherwise hide AGENTS.md."""
+    """A later rule in the same file needs it, as does one that would hide AGENTS.md or be hidden with it."""
     needs = Needs()
     rules = [each for each in later if each.kind == Change.Kind.RULE and each.folder == row.folder]
     hiding = [
@@ -36,9 +39,20 @@ def import_needs(row: Change, later: list[Change], read: Reader) -> Needs:
         and (content := read(each.path)) is not None
         and not has_import(content)
     ]
+    hidden = [each for each in rules if Path(each.path).name == "AGENTS.md" and row.before is not None]
     for key in imports(row):
-        needs.owe(key, [each for each in rules if each.path == row.path] or hiding)
+        needs.owe(key, [each for each in rules if each.path == row.path] or hiding + hidden)
     return needs
+
+
+def last_copies(row: Change, later: Iterable[Change], content: bytes | None) -> set[str]:
+    """Its lines that later changes to the file wrote too, and of which no more than their copies are left."""
+    theirs: Counter[str] = Counter()
+    for each in later:
+        before, after = (Counter(Text(text).keys) for text in each.contents)
+        theirs += after - before
+    left = Counter(Text(content).keys)
+    return {key for key in added_keys(row) if 0 < left[key] <= theirs[key]}
 
 
 def exclusion_needs(row: Change, own: list[Change], later: list[Change], read: Reader) -> Needs:

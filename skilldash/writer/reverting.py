@@ -12,6 +12,7 @@ from skilldash.writer.handlers import revert_handlers
 from skilldash.writer.lines import revert_lines
 
 _IMPORT = re.compile(r"@(?:\S*/)?AGENTS\.md")
+_IMPORTERS = (Change.Kind.RULE, Change.Kind.REPAIR)
 
 
 class Reverted(NamedTuple):
@@ -61,8 +62,8 @@ def added_keys(row: Change) -> set[str]:
 
 
 def imports(row: Change) -> set[str]:
-    """The lines by which a rule's file keeps AGENTS.md loading."""
-    return set(filter(_IMPORT.fullmatch, added_keys(row))) if row.kind == Change.Kind.RULE else set()
+    """The lines by which a rule or a repair keeps AGENTS.md loading."""
+    return set(filter(_IMPORT.fullmatch, added_keys(row))) if row.kind in _IMPORTERS else set()
 
 
 def has_import(content: bytes | None) -> bool:

@@ -10,7 +10,7 @@ from django.db.models import Q
 from skilldash.models import Change
 from skilldash.writer import files
 from skilldash.writer.alignment import Text, hunks
-from skilldash.writer.needs import Needs, exclusion_needs, import_needs
+from skilldash.writer.needs import Needs, exclusion_needs, import_needs, last_copies
 from skilldash.writer.plans import FileWrite
 from skilldash.writer.reversals import Reversal, Step
 from skilldash.writer.reverting import Reverted, added_keys, is_by_line, is_in, is_settings, revert
@@ -41,7 +41,12 @@ class UndoPlan:
     def _revert(self, row: Change) -> None:
         current, needs = self._read(row.path), self._needs(row)
         keep, rewriter, again = self._rebase(row, needs)
+        if row.kind == Change.Kind.RULE:
+            rules = Change.objects.filter(state=_WRITTEN, kind=Change.Kind.RULE, id__gt=row.id)
+            keep |= last_copies(row, rules.to_file(Path(row.path)), current)
         result = Reverted(current) if again else revert(row, current, keep | needs.owed)
+        if current is not None and result.content is None and is_by_line(row) and os.path.islink(row.path):
+            result = Reverted(b"")  # The file behind the link is the user's, and the link must lead somewhere.
         if again and is_settings(row) and is_in(row, current):
             self.later = self.later or again
         if result.edited:

@@ -14,11 +14,12 @@ function focusRow(index) {
 }
 
 function controlFor(key) {
+  const ofToast = [...document.querySelectorAll(`#toasts [data-key="${CSS.escape(key)}"]`)].findLast((each) => each.offsetParent);
   const forTicked = document.querySelector(`[data-bulk-key="${CSS.escape(key)}"]`);
   if (forTicked?.offsetParent && document.querySelector("[data-row] [name=id]:checked")) return forTicked;
   const controls = [...document.querySelectorAll(`[data-key="${CSS.escape(key)}"]`)];
   const ofRow = controls.find((control) => currentRow()?.contains(control));
-  return ofRow ?? controls.findLast((control) => !control.closest("[data-row]"));
+  return ofToast ?? ofRow ?? controls.findLast((control) => !control.closest("[data-row]"));
 }
 
 document.addEventListener("keydown", (event) => {

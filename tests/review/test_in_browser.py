@@ -154,3 +154,15 @@ def test_it_finishes_an_accept_that_a_late_save_would_interrupt(page, project_di
         page.clock.run_for(1000)
     expect(page.get_by_role("heading", name="Accepted")).to_be_visible()
     assert (project_dir / ".claude/skills/run-checks/SKILL.md").read_text().endswith("2. Mine.\n")
+
+
+def test_the_undo_key_takes_back_the_decision_before_it_restores_a_row(page, project_dir):
+    rows = [propose(project_dir, name, state="deferred", deferred_until=4 * 10**12) for name in "ab"]
+    page.goto("/?state=deferred")
+    page.keyboard.type("jx")
+    expect(page.get_by_role("status")).to_contain_text("Dismissed a")
+    expect(page.locator("[data-row] [data-open]")).to_be_focused()
+    page.keyboard.press("u")
+
+    expect(page.get_by_role("status")).to_contain_text("Returned a to Deferred")
+    assert [*map(state_of, rows)] == ["deferred", "deferred"]

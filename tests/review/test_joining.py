@@ -9,13 +9,16 @@ from detection.models import Proposal
 from detection.safety import skill_problems
 from ingest.errors import UserError
 from ingest.installed.item import item_id
+from ingest.models import Project
 from skilldash.models import Change
 from skilldash.review import suggesting
 from skilldash.review.inbox import listed
 from skilldash.updating import update
 from tests.candidates.habits import COMMANDS, regenerate_fixtures, the_candidate
 from tests.review.proposals import form_of, press, propose, skill_text, state_of
+from tests.transcripts import Transcript
 
+TASKS = ("Add a picker", "Why is it slow?", "Translate the footer")
 OWN = b"---\r\nname: release\r\ndescription: Releases.\r\n---\r\n\r\n1. Tag it."
 
 
@@ -140,3 +143,55 @@ def test_separating_leaves_the_lines_that_the_user_wrote_or_reworded():
     assert without_lesson(with_lesson(own, lesson), lesson, own) == own
     edited = with_lesson(own, lesson).replace("Then rest.", "Then report.")
     assert without_lesson(edited, lesson, own) == f"{own}Then report.\n"
+
+
+def test_separating_leaves_a_line_that_the_user_had_typed_before(client, project_dir, rules):
+    own = propose(project_dir, "own", home="rule", draft="- Use uv.\n")
+    press(client, own, "save", text="- Use uv.\n- Be brief.\n")
+    press(client, own, "join", partner="ruff")
+    press(client, own, "separate/ruff")
+
+    own.refresh_from_db()
+    assert own.text == "- Use uv.\n- Be brief.\n"
+
+
+def test_a_guard_does_not_swallow_what_was_joined(client, project_dir, rules):
+    ban = propose(project_dir, "ban", home="rule", draft="- Never run `npm`; use `pnpm` instead.\n")
+    press(client, ban, "join", partner="ruff")
+
+    assert "Separate them first" in press(client, ban, "as/guard").text
+    assert Proposal.objects.get(id="ban").home == "rule"
+
+
+def test_separating_projects_separates_their_lessons(client, transactional_db, config_dir, project_dir):
+    (billing := project_dir.with_name("billing")).mkdir()
+    for start, folder, good, bad in ((0, project_dir, "pnpm", "npm"), (3, billing, "uv", "pip")):
+        wordings = (f"use {good}, not {bad}", f"no, use {good} instead of {bad}", f"use {good}, never {bad}")
+        for day, words in enumerate(wordings, start):
+            session = Transcript(config_dir, folder, day=day).user(f"{TASKS[day % 3]} {day}")
+            session.refused(f"{bad} install zod", words).bash(f"{good} add zod").save()
+    update()
+    shop, other = (Project.objects.get(path=str(each)) for each in (project_dir, billing))
+    client.post(f"/settings/projects/{other.id}/merge/", {"into": shop.id})
+    pnpm, uv = (listed().get(draft__contains=word) for word in ("pnpm", "uv"))
+    press(client, pnpm, "join", partner=uv.id)
+
+    client.post(f"/settings/projects/{other.id}/separate/")
+
+    assert {each.project: "uv" in each.text for each in listed()} == {shop: False, other: True}
+
+
+def accept_together(client, rules):
+    query = "&".join(f"id={each.id}" for each in rules)
+    shown = client.get(f"/inbox/rules/?{query}").context["batch"].fingerprint
+    (done,) = client.post(f"/inbox/rules/accept/?{query}", {"shown": shown}, follow=True).context["messages"]
+    return done.extra_tags
+
+
+@pytest.mark.parametrize("reworded", ["Use uv", "Run ruff"])
+def test_rules_accepted_together_are_undone_all_or_not_at_all(client, rules, project_dir, reworded):
+    undo_address, file = accept_together(client, rules), project_dir / "CLAUDE.md"
+    file.write_text(edited := file.read_text().replace(reworded, f"{reworded} here"))
+
+    assert "one by one" in client.post(undo_address, follow=True).text
+    assert (file.read_text(), *map(state_of, rules)) == (edited, "accepted", "accepted")

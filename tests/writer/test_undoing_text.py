@@ -341,3 +341,35 @@ def test_a_later_refinement_of_the_next_line_is_not_in_the_way(shop):
     shop.now += 7 * DAY
     shop.refine("the operators", "those on duty")
     assert undo(first) and line in text(shop.skill) and "those on duty" in text(shop.skill)
+
+
+def test_the_last_copy_of_a_shared_line_stays_for_the_later_rule(shop):
+    put(shop.rules, "- Mine.\n")
+    first, second = shop.rule(PNPM + TESTS), shop.rule(TESTS + "- Run ruff.\n")
+    swap(shop.rules, TESTS, "")
+
+    undo(first)
+    assert text(shop.rules) == f"- Mine.\n{TESTS}- Run ruff.\n"
+    undo(second)
+    assert text(shop.rules) == "- Mine.\n"
+
+
+def test_a_repair_s_import_stays_while_a_rule_stands_in_agents_md(shop):
+    agents = put(shop.folder / "AGENTS.md", MINE)
+    put(shop.rules, "Notes.\n")
+    repair, rule = shop.rewrite(Change.Kind.REPAIR, shop.rules, b"Notes.\n\n@AGENTS.md\n"), shop.rule(PNPM)
+
+    undo(repair)
+    assert ("@AGENTS.md" in text(shop.rules), PNPM in text(agents)) == (True, True)
+    undo(rule)
+    assert (text(shop.rules), text(agents)) == ("Notes.\n", MINE)
+
+
+def test_a_file_that_has_become_a_link_still_leads_somewhere(shop):
+    rule = shop.rule(PNPM)
+    shop.rules.rename(shop.folder / "AGENTS.md")
+    shop.rules.symlink_to("AGENTS.md")
+
+    undo(rule)
+
+    assert (shop.rules.is_symlink(), text(shop.rules)) == (True, "")
