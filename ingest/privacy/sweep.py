@@ -117,6 +117,8 @@ def _redacted(column: str, value: Any, found: Sweep) -> Any:
         return value
     if column in ("cwd", "path"):
         return _masked(value, masked_path if column == "cwd" else masked_file, found)
+    if column == "target":
+        return found.redacted(_masked(value, masked_path, found) if value.startswith("/") else value)
     if column == "visited":
         return [_masked(folder, masked_path, found) for folder in value]
     if column == "steps":

@@ -11,7 +11,7 @@ _NAME = re.compile(r"[^/\\]+")
 
 
 def masked_path(path: str) -> str:
-    return _NAME.sub(lambda name: _masked_name(name[0]), path)
+    return _NAME.sub(lambda name: _masked_name(name[0]), path) if _LONG_WORD.search(path) else path
 
 
 def masked_file(path: str) -> str:

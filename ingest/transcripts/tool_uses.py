@@ -8,6 +8,7 @@ from msgspec.json import Decoder
 from ingest.batch import CallRow
 from ingest.excerpts import changed_parts
 from ingest.redaction import excerpt
+from ingest.secrets.paths import masked_path
 from ingest.steps import encode_steps, main_step, tool_step
 from ingest.steps.bash import bash_steps
 from ingest.steps.powershell import powershell_steps
@@ -108,7 +109,8 @@ def _shell(name: str, command: str) -> tuple[str, str, str, str]:
 
 @lru_cache(maxsize=1024)
 def _target(text: str) -> str:
-    return excerpt(text, _TARGET)
+    """A file's folder is masked as its project's is, so that the one is still found inside the other."""
+    return excerpt(masked_path(text), _TARGET)
 
 
 def _target_text(tool: str, given: Input) -> str:

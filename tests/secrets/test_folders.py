@@ -34,7 +34,7 @@ def test_other_folders_keep_their_names(name):
 def test_its_file_is_read_once_and_its_project_is_found(config_dir):
     Transcript(config_dir, FOLDER).user("go").save()
     assert (ingest().files, ingest().files) == (1, 0)
-    assert find_project(FOLDER) == Project.objects.get(path="/code/[redacted]/shop")
+    assert find_project(FOLDER) == Project.objects.get(path__regex=r"^/code/\[redacted\]-\w{8}/shop$")
 
 
 @pytest.mark.django_db

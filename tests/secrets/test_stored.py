@@ -149,7 +149,8 @@ def test_folders_are_cleaned_and_their_files_are_not_read_twice(config_dir, data
             Transcript(config_dir, f"/code/gsk_{key}").user("go").save()
         ingest()
     assert ingest().files == 0
-    assert list(Project.objects.filter(merged_into=None).values_list("path", flat=True)) == ["/code/[redacted]"]
+    paths = Project.objects.filter(merged_into=None).values_list("path", flat=True)
+    assert [path.rpartition("-")[0] for path in paths] == ["/code/[redacted]"] * 2
     assert left_of(data_dir, keys[0]) == left_of(data_dir, keys[1]) == []
 
 
