@@ -17,7 +17,8 @@ INSTALLED = os.environ.get("SKILLDASH_TEST_INSTALLED")
 def test_it_works_outside_the_checkout(config_dir, project_dir):
     for day in range(4):
         session = Transcript(config_dir, project_dir, day=day).user(f"change {day}").edit(f"part{day}.rs")
-        session.bash("just fmt").bash("just clippy").bash("just spec").save()
+        session.bash("cargo clippy").user("never run cargo clippy here, always use just clippy")
+        session.bash("just clippy").save()
     found = subprocess.run([INSTALLED, "discover", "--json"], cwd=project_dir, capture_output=True, check=True)
     [candidate] = json.loads(found.stdout)["candidates"]
     assert "just clippy" in candidate["draft"]

@@ -60,6 +60,8 @@ document.addEventListener("keydown", (event) => {
   next.focus();
 });
 
-for (const type of ["focusin", "focusout", "scroll"]) document.addEventListener(type, showFocused);
+for (const type of ["focusin", "focusout"]) document.addEventListener(type, showFocused);
+// A scroll is reported late, by when the pointer may have reached a mark.
+document.addEventListener("scroll", () => document.querySelector(`${MARK}:hover`) || showFocused());
 new MutationObserver(prepare).observe(document.querySelector("main"), { childList: true, subtree: true });
 prepare();
