@@ -8,7 +8,7 @@ from hashlib import blake2b
 
 import msgspec
 
-from ingest.vocabulary import Origin, Outcome
+from ingest.vocabulary import CLAUDE_CODE, Origin, Outcome
 
 
 def record_key(*parts: str) -> int:
@@ -96,6 +96,7 @@ class SessionFacts(msgspec.Struct, omit_defaults=True):
     forked_from: str = ""
     offered_skills: list[str] = []
     visited: list[str] = []
+    client: str = CLAUDE_CODE
 
 
 @dataclass(slots=True)

@@ -6,7 +6,11 @@ from pathlib import Path
 
 def config_folder() -> Path:
     """Claude Code's folder: transcripts, user-level skills and settings."""
-    return Path(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude").expanduser().absolute()
+    return chosen_folder("CLAUDE_CONFIG_DIR", "~/.claude")
+
+
+def chosen_folder(variable: str, default: str) -> Path:
+    return Path(os.environ.get(variable) or default).expanduser().absolute()
 
 
 def data_folder() -> Path:

@@ -2,6 +2,8 @@
 
 from enum import StrEnum
 
+CLAUDE_CODE = "claude-code"  # The id of the agent that a session is from, unless it says otherwise.
+
 
 class Tool(StrEnum):
     """What a call does, whatever the client names its tool."""
@@ -30,6 +32,7 @@ class Outcome(StrEnum):
     REFUSED = "refused"  # by the person
     DENIED = "denied"  # by a rule or a hook, or for lack of anyone to ask
     INTERRUPTED = "interrupted"
+    UNKNOWN = "unknown"  # It ended, and the history does not say how.
 
 
 class Arrival(StrEnum):

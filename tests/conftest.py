@@ -17,7 +17,7 @@ def django_db_modify_db_settings(tmp_path_factory):
 
 @pytest.fixture(autouse=True)
 def scratch_home(tmp_path, monkeypatch):
-    """No test sees the real home, Claude Code's folder or the real data folder."""
+    """No test sees the real home, an agent's folder or the real data folder."""
     home = tmp_path / "home"
     home.mkdir()
     for name in ("HOME", "USERPROFILE"):
@@ -25,7 +25,8 @@ def scratch_home(tmp_path, monkeypatch):
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(tmp_path / "config"))
     monkeypatch.setenv("SKILLDASH_HOME", str(tmp_path / "data"))
     monkeypatch.setenv("SKILLDASH_CLAUDE", str(tmp_path / "claude"))  # Never one on the PATH.
-    for name in ("CLAUDECODE", "SKILLDASH_HOOK_PROFILE"):
+    other_agents = ("CODEX_HOME", "GEMINI_CLI_HOME", "OPENCODE_DB", "XDG_CONFIG_HOME", "XDG_DATA_HOME")
+    for name in ("CLAUDECODE", "SKILLDASH_HOOK_PROFILE", *other_agents):
         monkeypatch.delenv(name, raising=False)
     return home
 

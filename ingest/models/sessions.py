@@ -2,7 +2,7 @@
 
 from django.db import models
 
-from ingest.vocabulary import Origin
+from ingest.vocabulary import CLAUDE_CODE, Origin
 
 
 class Project(models.Model):
@@ -27,6 +27,7 @@ class SessionQuerySet(models.QuerySet["Session"]):
 class Session(models.Model):
     id = models.TextField(primary_key=True)  # The client's own id.
     project = models.ForeignKey(Project, on_delete=models.CASCADE, related_name="sessions")
+    client = models.TextField(default=CLAUDE_CODE)  # The agent: an id of `ingest.clients.CLIENTS`.
     origin = models.TextField(default=Origin.TRANSCRIPT)
     cwd = models.TextField(default="")
     branch = models.TextField(default="")
