@@ -9,8 +9,10 @@ from django import forms
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from ingest import search
+from ingest.clients import CLIENTS, client_name
 from ingest.models import Activation, AgentRun, Call, Event, Project, Session, Tally, Turn
-from ingest.vocabulary import EventKind, Intent, MessageKind, Outcome, Result, RunOutcome, Tool, Workflow
+from ingest.vocabulary import CLAUDE_CODE, EventKind, Intent, MessageKind, Outcome, Result, RunOutcome, Tool, Workflow
+from skilldash.projects import labels
 from skilldash.usage.periods import end_of, local_format, start_of
 
 ANY_SKILL = "*"
@@ -38,6 +40,8 @@ class Filters(forms.Form):
     """A value that is not valid is reported and left out. The hidden ones come from links on other pages."""
 
     project = forms.TypedChoiceField(required=False, coerce=int, empty_value=None)
+    client = forms.ChoiceField(label="Agent", required=False, choices=[(id, id) for id in CLIENTS])
+    model = forms.CharField(required=False, widget=forms.Select)
     since = _date("From")
     until = _date("To")
     intent = _choice(Intent)
@@ -59,7 +63,7 @@ class Filters(forms.Form):
         used = Activation.objects.filter(session__project__excluded=False)
         skills = {*used.values_list("skill", flat=True).distinct(), data.get("skill", "")}
         fields: dict[str, Any] = self.fields
-        fields["project"].choices = [("", "All"), *projects.order_by("name").values_list("id", "name")]
+        fields["project"].choices = [("", "All"), *sorted(labels(projects).items(), key=lambda each: each[1].lower())]
         named = [(skill, skill) for skill in sorted(skills - {"", ANY_SKILL})]
         fields["skill"].widget.choices = [("", "Any"), (ANY_SKILL, "At least one"), *named]
         fields["kind"].label = "Has a message"
@@ -67,6 +71,21 @@ class Filters(forms.Form):
         self.terms = search.parse_query(self.query)
         self.is_valid()
         self.chosen = {name: v for name, v in self.cleaned_data.items() if v is not None and v is not False and v != ""}
+        self._offer_agents_and_models()
+
+    def _offer_agents_and_models(self) -> None:
+        """Someone who uses only Claude Code is not asked which agent."""
+        used = set(Session.objects.listed().values_list("client", "model").distinct())
+        clients = {client for client, _ in used} | {self.chosen.get("client", "")}
+        models = {model for _, model in used} | {self.chosen.get("model", "")}
+        self.names_agents = bool(clients - {"", CLAUDE_CODE})
+        self.fields["model"].widget.choices = [("", "Any"), *((model, model) for model in sorted(models - {""}))]
+        self.fields["client"].widget.choices = [
+            ("", "All"),
+            *((id, client_name(id)) for id in CLIENTS if id in clients),
+        ]
+        if not self.names_agents:
+            self.fields["client"].widget = forms.HiddenInput()
 
     def sessions(self) -> QuerySet[Session]:
         sessions = Session.objects.listed()
@@ -99,7 +118,7 @@ def _conditions(chosen: dict[str, Any]) -> list[Q]:
     def having(rows: QuerySet[Any]) -> Q:
         return Q(id__in=rows.filter(**_dates(chosen)).values("session_id"))
 
-    found = [Q(**{name: chosen[name]}) for name in ("project", "outcome") if name in chosen]
+    found = [Q(**{name: chosen[name]}) for name in ("project", "client", "model", "outcome") if name in chosen]
     for name in chosen.keys() & {"intent", "workflow"}:
         found.append(Q(**{name: chosen[name]}) | having(Turn.objects.filter(**{name: chosen[name]})))
     return [*found, *map(having, _work(chosen)), *map(having, _activity(chosen))]

@@ -7,8 +7,9 @@ from django.db.models import OuterRef, Subquery, TextField, Value
 from django.db.models.functions import Concat, Substr
 
 from ingest import search
+from ingest.clients import client_name
 from ingest.models import Session, Turn
-from ingest.vocabulary import Origin
+from ingest.vocabulary import CLAUDE_CODE, Origin
 from skilldash.sessions.hits import Hit, best_hits
 
 _TITLE = 110
@@ -23,6 +24,10 @@ class Row:
     @property
     def duration(self) -> int:
         return duration_of(self.session)
+
+    @property
+    def agent(self) -> str:
+        return client_name(self.session.client)
 
 
 def session_rows(ids: Sequence[str], terms: Sequence[search.Term]) -> list[Row]:
@@ -44,6 +49,12 @@ def title_of(session: Session, command: str, text: str) -> str:
     if not title:
         return "Imported session" if session.origin == Origin.IMPORT else "Session without messages"
     return title if len(title) <= _TITLE else f"{title[: _TITLE - 1].rstrip()}…"
+
+
+def agent_label(session: Session) -> str:
+    """Empty for someone who uses only Claude Code."""
+    alone = session.client == CLAUDE_CODE and not Session.objects.listed().exclude(client=CLAUDE_CODE).exists()
+    return "" if alone else client_name(session.client)
 
 
 def duration_of(session: Session) -> int:

@@ -33,6 +33,7 @@ def describe_sessions(sessions: QuerySet[Session], now: int) -> list[Described]:
         {
             "sessionId": session.id,
             "project": session.project.path,
+            "client": session.client,
             "title": session.title,
             "startTime": session.started_at,
             "endTime": session.ended_at,

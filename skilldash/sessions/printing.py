@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 
 from ingest import clock
+from ingest.clients import client_name
+from ingest.vocabulary import CLAUDE_CODE
 from skilldash.sessions.lookups import Described
 from skilldash.terminal import one_line
 
@@ -11,11 +13,23 @@ _TEXT = 100
 
 
 def session_table(sessions: list[Described]) -> Iterator[str]:
-    header = ["SESSION", "STARTED", "MIN", "PROMPTS", "CALLS", "INTENT", "OUTCOME", "PROJECT"]
+    names_agents = any(session["client"] != CLAUDE_CODE for session in sessions)
+    header = [
+        "SESSION",
+        *["AGENT"] * names_agents,
+        "STARTED",
+        "MIN",
+        "PROMPTS",
+        "CALLS",
+        "INTENT",
+        "OUTCOME",
+        "PROJECT",
+    ]
     length = _telling_length([session["sessionId"] for session in sessions])
     rows = [
         [
             session["sessionId"][:length],
+            *[client_name(session["client"])] * names_agents,
             _moment(session["startTime"]),
             f"{session['durationMinutes']:.0f}",
             str(session["metrics"]["userMessages"]),
@@ -37,6 +51,7 @@ def session_details(session: Described) -> Iterator[str]:
         ("Project", session["project"]),
         ("Started", f"{_moment(session['startTime'])} ({session['source']})"),
         ("Ended", f"{_moment(session['endTime'])} ({session['reason']}), after {session['durationMinutes']:g} min"),
+        ("Agent", session["client"] != CLAUDE_CODE and client_name(session["client"])),
         ("Model", session["model"]),
         ("Tier", session["tier"]),
         ("Intent", session["primaryIntent"]),

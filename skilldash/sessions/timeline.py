@@ -8,7 +8,7 @@ from ingest.analysis.checks import went_wrong
 from ingest.models import Activation, AgentRun, Label
 from ingest.search import Term
 from ingest.timeline import CallData, EventData, SessionData, TurnData
-from ingest.vocabulary import EventKind, Tool
+from ingest.vocabulary import EventKind, Outcome, Tool
 from skilldash.sessions.highlights import Parts, highlighted, snippet
 
 _CALLS_AT_ONCE = 250  # Later turns fetch theirs when opened, so that a long session's page stays quick.
@@ -57,6 +57,10 @@ class Entry:
     @property
     def failed(self) -> int:
         return sum(call.failed for call in self.failures)
+
+    @property
+    def unknown(self) -> int:
+        return sum(call.outcome == Outcome.UNKNOWN for call in self.turn.calls)
 
     @property
     def first_failures(self) -> list[CallData]:

@@ -15,7 +15,7 @@ from ingest.models import Session, Turn
 from ingest.search import parse_query
 from ingest.vocabulary import MessageKind
 from skilldash.sessions.filters import Filters
-from skilldash.sessions.listing import duration_of, session_rows, title_of
+from skilldash.sessions.listing import agent_label, duration_of, session_rows, title_of
 from skilldash.sessions.timeline import timeline
 from skilldash.web.requests import Request
 from skilldash.web.toasts import offer_undo
@@ -52,6 +52,7 @@ def session(request: Request, id: str) -> HttpResponse:
         "session": found,
         "summary": found.summary,
         "title": title_of(found, first.command if first else "", first.text if first else ""),
+        "agent": agent_label(found),
         "duration": duration_of(found),
         "anomalies": find_anomalies(chosen, clock.now()).get(id, []),
         "relatives": relatives.order_by("started_at").values("id", "started_at"),
