@@ -4,6 +4,8 @@ import sys
 
 import pytest
 
+from ingest.clients import CLIENTS
+
 pytest_plugins = ["tests.browser"]
 
 
@@ -26,7 +28,8 @@ def scratch_home(tmp_path, monkeypatch):
     monkeypatch.setenv("SKILLDASH_HOME", str(tmp_path / "data"))
     monkeypatch.setenv("SKILLDASH_CLAUDE", str(tmp_path / "claude"))  # Never one on the PATH.
     other_agents = ("CODEX_HOME", "GEMINI_CLI_HOME", "OPENCODE_DB", "XDG_CONFIG_HOME", "XDG_DATA_HOME")
-    for name in ("CLAUDECODE", "SKILLDASH_HOOK_PROFILE", *other_agents):
+    marks = (name for client in CLIENTS.values() for name in client.setup.variables)
+    for name in ("SKILLDASH_HOOK_PROFILE", *marks, *other_agents):
         monkeypatch.delenv(name, raising=False)
     return home
 

@@ -1,4 +1,4 @@
-"""Choosing the file for a new rule: one that the client loads, and whose creation hides no other."""
+"""Choosing Claude Code's file for a new rule: one that it loads, and whose creation hides no other."""
 
 import os
 import re
@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ingest.folders import config_folder
 from ingest.installed.instructions import PERSONAL_FILE, SHARED_FILES, Launch, read_instruction_file
+from ingest.installed.site import Site
 from ingest.installed.surroundings import subfolders
 
 # The client reads a rules folder beside any other file, so these are always safe to create.
@@ -29,6 +30,30 @@ def place_rule(project: str, *, personal: bool = False) -> Place:
             return Place(path, passed_over)
         passed_over = passed_over or problem
     return Place(path, problem=problem)
+
+
+def rule_choices(project: str, *, personal: bool = False) -> list[Path]:
+    return list(_choices(Launch(project), personal))
+
+
+def loaded_at(site: Site) -> list[Path]:
+    """What Claude Code loads there, given the files that the site takes to have text."""
+    launch = Launch(site.project)
+
+    def filled(folders: list[Path], *names: str) -> list[Path]:
+        paths = (folder / name for folder in folders for name in names)
+        return [path for path in paths if site.is_filled(path) and not launch.excludes(path)]
+
+    if not site.project:
+        return list(dict.fromkeys([*launch.users_files, *filled([config_folder()], "CLAUDE.md", _SHARED_RULES)]))
+    folders = launch.folders or [site.folder]
+    files = [path for folder in launch.folders for path in launch.files_of(folder)]
+    hiding = filled(folders, *SHARED_FILES, PERSONAL_FILE)
+    if not launch.hiding:
+        agents = {path for folder in launch.folders for path in launch.agents_files(folder)}
+        files = [path for path in files if path not in agents] if hiding else files + filled(folders, "AGENTS.md")
+    rules = filled(folders, f".claude/{_SHARED_RULES}", f".claude/{_PERSONAL_RULES}")
+    return list(dict.fromkeys([*files, *hiding, *rules]))
 
 
 def _choices(launch: Launch, personal: bool) -> Iterator[Path]:
@@ -59,9 +84,14 @@ def _is_near_agents_file(launch: Launch) -> bool:
 
 
 def _problem(path: Path, launch: Launch) -> str:
-    file = read_instruction_file(path)
     if launch.excludes(path):
         return f"{path} is left out by claudeMdExcludes, so Claude Code does not read it."
+    return file_problem(path)
+
+
+def file_problem(path: Path) -> str:
+    """Why no agent's rule should go into it."""
+    file = read_instruction_file(path)
     if os.path.lexists(os.path.realpath(path)) and not os.path.isfile(path):
         return f"{path} is not a regular file."
     if file.garbled:

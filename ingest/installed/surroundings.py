@@ -7,11 +7,16 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from ingest.clients import CLIENTS
 from ingest.folders import config_folder
 from ingest.installed.files import is_same, read_start
 from ingest.repositories import is_home
 
-_SIGNS = frozenset((".claude", "CLAUDE.md", "CLAUDE.local.md", "AGENTS.md"))
+_SIGNS = frozenset(
+    name.partition("/")[0]
+    for client in CLIENTS.values()
+    for name in (*client.setup.skill_folders, *client.setup.instruction_files)
+)
 _NOT_THE_USERS = frozenset(("node_modules", "vendor", "venv", "site-packages", "target", "dist", "__pycache__"))
 _DEEPEST = 6
 _MOST_FOLDERS = 3_000
@@ -62,7 +67,7 @@ def skill_parents(project: Path) -> list[Path]:
 
 
 def subfolders(project: str, *, repositories: bool = False) -> list[Path]:
-    """Those with a `.claude` or an instruction file, the nearest first. Other repositories are not entered."""
+    """Those with an agent's folder or instruction file, the nearest first. Other repositories are not entered."""
     found, waiting = [], deque([(project, 0)])
     for _ in range(_MOST_FOLDERS):
         if not waiting:

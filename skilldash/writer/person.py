@@ -4,6 +4,7 @@ import os
 import sys
 from typing import TextIO
 
+from ingest.clients import CLIENTS
 from ingest.errors import UserError
 
 
@@ -21,8 +22,9 @@ def is_terminal(stream: TextIO | None) -> bool:
 
 
 def is_agent() -> bool:
-    """Claude Code sets CLAUDECODE for the commands that it runs, and gives them no terminal."""
-    return bool(os.environ.get("CLAUDECODE")) and not is_terminal(sys.stdin)
+    """Each agent marks the commands that it runs. A terminal shows a person only if that agent never gives one."""
+    marked = [each.setup for each in CLIENTS.values() if any(map(os.environ.get, each.setup.variables))]
+    return any(setup.gives_terminal or not is_terminal(sys.stdin) for setup in marked)
 
 
 def require_person() -> None:
