@@ -93,6 +93,20 @@ class Filters(forms.Form):
             sessions = sessions.filter(search.holding(self.terms)) if self.terms else sessions.none()
         return sessions.filter(*_conditions(self.chosen))
 
+    def session_ids(self) -> list[str]:
+        """Newest first, but those that hold the query as it was typed come before those that have only its words."""
+        ids = list(self.sessions().order_by("-started_at", "id").values_list("id", flat=True))
+        exact = self._exact_matches() if ids else set()
+        return sorted(ids, key=lambda id: id not in exact) if exact else ids
+
+    def _exact_matches(self) -> set[str]:
+        if self.query.startswith("/"):
+            typed = Event.objects.filter(kind=EventKind.COMMAND, name=self.query.split()[0][1:])
+            return set(typed.values_list("session_id", flat=True))
+        if len(self.terms) < 2:
+            return set()
+        return set(Session.objects.filter(search.holding([search.as_phrase(self.terms)])).values_list("id", flat=True))
+
     def linked(self) -> list[tuple[str, Any, str, str]]:
         """The hidden filters in force: name, value, description, and the query string without it."""
         chosen = self.chosen

@@ -1,34 +1,52 @@
 """Showing where a search matched."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from ingest.search import UNSPACED, Term
+from ingest.search import UNSPACED, Term, as_phrase, folded
 
 _BEFORE = 50
 _LENGTH = 200
+# What folds as one: a character with its accents or voicing marks, or the parts of a Korean syllable.
+_LETTER = re.compile(r"(?s).[\u0300-\u036f\u1160-\u11ff\u3099\u309a\uff9e\uff9f]*")
 
 Parts = list[tuple[str, bool]]  # Stretches of text, and whether each matched.
 
 
 def highlighted(text: str, terms: Sequence[Term]) -> Parts:
-    pieces = matcher(tuple(terms)).split(text) if terms else [text]
-    return [(piece, bool(index % 2)) for index, piece in enumerate(pieces) if piece]
+    parts, done = [], 0
+    for start, end in _spans(text, terms):
+        parts += [(text[done:start], False), (text[max(done, start) : end], True)]
+        done = end
+    return [part for part in (*parts, (text[done:], False)) if part[0]]
 
 
 def snippet(text: str, terms: Sequence[Term]) -> Parts:
-    """One line around the first match."""
+    """One line around the terms as a phrase, or else around the first of them."""
     line = " ".join(text.split())
-    found = matcher(tuple(terms)).search(line) if terms else None
-    start = max(0, found.start() - _BEFORE) if found else 0
+    first = next(_spans(line, terms), None)
+    start = max(0, next(_spans(line, [as_phrase(terms)]), first)[0] - _BEFORE) if first else 0
     end = start + _LENGTH
     return highlighted("…" * bool(start) + line[start:end] + "…" * (end < len(line)), terms)
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=64)
 def matcher(terms: tuple[Term, ...]) -> re.Pattern[str]:
+    """For text that has been folded."""
     return re.compile(f"({'|'.join(sorted(map(_phrase, terms), key=len, reverse=True))})", re.IGNORECASE)
+
+
+def _spans(text: str, terms: Sequence[Term]) -> Iterator[tuple[int, int]]:
+    """Matches are found in the folded text, which can be longer or shorter than the text itself."""
+    pattern = matcher((as_phrase(terms), *terms)) if terms else None
+    if pattern and text.isascii():
+        yield from (found.span() for found in pattern.finditer(text))
+    elif pattern and pattern.search(folded(text)):
+        letters = [(each.span(), folded(each[0])) for each in _LETTER.finditer(text)]
+        sources = [span for span, plain in letters for _ in plain]
+        for found in pattern.finditer("".join(plain for _, plain in letters)):
+            yield sources[found.start()][0], sources[found.end() - 1][1]
 
 
 def _phrase(term: Term) -> str:

@@ -30,7 +30,7 @@ class Row:
         return client_name(self.session.client)
 
 
-def session_rows(ids: Sequence[str], terms: Sequence[search.Term]) -> list[Row]:
+def session_rows(ids: Sequence[str], terms: Sequence[search.Term], query: str = "") -> list[Row]:
     first = Turn.objects.filter(session=OuterRef("pk")).order_by("at", "position")
     opening = first.values(words=Concat("command", Value("\n"), Substr("text", 1, 300), output_field=TextField()))
     sessions = Session.objects.filter(id__in=ids).select_related("project").defer("offered_skills")
@@ -39,7 +39,7 @@ def session_rows(ids: Sequence[str], terms: Sequence[search.Term]) -> list[Row]:
         command, _, text = (getattr(session, "opening", None) or "").partition("\n")
         rows[session.id] = Row(session, title_of(session, command, text))
     for id, texts in search.searched_texts(list(rows)).items() if terms else ():
-        rows[id].hits = best_hits(texts, terms)
+        rows[id].hits = best_hits(texts, terms, query)
     return [rows[session] for session in ids if session in rows]
 
 

@@ -35,7 +35,7 @@ class Entry:
     calls: list[CallData]  # With those of subagents, in order.
     failures: list[CallData]
     matches: list[Parts]  # The commands that the search found.
-    notes: list[tuple[str, str]]
+    notes: list[tuple[str, Parts]]
     activations: list[Activation] = field(default_factory=list)
     runs: list[AgentRun] = field(default_factory=list)
     inline: bool = False
@@ -98,7 +98,7 @@ def _entry(number: int, turn: TurnData, terms: Sequence[Term], relabelled: bool)
         calls=calls,
         failures=[call for call in turn.calls if went_wrong(call)],
         matches=[parts for parts in snippets if any(matched for _, matched in parts)][:_PREVIEWED],
-        notes=[_note(event) for event in turn.events if _is_noted(event, turn)],
+        notes=[_note(event, terms) for event in turn.events if _is_noted(event, turn)],
     )
 
 
@@ -106,5 +106,5 @@ def _is_noted(event: EventData, turn: TurnData) -> bool:
     return event.kind in _NOTES and not event.agent and not (turn.command and event.name == turn.command)
 
 
-def _note(event: EventData) -> tuple[str, str]:
-    return _NOTES[event.kind], f"/{event.name} {event.text}".strip() if event.name else event.text
+def _note(event: EventData, terms: Sequence[Term]) -> tuple[str, Parts]:
+    return _NOTES[event.kind], highlighted(f"/{event.name} {event.text}".strip() if event.name else event.text, terms)

@@ -13,7 +13,7 @@ def project_label(context: template.Context, project: Project | None, default: s
     """Its name, told apart from any namesake. One query serves the whole page."""
     if not project:
         return default
-    page: dict[str, Any] = context.render_context.dicts[0]
+    page: dict[Any, Any] = context.render_context.dicts[0]
     if "namesakes" not in page:
         page["namesakes"] = namesake_labels()
     return str(page["namesakes"].get(project.id, project.name))

@@ -26,13 +26,12 @@ _PAGE = 40
 @require_safe
 def sessions(request: Request) -> HttpResponse:
     filters = Filters(request.GET)
-    ids = list(filters.sessions().order_by("-started_at", "id").values_list("id", flat=True))
-    page = Paginator(ids, _PAGE).get_page(request.GET.get("page"))
+    page = Paginator(filters.session_ids(), _PAGE).get_page(request.GET.get("page"))
     context = {
         "filters": filters,
         "filtered": filters.query or filters.chosen,
         "page": page,
-        "rows": session_rows(list(page), filters.terms),
+        "rows": session_rows(list(page), filters.terms, filters.query),
     }
     return render(request, "sessions/list.html", context)
 
