@@ -1,12 +1,14 @@
-"""How work ended. A call that was refused, denied or interrupted is neither a success nor a failure of the tool."""
+"""How work ended. A call that was refused, denied or interrupted, or whose end is unknown, is not judged."""
 
 from collections.abc import Iterable, Sequence
 
 from ingest.analysis.checks import is_check, only_looks, went_wrong
 from ingest.timeline import CallData, TurnData
-from ingest.vocabulary import EventKind, Outcome, Result, Tool
+from ingest.vocabulary import EventKind, MessageKind, Outcome, Result, Tool
 
 _GOOD_SHARE = 0.8
+_MANY_CORRECTIONS = 3  # One or two are ordinary steering: on public histories, a fifth of all sessions have them.
+_COMPLAINTS = (MessageKind.CORRECTION, MessageKind.FAILURE_REPORT)
 _SHELL = Tool.SHELL
 _JUDGED = (Outcome.OK, Outcome.FAILED)
 _STOPPED = (Outcome.REFUSED, Outcome.DENIED, Outcome.INTERRUPTED)
@@ -48,11 +50,18 @@ def _cut_short(turn: TurnData) -> bool:
 
 
 def overall_outcome(turns: Sequence[TurnData]) -> str:
-    """Of a session or a phase: by its last turn, and by the share of all its calls that succeeded."""
+    """Of a session or a phase: by its last turn, the share of its calls that succeeded, and what the user said."""
     outcomes = [turn.outcome for turn in turns if turn.outcome]
     if not outcomes:
         return ""
     share = success_rate(call for turn in turns for call in turn.calls) or 0
     if set(outcomes) == {Result.SUCCESS} or (outcomes[-1] == Result.SUCCESS and share > _GOOD_SHARE):
-        return Result.SUCCESS
+        return Result.PARTIAL if _displeased(turns) else Result.SUCCESS
     return Result.FAILURE if outcomes[-1] == Result.FAILURE and Result.SUCCESS not in outcomes else Result.PARTIAL
+
+
+def _displeased(turns: Sequence[TurnData]) -> bool:
+    """The user kept correcting the agent, or ended on a complaint that got no answer."""
+    last = turns[-1]
+    unanswered = last.kind in _COMPLAINTS and not (last.calls or last.replies)
+    return unanswered or sum(turn.kind == MessageKind.CORRECTION for turn in turns) >= _MANY_CORRECTIONS
