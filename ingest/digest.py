@@ -12,6 +12,7 @@ from ingest.forks import settle_forks
 from ingest.history import load_sessions
 from ingest.models import Activation, AgentRun, Session
 from ingest.projects import fold_subfolders
+from ingest.setbacks import store_setbacks
 from ingest.tallies import store_tallies
 from ingest.timeline import SessionData
 from ingest.vocabulary import Origin
@@ -71,6 +72,7 @@ def _digest(ids: list[str]) -> None:
     sessions = load_sessions(Session.objects.filter(id__in=ids))
     _store_usage(sessions)
     analyse(sessions)
+    store_setbacks(sessions)
     Session.objects.filter(id__in=ids).update(stale=False, digested_at=time.time_ns())
 
 

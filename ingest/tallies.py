@@ -20,6 +20,7 @@ _SOURCES = {
         {
             "calls": "agent = ''",
             "failed_calls": f"agent = '' AND outcome = '{Outcome.FAILED}'",
+            "unknown_calls": f"agent = '' AND outcome = '{Outcome.UNKNOWN}'",
             "agent_calls": "agent != ''",
         },
     ),
@@ -37,23 +38,30 @@ _SOURCES = {
 COLUMNS = tuple(column for _, sums in _SOURCES.values() for column in sums)
 _CHOSEN = "(SELECT value FROM json_each(%s))"
 
+_Key = tuple[str, int, str]  # The session, the quarter and the model.
+
 
 def store_tallies(session_ids: Sequence[str]) -> None:
     """A session gets a tally for its start even if, like an imported summary, it has no records."""
     ids = [json.dumps(session_ids)]
     with connection.cursor() as cursor:
-        starts = cursor.execute(f"SELECT id, started_at FROM ingest_session WHERE id IN {_CHOSEN}", ids).fetchall()
-        tallies: dict[tuple[str, int], dict[str, int]] = {(session, at - at % QUARTER): {} for session, at in starts}
+        starts = cursor.execute(f"SELECT id, started_at, model FROM ingest_session WHERE id IN {_CHOSEN}", ids)
+        tallies: dict[_Key, dict[str, int]] = {(id, at - at % QUARTER, model): {} for id, at, model in starts}
+        models = {session: model for session, _, model in tallies}
         for table, (condition, sums) in _SOURCES.items():
             totals = ", ".join(f"total({term})" for term in sums.values())
+            own_model = "model" if table == "ingest_reply" else "NULL"
             sql = (
-                f"SELECT session_id, at / {QUARTER} * {QUARTER}, {totals} FROM {table} "
-                f"WHERE session_id IN {_CHOSEN} AND {condition} GROUP BY 1, 2"
+                f"SELECT session_id, at / {QUARTER} * {QUARTER}, {own_model}, {totals} FROM {table} "
+                f"WHERE session_id IN {_CHOSEN} AND {condition} GROUP BY 1, 2, 3"
             )
-            for session, at, *values in cursor.execute(sql, ids).fetchall():
-                tallies.setdefault((session, at), {}).update(zip(sums, values, strict=True))
+            for session, at, model, *values in cursor.execute(sql, ids).fetchall():
+                own = tallies.setdefault((session, at, models[session]), {})  # It was active, whoever replied.
+                tally = own if model is None else tallies.setdefault((session, at, model), {})
+                tally.update(zip(sums, values, strict=True))
         Tally.objects.filter(session_id__in=session_ids).delete()
         cursor.executemany(
-            f"INSERT INTO ingest_tally (session_id, at, {', '.join(COLUMNS)}) VALUES (%s, %s{', %s' * len(COLUMNS)})",
+            f"INSERT INTO ingest_tally (session_id, at, model, {', '.join(COLUMNS)}) "
+            f"VALUES (%s, %s, %s{', %s' * len(COLUMNS)})",
             [(*key, *(sums.get(column, 0) for column in COLUMNS)) for key, sums in tallies.items()],
         )

@@ -2,7 +2,7 @@ from ingest.models.privacy import HookReport, Tombstone
 from ingest.models.records import Call, Event, Holder, Label, Record, Reply, Turn
 from ingest.models.search import SearchEntry
 from ingest.models.sessions import Project, Session, Source
-from ingest.models.usage import Activation, AgentRun, Tally
+from ingest.models.usage import Activation, AgentRun, Setback, Tally
 
 __all__ = [
     "Activation",
@@ -17,6 +17,7 @@ __all__ = [
     "Reply",
     "SearchEntry",
     "Session",
+    "Setback",
     "Source",
     "Tally",
     "Tombstone",

@@ -1,4 +1,4 @@
-"""Uses of skills and agents. They are derived from a session's records, and rebuilt when those change."""
+"""What is derived from a session's records, and rebuilt when those change: uses, totals and setbacks."""
 
 from django.db import models
 
@@ -31,18 +31,41 @@ class AgentRun(models.Model):
 
 
 class Tally(models.Model):
-    """A session's totals for one quarter of an hour, so that usage over time never has to scan the calls."""
+    """A session's totals for one quarter of an hour and one model, so that usage never has to scan the calls."""
 
     session = models.ForeignKey(Session, on_delete=models.CASCADE)
     at = models.BigIntegerField(db_index=True)  # When the quarter begins.
+    model = models.TextField(default="")  # Tokens are under that of their reply; all else under the session's.
     turns = models.IntegerField(default=0)
     automated_turns = models.IntegerField(default=0)
     interruptions = models.IntegerField(default=0)
     calls = models.IntegerField(default=0)  # The main thread's,
-    failed_calls = models.IntegerField(default=0)  # and how many of those failed.
+    failed_calls = models.IntegerField(default=0)  # how many of those failed,
+    unknown_calls = models.IntegerField(default=0)  # and of how many the history does not say.
     agent_calls = models.IntegerField(default=0)
     input_tokens = models.BigIntegerField(default=0)  # The four kinds include those of subagents,
     output_tokens = models.BigIntegerField(default=0)
     cache_read_tokens = models.BigIntegerField(default=0)
     cache_write_tokens = models.BigIntegerField(default=0)
     agent_tokens = models.BigIntegerField(default=0)  # which come to this many in all.
+
+
+class Setback(models.Model):
+    """A call of the main thread that went wrong, or a correction, with what it cost. No cost is in two of them."""
+
+    class Kind(models.TextChoices):
+        FAILED = "failed", "Failed"
+        MASKED = "masked", "Printed an error, but exited 0"
+        REFUSED = "refused", "Refused"  # By the person, a rule or a hook.
+        CORRECTION = "correction", "Correction"
+
+    session = models.ForeignKey(Session, on_delete=models.CASCADE)
+    key = models.BigIntegerField(db_index=True)  # That of the call, or of the correction's turn.
+    turn_uuid = models.TextField(db_index=True)
+    at = models.BigIntegerField()
+    kind = models.TextField(choices=Kind)
+    ms = models.BigIntegerField()
+    tokens = models.BigIntegerField()
+
+    class Meta:
+        indexes = [models.Index(fields=["kind", "at", "session", "ms", "tokens"], name="setback_costs")]

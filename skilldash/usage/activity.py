@@ -34,10 +34,16 @@ class Totals:
     cache_write_tokens: int = 0
     agent_tokens: int = 0
     corrections: int = 0
+    unknown_calls: int = 0
+
+    @property
+    def known_calls(self) -> int:
+        """What a failure rate is out of."""
+        return self.calls - self.unknown_calls
 
     @property
     def failure_rate(self) -> float | None:
-        return self.failed_calls / self.calls if self.calls else None
+        return self.failed_calls / self.known_calls if self.known_calls else None
 
     @property
     def correction_rate(self) -> float | None:

@@ -44,7 +44,7 @@ def _volume(report: Report) -> str:
         "Sessions": f"{totals.sessions:,}",
         "Turns": f"{totals.turns:,}",
         "Calls (and by subagents)": f"{totals.calls:,} ({totals.agent_calls:,})",
-        "Failed calls": rate(totals.failed_calls, totals.calls),
+        "Failed calls": rate(totals.failed_calls, totals.known_calls),
         "Corrections per turn": rate(totals.corrections, totals.turns),
         "Tokens": f"{totals.tokens:,}",
         "Skill activations": f"{report.activations:,}",

@@ -81,8 +81,8 @@ def activations(window: Window, counts: Mapping[str, Mapping[str, int]]) -> Char
 
 def failures(window: Window, totals: Mapping[str, Totals]) -> Chart:
     def point(each: Totals) -> Point:
-        values = (each.failed_calls / each.calls,) if each.calls else ()
-        return values, (rate(each.failed_calls, each.calls),), each.calls < _FEW
+        values = () if each.failure_rate is None else (each.failure_rate,)
+        return values, (rate(each.failed_calls, each.known_calls),), each.known_calls < _FEW
 
     return Chart(
         id="failures",
