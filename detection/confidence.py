@@ -10,6 +10,7 @@ _RECENT_DAYS = 14
 
 
 def confidence(pattern: Pattern, now: int) -> Confidence:
+    """The sum of its parts, which have their weights in them and come to 1 at most."""
     sessions = pattern.sessions
     if pattern.kind in (Kind.COMMAND, Kind.FILE, Kind.TOOL):
         recent = len({each.family for each in pattern.occurrences if now - each.at <= _RECENT_DAYS * DAY})

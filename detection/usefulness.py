@@ -21,6 +21,7 @@ def usefulness(pattern: Pattern, now: int, shift: float = 0) -> float:
 
 
 def currency(last_seen: int, now: int) -> float:
+    """Falls from 1 towards 0.7, so that age reorders the inbox and hides nothing."""
     return float(0.7 + 0.3 * 0.5 ** (max(0, now - last_seen) / DAY / _HALF_LIFE_DAYS))
 
 

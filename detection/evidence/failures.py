@@ -75,6 +75,7 @@ def _fixes(failure: Failure, later: list[Run]) -> dict[Fix, str]:
         if recovered and run.name == failed.name and _only_prepares(run, failed, later):
             between.append(run)
             continue
+        # After an edit the success may be the edit's, so the other form of the command is no near miss.
         near = len(between) < _ATTEMPTS and not any(each.call.writes for each in between)
         if recovered and near and (changes := _changes(failure, run)):
             return {("instead", change): run.text for change in changes}

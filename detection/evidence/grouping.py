@@ -49,6 +49,7 @@ def find_groups(corpus: Corpus) -> list[Group]:
 
 
 def _alike(corpus: Corpus) -> list[list[Episode]]:
+    """Similarity is a weighted sum of TF-IDF cosines. The weights are set by judgement, not fitted."""
     asks = corpus.asks
     channels = [
         (0.76, [list(ask.words) for ask in asks]),

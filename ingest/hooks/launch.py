@@ -1,4 +1,8 @@
-"""How the client starts one of our hooks: as a program with `args`, or else as a line for a POSIX shell."""
+"""How the client starts one of our hooks: as a program with `args`, or else as a line for a POSIX shell.
+
+Neither blocks anything once that Python is gone: the client reports the first as a hook error, and the second is
+silent. PowerShell cannot parse the second.
+"""
 
 import heapq
 import os

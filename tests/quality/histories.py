@@ -2,6 +2,7 @@
 
 The folder holds `wanted/NAME.json` and, in `histories/`, NAME or NAME.tar.xz: a config folder of Claude Code's.
 A `project.json` in it gives the project's `root`, its `tracked` paths and the text of some `files`.
+`keys` gives the shape of a key.
 """
 
 import json

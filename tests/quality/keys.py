@@ -1,4 +1,8 @@
-"""Answer keys, and the score of a list of drafts against one."""
+"""Answer keys, and the score of a list of drafts against one.
+
+A key is {"wanted": [{"id", "kind", "value", "must_mention", "session_ids"}]}. A draft reaches an item if it matches all
+its expressions and rests on two of its sessions. Recall is weighted by `value`.
+"""
 
 import json
 import re
