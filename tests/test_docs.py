@@ -23,3 +23,14 @@ def test_every_link_and_source_path_leads_somewhere(page):
     links = [page.parent / link for link in re.findall(r"\]\((?!http)([\w./-]+)[#)]", text)]
     paths = [ROOT / path for path in re.findall(r"`((?:ingest|detection|skilldash|tests|templates)/[\w./]*)`", text)]
     assert [path for path in links + paths if not path.exists()] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_to_a_section_finds_its_heading(page):
+    links = re.findall(r"\]\(([\w./-]*)#([\w-]+)\)", page.read_text("utf-8"))
+    assert [(file, name) for file, name in links if name not in sections_of(page.parent / (file or page.name))] == []
+
+
+def sections_of(page):
+    headings = re.findall(r"(?m)^#+ (.+)", page.read_text("utf-8"))
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
