@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ingest.models import Activation
-from ingest.timeline import CallData, SessionData, TurnData
+from ingest.timeline import CallData, EventData, SessionData, TurnData
 from ingest.vocabulary import EventKind, Outcome, Route, Tool
 
 
@@ -29,9 +29,10 @@ def _in_turn(turn: TurnData) -> Iterator[Activation]:
     def activation(at: int, skill: str, route: str, agent: str) -> Activation:
         return Activation(session_id=turn.session_id, turn_uuid=turn.uuid, at=at, skill=skill, route=route, agent=agent)
 
-    typed = set()
+    typed, loaded = set(), set[str]()
     for event in turn.events:
-        if event.kind == EventKind.SKILL:
+        if event.kind == EventKind.SKILL and not _only_reads(event, loaded, turn):
+            loaded.add(event.name)
             yield activation(event.at, event.name, event.text, event.agent)
             if event.text == Route.TYPED:
                 typed.add(short_name(event.name))
@@ -43,6 +44,14 @@ def _in_turn(turn: TurnData) -> Iterator[Activation]:
         elif short_name(call.target) not in typed:  # Some clients follow a typed skill with a call for it.
             asked = turn.text.split()[:1] == [f"/{call.target}"]
             yield activation(call.at, call.target, Route.TYPED if asked else Route.MODEL, "")
+
+
+def _only_reads(event: EventData, loaded: set[str], turn: TurnData) -> bool:
+    """A model that loads a skill by reading its file also reads it in parts, and to edit it."""
+    if event.text != Route.MODEL:
+        return False
+    written = (path for call in turn.calls if call.writes for path in call.files)
+    return event.name in loaded or any(f"skills/{event.name}/" in path for path in written)
 
 
 def _note_fork(activation: Activation, turn: TurnData) -> None:

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 import msgspec
 
 from ingest.batch import Run
+from ingest.clients import CLIENTS, Client
 from ingest.models import AgentRun
 from ingest.timeline import CallData, EventData, SessionData, TurnData
-from ingest.vocabulary import EventKind, Outcome, RunOutcome, Tool
+from ingest.vocabulary import CLAUDE_CODE, EventKind, Outcome, RunOutcome, Tool
 
 UNKNOWN_AGENT = "unknown"
 
@@ -19,8 +20,6 @@ _REPORTED = {
     "killed": RunOutcome.INTERRUPTED,
     "stopped": RunOutcome.INTERRUPTED,
 }
-_NEVER_STARTED = ("Agent type ", "InputValidationError", "Error: No such tool")
-_CLIENTS_OWN = ("acompact", "aprompt_suggestion", "aside_question")
 
 
 @dataclass
@@ -34,7 +33,7 @@ class _Trace:
 
 
 def find_agent_runs(session: SessionData) -> list[AgentRun]:
-    traces = _traces(session)
+    client, traces = CLIENTS.get(session.client, CLIENTS[CLAUDE_CODE]), _traces(session)
     ends = [
         event
         for turn in session.turns
@@ -52,10 +51,11 @@ def find_agent_runs(session: SessionData) -> list[AgentRun]:
     for turn, call, run in sorted(delegations, key=lambda each: not each[2].agent):
         agent = run.agent or _started_by(call, traces)
         trace = traces.pop(agent, None)
-        if trace or _did_start(call):
+        if trace or _did_start(call, client):
             runs.append(_delegated(turn, call, msgspec.structs.replace(run, agent=agent), trace, ends))
     for agent, trace in traces.items():
-        if found := _undelegated(agent, trace, ends, session.last_agent_reply.get(agent, 0)):
+        found = _undelegated(agent, trace, ends, session.last_agent_reply.get(agent, 0))
+        if found and not agent.startswith(client.own_helpers):
             runs.append(found)
     return sorted(runs, key=lambda run: run.at)
 
@@ -80,8 +80,8 @@ def _started_by(call: CallData, traces: dict[str, _Trace]) -> str:
     return next((start.agent for start in linked + meanwhile), "")
 
 
-def _did_start(call: CallData) -> bool:
-    return call.outcome != Outcome.DENIED and not (call.failed and call.output.startswith(_NEVER_STARTED))
+def _did_start(call: CallData, client: Client) -> bool:
+    return call.outcome != Outcome.DENIED and not (call.failed and call.output.startswith(client.never_started))
 
 
 def _delegated(turn: TurnData, call: CallData, run: Run, trace: _Trace | None, ends: list[EventData]) -> AgentRun:
@@ -121,9 +121,9 @@ def _reported_end(ids: set[str], started: int, ends: list[EventData]) -> tuple[R
 
 
 def _undelegated(agent: str, trace: _Trace, ends: list[EventData], answered: int) -> AgentRun | None:
-    """A forked skill, or a subagent whose parent is lost. The client's own helpers are not runs."""
+    """A forked skill, or a subagent whose parent is lost."""
     start = trace.start
-    if not start or not trace.turn or agent.startswith(_CLIENTS_OWN) or not (start.name or trace.calls):
+    if not start or not trace.turn or not (start.name or trace.calls):
         return None
     outcome, duration = _reported_end({agent}, start.at, ends)
     kinds = {event.kind for event in trace.events}

@@ -23,7 +23,10 @@ class Config:
     __pydantic_config__ = {"extra": "forbid"}
 
     enabled: bool = setting(True, "Observe sessions at all.")
-    sources: tuple[str, ...] = setting((), "Further Claude Code config folders to read on every run.")
+    sources: tuple[str, ...] = setting((), "Further folders of any agent to read on every run.")
+    disabled_agents: tuple[str, ...] = setting(
+        (), "Agents whose histories are not read, and whose sessions are hidden."
+    )
     exclude_projects: tuple[str, ...] = setting((), "Folders whose sessions are never read.")
     max_age_days: int | None = setting(None, "Days after which a session's observations are deleted.", ge=1)
     max_sessions: int | None = setting(None, "Sessions to keep, newest first.", ge=1, le=10**9)

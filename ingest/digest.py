@@ -60,7 +60,7 @@ def digest_early(ids: set[str]) -> list[str]:
 
     Forks must wait until all their files are in. Whatever is read later makes a session stale again.
     """
-    ready = list(Session.objects.filter(id__in=ids, holder=None).values_list("id", flat=True))
+    ready = list(Session.objects.filter(id__in=ids, holder=None, forked_from="").values_list("id", flat=True))
     _digest(ready)
     return ready
 

@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from django.db import connection, transaction
 from django.db.models import Q
 
+from ingest.clients import CLIENTS
 from ingest.models import Call, Holder, Session, Turn
 from ingest.store import RECORDS
 
@@ -20,6 +21,22 @@ def settle_forks() -> None:
     sessions = _relatives(set(Session.objects.filter(stale=True).values_list("id", flat=True)))
     for group in sessions:
         _settle(group)
+    _join_named_forks()
+
+
+def _join_named_forks() -> None:
+    """A fork whose agent copies nothing under the same ids is known only by the parent that it names."""
+    naming = [each.id for each in CLIENTS.values() if not each.forks_copy]
+    forks = Session.objects.filter(client__in=naming).exclude(forked_from="")
+    if not forks.filter(stale=True).exists():
+        return
+    parents = dict(forks.values_list("id", "forked_from"))
+    for session, family in forks.values_list("id", "family"):
+        root = session
+        for _ in range(_depth(session, parents)):
+            root = parents[root]
+        if root != family:
+            Session.objects.filter(id=session).update(family=root, stale=True)
 
 
 def _relatives(stale: set[str]) -> list[set[str]]:

@@ -23,7 +23,7 @@ _FILE_TOOLS = (Tool.READ, Tool.EDIT, Tool.WRITE)
 
 _SESSION = (
     "id project_id project__path family cwd branch origin forked_from started_at ended_at headless tier intent "
-    "workflow outcome summary offered_skills"
+    "workflow outcome summary offered_skills client"
 )
 _TURN = (
     "uuid session_id at position arrival text command automated kind intent workflow outcome phase before after "
@@ -51,7 +51,7 @@ def stream_sessions(sessions: QuerySet[Session]) -> Iterator[SessionData]:
 
 def _load(ids: list[str]) -> list[SessionData]:
     chosen = Session.objects.filter(id__in=ids).order_by("started_at", "id")
-    sessions = [SessionData(*row) for row in chosen.values_list(*_SESSION.split())]
+    sessions = [_session(row) for row in chosen.values_list(*_SESSION.split())]
     turns, calls, events = _rows(Turn, _TURN, ids), _rows(Call, _CALL, ids), _rows(Event, _EVENT, ids)
     replies = _rows(Reply, "at position agent text remark", ids)
     for session in sessions:
@@ -79,6 +79,12 @@ def _rows(model: type[Model], columns: str, ids: list[str]) -> Rows:
     return grouped
 
 
+def _session(row: Any) -> SessionData:
+    session = SessionData(*row[:-1])
+    session.client = row[-1]
+    return session
+
+
 def _turn(row: Any) -> TurnData:
     turn = TurnData(*row[:-1])
     turn.automated, turn.active_skills, turn.pasted = bool(turn.automated), json.loads(row[-2]), json.loads(row[-1])
@@ -91,10 +97,15 @@ def _call(row: Any, roots: tuple[str, str]) -> CallData:
         call.steps = decode_steps(row[7])
         return call
     if call.tool in _FILE_TOOLS:
-        path = slashed(call.target)
-        call.target = path.removeprefix(roots[0] if path.startswith(roots[0]) else roots[1])
+        call.target = _relative(call.target, roots)
+        call.others = tuple(_relative(step.text, roots) for step in decode_steps(row[7])) if row[7] else ()
     call.steps = (tool_step(call.tool, call.name, call.target),)
     return call
+
+
+def _relative(path: str, roots: tuple[str, str]) -> str:
+    path = slashed(path)
+    return path.removeprefix(roots[0] if path.startswith(roots[0]) else roots[1])
 
 
 def _turns_by_pauses(session: str, calls: list[CallData]) -> list[TurnData]:

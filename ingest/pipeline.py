@@ -8,6 +8,8 @@ from pathlib import Path
 
 from ingest import clock, sources
 from ingest.batch import Bookmark
+from ingest.clients import client_name
+from ingest.clients.logs import Readable
 from ingest.config import Config, config_path, load_config
 from ingest.errors import UserError
 from ingest.hooks.spool import deliver_reports, silenced_hooks, unheeded_opt_out, waiting_notes
@@ -23,10 +25,10 @@ from ingest.privacy.trusted_time import trusted_time
 from ingest.privacy.withheld import drop_outdated, withheld_path
 from ingest.progress import IngestReport, Progress, no_progress
 from ingest.store import load_bookmarks
-from ingest.transcripts.files import READER_VERSION, Transcript
+from ingest.transcripts.files import READER_VERSION
 from ingest.vocabulary import Origin
 
-Work = list[tuple[Transcript, Bookmark]]
+Work = list[tuple[Readable, Bookmark]]
 
 
 def ingest(paths: Sequence[Path] = (), progress: Progress = no_progress) -> IngestReport:
@@ -46,6 +48,7 @@ def ingest(paths: Sequence[Path] = (), progress: Progress = no_progress) -> Inge
             from ingest.hooks.notes import take_notes
 
             found.transcripts += take_notes(notes, observing=config.enabled)
+            found = sources.switched_on(found, config)
         redact_stored()
         mirror_exclusions(config)
         digested = _read(unread(found.transcripts, config), config, report, progress)
@@ -72,7 +75,12 @@ def _find(paths: Sequence[Path], config: Config, report: IngestReport) -> source
         return sources.Found()
     if warning := unheeded_opt_out():
         report.warnings.append(warning)
-    return sources.at_paths(paths, report) if paths else sources.in_config_folders(config, report)
+    if not paths:
+        return sources.in_config_folders(config, report)
+    found = sources.at_paths(paths, report)
+    for client in sorted({each.client for each in found.transcripts}.intersection(config.disabled_agents)):
+        report.warnings.append(f"{client_name(client)} is switched off in Settings, so its history is not read.")
+    return sources.switched_on(found, config)
 
 
 def _privacy_warnings(config: Config, report: IngestReport) -> list[str]:
@@ -80,7 +88,7 @@ def _privacy_warnings(config: Config, report: IngestReport) -> list[str]:
     return [*map(idle_warning, idle), *filter(None, [held_by_doubt(config, clock.now())])]
 
 
-def unread(transcripts: list[Transcript], config: Config) -> Work:
+def unread(transcripts: Sequence[Readable], config: Config) -> Work:
     bookmarks = load_bookmarks()
     work = {}
     for transcript in transcripts:
@@ -90,7 +98,7 @@ def unread(transcripts: list[Transcript], config: Config) -> Work:
     return sorted(work.values(), key=lambda job: bool(job[0].agent))
 
 
-def _is_read(transcript: Transcript, mark: Bookmark | None) -> bool:
+def _is_read(transcript: Readable, mark: Bookmark | None) -> bool:
     if mark is None or mark.reader_version < READER_VERSION:
         return False
     return (mark.size, mark.modified_ns) == (transcript.size, transcript.modified_ns)

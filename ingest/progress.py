@@ -19,3 +19,9 @@ class IngestReport:
 
     def warn_unreadable(self, error: OSError) -> None:
         self.warnings.append(f"Cannot read {error.filename}: {error.strerror}.")
+
+    def warn_once(self, agent: str, problem: str) -> None:
+        """What is wrong with one of an agent's files is usually wrong with all, so the first speaks for them."""
+        opening = f"Cannot read all of {agent}'s history. "
+        if not any(each.startswith(opening) for each in self.warnings):
+            self.warnings.append(f"{opening}{problem}.")

@@ -4,12 +4,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from ingest.batch import Batch, Piece, SessionFacts
+from ingest.clients import client_name
+from ingest.clients.logs import Log, UnknownShape
 from ingest.privacy.screen import Screen
 from ingest.progress import IngestReport, Progress
 from ingest.projects import ProjectFinder
 from ingest.store import store
+from ingest.transcripts.lines import MAX_LINE, PIECE_BYTES
 from ingest.transcripts.parallel import Job, backlog, read_all
-from ingest.transcripts.resuming import MAX_LINE, PIECE_BYTES
 
 
 def read_transcripts(work: list[Job], screen: Screen, report: IngestReport, progress: Progress) -> Iterator[set[str]]:
@@ -36,6 +38,13 @@ def read_transcripts(work: list[Job], screen: Screen, report: IngestReport, prog
     store(waiting, projects)
 
 
+def _problem(error: Exception) -> str:
+    """Any other error's words could quote the file."""
+    if isinstance(error, OSError):
+        return str(error.strerror)
+    return str(error) if isinstance(error, UnknownShape) else type(error).__name__
+
+
 def _reported(job: Job, pieces: Iterable[Piece], report: IngestReport) -> Iterator[Piece]:
     transcript, bookmark = job
     skipped = 0
@@ -46,9 +55,12 @@ def _reported(job: Job, pieces: Iterable[Piece], report: IngestReport) -> Iterat
             yield piece
         report.files += 1
     except Exception as error:  # One bad file never stops the rest; it is tried again next time.
-        problem = error.strerror if isinstance(error, OSError) else type(error).__name__
-        report.warnings.append(f"Cannot read {transcript.path}: {problem}.")
-        yield Piece(Batch(SessionFacts()), replace(bookmark, size=-1, error=str(problem)))
+        problem = _problem(error)
+        if isinstance(transcript, Log):
+            report.warn_once(client_name(transcript.client), f"{transcript.path}: {problem}")
+        else:
+            report.warnings.append(f"Cannot read {transcript.path}: {problem}.")
+        yield Piece(Batch(SessionFacts()), replace(bookmark, size=-1, error=problem))
     if skipped:
         report.skipped_lines += skipped
         report.warnings.append(

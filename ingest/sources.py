@@ -3,22 +3,25 @@
 import os
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from ingest.clients import CLIENTS, Client
+from ingest.clients.logs import Readable
 from ingest.config import Config
 from ingest.errors import UserError
 from ingest.folders import config_folder
 from ingest.progress import IngestReport
 from ingest.transcripts.files import Transcript, find_transcripts
 from ingest.transcripts.walking import files_under, is_storable
+from ingest.vocabulary import CLAUDE_CODE
 
-_READABLE = "a Claude Code transcript, nor a file of gsd-skill-creator, Worclaude or Auto-Skill"
+_READABLE = "a transcript of an agent that skilldash knows, nor a file of gsd-skill-creator, Worclaude or Auto-Skill"
 
 
 @dataclass
 class Found:
-    transcripts: list[Transcript] = field(default_factory=list)
+    transcripts: list[Readable] = field(default_factory=list)
     imports: list[Path] = field(default_factory=list)
     refusals: list[str] = field(default_factory=list)  # Why a named path cannot be read.
 
@@ -28,13 +31,53 @@ def config_folders(config: Config) -> list[Path]:
 
 
 def in_config_folders(config: Config, report: IngestReport) -> Found:
+    """In each agent's own folder, unless it is switched off, and in the further ones."""
     found = Found()
     own, *further = config_folders(config)
-    if (own / "projects").is_dir():
+    if CLAUDE_CODE not in config.disabled_agents and (own / "projects").is_dir():
         found.transcripts += find_transcripts((own / "projects").resolve(), report.warn_unreadable)
+    for client in _other_clients():
+        if client.id not in config.disabled_agents:
+            found.transcripts += _logs_of(client, client.folder(), report)
     for folder in further:
-        found.transcripts += find_transcripts(_history_in(folder), report.warn_unreadable)
-    return found
+        found.transcripts += _in_further(folder, report)
+    return switched_on(found, config)
+
+
+def every_log(config: Config) -> list[Readable]:
+    """Forgetting must also reach what is not being read at the moment."""
+    return in_config_folders(replace(config, disabled_agents=()), IngestReport()).transcripts
+
+
+def switched_on(found: Found, config: Config) -> Found:
+    return replace(found, transcripts=[each for each in found.transcripts if each.client not in config.disabled_agents])
+
+
+def _in_further(folder: Path, report: IngestReport) -> list[Readable]:
+    logs = _logs_in(folder, report)
+    if logs and not (folder / "projects").is_dir():
+        return logs
+    return [*find_transcripts(_history_in(folder), report.warn_unreadable), *logs]
+
+
+def _other_clients() -> list[Client]:
+    """Claude Code's transcripts have no telling names or folders, so they are whatever no other agent claims."""
+    return [each for each in CLIENTS.values() if each.id != CLAUDE_CODE]
+
+
+def _logs_in(place: Path, report: IngestReport) -> list[Readable]:
+    return [log for client in _other_clients() for log in _logs_of(client, place, report)]
+
+
+def _logs_of(client: Client, place: Path, report: IngestReport) -> Sequence[Readable]:
+    def warn(error: OSError) -> None:
+        report.warn_once(client.name, f"{error.filename}: {error.strerror}")
+
+    try:
+        return client.find(place, warn)
+    except OSError as error:
+        warn(error)
+        return []
 
 
 def signature(config: Config) -> int:
@@ -46,7 +89,9 @@ def signature(config: Config) -> int:
             with suppress(OSError):
                 status = entry.stat()
                 total += hash((entry.path, status.st_size, status.st_mtime_ns))
-    return total
+    places = [(each, each.folder()) for each in _other_clients() if each.id not in config.disabled_agents]
+    places += [(each, folder) for folder in further for each in _other_clients()]
+    return total + sum(hash(log) for client, place in places for log in _logs_of(client, place, IngestReport()))
 
 
 def at_paths(paths: Sequence[Path], report: IngestReport) -> Found:
@@ -76,27 +121,35 @@ def _add_folder(found: Found, folder: Path, report: IngestReport) -> None:
 
     places = [folder / place for place in PLACES if (folder / place).is_dir()]
     is_config = (folder / "projects").is_dir() and not (folder / ".git").exists()
-    before = len(found.transcripts) + len(found.imports)
-    for place in [*places, *([_history_in(folder)] if is_config else [])] or [folder]:
+    before, warnings = len(found.transcripts) + len(found.imports), len(report.warnings)
+    found.transcripts += (logs := _logs_in(folder, report))
+    is_known = bool(logs) or len(report.warnings) > warnings
+    if is_known and (folder / ".claude" / "projects").is_dir():  # A home folder.
+        places.append(folder / ".claude" / "projects")
+    for place in [*places, *([_history_in(folder)] if is_config else [])] or [folder] * (not is_known):
         for path in _data_files(place, report):
             transcript = Transcript.at(path)
-            if path.suffix == ".jsonl" and transcript.session_id:
+            if path.suffix == ".jsonl" and transcript.session_id and not _logs_in(path, report):
                 found.transcripts.append(transcript)
             elif (problem := _add_file(found, path, report)) and path.suffix == ".jsonl":
                 report.warnings.append(f"Passed over {path}, which {problem}.")
-    if not is_config and before == len(found.transcripts) + len(found.imports):
+    if not (is_config or is_known) and before == len(found.transcripts) + len(found.imports):
         found.refusals.append(f"Nothing in {folder} is {_READABLE.replace(', nor', ', or')}.")
 
 
 def _data_files(folder: Path, report: IngestReport) -> list[Path]:
-    entries = files_under(folder, (".jsonl", "index.db"), report.warn_unreadable, skipped=(".git", "node_modules"))
-    return sorted(Path(each.path) for each in entries if each.name.endswith(".jsonl") or each.name == "index.db")
+    endings = (".jsonl", ".jsonl.zst", "index.db")
+    entries = files_under(folder, endings, report.warn_unreadable, skipped=(".git", "node_modules"))
+    return sorted(Path(each.path) for each in entries if ".jsonl" in each.name or each.name == "index.db")
 
 
 def _add_file(found: Found, path: Path, report: IngestReport) -> str:
     """Return what is wrong with the file, if anything."""
     from ingest.imports.formats import Format, format_of, is_utf16
 
+    if logs := _logs_in(path, report):
+        found.transcripts += logs
+        return ""
     try:
         kind = format_of(path)
     except OSError as error:

@@ -11,7 +11,7 @@ from django.db import connection, transaction
 from django.db.models import Model
 from msgspec import structs
 
-from ingest.batch import Batch, Bookmark, Piece, Result, Row, SessionFacts
+from ingest.batch import Batch, Bookmark, CallRow, Piece, Result, Row, SessionFacts
 from ingest.models import Call, Event, Reply, Session, Source, Turn
 from ingest.projects import ProjectFinder
 from ingest.vocabulary import Origin, Outcome
@@ -28,6 +28,14 @@ _MERGE_REPLY = "DO UPDATE SET " + ", ".join(
 _MERGE_SESSION = "DO UPDATE SET stale = 1, " + ", ".join(
     f"{column} = CASE excluded.origin WHEN '{Origin.TRANSCRIPT}' THEN excluded.{column} ELSE {column} END"
     for column in (*SessionFacts.__struct_fields__[1:], "project_id")
+)
+# A file that is read again begins each call anew, which must not undo its result.
+_REVISE_CALL = (
+    "DO UPDATE SET "
+    + ", ".join(
+        f'"{column}" = excluded."{column}"' for column in CallRow.__struct_fields__[len(Row.__struct_fields__) :]
+    )
+    + f" WHERE excluded.outcome != '{Outcome.PENDING}' OR outcome = '{Outcome.PENDING}'"
 )
 _COMPLETE_CALL = f"""
     UPDATE ingest_call SET outcome = %s, ended_at = %s, output = %s, run = %s
@@ -58,6 +66,11 @@ def store_batch(batch: Batch, project_id: int) -> None:
     _store_rows(Turn, session, batch.turns)
     _store_rows(Event, session, batch.events)
     _store_rows(Reply, session, batch.replies.values(), _MERGE_REPLY)
+    if batch.revises:
+        _store_rows(Call, session, batch.calls.values(), _REVISE_CALL)
+        for model in (Turn, Event) if batch.retracted else ():
+            model.objects.filter(session_id=session, key__in=batch.retracted).delete()
+        return
     results = dict(batch.late_results)
     for key in _store_rows(Call, session, batch.calls.values()):
         if (call := batch.calls[key]).outcome != Outcome.PENDING:

@@ -8,7 +8,7 @@ from typing import Any
 
 from ingest.pasting import typed_text
 from ingest.steps import Step
-from ingest.vocabulary import TYPED, Arrival, MessageKind, Outcome, Tool
+from ingest.vocabulary import CLAUDE_CODE, TYPED, Arrival, MessageKind, Outcome, Tool
 
 # Looking up an enum's member costs more than the comparison, and these run for every call.
 _WRITING, _FAILED = (Tool.EDIT, Tool.WRITE), Outcome.FAILED
@@ -36,6 +36,7 @@ class CallData:
     parameters: str = ""
     prose: str = ""
     remark: str = ""  # What the agent said after it went wrong.
+    others: tuple[str, ...] = ()  # The further files of a patch.
 
     @property
     def failed(self) -> bool:
@@ -44,6 +45,10 @@ class CallData:
     @property
     def writes(self) -> bool:
         return self.tool in _WRITING
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        return (self.target, *self.others)
 
 
 @dataclass(slots=True)
@@ -118,6 +123,7 @@ class SessionData:
     offered_skills: list[str] = field(default_factory=list)
     turns: list[TurnData] = field(default_factory=list)
     last_agent_reply: dict[str, int] = field(default_factory=dict)  # Its time, for each subagent.
+    client: str = CLAUDE_CODE
 
     @property
     def calls(self) -> list[CallData]:

@@ -3,6 +3,9 @@
 from enum import StrEnum
 
 CLAUDE_CODE = "claude-code"  # The id of the agent that a session is from, unless it says otherwise.
+# Every reader spells these alike, whatever its agent does.
+MCP_PREFIX = "mcp__"  # A server's tool is named `mcp__server__tool`.
+EXIT_LINE = "Exit code"  # With its number, it opens the output of a command that failed.
 
 
 class Tool(StrEnum):
@@ -33,6 +36,13 @@ class Outcome(StrEnum):
     DENIED = "denied"  # by a rule or a hook, or for lack of anyone to ask
     INTERRUPTED = "interrupted"
     UNKNOWN = "unknown"  # It ended, and the history does not say how.
+
+
+class Manner(StrEnum):
+    """What a flag of a shell tool does, in the words of a rule."""
+
+    UNSANDBOXED = "outside the sandbox"
+    BACKGROUND = "in the background"
 
 
 class Arrival(StrEnum):

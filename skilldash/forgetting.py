@@ -21,7 +21,7 @@ from ingest.privacy.loss import Loss
 from ingest.privacy.reach import project_reach, session_in
 from ingest.privacy.scrubbing import empty_write_ahead_log, require_sound
 from ingest.privacy.tombstones import buried_sessions, buried_since
-from ingest.progress import IngestReport, Progress, no_progress
+from ingest.progress import Progress, no_progress
 from skilldash.asking.runs import settle_abandoned
 from skilldash.backups import keep_backup
 from skilldash.management.options import parse_date
@@ -116,7 +116,7 @@ def _sessions(selection: Selection) -> set[str]:
     if selection.project:
         projects, sessions = project_reach(selection.project, load_config())
         return sessions | cited_sessions(Proposal.objects.filter(project__in=projects)).difference(stored)
-    unread = sources.in_config_folders(load_config(), IngestReport()).transcripts
+    unread = sources.every_log(load_config())
     known = {*stored, *cited_sessions(Proposal.objects.all()), *map(session_in, unread)} - {""}
     return known if selection.everything else {_one_session(selection.session, known)}
 

@@ -15,7 +15,7 @@ from ingest.vocabulary import EventKind, MessageKind, Outcome, Tool
 TOP_LISTS = {"topCommands": 5, "topFiles": 10, "topTools": 5}
 _DOMAINS = 5
 _SHELL, _READ, _OK = Tool.SHELL, Tool.READ, Outcome.OK
-_RAN = (Outcome.OK, Outcome.FAILED, Outcome.INTERRUPTED, Outcome.PENDING)
+_RAN = (Outcome.OK, Outcome.FAILED, Outcome.INTERRUPTED, Outcome.PENDING, Outcome.UNKNOWN)
 
 
 class Metrics(TypedDict):
@@ -110,7 +110,8 @@ def domains_of(paths: Iterable[str]) -> list[str]:
 
 def _files(calls: Sequence[CallData]) -> tuple[list[str], list[str]]:
     done = [call for call in calls if call.outcome == _OK and call.target]
-    return [call.target for call in done if call.tool == _READ], [call.target for call in done if call.writes]
+    written = [path for call in done if call.writes for path in call.files]
+    return [call.target for call in done if call.tool == _READ], written
 
 
 def _failed(calls: Sequence[CallData]) -> int:

@@ -56,7 +56,7 @@ class Call(Record):
     name = models.TextField()  # The client's name for the tool.
     tool = models.TextField()
     target = models.TextField()  # The command, path, pattern, address, skill or agent type.
-    steps = models.TextField(default="")  # A shell command's steps, as JSON.
+    steps = models.TextField(default="")  # A shell command's steps, or the further files of a patch, as JSON.
     step = models.TextField(default="")  # The name of its main step.
     old = models.TextField(default="")  # An excerpt of what an edit removed,
     new = models.TextField(default="")  # and of what it wrote; for other tools, of their input.

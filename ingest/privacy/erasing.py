@@ -15,7 +15,6 @@ from ingest.privacy.loss import Loss, among
 from ingest.privacy.scrubbing import owe_scrub
 from ingest.privacy.withheld import withhold
 from ingest.store import RECORDS
-from ingest.transcripts.thread import State
 
 
 def owners(keys: Collection[int]) -> dict[int, str]:
@@ -72,13 +71,14 @@ def _unname(sessions: Collection[str]) -> None:
     tombstones.mark_trimmed(sessions)
     Session.objects.filter(id__in=among(sessions)).update(title="", forked_from="", summary={}, stale=True)
     for source in Source.objects.filter(session_id__in=among(sessions)):
-        source.state = without_names(bytes(source.state))
+        source.state = without_names(bytes(source.state), "held")
         source.save(update_fields=["state"])
 
 
-def without_names(saved: bytes) -> bytes:
+def without_names(saved: bytes, *fields: str) -> bytes:
+    """A reader's state without the session's title and parent, and without the further fields."""
     if not saved:
         return saved
-    state = msgspec.msgpack.decode(saved, type=State)
-    state.session.title = state.session.forked_from = ""
-    return msgspec.msgpack.encode(state)
+    state = msgspec.msgpack.decode(saved)
+    state["session"] |= {"title": "", "forked_from": ""}
+    return msgspec.msgpack.encode({name: value for name, value in state.items() if name not in fields})

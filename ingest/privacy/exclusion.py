@@ -1,7 +1,8 @@
 """Projects that are not observed. `exclude_projects` in the settings is the one list of them.
 
 Pages and miners ask only whether a session's project is excluded. So a stored session that touched an excluded folder,
-while its project is not excluded, is *parked* in a project that is, until the folder is included again.
+while its project is not excluded, is *parked* in a project that is, until the folder is included again. So is
+a session of an agent that is switched off.
 """
 
 from collections import defaultdict
@@ -10,13 +11,16 @@ from pathlib import Path
 
 from django.db import transaction
 
+from ingest.clients import opening_of
+from ingest.clients.logs import Log, Readable
 from ingest.config import Config
-from ingest.models import Project, Session
+from ingest.models import Project, Session, Source
 from ingest.privacy.folders import Folders, has_wildcard, on_disk
-from ingest.progress import IngestReport
 from ingest.projects import ProjectFinder, drop_if_unused, hand_over, move_sessions
 from ingest.repositories import is_inside, slashed
-from ingest.sources import in_config_folders
+from ingest.sources import every_log
+
+AGENT_SHELTER = "agent:"  # With an agent's id, the path of the project that hides its sessions.
 
 
 def is_excluded(path: str, folders: Iterable[str]) -> bool:
@@ -45,13 +49,13 @@ def idle_warning(entry: str) -> str:
 
 
 def known_folders(config: Config) -> set[str]:
-    """Where sessions began, stored or not. The client keeps those of one folder together, so one speaks for all."""
-    from ingest.transcripts.resuming import launch_folder
-
-    by_folder: dict[Path, list[Path]] = defaultdict(list)
-    for each in in_config_folders(config, IngestReport()).transcripts:
-        by_folder[each.path.parent] += [] if each.agent else [each.path]
-    launched = (next(filter(None, map(launch_folder, paths)), "") for paths in by_folder.values())
+    """Where sessions began, stored or not. Claude Code keeps those of one folder together, so one speaks for all."""
+    together: dict[Path, list[Readable]] = defaultdict(list)
+    read = set(Source.objects.values_list("path", flat=True))
+    for each in every_log(config):
+        if not each.agent and each.name not in read:
+            together[each.path if isinstance(each, Log) else each.path.parent].append(each)
+    launched = (next(filter(None, (opening_of(log).folder for log in logs)), "") for logs in together.values())
     stored = (*Project.objects.values_list("path", flat=True), *Session.objects.values_list("cwd", flat=True))
     return {*launched, *stored} - {""}
 
@@ -60,9 +64,12 @@ def mirror_exclusions(config: Config) -> None:
     """Hide what is already stored of excluded folders, and show again what no longer is."""
     entries = Folders(config.exclude_projects)
     finder = ProjectFinder()
+    shelters = {f"{AGENT_SHELTER}{client}": client for client in config.disabled_agents}
     for project in Project.objects.all() if entries else Project.objects.filter(excluded=True):
-        if project.excluded != (excluded := bool(entries.around(project.path))):
+        if project.excluded != (excluded := project.path in shelters or bool(entries.around(project.path))):
             _switch(project, excluded, finder)
+    for path, client in shelters.items():
+        _park_agent(client, path)
     if entries:
         _park(Folders(excluded_folders(config)), finder)
 
@@ -95,6 +102,16 @@ def _park(excluded: Folders, finder: ProjectFinder) -> None:
     for (project, touched), sessions in moves.items():
         with transaction.atomic():
             shelter = _shelter(touched, excluded.around(touched))
+            move_sessions(sessions, Project.objects.get(id=project), shelter, parked=True)
+
+
+def _park_agent(client: str, path: str) -> None:
+    moves = defaultdict(list)
+    for session, project in Session.objects.filter(client=client, project__excluded=False).values_list("id", "project"):
+        moves[project].append(session)
+    for project, sessions in moves.items():
+        with transaction.atomic():
+            shelter, _ = Project.objects.get_or_create(path=path, defaults={"name": path, "excluded": True})
             move_sessions(sessions, Project.objects.get(id=project), shelter, parked=True)
 
 

@@ -7,17 +7,16 @@ from functools import cache
 from pathlib import Path
 
 from ingest.batch import Bookmark
+from ingest.clients import opening_of, pieces_of
+from ingest.clients.logs import Readable, UnknownShape
 from ingest.config import Config
 from ingest.errors import UserError
 from ingest.models import Project, Session
 from ingest.privacy.exclusion import is_excluded
 from ingest.privacy.folders import Folders
-from ingest.progress import IngestReport
 from ingest.projects import NoProject, ProjectFinder, find_project
 from ingest.repositories import is_home, is_inside, slashed
-from ingest.sources import in_config_folders
-from ingest.transcripts.files import Transcript
-from ingest.transcripts.resuming import launch_folder, read_new
+from ingest.sources import every_log
 
 
 def project_reach(path: str, config: Config) -> tuple[list[Project], set[str]]:
@@ -46,22 +45,18 @@ def project_reach(path: str, config: Config) -> tuple[list[Project], set[str]]:
     return projects, {*stored, *visitors, *(session for session, cwd in began.items() if is_covered(roots[cwd]))}
 
 
-def session_in(transcript: Transcript) -> str:
+def session_in(transcript: Readable) -> str:
     """Read from its records where its name does not say."""
-    with suppress(OSError, ValueError):
-        return transcript.session_id or next(read_new(transcript, Bookmark(str(transcript.path)))).batch.session.id
-    return ""
+    return transcript.session_id or opening_of(transcript).session_id
 
 
 def _visitors(folder: str, config: Config) -> set[str]:
     """The sessions that were in an excluded folder at any time. Most were never stored, so their files are read."""
     places = {id: [cwd, *visited] for id, cwd, visited in Session.objects.values_list("id", "cwd", "visited")}
     stored = set(places)
-    for transcript in in_config_folders(config, IngestReport()).transcripts:
-        with suppress(OSError, ValueError):
-            for piece in (
-                () if transcript.session_id in stored else read_new(transcript, Bookmark(str(transcript.path)))
-            ):
+    for transcript in every_log(config):
+        with suppress(OSError, ValueError, UnknownShape):
+            for piece in () if session_in(transcript) in stored else pieces_of(transcript, Bookmark(transcript.name)):
                 facts = piece.batch.session
                 places.setdefault(facts.id, []).extend([facts.cwd, *facts.visited])
     inside = Folders([folder]).around
@@ -69,11 +64,10 @@ def _visitors(folder: str, config: Config) -> set[str]:
 
 
 def _where_sessions_began(config: Config) -> dict[str, str]:
-    """Main files come first, so a subagent's speaks only for a session that has lost its own."""
     began = dict(Session.objects.values_list("id", "cwd"))
-    for transcript in in_config_folders(config, IngestReport()).transcripts:
-        if (session := session_in(transcript)) and session not in began and (cwd := launch_folder(transcript.path)):
-            began[session] = cwd
+    for transcript in every_log(config):
+        if transcript.session_id not in began and all(opening := opening_of(transcript)):
+            began.setdefault(*opening)
     return began
 
 

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from ingest.batch import Batch, Bookmark, Piece, Row, SessionFacts
+from ingest.clients import opening_of
+from ingest.clients.logs import Log, Readable
 from ingest.config import Config
 from ingest.models import Session, Tombstone, Turn
 from ingest.privacy import tombstones
@@ -13,8 +15,6 @@ from ingest.privacy.folders import Folders
 from ingest.privacy.forgetting import opt_out
 from ingest.privacy.withheld import withheld_path
 from ingest.projects import ProjectFinder
-from ingest.transcripts.files import Transcript
-from ingest.transcripts.resuming import launch_folder
 from ingest.vocabulary import Origin
 
 
@@ -29,7 +29,7 @@ class Screen:
         self._any_buried = Tombstone.objects.exists()
         self._horizon = tombstones.horizon()
 
-    def admit(self, transcript: Transcript, pieces: Iterable[Piece]) -> Iterator[Piece]:
+    def admit(self, transcript: Readable, pieces: Iterable[Piece]) -> Iterator[Piece]:
         for piece in pieces:
             batch = piece.batch
             session = batch.session.id or transcript.session_id
@@ -44,14 +44,18 @@ class Screen:
                 return
             elif not self._any_buried:
                 yield piece
-            elif not self._trim(batch):
-                yield self._withheld(piece, piece.bookmark.size)
-            elif tombstones.is_trimmed(session):
-                facts = batch.session
-                facts.title = facts.forked_from = ""
-                yield replace(piece, bookmark=replace(piece.bookmark, state=without_names(piece.bookmark.state)))
             else:
-                yield piece
+                yield self._trimmed(piece, session)
+
+    def _trimmed(self, piece: Piece, session: str) -> Piece:
+        batch, calls = piece.batch, len(piece.batch.calls)
+        if not self._trim(batch):
+            return self._withheld(piece, piece.bookmark.size)
+        if not tombstones.is_trimmed(session):
+            return piece
+        batch.session.title = batch.session.forked_from = ""
+        state = without_names(piece.bookmark.state, *["held"] * (len(batch.calls) < calls))
+        return replace(piece, bookmark=replace(piece.bookmark, state=state))
 
     def admits(self, batch: Batch) -> bool:
         """For a batch that comes from no transcript."""
@@ -60,13 +64,15 @@ class Screen:
             return False
         return self._trim(batch) if _rows(batch) else facts.opened_at >= self._horizon
 
-    def _keeps_out(self, transcript: Transcript, facts: SessionFacts) -> bool:
+    def _keeps_out(self, transcript: Readable, facts: SessionFacts) -> bool:
         """A subagent starts wherever its session had moved to, which may be outside the project."""
         if not self._excluded:
             return False
-        if transcript.agent and (
-            facts.id in self._kept_out or self._excludes(launch_folder(transcript.main_file(facts.id)))
+        if facts.origin == Origin.SUBAGENT and (
+            facts.id in self._kept_out or self._excludes(opening_of(transcript).folder)
         ):
+            return True
+        if facts.id and not facts.cwd and isinstance(transcript, Log):  # It may be of an excluded folder.
             return True
         if not (folder := next(filter(self._excludes, (facts.cwd, *facts.visited)), "")):
             return False

@@ -16,17 +16,21 @@ _JSON = json.JSONDecoder(strict=False, parse_constant=lambda name: None)
 _UNDECODABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _PADDING = re.compile("[\\s\ufeff\0]*")
-_RECORD_START = re.compile(r'\{"parentUuid":')
+_RECORD_START = re.compile(r'\{"parentUuid":|\{"timestamp":"[^"]+","(?:type|ordinal)":')
 _MOST_FAULTS = 10  # Each costs a pass over the line.
 _PATH_PART = re.compile(r"\.(\w+)|\[(\d+)\]")
 
 
 def decode_line(line: bytes) -> tuple[list[Record], bool]:
+    return decode_records(line, _RECORD)
+
+
+def decode_records(line: bytes, decoder: Decoder[T]) -> tuple[list[T], bool]:
     """Return the records on a line, and whether all of it was understood."""
     try:
-        return [_RECORD.decode(line)], True
+        return [decoder.decode(line)], True
     except _UNDECODABLE:
-        return _salvage(line.decode(errors="replace"))
+        return _salvage(line.decode(errors="replace"), decoder)
 
 
 def decode_part(raw: msgspec.Raw | bytes, decoder: Decoder[T]) -> T | None:
@@ -39,13 +43,13 @@ def decode_part(raw: msgspec.Raw | bytes, decoder: Decoder[T]) -> T | None:
             return None
 
 
-def _salvage(text: str) -> tuple[list[Record], bool]:
+def _salvage(text: str, decoder: Decoder[T]) -> tuple[list[T], bool]:
     """Read a line with a BOM, a lone surrogate, several records, or a record after a cut-off one."""
     records, faults, index = [], 0, 0
     while faults < _MOST_FAULTS and (index := _skip_padding(text, index)) < len(text):
         try:
             value, end = _JSON.raw_decode(text, index)
-            record = _convert(value, _RECORD)
+            record = _convert(value, decoder)
         except (ValueError, RecursionError):
             faults += 1
             if not (following := _RECORD_START.search(text, index + 1)):

@@ -13,6 +13,7 @@ from ingest.secrets.paths import masked_file
 from ingest.transcripts.decoding import decode_part
 from ingest.transcripts.records import AgentMeta
 from ingest.transcripts.walking import files_under
+from ingest.vocabulary import CLAUDE_CODE
 
 # Raise this when the same transcript would give better rows. Files that still exist are then read again.
 READER_VERSION = 3
@@ -30,6 +31,10 @@ class Transcript(NamedTuple):
     def at(cls, path: Path) -> "Transcript":
         status = path.stat()
         return cls(path, status.st_size, status.st_mtime_ns)
+
+    @property
+    def client(self) -> str:
+        return CLAUDE_CODE
 
     @property
     def name(self) -> str:

@@ -18,10 +18,10 @@ from typing import IO
 import msgspec
 
 from ingest.batch import Bookmark, Piece
-from ingest.transcripts.files import Transcript
-from ingest.transcripts.resuming import read_new
+from ingest.clients import pieces_of
+from ingest.clients.logs import Readable
 
-Job = tuple[Transcript, Bookmark]
+Job = tuple[Readable, Bookmark]
 
 # A helper takes about as long to start as 10 MB take to read.
 MIN_BACKLOG = 32 * 2**20
@@ -35,7 +35,7 @@ _PIECE = msgspec.msgpack.Decoder(Piece)
 def read_all(jobs: list[Job]) -> Iterator[tuple[Job, Iterable[Piece]]]:
     """Yield each job in order, with its pieces. A file that cannot be read raises as they are iterated."""
     if sum(map(backlog, jobs)) < MIN_BACKLOG or (os.cpu_count() or 1) == 1:
-        yield from ((job, read_new(*job)) for job in jobs)
+        yield from ((job, pieces_of(*job)) for job in jobs)
         return
     shares = _share_out(jobs)
     with ExitStack() as stack:
@@ -98,7 +98,7 @@ def _receive(job: Job, output: IO[bytes] | None) -> Iterator[Piece]:
         piece = _PIECE.decode(encoded)
         bookmark = piece.bookmark
         yield piece
-    yield from read_new(transcript, bookmark)
+    yield from pieces_of(transcript, bookmark)
 
 
 def _help(jobs: list[Job], output: IO[bytes]) -> None:
@@ -106,7 +106,7 @@ def _help(jobs: list[Job], output: IO[bytes]) -> None:
     for job in jobs:
         ending = _DONE
         try:
-            for piece in read_new(*job):
+            for piece in pieces_of(*job):
                 encoded = msgspec.msgpack.encode(piece)
                 output.write(len(encoded).to_bytes(8) + encoded)
         except Exception:

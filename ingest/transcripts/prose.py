@@ -8,7 +8,7 @@ _NOTE = 1500
 _FORM = 500
 _LINE = 90
 _INSTRUCTION_FILE = re.compile(
-    r"(?:^|/)(?:(?:CLAUDE|CLAUDE\.local|AGENTS|MEMORY)\.md|\.claude/rules/.+\.md"
+    r"(?:^|/)(?:(?:CLAUDE|CLAUDE\.local|AGENTS|AGENTS\.override|GEMINI|MEMORY)\.md|\.claude/rules/.+\.md"
     r"|(?:projects/[^/]+/memory|agent-memory[\w-]*/[^/]+)/[^/]+\.md)$"
 )
 _PUBLISHING = re.compile(r"\bgit\b[^\n|;&]{0,200}? commit\b|\b(?:gh pr|glab mr) (?:create|edit)\b")

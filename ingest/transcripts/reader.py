@@ -1,5 +1,7 @@
 """Turning the records of one transcript into rows."""
 
+from collections.abc import Sequence
+
 import msgspec
 
 from ingest import clock
@@ -8,16 +10,17 @@ from ingest.hooks.hook import UNNOTED_OPT_OUT
 from ingest.redaction import excerpt
 from ingest.secrets.paths import masked_path
 from ingest.transcripts import messages, replies, work
+from ingest.transcripts.decoding import decode_line
 from ingest.transcripts.files import Transcript
 from ingest.transcripts.records import Attachment, Block, Record, text_of
-from ingest.transcripts.thread import MAX_NAME, State, Thread
+from ingest.transcripts.thread import END_OF_TIME, MAX_NAME, State, Thread
+from ingest.transcripts.told import told_by
 from ingest.vocabulary import EventKind, Origin
 
 # Client 1.0 wrote subagents' work into the main file, without ids.
 SIDECHAIN = "sidechain"
 
 _CONVERSATION = ("user", "assistant", "attachment", "system")
-_END_OF_TIME = 200_000_000_000_000  # Short of the year 9999, so that every zone has a date for it.
 
 
 class Reader:
@@ -31,6 +34,15 @@ class Reader:
     @property
     def told_at(self) -> list[int]:
         return self._thread.state.told_at
+
+    decode = staticmethod(decode_line)
+
+    def told_in(self, records: Sequence[Record]) -> set[bytes]:
+        found = set()
+        for record in records:
+            if record.type == "user" and record.message and not record.is_meta:
+                found |= told_by(messages.message_text(record.message.content), record.cwd + record.session_id)
+        return found
 
     def take(self) -> tuple[Batch, bytes]:
         """Hand over the rows so far, and the state to carry on from."""
@@ -101,7 +113,7 @@ class Reader:
     def _note_time(self, record: Record) -> None:
         """A record without a usable time takes that of the one before it."""
         state = self._thread.state
-        if record.timestamp and 0 < (at := clock.milliseconds(record.timestamp)) < _END_OF_TIME:
+        if record.timestamp and 0 < (at := clock.milliseconds(record.timestamp)) < END_OF_TIME:
             state.at = at
             if at > state.latest:
                 state.latest = at

@@ -11,6 +11,8 @@ from ingest.vocabulary import Arrival, EventKind
 # Long enough for a pasted review or a scripted prompt.
 MAX_MESSAGE = 4000
 MAX_NAME = 200
+REMARK_WITHIN = 3  # The agent often looks at a file or two before it says what went wrong.
+END_OF_TIME = 200_000_000_000_000  # Short of the year 9999, so that every zone has a date for it.
 _EVENT_TEXT = 300
 _REPLY_TEXT = 300
 

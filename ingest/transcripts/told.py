@@ -5,23 +5,16 @@ from collections.abc import Iterable
 
 from ingest.redaction import MASK, secrets_in
 from ingest.secrets.values import is_password
-from ingest.transcripts.messages import message_text
-from ingest.transcripts.records import Record
 
 MOST = 20  # Messages of one transcript whose secrets are followed.
 _SHORTEST = 8
 _SEARCHED = 8000  # Characters of a message.
 
 
-def told_in(records: Iterable[Record]) -> set[bytes]:
-    """As a line of the transcript spells them. One that is part of the session's folder or id has to stay."""
-    found = set()
-    for record in records:
-        if record.type == "user" and record.message and not record.is_meta:
-            secrets = secrets_in(message_text(record.message.content)[:_SEARCHED])
-            telling = (each for each in secrets if len(each) >= _SHORTEST and is_password(each))
-            found |= {json.dumps(each)[1:-1].encode() for each in telling if each not in record.cwd + record.session_id}
-    return found
+def told_by(message: str, needed: str) -> set[bytes]:
+    """As JSON spells them. One that is part of `needed`, the session's folder and id, has to stay."""
+    telling = (each for each in secrets_in(message[:_SEARCHED]) if len(each) >= _SHORTEST and is_password(each))
+    return {json.dumps(each)[1:-1].encode() for each in telling if each not in needed}
 
 
 def without_told(line: bytes, told: Iterable[bytes]) -> bytes:

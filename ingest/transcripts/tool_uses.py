@@ -16,7 +16,7 @@ from ingest.transcripts.decoding import decode_part
 from ingest.transcripts.prose import added_lines, is_instruction_file, message_form
 from ingest.transcripts.records import Block
 from ingest.transcripts.words import plan_title
-from ingest.vocabulary import Tool
+from ingest.vocabulary import MCP_PREFIX, Tool
 
 _TOOLS = {
     "Bash": Tool.SHELL,
@@ -51,7 +51,7 @@ Input = dict[str, Any]
 
 
 def tool_of(name: str) -> Tool:
-    return _TOOLS.get(name) or (Tool.MCP if name.startswith("mcp__") else Tool.OTHER)
+    return _TOOLS.get(name) or (Tool.MCP if name.startswith(MCP_PREFIX) else Tool.OTHER)
 
 
 def describe_block(call: CallRow, block: Block) -> None:
@@ -64,7 +64,7 @@ def describe_block(call: CallRow, block: Block) -> None:
 
 
 def describe(call: CallRow, given: Input) -> None:
-    """Fill in a call's target, steps and excerpts from the tool's input."""
+    """Fill in a call's target, steps and excerpts from the tool's input. Other readers rename theirs to these keys."""
     if call.tool == Tool.SHELL:
         command = _text(given, "command")[: 2 * _PARSED_COMMAND]
         call.target, call.steps, call.step, call.prose = _shell(call.name, command)

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import stat
 from collections import deque
 from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
@@ -33,6 +34,17 @@ def files_under(
                     yield entry
             except OSError as error:
                 on_error(error)
+
+
+def is_folder(path: Path, on_error: OnError) -> bool:
+    """One that is not there is no error. One that cannot be looked at is."""
+    try:
+        return stat.S_ISDIR(os.stat(path).st_mode)
+    except (FileNotFoundError, NotADirectoryError):
+        return False
+    except OSError as error:
+        on_error(error)
+        return False
 
 
 def is_storable(path: str) -> bool:

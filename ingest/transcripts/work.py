@@ -7,13 +7,12 @@ from ingest.steps.programs import is_look
 from ingest.transcripts.messages import deliver_taken, is_automated, read_notification
 from ingest.transcripts.records import Block, Message, Record
 from ingest.transcripts.replies import counted_reply
-from ingest.transcripts.thread import MAX_NAME, Thread
+from ingest.transcripts.thread import MAX_NAME, REMARK_WITHIN, Thread
 from ingest.transcripts.tool_results import OpenCall, refusal_words, result_of, result_text
 from ingest.transcripts.tool_uses import describe_block, tool_of
 from ingest.vocabulary import Arrival, EventKind, Outcome, Tool
 
 _MAX_OPEN_CALLS = 500
-_REMARK_WITHIN = 3  # The agent often looks at a file or two before it says what went wrong.
 
 
 def read_reply(thread: Thread, record: Record, message: Message) -> None:
@@ -66,7 +65,7 @@ def read_result(thread: Thread, record: Record, block: Block) -> None:
     else:
         thread.batch.late_results[waiting.key] = result
     if result.output and waiting.tool != Tool.QUESTION:
-        thread.state.remark_within = _REMARK_WITHIN
+        thread.state.remark_within = REMARK_WITHIN
     if waiting.name == "TaskOutput":
         read_notification(thread, record.uuid, result_text(block)[:1000])
     elif result.outcome == Outcome.REFUSED and not thread.agent:

@@ -1,7 +1,21 @@
 """Gemini CLI."""
 
 from ingest.clients.client import Client
-from ingest.clients.gemini.files import gemini_folder
+from ingest.clients.gemini.files import GEMINI, find_chats, gemini_folder
 from ingest.clients.gemini.setup import SETUP
+from ingest.vocabulary import Manner
 
-CLIENT = Client("gemini", "Gemini CLI", gemini_folder, SETUP)
+CLIENT = Client(
+    GEMINI,
+    "Gemini CLI",
+    gemini_folder,
+    SETUP,
+    find_chats,
+    "ingest.clients.gemini.reader",
+    manners={"is_background": Manner.BACKGROUND},
+    occasions={
+        "ask_user": "when you have questions for me",
+        "google_web_search": "when you are unsure of a fact",
+        "write_todos": "when a task has several steps",
+    },
+)

@@ -1,7 +1,20 @@
 """OpenCode."""
 
 from ingest.clients.client import Client
-from ingest.clients.opencode.files import opencode_folder
+from ingest.clients.opencode.files import OPENCODE, find_sessions, opencode_folder
 from ingest.clients.opencode.setup import SETUP
 
-CLIENT = Client("opencode", "OpenCode", opencode_folder, SETUP)
+CLIENT = Client(
+    OPENCODE,
+    "OpenCode",
+    opencode_folder,
+    SETUP,
+    find_sessions,
+    "ingest.clients.opencode.reader",
+    occasions={
+        "question": "when you have questions for me",
+        "todowrite": "when a task has several steps",
+        "websearch": "when you are unsure of a fact",
+    },
+    never_started=("Unknown agent type",),
+)
