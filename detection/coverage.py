@@ -9,9 +9,11 @@ from detection.evidence.corpus import Corpus, Episode, count_units
 from detection.evidence.paths import file_name
 from detection.patterns import Kind, Known, Overlap, Pattern, Recovery
 from detection.safety import BUNDLED
+from ingest.clients import manner_of
 from ingest.text.lexicon import ALWAYS
 from ingest.text.sentences import sentences
 from ingest.text.terms import words_of
+from ingest.vocabulary import Manner
 
 _COVERED = 0.8
 _OVERLAPS = 0.4
@@ -104,7 +106,7 @@ def _trap(recovery: Recovery) -> str:
     """That a file names the working command does not warn of the other. This would show that it does."""
     kind, _, value = recovery.change.partition(" ")
     if kind == "parameter":
-        return "sandbox" if "Sandbox" in value else "background"
+        return "sandbox" if manner_of(value) == Manner.UNSANDBOXED else "background"
     if recovery.instead and recovery.failing not in ("", recovery.instead):
         words = recovery.failing.split()
         first = next((at for at, word in enumerate(words) if word not in recovery.instead.split()), 0)

@@ -8,11 +8,13 @@ from detection.evidence.actions import action_specificity
 from detection.evidence.roles import role_of
 from detection.patterns import Action, Kind, Pattern
 from detection.safety import BUNDLED, slug
+from ingest.clients import manner_of
 from ingest.repositories import slashed
 from ingest.text.lexicon import BAN, IN_ENGLISH, VERBS
 from ingest.text.sentences import as_order, first_word, is_order
 from ingest.text.terms import term_of, words_of
 from ingest.text.tokens import split_words
+from ingest.vocabulary import MCP_PREFIX, Manner
 
 _WORDS = 4
 _LONGEST = 6
@@ -97,7 +99,7 @@ def _request(pattern: Pattern) -> str:
 
 def _routine(pattern: Pattern) -> str:
     usual = [action for action in pattern.actions if not action.optional]
-    if all(action.name.startswith("mcp__") for action in usual):
+    if all(action.name.startswith(MCP_PREFIX) for action in usual):
         return f"{_task(usual[0].name)} with {usual[0].name.split('__')[1]}"
     words = _step_words(usual, 3).split(" ")
     if len(words) == 1:
@@ -166,7 +168,7 @@ def _recovery(pattern: Pattern) -> str:
     if recovery.wrong:
         return f"use {kind[1:]}"
     if kind == "parameter":
-        return f"{recovery.step.split()[0]} {'outside sandbox' if 'Sandbox' in value else value}"
+        return f"{recovery.step.split()[0]} {'outside sandbox' if manner_of(value) == Manner.UNSANDBOXED else value}"
     program = recovery.instead.split()[0]
     if kind not in ways and "=" not in program and not recovery.failing.startswith(f"{program} "):
         right, wrong = PurePosixPath(program).name, recovery.failing.partition(" ")[0]

@@ -16,6 +16,7 @@ from typing import Any
 import pydantic
 import yaml
 
+from ingest.clients import CLIENTS
 from ingest.config import Config, config_path, load_config, read_config
 from ingest.errors import UserError
 from ingest.folders import private_folder
@@ -44,14 +45,16 @@ def checked(values: Mapping[str, Any]) -> Config:
         config = _ADAPTER.validate_python(given)
     except pydantic.ValidationError as error:
         problem = error.errors()[0]
-        wanted = (
-            problem["msg"].removeprefix("Input ").replace("a valid tuple", "a list of folders").partition(", un")[0]
-        )
+        kind = "a list of folders" if problem["loc"][0] in _FOLDER_LISTS else "a list"
+        wanted = problem["msg"].removeprefix("Input ").replace("a valid tuple", kind).partition(", un")[0]
         raise UserError(f"{problem['loc'][0]} {wanted}, not {reprlib.repr(problem['input'])}.") from error
     for key in _FOLDER_LISTS:
         for folder in getattr(config, key):
             if not (folder.startswith("~") or PurePosixPath(folder).root or PureWindowsPath(folder).is_absolute()):
                 raise UserError(f"{key} should hold whole paths, such as ~/work/shop, not {folder!r}.")
+    for agent in config.disabled_agents:
+        if agent not in CLIENTS:
+            raise UserError(f"disabled_agents can hold {', '.join(CLIENTS)}, but not {reprlib.repr(agent)}.")
     return config
 
 
@@ -63,7 +66,7 @@ def _plausible(key: str, value: Any) -> Any:
         if value is False and _DEFAULTS[key] is None:
             return None  # `max_age_days: off`
         raise UserError(f"{key} cannot be {str(value).lower()}.")
-    return [value] if key in _FOLDER_LISTS and isinstance(value, str) else value
+    return [value] if isinstance(_DEFAULTS[key], tuple) and isinstance(value, str) else value
 
 
 def _decode(content: bytes, path: Path) -> str:

@@ -30,6 +30,13 @@ def config_folders(config: Config) -> list[Path]:
     return [config_folder(), *(Path(os.path.expanduser(source)) for source in config.sources)]
 
 
+def history_folders(config: Config) -> list[Path]:
+    """All that are read."""
+    own, *further = config_folders(config)
+    folders = {CLAUDE_CODE: own / "projects"} | {each.id: each.folder() for each in _other_clients()}
+    return [*(folder for id, folder in folders.items() if id not in config.disabled_agents), *further]
+
+
 def in_config_folders(config: Config, report: IngestReport) -> Found:
     """In each agent's own folder, unless it is switched off, and in the further ones."""
     found = Found()
@@ -38,7 +45,7 @@ def in_config_folders(config: Config, report: IngestReport) -> Found:
         found.transcripts += find_transcripts((own / "projects").resolve(), report.warn_unreadable)
     for client in _other_clients():
         if client.id not in config.disabled_agents:
-            found.transcripts += _logs_of(client, client.folder(), report)
+            found.transcripts += logs_of(client, client.folder(), report)
     for folder in further:
         found.transcripts += _in_further(folder, report)
     return switched_on(found, config)
@@ -54,7 +61,7 @@ def switched_on(found: Found, config: Config) -> Found:
 
 
 def _in_further(folder: Path, report: IngestReport) -> list[Readable]:
-    logs = _logs_in(folder, report)
+    logs = logs_in(folder, report)
     if logs and not (folder / "projects").is_dir():
         return logs
     return [*find_transcripts(_history_in(folder), report.warn_unreadable), *logs]
@@ -65,11 +72,11 @@ def _other_clients() -> list[Client]:
     return [each for each in CLIENTS.values() if each.id != CLAUDE_CODE]
 
 
-def _logs_in(place: Path, report: IngestReport) -> list[Readable]:
-    return [log for client in _other_clients() for log in _logs_of(client, place, report)]
+def logs_in(place: Path, report: IngestReport) -> list[Readable]:
+    return [log for client in _other_clients() for log in logs_of(client, place, report)]
 
 
-def _logs_of(client: Client, place: Path, report: IngestReport) -> Sequence[Readable]:
+def logs_of(client: Client, place: Path, report: IngestReport) -> Sequence[Readable]:
     def warn(error: OSError) -> None:
         report.warn_once(client.name, f"{error.filename}: {error.strerror}")
 
@@ -91,7 +98,7 @@ def signature(config: Config) -> int:
                 total += hash((entry.path, status.st_size, status.st_mtime_ns))
     places = [(each, each.folder()) for each in _other_clients() if each.id not in config.disabled_agents]
     places += [(each, folder) for folder in further for each in _other_clients()]
-    return total + sum(hash(log) for client, place in places for log in _logs_of(client, place, IngestReport()))
+    return total + sum(hash(log) for client, place in places for log in logs_of(client, place, IngestReport()))
 
 
 def at_paths(paths: Sequence[Path], report: IngestReport) -> Found:
@@ -122,14 +129,14 @@ def _add_folder(found: Found, folder: Path, report: IngestReport) -> None:
     places = [folder / place for place in PLACES if (folder / place).is_dir()]
     is_config = (folder / "projects").is_dir() and not (folder / ".git").exists()
     before, warnings = len(found.transcripts) + len(found.imports), len(report.warnings)
-    found.transcripts += (logs := _logs_in(folder, report))
+    found.transcripts += (logs := logs_in(folder, report))
     is_known = bool(logs) or len(report.warnings) > warnings
     if is_known and (folder / ".claude" / "projects").is_dir():  # A home folder.
         places.append(folder / ".claude" / "projects")
     for place in [*places, *([_history_in(folder)] if is_config else [])] or [folder] * (not is_known):
         for path in _data_files(place, report):
             transcript = Transcript.at(path)
-            if path.suffix == ".jsonl" and transcript.session_id and not _logs_in(path, report):
+            if path.suffix == ".jsonl" and transcript.session_id and not logs_in(path, report):
                 found.transcripts.append(transcript)
             elif (problem := _add_file(found, path, report)) and path.suffix == ".jsonl":
                 report.warnings.append(f"Passed over {path}, which {problem}.")
@@ -147,7 +154,7 @@ def _add_file(found: Found, path: Path, report: IngestReport) -> str:
     """Return what is wrong with the file, if anything."""
     from ingest.imports.formats import Format, format_of, is_utf16
 
-    if logs := _logs_in(path, report):
+    if logs := logs_in(path, report):
         found.transcripts += logs
         return ""
     try:

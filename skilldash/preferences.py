@@ -12,7 +12,7 @@ from ingest.config import Config, load_config
 from ingest.config_file import checked, save_config
 from ingest.errors import UserError
 from ingest.models import Project
-from ingest.privacy.exclusion import idle_entries, is_excluded, known_folders
+from ingest.privacy.exclusion import AGENT_SHELTER, idle_entries, is_excluded, known_folders
 from ingest.privacy.retention import expired_sessions
 from ingest.vocabulary import Origin
 from skilldash.demo.confinement import keep_to_demo
@@ -112,4 +112,4 @@ def projects_with_sessions() -> QuerySet[Project]:
     """Newest first."""
     own = ~Q(sessions__origin=Origin.SUBAGENT)
     counted = Project.objects.annotate(total=Count("sessions", filter=own), last=Max("sessions__ended_at"))
-    return counted.filter(merged_into=None).order_by("-last", "path")
+    return counted.filter(merged_into=None).exclude(path__startswith=AGENT_SHELTER).order_by("-last", "path")

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from ingest.clients import CLIENTS
+from ingest.clients import CLIENTS, FOLDER_VARIABLES
 
 pytest_plugins = ["tests.browser"]
 
@@ -22,15 +22,14 @@ def scratch_home(tmp_path, monkeypatch):
     """No test sees the real home, an agent's folder or the real data folder."""
     home = tmp_path / "home"
     home.mkdir()
+    marks = (name for client in CLIENTS.values() for name in client.setup.variables)
+    for name in ("SKILLDASH_HOOK_PROFILE", *marks, *FOLDER_VARIABLES):
+        monkeypatch.delenv(name, raising=False)
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, str(home))
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(tmp_path / "config"))
     monkeypatch.setenv("SKILLDASH_HOME", str(tmp_path / "data"))
     monkeypatch.setenv("SKILLDASH_CLAUDE", str(tmp_path / "claude"))  # Never one on the PATH.
-    other_agents = ("CODEX_HOME", "GEMINI_CLI_HOME", "OPENCODE_DB", "XDG_CONFIG_HOME", "XDG_DATA_HOME")
-    marks = (name for client in CLIENTS.values() for name in client.setup.variables)
-    for name in ("SKILLDASH_HOOK_PROFILE", *marks, *other_agents):
-        monkeypatch.delenv(name, raising=False)
     return home
 
 

@@ -20,8 +20,8 @@ django.setup()
 from django.core.management import call_command
 from django.db import connection
 from ingest import reading
-from ingest.transcripts import resuming
-reading.PIECE_BYTES = resuming.PIECE_BYTES = 3000
+from ingest.transcripts import lines
+reading.PIECE_BYTES = lines.PIECE_BYTES = 3000
 writes = 0
 def count(execute, sql, *arguments):
     global writes

@@ -28,6 +28,7 @@ class Brief:
     turns: frozenset[str]  # The uuids of all that it was made from.
     sessions: int = 0
     left_out: tuple[str, ...] = ()
+    other_agents: tuple[str, ...] = ()
 
     @property
     def tokens(self) -> int:
@@ -66,7 +67,8 @@ def write_brief(project: Project, config: Config) -> Brief:
         project=history.line(project.name, 80),
         sessions=len(history.sessions),
         config=config,
+        other_agents=history.other_agents,
         left_out=left_out,
         **{name: part.text.strip() or "(None.)" for name, part in parts.items()},
     )
-    return Brief(text, frozenset(history.turns), len(history.sessions), tuple(left_out))
+    return Brief(text, frozenset(history.turns), len(history.sessions), tuple(left_out), history.other_agents)

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from detection.safety import clean
 from detection.safety.randomness import without_random
+from ingest.clients import client_name
 from ingest.config import Config
 from ingest.errors import UserError
 from ingest.excerpts import common_length
@@ -20,7 +21,7 @@ from ingest.privacy.exclusion import excluded_folders, is_excluded
 from ingest.privacy.loss import among
 from ingest.repositories import checkout_root, is_home, slashed
 from ingest.timeline import CallData, SessionData, TurnData
-from ingest.vocabulary import MessageKind
+from ingest.vocabulary import CLAUDE_CODE, MessageKind
 
 _LATEST = 200  # Sessions. A brief has no room for the messages of more,
 _EARLIER = 100  # beside these, in which the user corrected or taught.
@@ -44,6 +45,11 @@ class History:
     @cached_property
     def families(self) -> dict[str, str]:
         return {session.id: session.family or session.id for session in self.sessions}
+
+    @cached_property
+    def other_agents(self) -> tuple[str, ...]:
+        """The names of those beside Claude Code whose sessions it holds."""
+        return tuple(sorted({client_name(each.client) for each in self.sessions if each.client != CLAUDE_CODE}))
 
     def calls(self) -> Iterator[tuple[TurnData, CallData]]:
         """Those of subagents too."""

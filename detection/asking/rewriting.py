@@ -57,7 +57,7 @@ def write_rewrite_brief(proposal: Proposal, texts: Texts, config: Config) -> Bri
         texts=["\n".join(f"|{line}" for line in history.tidy(text).splitlines()) for text in texts.values()],
         **{name: part.text.strip() or "(None.)" for name, part in parts.items()},
     )
-    return Brief(text, frozenset(evidence.turns), len(evidence.sessions))
+    return Brief(text, frozenset(evidence.turns), len(evidence.sessions), other_agents=evidence.other_agents)
 
 
 def check_rewrite(proposal: Proposal, texts: Texts, reply: object, config: Config) -> Rewrite:

@@ -9,6 +9,7 @@ from detection.drafting.steps import written_steps
 from detection.evidence.roles import role_of
 from detection.patterns import Action, FileGroup, Kind, Pattern, Recovery, Rule
 from detection.safety import code_span, quotation
+from ingest.clients import manner_of
 from ingest.excerpts import common_length
 from ingest.text.sentences import as_order, is_order
 from ingest.text.tokens import is_unspaced
@@ -19,7 +20,6 @@ _CODE_WORD = re.compile(
 )
 _MENTION = re.compile(r"(?<!\S)@(?=[\w./-]+\.\w)")
 _AGENT = re.compile(r"@agent-([\w:-]+)", re.ASCII)
-_PARAMETERS = {"dangerouslyDisableSandbox": "outside the sandbox", "run_in_background": "in the background"}
 
 
 def rule_lines(pattern: Pattern) -> list[str]:
@@ -113,7 +113,7 @@ def _instead(recovery: Recovery) -> str:
     if kind == "parameter":
         programs = {step.split()[0] for step in (recovery.step, *recovery.also)}
         subject = code_span(programs.pop()) if recovery.also and len(programs) == 1 else whole
-        return f"run {subject} {_PARAMETERS.get(value, 'with the parameter')} ({code_span(value)})"
+        return f"run {subject} {manner_of(value) or 'with the parameter'} ({code_span(value)})"
     if kind == "quote":
         return f"quote the arguments of {code_span(recovery.step)} that hold brackets, spaces or wildcards"
     if kind == "folder":

@@ -15,6 +15,7 @@ from detection.evidence.runs import Run
 from detection.patterns import Action
 from ingest.steps.programs import is_look
 from ingest.text.terms import term_of, words_of
+from ingest.vocabulary import MCP_PREFIX
 
 _SUMMARY = re.compile(r" --(?:stat|name-only|name-status)")  # A glance before the diff itself.
 _ORDERED = 500  # The latest turns say enough about order.
@@ -133,7 +134,7 @@ def action_specificity(action: Action) -> float:
     if action.name.startswith(("edit", "write ")):
         return (0.6 if action.name.startswith("write ") else 0.25) * bool(action.files)
     if not action.command:
-        return 0.5 if action.name.startswith(("mcp__", "skill ")) else 0.2 * action.name.startswith("delegate ")
+        return 0.5 if action.name.startswith((MCP_PREFIX, "skill ")) else 0.2 * action.name.startswith("delegate ")
     fixed = [word for word in action.command.split()[len(action.name.split()) :] if "<" not in word]
     options = sum(word.startswith("-") and len(word) > 2 for word in fixed)
     base = step_specificity(action.name)

@@ -7,6 +7,7 @@ from statistics import fmean
 
 from detection.evidence.corpus import Episode
 from detection.evidence.instructions import Instruction
+from ingest.clients import CLIENTS
 from ingest.text.lexicon import FAILURE, word_set
 from ingest.text.sentences import sentences
 from ingest.text.terms import term_of, words_of
@@ -20,15 +21,8 @@ _INTERFACE = (".tsx", ".jsx", ".vue", ".svelte", ".css", ".scss", ".html", ".ast
 _PACKAGE = re.compile(r"(?:apps|packages|services|crates|modules|libs)/[\w-]+")
 _KINDS_OF_WORK = word_set("debug design document fix implement investigate migrate plan refactor research review test")
 _TASKS = {term_of(verb): verb for verb in _KINDS_OF_WORK}
-# The client's own tools say what they are for.
-_PURPOSES = {
-    "AskUserQuestion": "when you have questions for me",
-    "EnterPlanMode": "before you start on a change",
-    "TaskCreate": "when a task has several steps",
-    "TaskList": "when a task has several steps",
-    "TodoWrite": "when a task has several steps",
-    "WebSearch": "when you are unsure of a fact",
-}
+# An agent's own tools say what they are for.
+_PURPOSES = {tool: occasion for each in CLIENTS.values() for tool, occasion in each.occasions.items()}
 
 
 def follows_a_change(episode: Episode) -> bool:

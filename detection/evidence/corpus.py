@@ -134,7 +134,8 @@ class Corpus:
         index = defaultdict(set)
         for episode in self.episodes:
             for call in episode.edits:
-                index[call.target].add(episode.unit)
+                for path in call.files:
+                    index[path].add(episode.unit)
         return dict(index)
 
 

@@ -6,6 +6,7 @@ from itertools import takewhile
 
 from detection.evidence.placeholders import tokens_of
 from ingest.excerpts import common_length, empty_run
+from ingest.vocabulary import EXIT_LINE
 
 _ERROR = re.compile(
     r"error|fail|fatal|panic|exception|cannot|can't|could not|unable|not found|denied|no such|unknown|invalid"
@@ -43,7 +44,7 @@ _PLACE = re.compile(r"(?<![\w.])[/~]\w|\.[a-z]\w*:\d")
 @lru_cache(maxsize=4096)
 def error_lines(output: str) -> dict[str, str]:
     """Each telling line in its general forms, with the line itself. An outage teaches nothing."""
-    lines = [line.strip() for line in output.splitlines() if line.strip() and not line.startswith("Exit code")]
+    lines = [line.strip() for line in output.splitlines() if line.strip() and not line.startswith(EXIT_LINE)]
     found: dict[str, str] = {}
     for line in [line for line in lines if _ERROR.search(line.lower())] or lines[:1]:
         for general in _general_forms(line):

@@ -9,6 +9,7 @@ from ingest.steps import Step
 from ingest.steps.programs import TOOLCHAINS, is_look
 from ingest.steps.purposes import Purpose, purpose_of
 from ingest.text.terms import words_of
+from ingest.vocabulary import MCP_PREFIX
 
 BUILT = "<binary>"  # A program that the session has just compiled, under whatever name.
 
@@ -61,7 +62,7 @@ def role_of(name: str) -> Role:
         return Role(f"try-{name.partition(' ')[2]}".rstrip("-"), "try the change with it")
     if name.endswith(" -o"):
         return Role("build", "build a scratch binary")
-    if not is_command(name) or name.startswith("mcp__"):
+    if not is_command(name) or name.startswith(MCP_PREFIX):
         return Role("", "")
     return purpose_of(name)
 
@@ -96,7 +97,7 @@ def sort_of(name: str) -> Sort:
         return Sort.VERSION_CONTROL
     if name.startswith(BUILT) or name.endswith(" -o"):
         return Sort.TRIAL
-    if name.startswith("mcp__"):
+    if name.startswith(MCP_PREFIX):
         return Sort.MCP
     return Sort.CHECK if role_of(name).check else Sort.OTHER
 

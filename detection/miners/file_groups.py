@@ -47,7 +47,8 @@ def _changes(episodes: list[Episode]) -> list[Change]:
         for call in episode.turn.calls:
             if call.writes and not call.failed and paths.in_project(call.target):
                 change = changes[episode.unit]
-                change.edited.setdefault(call.target, episode)
+                for path in filter(paths.in_project, call.files):
+                    change.edited.setdefault(path, episode)
                 change.added[call.target] += call.new
                 if call.tool == Tool.WRITE and call.target not in known:
                     change.created.append(call.target)

@@ -9,7 +9,7 @@ from detection.evidence.corpus import Corpus, Episode
 from detection.evidence.roles import BUILT, step_specificity
 from detection.patterns import Action, Kind, Occurrence, Pattern
 from ingest.steps.programs import command_name
-from ingest.vocabulary import Tool
+from ingest.vocabulary import MCP_PREFIX, Tool
 
 _KEPT = 40
 _SUMMARY_KEYS = {Kind.COMMAND: "topCommands", Kind.FILE: "topFiles", Kind.TOOL: "topTools"}
@@ -92,5 +92,5 @@ def _file_or_tool(pattern: Pattern) -> Pattern:
         pattern.actions = [Action("read", pattern.sessions, files=[pattern.key])]
     else:
         pattern.actions = [Action(pattern.key, pattern.sessions)]
-        pattern.features = {"everyday": not pattern.key.startswith("mcp__")}
+        pattern.features = {"everyday": not pattern.key.startswith(MCP_PREFIX)}
     return pattern

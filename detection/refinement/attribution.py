@@ -24,7 +24,7 @@ def concerned(active: Sequence[Installed], turn: TurnData, earlier: Sequence[Tur
 
 def _could_mean(item: Installed, turn: TurnData, earlier: Sequence[TurnData]) -> bool:
     own, other = _written(item, earlier)
-    written = {call.target for call in turn.calls if call.writes}
+    written = {path for call in turn.calls if call.writes for path in call.files}
     if not other or item.kind == ItemKind.AGENT or (written and written <= own):
         return True
     said = terms_of(turn.text)

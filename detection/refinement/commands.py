@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from ingest.steps import Step
 from ingest.steps.programs import is_look
 from ingest.timeline import CallData, SessionData, TurnData
-from ingest.vocabulary import Outcome, Tool
+from ingest.vocabulary import EXIT_LINE, Outcome, Tool
 
 Named = Mapping[str, Sequence[tuple[str, str]]]  # For each program: a file's path, and a command that it names.
 
@@ -55,7 +55,7 @@ def find_replacements(session: SessionData, named: Named) -> Iterator[tuple[str,
             elif _is_to_blame(step, call):
                 later = [each for _, each in shell[index + 1 : index + 1 + _RETRIES] if each.agent == call.agent]
                 if worked := _replacement(command, step, call, later):
-                    error = re.sub(r"^Exit code \d+\s*", "", call.output)[:200]
+                    error = re.sub(rf"^{EXIT_LINE} \d+\s*", "", call.output)[:200]
                     found.setdefault((path, command), {})[turn.uuid] = Replacement(
                         turn, call.at, command, worked, error
                     )

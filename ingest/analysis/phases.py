@@ -84,6 +84,8 @@ def _phase(number: str, name: str, turns: list[TurnData]) -> Phase:
         phase=number,
         name=name,
         commands=list(dict.fromkeys(f"/{command}" for turn in turns for command, _ in _commands(turn))),
-        files=list(dict.fromkeys(call.target for call in calls if call.writes and call.outcome == Outcome.OK)),
+        files=list(
+            dict.fromkeys(path for call in calls if call.writes and call.outcome == Outcome.OK for path in call.files)
+        ),
         outcome=overall_outcome(turns),
     )

@@ -9,9 +9,10 @@ from ingest.clients.client import Client, Opening
 from ingest.clients.logs import Readable, UnknownShape
 from ingest.vocabulary import Manner
 
-__all__ = ["CLIENTS", "Client", "client_name", "manner_of", "opening_of", "pieces_of"]
+__all__ = ["CLIENTS", "FOLDER_VARIABLES", "Client", "client_name", "manner_of", "opening_of", "pieces_of"]
 
 CLIENTS: dict[str, Client] = {each.CLIENT.id: each.CLIENT for each in (claude_code, codex, gemini, opencode)}
+FOLDER_VARIABLES = tuple(name for each in CLIENTS.values() for name in each.folder_variables)
 
 
 def client_name(id: str) -> str:

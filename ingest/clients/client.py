@@ -37,6 +37,7 @@ class Client:
     # The logs in its folder, in a copy of it, in a home folder that holds one, or the log that the path is.
     find: Callable[[Path, OnError], Sequence[Readable]]
     reader_module: str  # Imported only when there is something to read.
+    folder_variables: tuple[str, ...] = ()  # Those that move its folders out of the home folder.
     forks_copy: bool = False  # Its forks repeat the parent's records under the same ids, and are known by those.
     manners: Mapping[str, Manner] = field(default_factory=dict)  # What the flags of its shell tool do.
     occasions: Mapping[str, str] = field(default_factory=dict)  # When each tool is meant to be used, for a rule.

@@ -126,7 +126,8 @@ class Rows(Thread):
             call.steps = encode_steps([msgspec.structs.replace(each, folder=each.folder or folder) for each in steps])
 
     def end(self, call: CallRow, outcome: Outcome, output: str = "") -> None:
-        call.outcome, call.ended_at, call.output = outcome, self.state.at, _worth_keeping(call, output)
+        call.outcome, call.ended_at = outcome, self.state.at
+        call.output = _worth_keeping(call, output)
         self.batch.calls[call.key] = call
         if call.output and call.tool != Tool.QUESTION:
             self.state.remark_within = REMARK_WITHIN

@@ -13,10 +13,11 @@ from skilldash.usage.wording import counted
 
 
 def terms(project: Project, brief: Brief, config: Config) -> str:
+    others = f"It includes your sessions with {', '.join(brief.other_agents)}. " if brief.other_agents else ""
     return (
         f"This sends about {brief.tokens:,} tokens from {counted(brief.sessions, 'session')} of "
         f"{one_line(project.name)} through your own Claude Code, with a cap of ${config.ask_budget_usd:.2f}. "
-        "`skilldash ask --brief` prints the exact text."
+        f"{others}`skilldash ask --brief` prints the exact text."
     )
 
 

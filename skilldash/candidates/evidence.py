@@ -5,10 +5,11 @@ from typing import Any
 
 from detection.patterns import Action, Pattern, Quote
 from detection.safety import danger, effects
+from ingest.clients import client_name
 from ingest.config import load_config
 from ingest.installed.item import item_id
 from ingest.models import Session, Turn
-from ingest.vocabulary import Arrival
+from ingest.vocabulary import CLAUDE_CODE, Arrival
 
 _SESSIONS_SHOWN = 50
 _QUOTES_SHOWN = 4
@@ -26,6 +27,7 @@ class Match:
     corrections: int = 0
     title: str = ""
     stored: bool = False  # Retention may have removed it since.
+    agent: str = ""  # Named only where the evidence is not all Claude Code's.
 
 
 @dataclass(frozen=True)
@@ -73,9 +75,12 @@ def _latest_messages(pattern: Pattern) -> list[Quote]:
 
 
 def _with_titles(matches: list[Match]) -> list[Match]:
-    titles = dict(Session.objects.filter(id__in=[each.session_id for each in matches]).values_list("id", "title"))
+    stored = Session.objects.filter(id__in=[each.session_id for each in matches])
+    titles, clients = dict(stored.values_list("id", "title")), dict(stored.values_list("id", "client"))
+    is_mixed = bool(set(clients.values()) - {CLAUDE_CODE})
     for match in matches:
         match.title, match.stored = titles.get(match.session_id, ""), match.session_id in titles
+        match.agent = client_name(clients.get(match.session_id, "")) * is_mixed
     return matches
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from detection.candidates.discovery import Discovery, Found
 from detection.candidates.headlines import headline
+from detection.clients import sessions_by_client
 from detection.models import StoredPattern
 from ingest.clock import local_date
 from ingest.folders import config_folder
@@ -119,6 +120,7 @@ def _candidate_json(found: Found) -> dict[str, Any]:
             "firstSeen": pattern.first_seen,
             "lastSeen": pattern.last_seen,
             "sessionIds": pattern.session_ids,
+            "clients": list(sessions_by_client(pattern.session_ids)),
             "coOccurringFiles": pattern.context.files,
             "coOccurringTools": pattern.context.tools,
         },

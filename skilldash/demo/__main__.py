@@ -10,17 +10,19 @@ from pathlib import Path
 
 import django
 
+from ingest.clients import FOLDER_VARIABLES
 from skilldash.demo.launching import MARKER
 
 
 def main(home: Path, port: int) -> None:
     """Every folder that skilldash knows is pointed into `home` before Django reads its settings."""
+    for name in (*FOLDER_VARIABLES, "SKILLDASH_HOOK_PROFILE"):
+        os.environ.pop(name, None)
     os.environ.update(dict.fromkeys(("HOME", "USERPROFILE", MARKER), str(home)))
     os.environ.update(CLAUDE_CONFIG_DIR=str(home / ".claude"), SKILLDASH_HOME=str(home / "data"))
     (temporary := home / "tmp").mkdir()
     os.environ.update(dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(temporary)))
     os.environ["DJANGO_SETTINGS_MODULE"] = "skilldash.settings"
-    os.environ.pop("SKILLDASH_HOOK_PROFILE", None)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     threading.Thread(target=_stop_with_parent, daemon=True).start()
     django.setup()

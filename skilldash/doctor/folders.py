@@ -5,10 +5,13 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
+from ingest.clients import CLIENTS
 from ingest.config import Config
 from ingest.folders import private_folder
-from ingest.sources import config_folders
+from ingest.progress import IngestReport
+from ingest.sources import config_folders, logs_in, logs_of
 from ingest.transcripts.files import find_transcripts
+from ingest.vocabulary import CLAUDE_CODE
 from skilldash.doctor.findings import Finding, Level
 from skilldash.usage.wording import counted
 
@@ -34,9 +37,28 @@ def check_data_folder() -> Iterator[Finding]:
 def check_sources(config: Config, *, thorough: bool) -> Iterator[Finding]:
     own, *further = config_folders(config)
     remedy = "Work with Claude Code once, or set CLAUDE_CONFIG_DIR to its config folder."
-    yield from _check_source(own / "projects", remedy, thorough=thorough)
+    others = list(_check_other_agents(config))
+    if CLAUDE_CODE not in config.disabled_agents and ((own / "projects").is_dir() or not others):
+        yield from _check_source(own / "projects", remedy, thorough=thorough)
+    yield from others
     for folder in further:
         yield from _check_source(folder, "Bring it back, or take it out of `sources`.", thorough=thorough)
+
+
+def _check_other_agents(config: Config) -> Iterator[Finding]:
+    for client in CLIENTS.values():
+        if client.id in config.disabled_agents:
+            yield Finding(HISTORY, Level.GOOD, f"{client.name} is switched off, and is not read.")
+        elif client.id != CLAUDE_CODE:
+            report = IngestReport()
+            if found := len(logs_of(client, client.folder(), report)):
+                yield Finding(
+                    HISTORY, Level.GOOD, f"{client.folder()} holds {counted(found, 'transcript')} of {client.name}."
+                )
+            for warning in report.warnings:
+                yield Finding(
+                    HISTORY, Level.WARN, warning, "Make it readable, upgrade skilldash, or switch the agent off."
+                )
 
 
 def _check_source(folder: Path, remedy: str, *, thorough: bool) -> Iterator[Finding]:
@@ -46,7 +68,7 @@ def _check_source(folder: Path, remedy: str, *, thorough: bool) -> Iterator[Find
         yield Finding(HISTORY, Level.GOOD, f"They are read from {folder}.")
     else:
         errors: list[OSError] = []
-        found = len(find_transcripts(folder, errors.append))
+        found = len(find_transcripts(folder, errors.append)) or len(logs_in(folder, IngestReport()))
         level = Level.GOOD if found else Level.WARN
         yield Finding(HISTORY, level, f"{folder} holds {counted(found, 'transcript')}.", "" if found else remedy)
         for error in errors:

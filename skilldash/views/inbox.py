@@ -15,8 +15,8 @@ from django.views.decorators.http import require_POST, require_safe
 from detection.models import Proposal
 from ingest import clock
 from ingest.config import load_config
-from ingest.folders import config_folder
 from ingest.models import Session
+from ingest.sources import history_folders
 from skilldash.asking.offers import offers
 from skilldash.candidates.held import themes
 from skilldash.review import decisions
@@ -40,7 +40,7 @@ def inbox(request: Request) -> HttpResponse:
         "counts": counts_by_state(filters),
         "projects": projects_with_proposals(),
         "sessions": Session.objects.listed().count(),
-        "folders": [config_folder() / "projects", *config.sources],
+        "folders": history_folders(config),
         "config": config,
     }
     if state == Proposal.State.PENDING and filters.kind in ("", Proposal.Kind.CANDIDATE):

@@ -9,11 +9,11 @@ from django.urls import path, reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from ingest import clock
+from ingest.clients import client_name
 from ingest.config import Config, config_path, load_config
 from ingest.errors import UserError
-from ingest.folders import config_folder
 from ingest.privacy.trusted_time import trust
-from skilldash import preferences
+from skilldash import histories, preferences
 from skilldash.doctor import examine
 from skilldash.hooks import hook_state
 from skilldash.web.requests import Request, go_back
@@ -29,7 +29,6 @@ def settings_page(request: Request) -> HttpResponse:
         "findings": examine(clock.now(), thorough=thorough),
         "thorough": thorough,
         "projects": list(preferences.projects_with_sessions()),
-        "config_folder": config_folder(),
         "config_path": config_path(),
     }
     try:
@@ -37,6 +36,7 @@ def settings_page(request: Request) -> HttpResponse:
     except UserError as error:
         context["config_problem"] = error
     else:
+        context["histories"] = histories.histories(config)
         context["retention"] = _numbers(request, config, retention=True)
         numbers = _numbers(request, config, retention=False)
         context["asking"] = [each for each in numbers if each.name.startswith("ask_")]
@@ -99,6 +99,21 @@ def switch_observing(request: Request) -> HttpResponse:
 
 
 @require_POST
+def switch_agent(request: Request) -> HttpResponse:
+    agent, is_read = request.POST.get("agent", ""), request.POST.get("enabled") == "true"
+    histories.switch(agent, is_read=is_read)
+    outcome = "is read again" if is_read else "is no longer read, and its sessions are hidden"
+    messages.success(request, f"{client_name(agent)}'s history {outcome}.")
+    return go_back(request) if "next" in request.POST else to_section("sources")
+
+
+@require_POST
+def acknowledge_agents(request: Request) -> HttpResponse:
+    histories.acknowledge()
+    return redirect("inbox")
+
+
+@require_POST
 def save_asking(request: Request) -> HttpResponse:
     switched = {"ask_enabled": request.POST["enabled"] == "true"} if "enabled" in request.POST else {}
     posted = preferences.posted_numbers(request.POST, retention=False)
@@ -132,6 +147,8 @@ urlpatterns = [
     path("settings/thresholds/", save_thresholds, name="settings-thresholds"),
     path("settings/retention/", retention, name="settings-retention"),
     path("settings/observing/", switch_observing, name="settings-observing"),
+    path("settings/agent/", switch_agent, name="settings-agent"),
+    path("settings/agents-seen/", acknowledge_agents, name="settings-agents-seen"),
     path("settings/asking/", save_asking, name="settings-asking"),
     path("settings/sources/", change_folders, {"setting": "sources", "section": "sources"}, name="settings-sources"),
     path(

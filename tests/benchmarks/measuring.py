@@ -11,13 +11,17 @@ from pathlib import Path
 
 import psutil
 
+from ingest.clients import FOLDER_VARIABLES
+
 SKILLDASH = [sys.executable, "-m", "skilldash"]
 _QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 
 
 def fresh_environment(scratch, history):
     folder = Path(tempfile.mkdtemp(dir=scratch))
-    inherited = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+    inherited = {
+        name: value for name, value in os.environ.items() if name not in ("PYTHONDONTWRITEBYTECODE", *FOLDER_VARIABLES)
+    }
     return inherited | {
         "HOME": str(folder),
         "CLAUDE_CONFIG_DIR": str(history),

@@ -50,7 +50,7 @@ def test_it_touches_no_data_of_the_users_and_leaves_nothing_when_killed(tmp_path
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
-        env={**os.environ, "TMPDIR": str(temporary)},
+        env={**os.environ, "TMPDIR": str(temporary), "CODEX_HOME": str(scratch_home / ".codex")},
     ) as server:
         try:
             page = visit(address_in(server.stdout.readline()).replace("/?", "/sessions/?"))

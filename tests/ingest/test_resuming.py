@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from ingest import pipeline, reading
 from ingest.models import Call, Session, Source, Turn
 from ingest.pipeline import ingest
-from ingest.transcripts import parallel, resuming
+from ingest.transcripts import lines, parallel
 from tests.ingest.snapshot import snapshot, start_afresh
 from tests.transcripts import Transcript
 
@@ -101,7 +101,7 @@ def test_a_newer_reader_reads_again_what_still_exists(config_dir, monkeypatch):
     ingest()
     gone.path.unlink()
     Turn.objects.update(text="misread")
-    for module in (pipeline, resuming):
+    for module in (pipeline, lines):
         monkeypatch.setattr(module, "READER_VERSION", module.READER_VERSION + 1)
     ingest()
     assert texts() == ["kept", "misread"]
@@ -145,7 +145,7 @@ def test_it_counts_reports_and_skips_broken_lines(config_dir):
 
 
 def test_it_passes_over_a_huge_line_without_holding_it(config_dir, monkeypatch):
-    monkeypatch.setattr(resuming, "MAX_LINE", 2**16)
+    monkeypatch.setattr(lines, "MAX_LINE", 2**16)
     Transcript(config_dir).user("warm up").save()
     ingest()
     Transcript(config_dir, day=1).user("x" * 2**24).user("after").save()
@@ -180,7 +180,7 @@ def test_a_file_that_fails_to_open_is_tried_again(config_dir, monkeypatch):
         raise PermissionError(13, "Permission denied")
 
     with monkeypatch.context() as patched:
-        patched.setattr(resuming, "_read_lines", denied)
+        patched.setattr(lines, "_read_piece", denied)
         assert "Permission denied" in ingest().warnings[0]
     ingest()
     assert (texts(), Source.objects.get().error) == (["fine"], "")
@@ -191,7 +191,7 @@ def test_helper_processes_and_small_pieces_give_the_same_result(config_dir, monk
         busy(config_dir).save().fork(config_dir).user("more").save()
     ingest()
     alone = snapshot()
-    for module, name in ((parallel, "MIN_BACKLOG"), (resuming, "PIECE_BYTES"), (reading, "PIECE_BYTES")):
+    for module, name in ((parallel, "MIN_BACKLOG"), (lines, "PIECE_BYTES"), (reading, "PIECE_BYTES")):
         start_afresh()
         with monkeypatch.context() as patched:
             patched.setattr(module, name, 1)

@@ -2,4 +2,8 @@
 
 import os
 
+from ingest.clients import FOLDER_VARIABLES
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "skilldash.settings")
+for name in FOLDER_VARIABLES:
+    os.environ.pop(name, None)

@@ -8,6 +8,7 @@ from detection.asking.tokens import count_tokens
 from detection.usefulness import counted
 from ingest import clock
 from ingest.analysis.checks import went_wrong
+from ingest.clients import client_name
 from ingest.pasting import Passage, passages
 from ingest.steps.programs import is_look
 from ingest.text.cues import phrase_cues
@@ -100,7 +101,8 @@ def _joined(entries: dict[str, str], history: History) -> str:
 
 def _heading(number: int, session: SessionData, history: History) -> str:
     branch = f", on {history.line(session.branch, 40)}" if session.branch else ""
-    return f"\nSession {number}, {clock.local_date(session.started_at)}{branch}"
+    agent = f", with {client_name(session.client)}" if history.other_agents else ""
+    return f"\nSession {number}, {clock.local_date(session.started_at)}{branch}{agent}"
 
 
 def _entry(message: _Message, detail: Detail, history: History) -> str:

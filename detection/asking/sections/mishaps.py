@@ -11,7 +11,7 @@ from detection.evidence.errors import error_lines, is_misuse
 from ingest.analysis.checks import is_test_run, only_looks
 from ingest.steps import main_step
 from ingest.timeline import CallData, TurnData
-from ingest.vocabulary import Outcome, Tool
+from ingest.vocabulary import EXIT_LINE, Outcome, Tool
 
 _REACH = 12  # Calls after a failure within which a success counts as its retry.
 _COMMAND = 260
@@ -92,7 +92,7 @@ def _drop_ambient_lines(found: list[_Mishap]) -> None:
     for mishap in found:
         lines = mishap.output.splitlines()
         own = [line for line in lines if len(programs[_DIGITS_AND_PATHS.sub("", line)]) < _AMBIENT]
-        mishap.output = "\n".join([line for line in own if not line.startswith("Exit code")] or lines)
+        mishap.output = "\n".join([line for line in own if not line.startswith(EXIT_LINE)] or lines)
 
 
 def _grouped(found: list[_Mishap], history: History) -> list[list[_Mishap]]:

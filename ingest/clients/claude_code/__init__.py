@@ -13,6 +13,7 @@ CLIENT = Client(
     SETUP,
     find_transcripts,
     "ingest.clients.claude_code.reader",
+    folder_variables=("CLAUDE_CONFIG_DIR",),
     forks_copy=True,
     manners={"dangerouslyDisableSandbox": Manner.UNSANDBOXED, "run_in_background": Manner.BACKGROUND},
     occasions={

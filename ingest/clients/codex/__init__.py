@@ -12,6 +12,7 @@ CLIENT = Client(
     SETUP,
     find_rollouts,
     "ingest.clients.codex.reader",
+    folder_variables=("CODEX_HOME",),
     manners={"require_escalated": Manner.UNSANDBOXED},
     occasions={
         "request_user_input": "when you have questions for me",

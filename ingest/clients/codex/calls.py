@@ -29,7 +29,7 @@ _TOOLS = {
     "request_user_input": Tool.QUESTION,
 }
 _ANY: Decoder[Any] = Decoder()
-_SKILL_FILE = re.compile(r"""([^\s"']*?)/(?:skills|plugins/cache/\S*/skills)/(?:[^\s/]+/)*([\w.-]+)/SKILL\.md""")
+_SKILL_FILE = re.compile(r"""(?<![^\s"'])([^\s"']*?/)skills/(?:[^\s/]+/)*([\w.-]+)/SKILL\.md""")
 _MOST_HELD = 60
 
 Input = dict[str, Any]
@@ -73,8 +73,8 @@ def skills_read(held: OpenCall) -> list[str]:
     if "SKILL.md" not in held.row.steps:
         return []
     reads = (step.text for step in decode_steps(held.row.steps) if step.name in READS and " -i" not in step.text)
-    homes = (".agents", ".codex", str(codex_home()))
-    return [name for text in reads for home, name in _SKILL_FILE.findall(text) if home.endswith(homes)]
+    loaded = re.compile(rf"(?:\.agents|\.codex|{re.escape(str(codex_home()))})/(?!worktrees/)")
+    return [name for text in reads for above, name in _SKILL_FILE.findall(text) if loaded.search(above)]
 
 
 def _open(rows: CodexRows, id: str, name: str, given: Input) -> OpenCall:

@@ -12,6 +12,7 @@ CLIENT = Client(
     SETUP,
     find_chats,
     "ingest.clients.gemini.reader",
+    folder_variables=("GEMINI_CLI_HOME",),
     manners={"is_background": Manner.BACKGROUND},
     occasions={
         "ask_user": "when you have questions for me",

@@ -11,6 +11,7 @@ CLIENT = Client(
     SETUP,
     find_sessions,
     "ingest.clients.opencode.reader",
+    folder_variables=("XDG_DATA_HOME", "XDG_CONFIG_HOME", "OPENCODE_DB"),
     occasions={
         "question": "when you have questions for me",
         "todowrite": "when a task has several steps",
