@@ -19,6 +19,7 @@ from skilldash.demo.replies import recorded_replies
 from skilldash.demo.story import build_demo
 from skilldash.models import Change
 from skilldash.templatetags.layout import SECTIONS
+from tests.clients.logs import Codex
 from tests.transcripts import Transcript
 from tests.web.test_serve import address_in, visit
 
@@ -44,13 +45,14 @@ def test_it_gives_every_page_something_true_to_show(client, transactional_db, sc
 
 def test_it_touches_no_data_of_the_users_and_leaves_nothing_when_killed(tmp_path, config_dir, data_dir, scratch_home):
     own = Transcript(config_dir).user("My own words").bash("make").save()
+    Codex(tmp_path).user("My own words").shell("make").save()
     (temporary := tmp_path / "tmp").mkdir()
     with subprocess.Popen(
         [sys.executable, "-m", "skilldash", "serve", "--demo", "--no-browser"],
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
-        env={**os.environ, "TMPDIR": str(temporary), "CODEX_HOME": str(scratch_home / ".codex")},
+        env={**os.environ, "TMPDIR": str(temporary), "CODEX_HOME": str(tmp_path / ".codex")},
     ) as server:
         try:
             page = visit(address_in(server.stdout.readline()).replace("/?", "/sessions/?"))

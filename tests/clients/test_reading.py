@@ -1,0 +1,145 @@
+"""What holds for every agent's reader, and for the files of each."""
+
+import json
+import sqlite3
+from contextlib import closing
+
+import pytest
+import zstandard
+
+from ingest.clients.opencode.database import connected
+from ingest.models import Call, Session, Turn
+from ingest.pipeline import ingest
+from tests.clients.logs import AGENTS, Codex, Gemini, OpenCode
+from tests.transcripts import Transcript
+
+pytestmark = pytest.mark.django_db
+every_agent = pytest.mark.parametrize("agent", AGENTS)
+
+
+def texts():
+    return list(Turn.objects.order_by("at").values_list("text", flat=True))
+
+
+@every_agent
+def test_it_finds_the_history_and_reads_only_what_is_added(scratch_home, agent):
+    log = agent(scratch_home).user("one").shell("make").save()
+    ingest()
+    log.user("two").edit("src/a.py").reply("Done.").save()
+    assert (ingest().files, ingest().files) == (1, 0)
+    assert Session.objects.values_list("id", "client", "project__path").get() == (log.id, agent.client, "/code/shop")
+    assert texts() == ["one", "two"]
+    assert list(Call.objects.order_by("at").values_list("tool", "outcome")) == [("shell", "ok"), ("edit", "ok")]
+
+
+@pytest.mark.parametrize(
+    ("agent", "variable", "folder"),
+    [
+        (Codex, "CODEX_HOME", ".codex"),
+        (Gemini, "GEMINI_CLI_HOME", ""),
+        (OpenCode, "XDG_DATA_HOME", ".local/share"),
+        (OpenCode, "OPENCODE_DB", ".local/share/opencode/opencode.db"),
+    ],
+)
+def test_it_honours_the_agents_variable(tmp_path, monkeypatch, agent, variable, folder):
+    agent(tmp_path / "elsewhere").user("moved").save()
+    monkeypatch.setenv(variable, str(tmp_path / "elsewhere" / folder))
+    ingest()
+    assert texts() == ["moved"]
+
+
+@every_agent
+def test_a_failed_command_keeps_its_error_and_one_without_a_result_is_unknown(scratch_home, agent):
+    agent(scratch_home).user("go").shell("make", "main.c:3: error: no x", code=2).shell("make all", code=None).save()
+    ingest()
+    assert list(Call.objects.order_by("at").values_list("outcome", "output")) == [
+        ("failed", "Exit code 2\nmain.c:3: error: no x"),
+        ("unknown", ""),
+    ]
+
+
+@every_agent
+def test_a_history_in_a_newer_shape_gets_one_line_and_stops_nothing(scratch_home, config_dir, agent):
+    Transcript(config_dir).user("fine").save()
+    logs = [agent(scratch_home, day=day).user("new").save() for day in range(3)]
+    for path in {log.path for log in logs}:
+        if agent is OpenCode:
+            with closing(sqlite3.connect(path)) as database:
+                database.execute("ALTER TABLE part RENAME TO piece")
+        else:
+            path.write_text((json.dumps({"version": 9, "entry": {}}) + "\n") * 5)
+    [line] = ingest().warnings
+    assert "shape that this version of skilldash does not know" in line
+    assert texts() == ["fine"]
+
+
+def test_a_damaged_database_gets_one_line_and_stops_nothing(scratch_home):
+    OpenCode(scratch_home).user("lost").save().path.write_bytes(b"not a database" * 100)
+    Codex(scratch_home).user("fine").save()
+    [line] = ingest().warnings
+    assert "OpenCode" in line and texts() == ["fine"]
+
+
+def test_a_rollout_that_is_archived_and_then_compressed_counts_once(scratch_home):
+    log = Codex(scratch_home).user("one").shell("make").save()
+    ingest()
+    (archive := scratch_home / ".codex/archived_sessions").mkdir()
+    moved = log.user("two").save().path.rename(archive / log.path.name)
+    ingest()
+    moved.with_suffix(".jsonl.zst").write_bytes(zstandard.compress(moved.read_bytes()))
+    moved.unlink()
+    assert ingest().files == 1
+    assert (texts(), Call.objects.count()) == (["one", "two"], 1)
+
+
+def test_a_rollout_that_is_rewritten_in_place_counts_once(scratch_home):
+    log = Codex(scratch_home).user("one").shell("make").save()
+    ingest()
+    log.records = [{"ordinal": number, **record} for number, record in enumerate(log.user("two").records)]
+    log.save()
+    ingest()
+    assert (texts(), Call.objects.count()) == (["one", "two"], 1)
+
+
+def test_the_commands_of_a_script_are_steps_of_one_call(scratch_home):
+    source = 'await tools.exec_command({cmd: "cargo fmt"});\nawait tools.exec_command({"cmd": "cargo test"});'
+    log = (
+        Codex(scratch_home)
+        .user("go")
+        .add("response_item", type="custom_tool_call", name="exec", call_id="1", input=source)
+    )
+    log.add("response_item", type="custom_tool_call_output", call_id="1", output="Script completed").save()
+    ingest()
+    assert Call.objects.values_list("tool", "target", "outcome").get() == ("shell", "cargo fmt\ncargo test", "unknown")
+
+
+def test_a_message_that_gemini_writes_again_counts_once(scratch_home):
+    log = Gemini(scratch_home).user("go").shell("make", code=1)
+    finished = log.records[-1]
+    log.records[-1] = {key: value for key, value in finished.items() if key != "toolCalls"}
+    log.save()
+    ingest()
+    log.records += [finished, finished]
+    log.save()
+    ingest()
+    assert (Call.objects.get().outcome, Session.objects.get().output_tokens) == ("failed", 5)
+
+
+def test_opencodes_database_is_left_as_it_was_and_its_tokens_cannot_be_read(scratch_home):
+    path = OpenCode(scratch_home).user("go").save().path
+    before = path.read_bytes()
+    ingest()
+    assert (list(path.parent.iterdir()), path.read_bytes()) == ([path], before)
+    with pytest.raises(OSError, match=r"prohibited|not authorized"), connected(path) as connection:
+        connection.execute("SELECT access_token FROM account")
+
+
+def test_it_reads_what_a_running_opencode_has_only_in_its_log(scratch_home):
+    log = OpenCode(scratch_home).user("one").save()
+    with closing(sqlite3.connect(log.path)) as running:
+        running.execute("PRAGMA journal_mode = WAL")
+        running.execute("SELECT * FROM session").fetchall()
+        ingest()
+        log.user("two").save()
+        ingest()
+    assert texts() == ["one", "two"]
