@@ -152,6 +152,8 @@ class Effect(models.Model):
     accepted_at = models.BigIntegerField()  # Differs from the proposal's if that was undone and accepted again.
     revision = models.TextField()  # Of everything that it was worked out from.
     data = models.JSONField()  # An `effect.results.Comparison`.
+    projects = models.JSONField(default=list)  # The ids of those whose sessions were counted.
+    progress = models.BinaryField(default=b"")  # An `effect.progress.Progress`, as MessagePack.
 
 
 class StoredPattern(models.Model):

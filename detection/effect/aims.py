@@ -1,17 +1,18 @@
 """What an accepted proposal is for: when it applies, and what it should spare the user."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from detection.effect.phrasing import Terms
-from detection.patterns import Kind, Pattern
+from detection.effect.results import Concern, Trouble
+from detection.patterns import Kind, Pattern, Recovery
 from ingest.guards.matching import Matcher
 from ingest.text.terms import words_of
 
 
 @dataclass
 class Aim:
-    """A turn is an opportunity if it fits any of the first five. With none of those, any turn that edits a file is."""
+    """A turn is an opportunity if it fits any of the first five. With none of those, any turn that does work is."""
 
     requests: list[Terms] = field(default_factory=list)  # Examples of what the user asks.
     steps: list[str] = field(default_factory=list)  # It runs most of these,
@@ -20,7 +21,7 @@ class Aim:
     on_use: bool = False  # or it uses the skill.
     new_file: bool = False  # The first of the files counts only when it is created.
 
-    errors: set[str] = field(default_factory=set)  # Error lines, in their general form.
+    errors: set[str] = field(default_factory=set)  # Error lines in their general form, or parts of them.
     failing: list[str] = field(default_factory=list)  # Commands that should no longer be tried, and fail.
     reminders: list[list[Terms]] = field(default_factory=list)  # For each thing that had to be said, examples.
 
@@ -29,27 +30,60 @@ class Aim:
     skill: str = ""  # Or agent. Empty for a rule, which is always read.
     about_loading: bool = False  # It is meant to make the model choose the skill.
 
+    concerns: list[Concern] = field(default_factory=list)  # The troubles above, by name.
+
+    @property
+    def is_general(self) -> bool:
+        return not (self.requests or self.steps or self.commands or self.files or self.on_use)
+
+    def add_reminder(self, words: str, examples: list[Terms]) -> None:
+        """What was said only once is known by what that message shares with `words`."""
+        self.reminders.append(examples if len(examples) > 1 else [*examples, words_of(words)])
+        self.concerns.append(Concern(Trouble.REMINDER, words))
+
+    def add_files(self, paths: list[str]) -> None:
+        self.files = paths
+        self.concerns += [Concern(Trouble.FORGOTTEN_FILE, path) for path in paths[1:]]
+
+    def add_ban(self, commands: Sequence[str], allowed: Sequence[str]) -> None:
+        self.guard = Matcher(list(commands), list(allowed))
+        self.concerns += [Concern(Trouble.BREACH, command) for command in commands]
+
 
 def candidate_aim(pattern: Pattern, skill: str, said: Mapping[str, Terms]) -> Aim:
     """`said` holds the terms of each stored message. Where those have been deleted, the quotations serve."""
-    aim = Aim(skill=skill, errors={recovery.error for recovery in pattern.recoveries})
+    recoveries = [each for each in pattern.recoveries if each.error]
+    aim = Aim(skill=skill, errors={each.error for each in recoveries})
+    aim.concerns = [Concern(Trouble.FAILURE, each.step, each.error) for each in recoveries]
     examples = [said[uuid] for uuid in pattern.turn_uuids if said.get(uuid)]
-    examples = examples or terms_of_each(quote.text for quote in pattern.quotes)
-    aim.reminders = [terms_of_each({rule.text, *rule.variants}) for rule in pattern.rules]
+    if len(examples) < len(pattern.quotes):
+        examples = terms_of_each(quote.text for quote in pattern.quotes)
     if pattern.kind == Kind.RULE:
-        aim.reminders = [examples]
-    elif pattern.kind == Kind.REQUEST:
+        aim.add_reminder(
+            [*(each.text for each in pattern.rules), *(each.text for each in pattern.quotes), pattern.key][0], examples
+        )
+        return aim
+    for rule in pattern.rules:
+        aim.add_reminder(rule.text, terms_of_each(sorted({rule.text, *rule.variants})))
+    if pattern.kind == Kind.REQUEST:
         aim.requests = examples
     elif pattern.kind == Kind.RECOVERY:
-        lines = (line for each in pattern.recoveries for line in (each.step, each.failing, each.instead))
-        aim.commands = [start for line in lines if (start := line.partition("<")[0].strip())]
+        aim.commands = [command for each in recoveries for command in _commands_of(each)]
     elif pattern.kind in (Kind.FILE_GROUP, Kind.FILE):
-        aim.files = pattern.file_groups[0].paths if pattern.file_groups else [pattern.key]
+        aim.add_files(pattern.file_groups[0].paths if pattern.file_groups else [pattern.key])
         aim.new_file = any(group.created for group in pattern.file_groups[:1])
     else:
         steps = (action for action in pattern.actions if not action.optional)
         aim.steps = [step.name for step in steps if not step.name.startswith(("edit", "write "))] or [pattern.key]
     return aim
+
+
+def _commands_of(recovery: Recovery) -> list[str]:
+    """A missing program with nothing in its place is simply no longer run, so no command marks its opportunities."""
+    if recovery.change == "avoid" and not recovery.instead:
+        return []
+    lines = (recovery.step, *recovery.also, recovery.failing, recovery.instead)
+    return [start for line in lines if (start := line.partition("<")[0].strip())]
 
 
 def terms_of_each(texts: Iterable[str]) -> list[Terms]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from math import exp, hypot, log, sqrt
-from statistics import fmean, variance
+from statistics import fmean
 
 from scipy.special import stdtrit
 
@@ -57,21 +57,30 @@ def difference(before: Interval, after: Interval) -> Interval:
 def typical(clusters: Clusters) -> Interval:
     """The geometric mean, with each session counted once: one marathon cannot move it far."""
     logs = _log_means(clusters)
-    margin = _t(len(logs) - 1) * sqrt(variance(logs) / len(logs)) if len(logs) > 1 else 0
+    margin = _t(len(logs) - 1) * sqrt(_variance(logs) / len(logs)) if len(logs) > 1 else 0
     return _around(fmean(logs), margin)
 
 
 def ratio(before: Clusters, after: Clusters) -> Interval:
-    """Welch's interval for the ratio of two geometric means. Each period needs two sessions."""
+    """Student's interval for the ratio of two geometric means. Each period needs two sessions.
+
+    Three sessions can look alike by chance, so neither period is taken to vary less than both together.
+    """
     periods = _log_means(before), _log_means(after)
-    errors = [variance(logs) / len(logs) for logs in periods]
-    weight = sum(error**2 / (len(logs) - 1) for error, logs in zip(errors, periods, strict=True))
-    margin = _t(sum(errors) ** 2 / weight) * sqrt(sum(errors)) if weight else 0
+    freedom = sum(map(len, periods)) - 2
+    pooled = sum(_variance(logs) * (len(logs) - 1) for logs in periods) / freedom
+    margin = _t(freedom) * sqrt(sum(max(pooled, _variance(logs)) / len(logs) for logs in periods))
     return _around(fmean(periods[1]) - fmean(periods[0]), margin)
 
 
 def _log_means(clusters: Clusters) -> list[float]:
     return [fmean(log(max(1, value)) for value in each) for each in clusters]
+
+
+def _variance(values: Sequence[float]) -> float:
+    """`statistics.variance` works in exact fractions, which is slow."""
+    mean = fmean(values)
+    return sum((each - mean) ** 2 for each in values) / (len(values) - 1)
 
 
 def _t(freedom: float) -> float:

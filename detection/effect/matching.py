@@ -1,18 +1,19 @@
 """Finding the opportunities in a history. The same test is applied before and after, so that neither is favoured."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 
 from detection.effect.aims import Aim
-from detection.effect.comparing import Opportunity, Question
-from detection.effect.phrasing import Phrasing, Terms, learn_phrasing
+from detection.effect.failures import has_known_end, is_one_of, shows_error
+from detection.effect.opportunities import Opportunity, Question
+from detection.effect.phrasing import Phrasing, Terms, learn_phrasing, unseen_recall
 from detection.effect.results import Trouble
+from detection.effect.topics import learn_topic, subjects_of
 from detection.evidence.corpus import Episode
-from detection.evidence.errors import error_lines
 from detection.evidence.roles import step_specificity
-from detection.evidence.runs import Run
 from ingest.activations import short_name
+from ingest.text.cues import phrase_cues
 from ingest.text.sentences import sentences
 from ingest.text.terms import words_of
 from ingest.timeline import CallData
@@ -21,7 +22,7 @@ from ingest.vocabulary import MessageKind, Outcome, Tool
 _SHORT = 12  # Terms. A longer message is a new task, even if it repeats an instruction.
 _MOST_STEPS = 0.6
 _OBJECTIONS = (MessageKind.CORRECTION, MessageKind.FAILURE_REPORT)
-_RAN = (Outcome.OK, Outcome.FAILED)
+_RAN = (Outcome.OK, Outcome.FAILED, Outcome.UNKNOWN)
 
 Turns = Sequence[Episode]
 
@@ -31,6 +32,8 @@ class Matcher:
     aim: Aim
     request: Phrasing
     reminders: list[Phrasing]
+    recall: float = 1
+    topic: list[str] = field(default_factory=list)
 
     @property
     def question(self) -> Question:
@@ -46,25 +49,65 @@ class Matcher:
             can_miss=bool(aim.skill) and (aim.about_loading or not aim.on_use),
             about_loading=aim.about_loading,
             same_job=bool(self.request) or aim.on_use,
+            concerns=[each for each in aim.concerns if troubles[each.trouble]],
+            topic=self.topic,
+            recall=1 if troubles[Trouble.FAILURE] or aim.guard else self.recall,
         )
+
+    def with_topic(self, before: Sequence[Turns]) -> "Matcher":
+        """Where nothing else marks an opportunity, the work that led up to the trouble does."""
+        if not self.aim.is_general:
+            return self
+        struck = [self._subjects(lead) for session in before if (lead := self._lead_up(session))]
+        said = (each.subject for each in self.aim.concerns if each.trouble == Trouble.REMINDER)
+        avoided = {term for words in said if "forbids" in phrase_cues(words) for term in words_of(words)}
+        return replace(self, topic=learn_topic(struck, list(map(self._subjects, before)), avoided))
 
     def opportunities(self, session: Turns) -> Iterator[Opportunity]:
         """A skill stays loaded for the rest of its session."""
         first_use: Episode | None = None
+        on_topic = not self.topic or self._subjects(session).issuperset(self.topic) or self._runs_named(session)
         for attempt in self._attempts(session):
             use = next((episode for episode in attempt if self._uses_skill(episode)), None)
             first_use = first_use or use
             calls = [call for episode in attempt for call in (*episode.turn.calls, *episode.turn.agent_calls)]
-            if calls and (self._applies(attempt) or (use and (self.aim.on_use or self._names_skill(use)))):
+            troubled = self._troubled(attempt, session)
+            if (calls or troubled) and (
+                self._applies(attempt) or (use and (self.aim.on_use or self._names_skill(use)))
+            ):
                 yield Opportunity(
                     family=attempt[0].unit,
                     turn_uuid=attempt[0].turn.uuid,
                     loaded=bool(first_use),
                     chosen=bool(first_use and not self._names_skill(first_use)),
-                    troubled=self._troubled(attempt, session),
+                    troubled=troubled,
                     corrected=any(episode.turn.kind in _OBJECTIONS for episode in attempt[1:]),
                     calls=sum(call.tool != Tool.SKILL for call in calls),
+                    judged=troubled or self._is_judged(attempt),
+                    on_topic=on_topic or troubled,
                 )
+
+    def _lead_up(self, session: Turns) -> Turns:
+        """Up to the turn in which the trouble first struck. What put it right will be gone with the trouble."""
+        first = next((each[0] for each in self._attempts(session) if self._troubled(each, session)), None)
+        return session[: session.index(first) + 1] if first else []
+
+    def _subjects(self, turns: Turns) -> set[str]:
+        guard, runs = self.aim.guard, (run for episode in turns for run in episode.runs)
+        return subjects_of(run for run in runs if not (guard and guard.find(run.text)))
+
+    def _runs_named(self, session: Turns) -> bool:
+        """After "pnpm, not npm", a session that runs either has had the occasion, whatever it ran it for."""
+        if guard := self.aim.guard:
+            return any(guard.find(call.target) for call in _shell_calls(session))
+        programs = {run.name.partition(" ")[0] for episode in session for run in episode.runs if run.text}
+        return any(not programs.isdisjoint(phrasing.weights) for phrasing in self.reminders)
+
+    def _is_judged(self, attempt: Turns) -> bool:
+        aim = self.aim
+        runs = [run for episode in attempt for run in episode.runs if not run.call.writes]
+        watched = [run for run in runs if is_one_of(run, aim.commands + aim.failing)] or runs
+        return not (aim.errors or aim.failing) or not watched or any(map(has_known_end, watched))
 
     def _attempts(self, session: Turns) -> list[list[Episode]]:
         """Each turn, with those that follow it only to put it right."""
@@ -85,26 +128,25 @@ class Matcher:
 
     def _applies(self, attempt: Turns) -> bool:
         aim, runs = self.aim, [run for episode in attempt for run in episode.runs]
-        if aim.guard:
-            return bool(_shell_calls(attempt))
         if aim.steps:
             return _weight({run.name for run in runs}.intersection(aim.steps)) >= _MOST_STEPS * _weight(aim.steps)
         if aim.commands:
-            return any(_is_one_of(run, aim.commands) for run in runs)
+            return any(is_one_of(run, aim.commands) for run in runs) or any(shows_error(e, aim.errors) for e in attempt)
         if aim.files:
             return _changes(attempt, aim.files[0], new=aim.new_file)
         if aim.requests or aim.on_use:
             return self.request.matches(attempt[0].words)
-        return any(run.call.writes for run in runs) or any(map(self._reminds, attempt))
+        if (aim.guard or aim.errors or aim.failing) and not self.reminders:
+            return bool(_shell_calls(attempt))
+        return bool(runs or _shell_calls(attempt)) or any(map(self._reminds, attempt))
 
     def _troubled(self, attempt: Turns, session: Turns) -> bool:
         aim = self.aim
-        if aim.guard:
-            return any(call.outcome in _RAN and aim.guard.find(call.target) for call in _shell_calls(attempt))
-        outputs = (call.output for episode in attempt for call in episode.turn.calls if call.output and aim.errors)
+        ran = (call.target for call in _shell_calls(attempt) if call.outcome in _RAN)
         return (
-            any(not aim.errors.isdisjoint(error_lines(output)) for output in outputs)
-            or any(run.call.failed and _is_one_of(run, aim.failing) for episode in attempt for run in episode.runs)
+            (aim.guard is not None and any(map(aim.guard.find, ran)))
+            or any(shows_error(episode, aim.errors) for episode in attempt)
+            or any(run.call.failed and is_one_of(run, aim.failing) for episode in attempt for run in episode.runs)
             or any(map(self._reminds, attempt))
             or not all(_changes(session, path) for path in aim.files[1:])
         )
@@ -128,16 +170,14 @@ class Matcher:
 def learn_matcher(aim: Aim, messages: Sequence[Terms]) -> Matcher:
     """`messages` are all those from before the acceptance. Nothing is learnt from what came after."""
     reminders = (learn_phrasing(examples, messages) for examples in aim.reminders)
-    return Matcher(aim, learn_phrasing(aim.requests, messages), [each for each in reminders if each])
+    recall = min((unseen_recall(examples, messages) for examples in aim.reminders), default=1)
+    kept = replace(aim, requests=list(map(sorted, aim.requests)), reminders=[])  # In a shape that can be stored.
+    return Matcher(kept, learn_phrasing(aim.requests, messages), [each for each in reminders if each], recall)
 
 
 def _shell_calls(attempt: Turns) -> list[CallData]:
     calls = (call for episode in attempt for call in (*episode.turn.calls, *episode.turn.agent_calls))
     return [call for call in calls if call.tool == Tool.SHELL]
-
-
-def _is_one_of(run: Run, commands: Sequence[str]) -> bool:
-    return any(run.name == command or f"{run.text} ".startswith(f"{command} ") for command in commands)
 
 
 def _weight(steps: Iterable[str]) -> float:

@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from statistics import median, median_low
+from statistics import fmean, median, median_low
 
 _SHARED = 0.3  # Of the examples, that must have a term. One example's own words would only find that example.
 _ENOUGH = 0.6  # Of the score of the usual example.
+_TRIED = 10  # Examples that are left out in turn. Each costs a pass over all the messages.
 
 Terms = Collection[str]
 
@@ -37,3 +38,12 @@ def learn_phrasing(examples: Sequence[Terms], messages: Sequence[Terms]) -> Phra
         return Phrasing()
     usual_terms = median_low(len(weights.keys() & terms) for terms in examples)
     return Phrasing(weights, _ENOUGH * median(map(Phrasing(weights).score, examples)), min(2, usual_terms))
+
+
+def unseen_recall(examples: Sequence[Terms], messages: Sequence[Terms]) -> float:
+    """Of the examples that the phrasing knows, the share that it would know had it been learnt from the others."""
+    phrasing = learn_phrasing(examples, messages)
+    known = [index for index, terms in enumerate(examples) if phrasing.matches(terms)][:_TRIED]
+    if len(examples) < 3 or not known:  # Nothing is learnt from one.
+        return 1
+    return fmean(learn_phrasing([*examples[:at], *examples[at + 1 :]], messages).matches(examples[at]) for at in known)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from detection.effect.aims import Aim, terms_of_each
+from detection.effect.results import Concern, Trouble
 from detection.refinement.hunks import Hunk
 from detection.refinement.lessons import LessonKind
 
@@ -15,7 +16,9 @@ def refinement_aim(hunks: Sequence[Hunk], skill: str) -> Aim:
             aim.about_loading = True
             aim.requests += terms_of_each(each.before or each.text for each in hunk.evidence)
         elif hunk.kind == LessonKind.DRIFT:
-            aim.failing += {each.before for each in hunk.evidence}
-        elif hunk.kind != LessonKind.PATH:
-            aim.reminders.append(terms_of_each(each.text for each in hunk.evidence))
+            commands = sorted({each.before for each in hunk.evidence} - {*aim.failing})
+            aim.failing += commands
+            aim.concerns += [Concern(Trouble.FAILURE, command) for command in commands]
+        elif hunk.kind != LessonKind.PATH and (said := [each.text for each in hunk.evidence if each.text]):
+            aim.add_reminder(min(said, key=len), terms_of_each(said))
     return aim

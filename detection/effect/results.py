@@ -1,4 +1,4 @@
-"""What a comparison found. It holds no text from transcripts, and pages can read it without the statistics."""
+"""What a comparison found. Pages can read it without the statistics."""
 
 from enum import StrEnum
 
@@ -8,8 +8,9 @@ from detection.models import Proposal
 
 # Up to four measures are looked at again after every session. At 95%, chance alone would often pass for an effect.
 LEVEL = 0.99
-FEWEST_SESSIONS = 5  # On each side, before anything is said.
-SETTLED_SESSIONS = 20  # On each side, before the lack of a difference is worth saying.
+FEWEST_SESSIONS = 5  # Since the acceptance, before there is a verdict.
+FEWEST_BEFORE = 3  # And earlier, for jobs to be compared. A proposal rests on as few.
+SETTLED_SESSIONS = 20  # Since the acceptance, before the lack of a difference is worth saying.
 UNMEASURED = (Proposal.Kind.AGENT, Proposal.Kind.REPAIR)
 
 
@@ -20,6 +21,8 @@ class Verdict(StrEnum):
     HELPED = "helped"
     NO_CHANGE = "no-change"
     TOO_EARLY = "too-early"
+    CANNOT_TELL = "cannot-tell"  # There are counts, and waiting would not make a verdict of them.
+    NOT_MEASURED = "not-measured"  # Nothing in a session shows whether it applies.
 
 
 class Trouble(StrEnum):
@@ -29,6 +32,22 @@ class Trouble(StrEnum):
     REMINDER = "reminder"
     FORGOTTEN_FILE = "forgotten-file"
     BREACH = "breach"
+
+
+class Concern(Struct, frozen=True):
+    """One trouble by name. It is text from transcripts, so forgetting and redaction drop every stored comparison."""
+
+    trouble: Trouble
+    subject: str  # The command, the user's words or the file.
+    error: str = ""
+
+
+class Doubt(StrEnum):
+    """Why the lack of a trouble is no sign that the proposal helped."""
+
+    TOO_RARE = "too-rare"
+    ALREADY_OVER = "already-over"
+    OTHER_WORK = "other-work"
 
 
 class Interval(Struct, frozen=True):
@@ -43,7 +62,8 @@ class Side(Struct, frozen=True):
     estimate: Interval | None  # None without opportunities.
     opportunities: int = 0
     sessions: int = 0
-    hits: int = 0  # For a rate.
+    hits: int = 0  # For a rate,
+    struck: int = 0  # and the sessions that had any.
 
 
 class Measure(Struct, frozen=True):
@@ -63,10 +83,9 @@ class Comparison(Struct, frozen=True):
     loading: Measure | None  # Only where an opportunity can pass without the skill.
     missed_turns: list[str] = []  # The latest opportunities at which it did not load,
     troubled_turns: list[str] = []  # and at which it went wrong.
-
-
-def is_measured(proposal: Proposal) -> bool:
-    """Of what Claude wrote, only a guard and a new skill show when they apply: by a command, and by being used."""
-    if proposal.home == Proposal.Home.GUARD:
-        return True
-    return not proposal.by_claude or (proposal.kind, proposal.home) == (Proposal.Kind.CANDIDATE, Proposal.Home.SKILL)
+    concerns: list[Concern] = []
+    doubt: Doubt | None = None
+    needed: int = 0  # Further sessions without the trouble that would bring a verdict.
+    topic: list[str] = []  # The work in which it came up,
+    on_topic: int = 0  # and the sessions since that did such work.
+    unjudged: int = 0  # Sessions since that do not record how their commands ended.

@@ -39,18 +39,21 @@ class EffectRow:
 
 
 def effect_rows(comparison: Comparison) -> list[EffectRow]:
+    """Calls and corrections are shown only where the turns do the same job."""
     loading, trouble = comparison.loading, " or ".join(_TROUBLES[each] for each in comparison.troubles)
     rates = (
         ("Loaded without being named" if loading and loading.decides else "Loaded when it should have", loading),
         (trouble.capitalize(), comparison.recurrence),
-        ("Followed by any correction", comparison.corrections),
+        ("Followed by any correction", comparison.corrections if comparison.corrections.decides else None),
     )
-    return [*(_rate_row(label, measure) for label, measure in rates if measure), _calls_row(comparison.calls)]
+    rows = [_rate_row(label, measure) for label, measure in rates if measure]
+    return [*rows, _calls_row(comparison.calls)] if comparison.calls.decides else rows
 
 
 def _rate_row(label: str, measure: Measure) -> EffectRow:
     def cell(side: Side) -> Cell:
-        sample = f"{side.hits:,} of {side.opportunities:,} in {counted(side.sessions, 'session')}"
+        turns, sessions = counted(side.opportunities, "turn"), counted(side.sessions, "session")
+        sample = f"{side.hits:,} of {turns}, in {side.struck:,} of {sessions}"
         return replace(_cell(side.estimate, "{:.0%}".format, sample, top=1), brief=rate(side.hits, side.opportunities))
 
     change = _cell(measure.change, lambda points: f"{round(100 * points):+}".replace("-", "−"), unit=" points")

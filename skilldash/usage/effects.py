@@ -8,14 +8,14 @@ from typing import NamedTuple
 import msgspec
 from django.urls import reverse
 
-from detection.effect.results import FEWEST_SESSIONS, UNMEASURED, Comparison, Verdict, is_measured
+from detection.effect.results import UNMEASURED, Comparison, Verdict
 from detection.models import Effect, Proposal
 from ingest.installed.item import item_id
 from skilldash.guards.catalogue import working_proposals
 from skilldash.models import Change
 from skilldash.usage.advice import Remedy
 from skilldash.usage.effect_rows import EffectRow, effect_rows
-from skilldash.usage.wording import counted
+from skilldash.usage.effect_sentences import counts, outlook
 
 
 class Wording(NamedTuple):
@@ -30,6 +30,8 @@ _WORDINGS = {
     Verdict.HELPED: Wording("Helped", "good"),
     Verdict.NO_CHANGE: Wording("No clear change", ""),
     Verdict.TOO_EARLY: Wording("Too early to tell", ""),
+    Verdict.CANNOT_TELL: Wording("Cannot tell", ""),
+    Verdict.NOT_MEASURED: Wording("Not measured", ""),
 }
 _NEEDS_ACTION = (Verdict.WORSE, Verdict.NEVER_LOADS, Verdict.MIXED)
 
@@ -47,7 +49,7 @@ class Answer:
 
     @property
     def wording(self) -> Wording:
-        return _WORDINGS[self.verdict] if is_measured(self.proposal) else Wording("Not measured", "")
+        return _WORDINGS[self.verdict]
 
     @property
     def noun(self) -> str:
@@ -55,27 +57,15 @@ class Answer:
 
     @property
     def rows(self) -> list[EffectRow]:
-        return effect_rows(self.comparison) if self.comparison else []
+        return effect_rows(self.comparison) if self.comparison and self.verdict != Verdict.NOT_MEASURED else []
 
     @property
     def sentence(self) -> str:
-        if not is_measured(self.proposal):
-            return f"Nothing shows when a {self.noun} that Claude wrote applies, so its effect is not measured."
-        if not self.comparison:
-            return "It will be measured when sessions are next read."
-        if not (after := self.comparison.calls.after).sessions:
-            return "No session since has had an opportunity for it."
-        seen = f"{counted(after.opportunities, 'matching turn')} in {counted(after.sessions, 'session')}"
-        if self.verdict == Verdict.NEVER_LOADS:
-            return f"It has not loaded in any of {seen}."
-        if self.verdict == Verdict.NO_CHANGE:
-            return f"After {seen}, no difference is larger than chance would explain."
-        if self.verdict != Verdict.TOO_EARLY:
-            first = {row.direction: row for row in reversed(self.rows)}
-            return " ".join(first[direction].finding for direction in (-1, 1) if direction in first)
-        if (earlier := self.comparison.calls.before.sessions) < FEWEST_SESSIONS:
-            return f"{seen} so far. With {counted(earlier, 'session')} before it, there is too little to compare with."
-        return f"{seen} so far."
+        return counts(self.comparison) if self.comparison else "It will be measured when sessions are next read."
+
+    @property
+    def outlook(self) -> str:
+        return outlook(self.comparison) if self.comparison else ""
 
     @property
     def remedies(self) -> list[Remedy]:
@@ -97,7 +87,7 @@ def answers(**conditions: object) -> list[Answer]:
     """For the accepted changes that meet the conditions and whose file still stands. What needs action is first."""
     standing = Change.objects.listed().filter(state=Change.State.WRITTEN, proposal__state=Proposal.State.ACCEPTED)
     changes = standing.filter(**conditions).exclude(proposal__kind__in=UNMEASURED).select_related("proposal")
-    stored = Effect.objects.in_bulk()
+    stored = Effect.objects.defer("progress").in_bulk()
     waiting = Proposal.objects.filter(kind=Proposal.Kind.REFINEMENT, state=Proposal.State.PENDING)
     refinements = dict(waiting.values_list("target", "id"))
     guards = cache(working_proposals)
@@ -111,4 +101,7 @@ def answers(**conditions: object) -> list[Answer]:
 
 
 def _comparison(effect: Effect | None, proposal: Proposal) -> Comparison | None:
-    return msgspec.convert(effect.data, Comparison) if effect and effect.accepted_at == proposal.decided_at else None
+    """One that an older version stored lacks the counts of sessions, and waits for the next refresh."""
+    if effect and effect.accepted_at == proposal.decided_at and "concerns" in effect.data:
+        return msgspec.convert(effect.data, Comparison)
+    return None

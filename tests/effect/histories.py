@@ -1,7 +1,7 @@
 """Generated histories in which the true effect is known.
 
-Sessions differ from each other, so their turns are correlated, and they hold unrelated work too. A rule is
-accepted after 20 sessions or more: once its trouble has struck in three, and just after it has struck.
+Sessions differ from each other, so their turns are correlated, and they hold unrelated work too. A skill is
+accepted after 3 to 5 sessions, and a rule just after its trouble has struck in that many.
 """
 
 import random
@@ -14,6 +14,7 @@ from detection.patterns import Kind, Occurrence, Pattern, Recovery
 from ingest.clock import DAY
 from ingest.steps import Step
 from ingest.timeline import CallData, SessionData, TurnData
+from tests.effect.selected import EVIDENCE
 
 ERROR = "Error: the test database is not running"
 REQUESTS = ("publish the release notes", "please publish release notes now", "write and publish the release notes")
@@ -29,6 +30,7 @@ class World:
     trouble: float = 0.0
     calls: float = 10.0
     loads: float = 0.0
+    folder: str = "src"
 
 
 @dataclass
@@ -39,13 +41,13 @@ class History:
     accepted_at: int
 
 
-def generate(kind, before: World, after: World, *, seed, sessions=(20, 40)) -> History:
+def generate(kind, before: World, after: World, *, seed, sessions=40) -> History:
     chance = random.Random(seed)
-    earlier, troubled = [], []
-    while len(earlier) < sessions[0] or (kind != Kind.REQUEST and not (sum(troubled) >= 3 and troubled[-1])):
+    earlier, evidence, wanted = [], 0, chance.choice(EVIDENCE)
+    while evidence < wanted:
         earlier.append(_session(kind, before, len(earlier), chance))
-        troubled.append(any(map(_shows_trouble, earlier[-1].turns)))
-    later = [_session(kind, after, len(earlier) + day, chance) for day in range(sessions[1])]
+        evidence += kind == Kind.REQUEST or any(map(_shows_trouble, earlier[-1].turns))
+    later = [_session(kind, after, len(earlier) + day, chance) for day in range(sessions)]
     turns = turns_of(earlier)
     said = {episode.turn.uuid: episode.words for each in turns for episode in each}
     aim = candidate_aim(_pattern(kind, earlier), "release-notes" if kind == Kind.REQUEST else "", said)
@@ -60,7 +62,8 @@ def _pattern(kind, sessions):
     turns = [turn for session in sessions for turn in session.turns]
     seen = [turn for turn in turns if (turn.text in REQUESTS if kind == Kind.REQUEST else _shows_trouble(turn))]
     occurrences = [Occurrence(turn.session_id, turn.session_id, 1, turn.uuid, turn.at) for turn in seen]
-    return Pattern(kind, "", occurrences, recoveries=[Recovery("make test", ERROR, 3, 3)] * (kind == Kind.RECOVERY))
+    recoveries = [Recovery("make test", ERROR, 3, 3)] * (kind == Kind.RECOVERY)
+    return Pattern(kind, "update the changelog", occurrences, recoveries=recoveries)
 
 
 def _session(kind, world, day, chance):
@@ -75,7 +78,7 @@ def _session(kind, world, day, chance):
 
     for _ in range(chance.choice((1, 1, 1, 2, 2, 3, 5, 8))):
         add(f"explain the {chance.choice(TOPICS)} code", [_call("read")])
-        work = [_call("edit"), *[_call("read")] * round(size * chance.lognormvariate(0, 0.4) - 1)]
+        work = [_call("edit", world.folder), *[_call("read")] * round(size * chance.lognormvariate(0, 0.4) - 1)]
         struck = chance.random() < trouble
         if kind == Kind.REQUEST:
             add(chance.choice(REQUESTS), work, skills=["release-notes"] * loads)
@@ -88,8 +91,8 @@ def _session(kind, world, day, chance):
     return session
 
 
-def _call(tool):
-    return CallData(0, 0, 0, "", tool, tool, "src/app.py", (Step(tool),))
+def _call(tool, folder="src"):
+    return CallData(0, 0, 0, "", tool, tool, f"{folder}/app.py", (Step(tool),))
 
 
 def _test(*, failing):

@@ -1,11 +1,15 @@
+from dataclasses import replace
 from statistics import fmean
 
 import pytest
+from scipy.stats import fisher_exact
 
 from detection.effect import intervals
+from detection.effect.chance import Count, has_fallen, p_value
 from detection.effect.comparing import Opportunity, Question, compare
-from detection.effect.results import Trouble, Verdict
-from tests.effect.simulation import CLAIMS, NO_EFFECT, PLANTED, shares
+from detection.effect.results import Doubt, Trouble, Verdict
+from tests.effect.selected import Course
+from tests.effect.simulation import CLAIMS, NO_EFFECT, PLANTED, UNCHANGED, counted_shares, shares
 
 RULE = Question([Trouble.FAILURE])
 SKILL = Question([Trouble.FAILURE], can_miss=True, same_job=True)
@@ -19,16 +23,36 @@ def period(name, sessions, *, turns=1, troubled=False, loaded=True, calls=10):
     ]
 
 
-def test_it_seldom_claims_an_effect_where_there_is_none():
-    """Pooled: 30 histories of one kind are too few to tell 3% from 10%."""
-    claimed = [shares(*world, CLAIMS, histories=30, looks=(10, 40))[-1] for world in NO_EFFECT.values()]
-    assert fmean(claimed) <= 0.07
+def test_it_seldom_claims_that_an_unchanged_failure_has_gone():
+    """Pooled: 10 histories of one kind are too few to tell 3% from 10%."""
+    claimed = [counted_shares(course, CLAIMS, histories=10, looks=(30,))[-1] for course in UNCHANGED.values()]
+    assert fmean(claimed) < 0.05
 
 
-@pytest.mark.parametrize("name", [name for name in PLANTED if name != "Failures fall from 40% to 20%"])
-def test_it_usually_finds_a_large_planted_effect(name):
+def test_it_seldom_claims_an_effect_where_whole_sessions_show_none():
+    claimed = [shares(*world, CLAIMS, histories=15, looks=(30,))[-1] for world in NO_EFFECT.values()]
+    assert fmean(claimed) <= 0.05
+
+
+@pytest.mark.parametrize("first_run", [False, True])
+def test_it_finds_a_failure_that_vanished_nine_times_in_ten(first_run):
+    course = Course(0.5, left=0, first_run=first_run)
+    assert counted_shares(course, {Verdict.HELPED}, histories=60, looks=(40,))[0] >= 0.9
+
+
+@pytest.mark.parametrize("name", [name for name in PLANTED if "vanishes" in name or "never loads" in name])
+def test_it_finds_it_in_whole_sessions_too(name):
     *world, verdict = PLANTED[name]
-    assert shares(*world, {verdict}, histories=10, looks=(40,))[-1] >= 0.7
+    assert shares(*world, {verdict}, histories=10, looks=(40,))[0] >= 0.9
+
+
+@pytest.mark.parametrize("before", [3, 5, 12, 30])
+def test_three_strikes_bring_a_verdict_in_three_times_as_many_sessions(before):
+    assert has_fallen(Count(3, before), Count(0, 3 * before))
+
+
+def test_it_gives_fisher_s_p_value():
+    assert p_value(Count(7, 12), Count(2, 20)) == pytest.approx(fisher_exact([[7, 5], [2, 18]], "greater").pvalue)
 
 
 def test_it_gives_wilson_s_interval_for_independent_turns():
@@ -51,9 +75,27 @@ def test_it_says_too_early_without_any_opportunity():
     assert compare([], [], SKILL).verdict == Verdict.TOO_EARLY
 
 
-def test_it_sets_aside_the_session_that_set_off_the_proposal():
-    found = compare(period("a", 7) + period("b", 3, troubled=True), period("c", 10), RULE)
-    assert (found.recurrence.before.hits, found.recurrence.before.sessions) == (2, 9)
+def test_it_says_how_long_to_wait_and_keeps_its_word():
+    before = period("a", 7) + period("b", 3, troubled=True)
+    needed = compare(before, period("c", 6), RULE).needed
+    verdicts = [compare(before, period("c", 6 + more), RULE).verdict for more in (needed - 1, needed)]
+    assert verdicts == [Verdict.TOO_EARLY, Verdict.HELPED]
+
+
+def test_it_asks_nobody_to_wait_for_a_failure_that_was_too_rare():
+    found = compare(period("a", 90) + period("b", 3, troubled=True), period("c", 10), RULE)
+    assert (found.verdict, found.doubt, found.needed) == (Verdict.CANNOT_TELL, Doubt.TOO_RARE, 0)
+
+
+def test_it_gives_no_credit_for_a_failure_that_had_already_stopped():
+    found = compare(period("a", 5, troubled=True) + period("b", 10), period("c", 60), RULE)
+    assert (found.verdict, found.doubt) == (Verdict.CANNOT_TELL, Doubt.ALREADY_OVER)
+
+
+def test_it_gives_no_credit_when_that_kind_of_work_has_stopped():
+    elsewhere = [replace(each, on_topic=False) for each in period("b", 30)]
+    found = compare(period("a", 5, troubled=True), elsewhere, RULE)
+    assert (found.verdict, found.doubt) == (Verdict.TOO_EARLY, Doubt.OTHER_WORK)
 
 
 def test_it_gives_no_credit_to_a_skill_that_never_loaded():

@@ -1,61 +1,22 @@
 """From transcripts, through a real acceptance, to the pages."""
 
 import re
-from datetime import timedelta
 
 import pytest
 
 from detection.effect.results import Verdict
 from detection.models import Effect, Proposal
 from ingest.installed.item import item_id
-from skilldash.review.choices import Choices
-from skilldash.review.decisions import accept
 from skilldash.updating import update
 from skilldash.usage.effects import answers
 from skilldash.writer.undoing import undo
 from tests.browser import assert_accessible
-from tests.candidates.habits import ASKS, COMMANDS, OTHER_WORK, the_candidate
-from tests.transcripts import START, Transcript
+from tests.candidates.habits import COMMANDS, the_candidate
+from tests.effect.acceptance import accepted, request, since, the_answer
 
 pytestmark = pytest.mark.django_db
 
-BEFORE, AFTER = range(12), range(21, 33)
-ACCEPTED_AT = round((START + timedelta(days=20)).timestamp() * 1000)
-
-
-@pytest.fixture
-def work(config_dir, project_dir):
-    """One session a day: something unrelated, and then what the function adds."""
-
-    def write(days, add, cwd=project_dir, **fields):
-        for day in days:
-            session = Transcript(config_dir, cwd, day=day, **fields).user(OTHER_WORK[day % len(OTHER_WORK)])
-            session.read(f"src/part{day}.py").edit(f"src/part{day}.py").reply("Done.")
-            add(session, day).reply("Done.").save()
-
-    return write
-
-
-def request(*, searches, skill=""):
-    def add(session, day):
-        session.user(ASKS[day % len(ASKS)])
-        if skill:
-            session.skill(skill)
-        for _ in range(searches + day % 3):
-            session.read("tools/README.md")
-        return session.bash(COMMANDS[0]).bash(COMMANDS[1])
-
-    return add
-
-
-def accepted(proposal):
-    return accept(proposal, Choices(proposal.text), ACCEPTED_AT)
-
-
-def the_answer():
-    update()
-    (answer,) = answers()
-    return answer
+BEFORE, AFTER = range(12), since(12)
 
 
 @pytest.fixture
@@ -76,8 +37,12 @@ def test_it_shows_on_every_page_that_a_skill_saved_calls(client, work, skill):
     assert (answer.verdict, answer.comparison.loading.after.hits) == (Verdict.HELPED, 12)
     for url in ("/", "/usage/effects/", f"/library/{item_id(skill.path)}/"):
         page = client.get(url).text
-        assert "Helped" in page and "not an experiment" in page and "Calls needed to finish: 11.0 before" in page, url
-    assert "12 of 12 in 12 sessions" in page
+        assert (
+            "Helped" in page
+            and "not an experiment" in page
+            and "about 11 calls in 12 sessions before, and 3 calls" in page
+        ), url
+    assert "12 of 12 turns, in 12 of 12 sessions" in page
 
 
 def test_it_offers_remedies_for_a_skill_that_never_loads(client, work, skill):
@@ -114,26 +79,6 @@ def test_it_forgets_the_verdict_of_what_was_undone(skill):
     assert not Effect.objects.exists()
 
 
-def test_it_survives_the_loss_of_its_evidence(skill):
-    Proposal.objects.filter(id=skill.proposal_id).update(details={}, session_ids=[], turn_uuids=[])
-    assert the_answer().verdict == Verdict.TOO_EARLY
-
-
-def test_it_sees_a_rule_end_a_failure(work):
-    def stumble(session, day):
-        session.bash("pnpm run verify", "Error: DATABASE_URL is not set for this workspace", error=True)
-        return session.bash("pnpm run verify --local")
-
-    work(BEFORE, stumble)
-    update()
-    accepted(Proposal.objects.filter(home="rule").order_by("-usefulness")[0])
-    work(AFTER, lambda session, day: session.bash("pnpm run verify --local"))
-    answer = the_answer()
-    assert answer.verdict == Verdict.HELPED
-    assert answer.sentence == "The failure came back: 100% (11 of 11) before, 0% (0 of 12) after."
-    assert answer.comparison.loading is None
-
-
 def test_it_sees_a_refinement_end_a_correction(work, deploy_skill):
     def deploy(session, day):
         return session.user("ship it to staging").skill("deploy").bash("./deploy.sh")
@@ -144,7 +89,7 @@ def test_it_sees_a_refinement_end_a_correction(work, deploy_skill):
     work(AFTER, lambda *each: deploy(*each).bash("./backup"))
     answer = the_answer()
     assert (answer.verdict, answer.comparison.recurrence.after.opportunities) == (Verdict.HELPED, 12)
-    assert answer.sentence.startswith("You had to say it again: 100%")
+    assert answer.sentence.startswith("You had to say “no, never deploy without a backup” in 12 of 12 sessions before")
 
 
 @pytest.fixture

@@ -140,6 +140,7 @@ def test_it_helped_if_the_command_no_longer_runs(shop, client):
     update()
     [answer] = answers()
     assert (answer.verdict, answer.comparison.recurrence.after.hits) == ("helped", 0)
+    assert "ran in 12 of 12 sessions before, and in none of 12 since" in answer.sentence
     assert "banned command ran" in client.get("/usage/effects/").text
 
 

@@ -1,0 +1,119 @@
+"""A comparison in plain words: the counts first, then what they do and do not show. Backticks mark code."""
+
+from collections.abc import Iterator
+from textwrap import shorten
+
+from detection.effect.results import FEWEST_SESSIONS, Comparison, Concern, Doubt, Measure, Trouble, Verdict
+from skilldash.usage.wording import counted
+
+_NAMED = 2
+_QUOTED = 90
+
+
+def counts(comparison: Comparison) -> str:
+    """Whatever decided the verdict comes first."""
+    if comparison.verdict == Verdict.NOT_MEASURED:
+        return "Its text and its stored evidence show no failure, correction or command that can be counted."
+    found = sorted(_findings(comparison), key=lambda each: not (each[0].decides and each[0].direction))
+    return " ".join(sentence for _, sentence in found) or "It has not come up in any stored session."
+
+
+def outlook(comparison: Comparison) -> str:
+    """Why there is no verdict, and whether waiting will bring one."""
+    notes = [_reason(comparison)]
+    if comparison.unjudged:
+        notes.append(f"Left out: {counted(comparison.unjudged, 'session')} with no record of how commands ended.")
+    return " ".join(filter(None, notes))
+
+
+def _findings(comparison: Comparison) -> Iterator[tuple[Measure, str]]:
+    trouble, loading, calls = comparison.recurrence, comparison.loading, comparison.calls
+    if trouble and (any(_struck(trouble)) or not (calls.decides or loading)):
+        yield trouble, f"{_named(comparison.concerns)} {_sessions(trouble)}."
+    if loading and loading.decides:
+        yield loading, f"It loaded without being named {_sessions(loading)}."
+    elif loading and loading.after.sessions:
+        yield loading, f"It loaded in {_share(loading.after.struck, loading.after.sessions, 'matching session')}."
+    if calls.decides:
+        yield from _same_job(comparison)
+
+
+def _same_job(comparison: Comparison) -> Iterator[tuple[Measure, str]]:
+    """Corrections that are the trouble itself are not told twice."""
+    corrections, calls = comparison.corrections, comparison.calls
+    if any(_struck(corrections)) and _struck(corrections) != _struck(comparison.recurrence):
+        yield corrections, f"You corrected the work {_sessions(corrections)}."
+    took = [
+        f"{counted(round(side.estimate.value), 'call')} in {counted(side.sessions, 'session')} {when}"
+        for side, when in ((calls.before, "before"), (calls.after, "since"))
+        if side.estimate
+    ]
+    if took:
+        yield calls, f"The job took about {', and '.join(took)}."
+
+
+def _struck(measure: Measure | None) -> tuple[int, int]:
+    return (measure.before.struck, measure.after.struck) if measure else (0, 0)
+
+
+def _named(concerns: list[Concern]) -> str:
+    names = list(dict.fromkeys(map(_name, concerns))) or ["it went wrong"]
+    text = " or ".join(names[:_NAMED]) + " (or the like)" * (len(names) > _NAMED)
+    return text[0].upper() + text[1:]
+
+
+def _name(concern: Concern) -> str:
+    subject, error = _excerpt(concern.subject), _excerpt(concern.error)
+    return {
+        Trouble.FAILURE: f"`{subject}` failed" + f" with “{error}”" * bool(error),
+        Trouble.REMINDER: f"you had to say “{subject}”",
+        Trouble.BREACH: f"`{subject}` ran",
+        Trouble.FORGOTTEN_FILE: f"`{subject}` was left out",
+    }[concern.trouble]
+
+
+def _excerpt(text: str) -> str:
+    """`shorten` leaves nothing of a text without spaces."""
+    plain = " ".join(text.replace("`", "").split()).rstrip(".")
+    short = shorten(plain, _QUOTED, placeholder="…")
+    return short if short != "…" else f"{plain[:_QUOTED]}…"
+
+
+def _sessions(measure: Measure) -> str:
+    before, after = measure.before, measure.after
+    if not before.sessions:
+        since = _share(after.struck, after.sessions, "session") if after.sessions else "no session"
+        return f"in {since} since, and no stored session from before had the occasion"
+    earlier = f"in {_share(before.struck, before.sessions, 'session')} before"
+    if not after.sessions:
+        return f"{earlier}; no session since has had the occasion"
+    return f"{earlier}, and in {after.struck or 'none'} of {after.sessions} since"
+
+
+def _share(part: int, whole: int, noun: str) -> str:
+    return f"{part or 'none'} of {counted(whole, noun)}"
+
+
+def _reason(comparison: Comparison) -> str:
+    verdict, doubt, needed = comparison.verdict, comparison.doubt, comparison.needed
+    if verdict not in (Verdict.TOO_EARLY, Verdict.CANNOT_TELL, Verdict.NO_CHANGE):
+        return ""
+    if doubt == Doubt.ALREADY_OVER:
+        return "It had already stopped before you accepted this, so this cannot be given the credit."
+    if doubt == Doubt.OTHER_WORK:
+        topic = ", ".join(f"`{_excerpt(each)}`" for each in comparison.topic)
+        since = counted(comparison.on_topic, "session") if comparison.on_topic else "no session"
+        return f"But it came up in work on {topic}, and {since} since did such work: too few to give this the credit."
+    if verdict == Verdict.NO_CHANGE:
+        return "Chance could explain any difference."
+    if verdict == Verdict.CANNOT_TELL:
+        if not comparison.calls.before.sessions:
+            return "There is nothing to compare with, so these counts are all that there will be."
+        return "Too little was seen before to tell a change from chance, so expect counts and no verdict."
+    if comparison.loading and not comparison.loading.after.hits and not comparison.loading.decides:
+        return f"It is judged once it has loaded, or once {FEWEST_SESSIONS} matching sessions have passed without it."
+    if needed:
+        return f"About {counted(needed, 'more such session')} without it would show that it has gone."
+    if comparison.calls.after.sessions < FEWEST_SESSIONS:
+        return f"A verdict takes at least {FEWEST_SESSIONS} such sessions."
+    return "So far, chance could explain any difference."
