@@ -1,7 +1,8 @@
 """What each failed call, refused call and correction cost, in time and tokens.
 
 A call costs the time from its start to the reply that had to deal with it, and that reply's tokens. A correction
-costs the turn that it starts, subagents included, less whatever the calls in that turn have been charged.
+costs the first five minutes of the turn that it starts, subagents included, less whatever the calls in them have been
+charged. What comes later is mostly new work: on public histories, single turns of that kind ran for an hour.
 """
 
 from bisect import bisect_left, bisect_right
@@ -19,6 +20,7 @@ from ingest.timeline import CallData, SessionData, TurnData
 from ingest.vocabulary import MessageKind, Outcome, Tool
 
 LONGEST_WAIT = 5 * MINUTE  # Any longer between two records, and the user was probably away from a prompt.
+_MENDING = 5 * MINUTE
 
 _KINDS: dict[str, str] = {
     Outcome.FAILED: Setback.Kind.FAILED,
@@ -91,4 +93,6 @@ def _charges(turn: TurnData, replies: list[_Reply], correction: int | None) -> I
         span = moments[bisect_left(moments, call.at) : bisect_left(moments, answer.at if answer else ended)]
         yield call.key, call.at, kind, sum(waits.pop(at, 0) for at in span), tokens.pop(answer, 0) if answer else 0
     if correction is not None:
-        yield correction, turn.at, Setback.Kind.CORRECTION, sum(waits.values()), sum(tokens.values())
+        end = turn.at + _MENDING
+        ms = sum(min(wait, end - at) for at, wait in waits.items() if at < end)
+        yield correction, turn.at, Setback.Kind.CORRECTION, ms, sum(n for reply, n in tokens.items() if reply.at <= end)

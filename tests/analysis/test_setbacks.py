@@ -77,3 +77,11 @@ def test_it_calls_no_session_a_success_that_was_corrected_again_and_again(analys
 
 def test_it_calls_no_session_a_success_that_ends_on_a_complaint(analysed, talk):
     assert analysed(talk.user("Fix the header").edit("a.css").reply("Done.").user(CORRECTION)).outcome == "partial"
+
+
+def test_it_does_not_charge_a_correction_for_the_new_work_that_follows(analysed, talk):
+    talk.user("Fix the header").edit("a.css").reply("Done.").user(CORRECTION)
+    for number in range(100):
+        talk.edit(f"{number}.css")
+    analysed(talk)
+    assert costs() == [("correction", 300_000, 30 * 150)]
