@@ -66,7 +66,9 @@ class Session(models.Model):
 
     class Meta:
         # Enough to tell which sessions are listed, and whether any has changed, without reading their wide rows.
-        indexes = [models.Index(fields=["project", "origin", "digested_at", "id"], name="session_listing")]
+        indexes = [
+            models.Index(fields=["project", "client", "model", "origin", "digested_at", "id"], name="session_listing")
+        ]
 
 
 class Source(models.Model):

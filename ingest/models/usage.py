@@ -34,7 +34,7 @@ class Tally(models.Model):
     """A session's totals for one quarter of an hour and one model, so that usage never has to scan the calls."""
 
     session = models.ForeignKey(Session, on_delete=models.CASCADE)
-    at = models.BigIntegerField(db_index=True)  # When the quarter begins.
+    at = models.BigIntegerField()  # When the quarter begins.
     model = models.TextField(default="")  # Tokens are under that of their reply; all else under the session's.
     turns = models.IntegerField(default=0)
     automated_turns = models.IntegerField(default=0)
@@ -49,6 +49,30 @@ class Tally(models.Model):
     cache_write_tokens = models.BigIntegerField(default=0)
     agent_tokens = models.BigIntegerField(default=0)  # which come to this many in all.
 
+    class Meta:
+        indexes = [  # It holds every column, so that a range of time is read in one sweep.
+            models.Index(
+                fields=[
+                    "at",
+                    "session",
+                    "model",
+                    "turns",
+                    "automated_turns",
+                    "interruptions",
+                    "calls",
+                    "failed_calls",
+                    "unknown_calls",
+                    "agent_calls",
+                    "input_tokens",
+                    "output_tokens",
+                    "cache_read_tokens",
+                    "cache_write_tokens",
+                    "agent_tokens",
+                ],
+                name="tally_sweep",
+            )
+        ]
+
 
 class Setback(models.Model):
     """A call of the main thread that went wrong, or a correction, with what it cost. No cost is in two of them."""
@@ -60,7 +84,7 @@ class Setback(models.Model):
         CORRECTION = "correction", "Correction"
 
     session = models.ForeignKey(Session, on_delete=models.CASCADE)
-    key = models.BigIntegerField(db_index=True)  # That of the call, or of the correction's turn.
+    key = models.BigIntegerField()  # That of the call, or of the correction's turn.
     turn_uuid = models.TextField(db_index=True)
     at = models.BigIntegerField()
     kind = models.TextField(choices=Kind)
@@ -68,4 +92,7 @@ class Setback(models.Model):
     tokens = models.BigIntegerField()
 
     class Meta:
-        indexes = [models.Index(fields=["kind", "at", "session", "ms", "tokens"], name="setback_costs")]
+        indexes = [
+            models.Index(fields=["kind", "at", "session", "ms", "tokens"], name="setback_costs"),
+            models.Index(fields=["key", "kind", "at", "session", "ms", "tokens"], name="setback_claimed"),
+        ]
