@@ -31,6 +31,12 @@ def compact(number: float) -> str:
     return f"{number:.3g}"
 
 
+def dollars(usd: float | None) -> str:
+    if usd is None:
+        return NOTHING
+    return "<$0.01" if 0 < usd < 0.005 else f"${usd:,.2f}" if usd < 99.995 else f"${usd:,.0f}"
+
+
 def duration(ms: float | None) -> str:
     if ms is None:
         return NOTHING
