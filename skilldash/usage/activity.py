@@ -7,7 +7,7 @@ from datetime import date, datetime
 from functools import cached_property
 from itertools import groupby
 
-from django.db.models import Aggregate, Count, JSONField, Sum
+from django.db.models import Aggregate, Count, Sum, TextField, Value
 
 from ingest.clock import local_time
 from ingest.models import Activation, Turn
@@ -15,6 +15,8 @@ from ingest.tallies import COLUMNS
 from ingest.vocabulary import MessageKind
 from skilldash.usage.periods import Grain, first_day, period_key
 from skilldash.usage.scope import Scope
+
+_APART = "\x1f"  # Between the ids of sessions.
 
 
 @dataclass
@@ -69,9 +71,9 @@ class Quarter:
 
 def quarters_of(scope: Scope) -> list[Quarter]:
     """One pass in the order of the index serves the totals and every chart over time."""
-    sessions = Aggregate("session", function="json_group_array", output_field=JSONField())
+    sessions = Aggregate("session", Value(_APART), function="group_concat", output_field=TextField())
     rows = scope.tallies().values_list("at").annotate(ids=sessions, **{f"all_{each}": Sum(each) for each in COLUMNS})
-    return [Quarter(at, ids, sums) for at, ids, *sums in rows]
+    return [Quarter(at, ids.split(_APART), sums) for at, ids, *sums in rows]
 
 
 def totals(scope: Scope, quarters: Sequence[Quarter]) -> Totals:
@@ -100,7 +102,7 @@ def weeks_of(days: Mapping[str, Totals]) -> dict[str, Totals]:
 
 def _added(quarters: Sequence[Quarter]) -> Totals:
     sums = map(sum, zip(*(quarter.sums for quarter in quarters), strict=True))
-    sessions = {session for quarter in quarters for session in quarter.session_ids}
+    sessions = set[str]().union(*(quarter.session_ids for quarter in quarters))
     return Totals(sessions=len(sessions), **dict(zip(COLUMNS, sums, strict=False)))
 
 

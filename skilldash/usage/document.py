@@ -1,17 +1,24 @@
 """The report as JSON. Keys may be added, but never removed or renamed."""
 
 import json
+from collections.abc import Callable
+from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 from pydantic.alias_generators import to_camel
 
 from ingest.clock import iso_time
+from ingest.models import Project
+from ingest.tallies import QUARTER
 from ingest.vocabulary import Route, RunOutcome
 from skilldash.usage.activity import Totals
 from skilldash.usage.advice import Advice, Several, as_lines
 from skilldash.usage.agents import AgentUse
+from skilldash.usage.costs import ThemeCost
+from skilldash.usage.headlines import figures_of
 from skilldash.usage.report import Report
 from skilldash.usage.scope import FOREVER
+from skilldash.usage.shares import Group, Share, Spend, grouped
 from skilldash.usage.skills import SkillUse
 
 
@@ -32,6 +39,7 @@ class Counts(_Part):
     subagent_tool_calls: int
     corrections: int
     interruptions: int
+    unknown_calls: int
 
 
 class Tokens(_Part):
@@ -77,6 +85,47 @@ class SharedMessage(Message):
     names: list[str]
 
 
+class Spending(_Part):
+    usd: float | None
+    unpriced_tokens: int
+    unpriced_models: list[str]
+
+
+class GroupStats(_Part):
+    sessions: int
+    turns: int
+    tool_calls: int
+    failed_calls: int
+    unknown_calls: int
+    corrections: int
+    tokens: int
+    spend: Spending
+
+
+class KeyedStats(GroupStats):
+    key: str
+
+
+class PeriodStats(GroupStats):
+    since: str
+    until: str
+    skill_events: int
+    agent_runs: int
+
+
+class ThemeStats(_Part):
+    id: str
+    kind: str
+    title: str
+    proposal: str | None
+    sessions: int
+    failed_calls: int
+    refused_calls: int
+    corrections: int
+    duration_ms: int
+    tokens: int
+
+
 class Document(_Part):
     generated_at: str
     project: str | None
@@ -90,6 +139,14 @@ class Document(_Part):
     wanted_skills: list[DatedCount]
     anomalies: list[SharedMessage | Message]
     suggestions: list[SharedMessage | Message]
+    client: str | None
+    spend: Spending
+    prices_date: str | None
+    previous: PeriodStats | None
+    themes: list[ThemeStats]
+    project_stats: list[KeyedStats]
+    model_stats: list[KeyedStats]
+    client_stats: list[KeyedStats]
 
 
 def as_json(report: Report, now: int) -> str:
@@ -98,7 +155,8 @@ def as_json(report: Report, now: int) -> str:
 
 
 def _document(report: Report, now: int) -> Document:
-    scope = report.scope
+    scope, priced = report.scope, report.prices.own.date or report.prices.shipped.date
+    paths = dict(Project.objects.values_list("id", "path"))
     return Document(
         generated_at=iso_time(now),
         project=scope.project.path if scope.project else None,
@@ -114,6 +172,59 @@ def _document(report: Report, now: int) -> Document:
         ],
         anomalies=_messages(report.anomalies),
         suggestions=_messages(report.suggestions),
+        client=scope.client or None,
+        spend=_spending(report.whole.spend),
+        prices_date=priced.isoformat() if priced else None,
+        previous=_previous(report, now),
+        themes=[_theme(each) for each in report.costs.themes],
+        project_stats=_compared(report, lambda share: paths[share.project_id]),
+        model_stats=_compared(report, lambda share: share.model),
+        client_stats=_compared(report, lambda share: share.client),
+    )
+
+
+def _spending(spend: Spend) -> Spending:
+    usd = None if spend.usd is None else round(spend.usd, 6)
+    return Spending(usd=usd, unpriced_tokens=spend.unpriced_tokens, unpriced_models=spend.unpriced_models)
+
+
+def _group(group: Group) -> dict[str, Any]:
+    totals = group.totals
+    same = ("sessions", "turns", "failed_calls", "unknown_calls", "corrections", "tokens")
+    return {name: getattr(totals, name) for name in same} | {
+        "tool_calls": totals.calls,
+        "spend": _spending(group.spend),
+    }
+
+
+def _compared(report: Report, key: Callable[[Share], str]) -> list[KeyedStats]:
+    return [KeyedStats(key=name, **_group(group)) for name, group in grouped(report.shares, key, report.prices).items()]
+
+
+def _previous(report: Report, now: int) -> PeriodStats | None:
+    """It ends before the quarter of an hour in which the report's range begins, so that they share no tally."""
+    scope = report.scope
+    end, length = scope.since - scope.since % QUARTER, (now if scope.until == FOREVER else scope.until) - scope.since
+    before = scope.during(max(0, end - length), end - 1)
+    if not scope.since or not (figures := figures_of(before, report.prices)):
+        return None
+    times = {"since": iso_time(before.since), "until": iso_time(before.until)}
+    return PeriodStats(skill_events=figures.activations, agent_runs=figures.agent_runs, **_group(figures.whole) | times)
+
+
+def _theme(each: ThemeCost) -> ThemeStats:
+    theme, cost = each.theme, each.cost
+    return ThemeStats(
+        id=theme.id,
+        kind=theme.trouble.name.lower(),
+        title=theme.title,
+        proposal=theme.proposal_id or None,
+        sessions=each.sessions,
+        failed_calls=cost.failed_calls,
+        refused_calls=cost.refused_calls,
+        corrections=cost.corrections,
+        duration_ms=cost.ms,
+        tokens=cost.tokens,
     )
 
 
@@ -141,6 +252,7 @@ def _counts(report: Report) -> Counts:
         subagent_tool_calls=totals.agent_calls,
         corrections=totals.corrections,
         interruptions=totals.interruptions,
+        unknown_calls=totals.unknown_calls,
     )
 
 

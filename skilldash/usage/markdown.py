@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from ingest.clients import client_name
 from ingest.clock import iso_time
 from ingest.vocabulary import Route, RunOutcome
 from skilldash.terminal import one_line
 from skilldash.usage import advice
 from skilldash.usage.report import Report
 from skilldash.usage.scope import FOREVER
-from skilldash.usage.wording import duration, rate
+from skilldash.usage.wording import compact, counted, dollars, duration, rate
 
 _ROWS = 10
 _LONGEST_NAME = 120
@@ -32,10 +33,11 @@ def as_markdown(report: Report, now: int) -> str:
 def _coverage(report: Report, now: int) -> str:
     scope = report.scope
     project = f"Project {_code(scope.project.name)}" if scope.project else "All projects"
+    client = f", {client_name(scope.client)} only" if scope.client else ""
     since = f"from {_time(scope.since)}" if scope.since else "all stored history"
     until = f" up to {_time(scope.until)}" if scope.until != FOREVER else ""
     empty = "" if report.totals.sessions else " No sessions are stored for that."
-    return f"{project}, {since}{until}. Generated {_time(now)}.{empty}"
+    return f"{project}{client}, {since}{until}. Generated {_time(now)}.{empty}"
 
 
 def _volume(report: Report) -> str:
@@ -52,7 +54,26 @@ def _volume(report: Report) -> str:
         "Agent runs (and ended)": f"{report.agent_runs:,} ({report.ended_runs:,})",
         "Installed skills": f"{report.installed_skills:,}",
     }
-    return _table(("Measure", "Value"), list(rows.items()))
+    return "\n\n".join(filter(None, (_table(("Measure", "Value"), list(rows.items())), _spend(report), _cost(report))))
+
+
+def _spend(report: Report) -> str:
+    spend = report.whole.spend
+    if spend.usd is None:
+        return ""
+    unpriced = ", ".join(map(_code, spend.unpriced_models[:_ROWS]))
+    rest = f" That leaves out {compact(spend.unpriced_tokens)} tokens without a price: {unpriced}." if unpriced else ""
+    return f"Estimated spend: {dollars(spend.usd)}.{rest}"
+
+
+def _cost(report: Report) -> str:
+    cost = report.costs.total
+    if not cost.setbacks:
+        return ""
+    return (
+        f"Repetition cost {duration(cost.ms)} and {compact(cost.tokens)} tokens: {cost.in_words}, "
+        f"in {counted(len(report.costs.themes), 'theme')}. The Usage page lists them."
+    )
 
 
 def _skills(report: Report) -> str:

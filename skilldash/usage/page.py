@@ -9,33 +9,57 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.safestring import SafeString
 
+from detection.models import LastRefresh, Proposal
 from ingest import clock
 from ingest.clock import local_date, local_time
 from ingest.config import Config, load_config
 from ingest.installed import signature
 from ingest.models import Label, Project, Session
 from skilldash.charts.chart import Chart
+from skilldash.projects import labels
 from skilldash.usage import activity, advice, outcomes, ranked_charts, time_charts
 from skilldash.usage.advice import Advice, Concern, Remedy
+from skilldash.usage.comparisons import comparisons
+from skilldash.usage.headlines import Figures, figures_of, headlines
+from skilldash.usage.prices import load_prices
 from skilldash.usage.report import Report, build_report
+from skilldash.usage.themes import find_themes
 from skilldash.usage.window import Window, choose_window
+
+_prepared: str | None = None  # The refresh whose patterns were last worked through.
 
 
 def render_figures(window: Window, now: int) -> SafeString:
     """Kept until something that they rest on changes: with 5,000 sessions, working them out is 90% of a request."""
-    folders = Project.objects.values_list("path", flat=True)
-    return _rendered(window, load_config(), (local_date(now), _observations_version(), signature(folders)))
+    projects = tuple(Project.objects.values_list("path", "id", "name", "excluded", "merged_into"))
+    files = signature(path for path, *_ in projects)
+    version = local_date(now), projects, _observations_version(), _proposals_version(), files, load_prices()
+    return _rendered(window, load_config(), version)
 
 
 def prepare_default(now: int) -> None:
-    """So that nobody waits for the page as it first opens."""
-    if window := choose_window(None, None, None, now):
+    """Draws the page once, which compiles its templates. Later it only follows the patterns, when they change."""
+    global _prepared
+    if (stamp := _last_refresh()) == _prepared:
+        return
+    if _prepared is not None:
+        find_themes(load_config().threshold)
+    elif window := choose_window(None, None, None, now):
         render_figures(window, now)
+    _prepared = stamp
+
+
+def _last_refresh() -> str:
+    return "".join(LastRefresh.objects.values_list("stamp", flat=True))
 
 
 def _observations_version() -> Hashable:
-    sessions = Session.objects.values_list("project", "project__excluded").annotate(Count("id"), Max("digested_at"))
-    return tuple(sessions.order_by("project")), tuple(Label.objects.order_by("uuid").values_list("uuid", "kind"))
+    sessions = Session.objects.values_list("project", "client").annotate(Count("id"), Max("digested_at"))
+    return tuple(sessions), tuple(Label.objects.order_by("uuid").values_list("uuid", "kind"))
+
+
+def _proposals_version() -> Hashable:
+    return _last_refresh(), tuple(Proposal.objects.values_list("id", "name", "state", "joined_to", "replaced_by"))
 
 
 @lru_cache(maxsize=16)
@@ -46,9 +70,15 @@ def _rendered(window: Window, config: Config, version: Hashable) -> SafeString:
         "Suggestions": report.suggestions,
         "Wanted skills": list(advice.wanted(report.wanted)),
     }
+    before = figures_of(window.scope_before, report.prices) if window.history[0] < window.first else None
+    names = labels(Project.objects.filter(merged_into=None))
     context = {
         "window": window,
         "report": report,
+        "themes": [(each, names.get(each.theme.project_id or 0, "")) for each in report.costs.themes],
+        "before": before,
+        "headlines": headlines(Figures(report.whole, report.activations, report.agent_runs), before),
+        "comparisons": comparisons(window, report.shares, report.prices, names),
         "charts": {chart.id: chart for chart in _charts(window, report)},
         "advice_groups": {
             heading: [(each, _remedies(each, window)) for each in found] for heading, found in groups.items() if found

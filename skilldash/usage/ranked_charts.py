@@ -20,10 +20,15 @@ _RUN_OUTCOMES = {
     RunOutcome.UNFINISHED: Series("Unfinished", "tone-grey"),
 }
 _RESULTS = {
-    Result.SUCCESS: Series("Success", "tone-1"),
-    Result.PARTIAL: Series("Partial", "tone-2"),
-    Result.FAILURE: Series("Failure", "tone-4"),
-    "": Series("No calls", "tone-grey"),
+    Result.SUCCESS: Series("Ran cleanly", "tone-1"),
+    Result.PARTIAL: Series("Ended on an error or cut short", "tone-2"),
+    Result.FAILURE: Series("Nothing worked", "tone-4"),
+    "": Series("No calls to judge", "tone-grey"),
+}
+_WORK_NOTES = {
+    "intent": "What you asked for, by its words. A turn that ran cleanly may still have been corrected.",
+    "workflow": "TDD: a test was seen to fail, then pass. Debug-Systematic: read, search, run, edit. "
+    "Refactor-Safe: read, edit, run. Explore-Then-Implement: search, read, write.",
 }
 _NO_RUNS = "No agent ran in this range."
 
@@ -136,7 +141,7 @@ def work(window: Window, kinds: Sequence[Work], subject: str, title: str) -> Cha
     def row(kind: Work) -> Row:
         values, success = [kind.outcomes[result] for result in _RESULTS], rate(kind.outcomes["success"], kind.judged)
         cells = (f"{kind.turns:,}", success, *map("{:,}".format, values[1:]))
-        caption = f"{success} success" if kind.judged else "no calls"
+        caption = f"{counted(kind.turns, 'turn')} · {kind.judged - kind.outcomes[Result.SUCCESS]:,} ended badly"
         return Row(kind.name, window.sessions_url(**{subject: kind.name}), values, cells, caption)
 
     return Chart(
@@ -149,5 +154,5 @@ def work(window: Window, kinds: Sequence[Work], subject: str, title: str) -> Cha
         headings=("Turns", *(series.label for series in _RESULTS.values())),
         rows=[row(kind) for kind in kinds],
         empty=f"No turn in this range has a recognised {subject}.",
-        note="The success rate is of the turns that made calls.",
+        note=_WORK_NOTES[subject],
     )

@@ -11,8 +11,12 @@ from ingest.vocabulary import EventKind
 from skilldash.usage import advice
 from skilldash.usage.activity import Quarter, Totals, quarters_of, totals
 from skilldash.usage.agents import AgentUse, agent_uses
+from skilldash.usage.costs import Costs, costs_of
+from skilldash.usage.prices import Prices, load_prices
 from skilldash.usage.scope import Scope
+from skilldash.usage.shares import Group, Share, shares_of, together
 from skilldash.usage.skills import CommandUse, SkillUse, WantedSkill, command_uses, skill_uses, wanted_skills
+from skilldash.usage.themes import find_themes
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,13 @@ class Report:
     installed_skills: int
     anomalies: list[advice.Advice]
     suggestions: list[advice.Advice]
+    costs: Costs
+    shares: list[Share]
+    prices: Prices
+
+    @property
+    def whole(self) -> Group:
+        return together(self.shares, self.prices)
 
     @property
     def activations(self) -> int:
@@ -64,6 +75,9 @@ def build_report(scope: Scope, config: Config, now: int) -> Report:
         installed_skills=sum(item.kind == ItemKind.SKILL for item in items),
         anomalies=[each for each in found if each.is_anomaly],
         suggestions=[each for each in found if not each.is_anomaly],
+        costs=costs_of(scope, find_themes(config.threshold)),
+        shares=shares_of(scope),
+        prices=load_prices(),
     )
 
 

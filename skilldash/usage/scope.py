@@ -1,19 +1,20 @@
 """Which observations a report covers."""
 
-import json
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
 from django.db.models import Model, Q, QuerySet
-from django.db.models.expressions import RawSQL
 
+from ingest.clients import CLIENTS
 from ingest.errors import UserError
 from ingest.models import Project, Session, Tally
+from ingest.privacy.loss import among
 from ingest.projects import find_project
 from ingest.tallies import QUARTER
+from ingest.vocabulary import CLAUDE_CODE
 
 Row = TypeVar("Row", bound=Model)
 
@@ -25,6 +26,7 @@ class Scope:
     project: Project | None = None
     since: int = 0
     until: int = FOREVER  # The last moment covered.
+    client: str = ""  # The id of one agent.
 
     def rows(self, model: type[Row]) -> QuerySet[Row]:
         """Those of a table that has a `session` and an `at`."""
@@ -33,16 +35,29 @@ class Scope:
     def tallies(self) -> QuerySet[Tally]:
         return Tally.objects.filter(self._in_sessions, at__range=(self.since - self.since % QUARTER, self.until))
 
+    def during(self, since: int, until: int) -> "Scope":
+        """The same sessions, which need not be settled again."""
+        other = replace(self, since=since, until=until)
+        vars(other)["_in_sessions"] = self._in_sessions
+        return other
+
     @cached_property
     def _in_sessions(self) -> Q:
         """Settled once, as the shorter of two lists. A join would look up a session for every row."""
         everything = Session.objects.all()
-        if not self.project:
+        chosen = {name: value for name, value in (("project", self.project), ("client", self.client)) if value}
+        if not chosen:
             return _except(everything.unlisted())
-        own = everything.filter(project=self.project)
+        own = everything.filter(**chosen)
         if 2 * own.count() < everything.count():
             return _among(_ids(own.listed()))
-        return _except(everything.unlisted() | everything.exclude(project=self.project))
+        return _except(everything.unlisted() | everything.exclude(**chosen))
+
+
+def clients_in_use() -> list[str]:
+    """Empty for someone who has only Claude Code sessions, and so nothing to choose between."""
+    used = set(Session.objects.listed().values_list("client", flat=True).distinct())
+    return [id for id in CLIENTS if id in used] if used - {CLAUDE_CODE} else []
 
 
 def project_or_folder(text: str | None) -> Project | None:
@@ -64,4 +79,4 @@ def _ids(sessions: QuerySet[Session]) -> list[str]:
 
 
 def _among(ids: list[str]) -> Q:
-    return Q(session__in=RawSQL("SELECT value FROM json_each(%s)", [json.dumps(ids)]))
+    return Q(session__in=among(ids))

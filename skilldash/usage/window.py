@@ -1,9 +1,13 @@
-"""The project and the days that the Usage page shows."""
+"""The project, the agent and the days that the Usage page shows."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from functools import cached_property
+from itertools import pairwise
 from urllib.parse import quote
+
+from django.db.models import Sum
 
 from ingest.clock import local_date
 from ingest.models import Project
@@ -15,6 +19,7 @@ from skilldash.usage.wording import day_name
 DEFAULT_DAYS = 90
 _FEWEST_DAYS = 7
 _MOST_DAILY_RATES = 35
+_STRAY_SHARE = 0.1  # Of the turns, that the default range may leave out at its start.
 _PRESETS = (7, 30, DEFAULT_DAYS)
 
 Days = tuple[date, date]
@@ -27,10 +32,20 @@ class Window:
     last: date
     history: Days  # The first and the last day with any activity in the project.
     weekly: bool = False  # Days are drawn as weeks.
+    client: str = ""
 
     @cached_property
     def scope(self) -> Scope:
-        return Scope(self.project, start_of(self.first), end_of(self.last))
+        return Scope(self.project, start_of(self.first), end_of(self.last), self.client)
+
+    @property
+    def before(self) -> Days:
+        """As many days, ending on the eve of these."""
+        return self.first - (self.last - self.first) - timedelta(days=1), self.first - timedelta(days=1)
+
+    @property
+    def scope_before(self) -> Scope:
+        return self.scope.during(start_of(self.before[0]), end_of(self.before[1]))
 
     @property
     def label(self) -> str:
@@ -58,7 +73,7 @@ class Window:
         return first, max(first, min(self.last, self.history[1]))
 
     def sessions_url(self, **filters: object) -> str:
-        return f"/sessions/?{self._query(**filters)}"
+        return f"/sessions/?{self.query(**filters)}"
 
     @property
     def presets(self) -> list[tuple[str, str, bool]]:
@@ -67,27 +82,62 @@ class Window:
         whole = _recent(self.history, (self.history[1] - self.history[0]).days + _FEWEST_DAYS)
         ranges = {label: days for label, days in ranges.items() if days != whole} | {"All time": whole}
         return [
-            (label, f"?{self._query(since=first, until=last)}", (first, last) == (self.first, self.last))
+            (label, f"?{self.query(since=first, until=last)}", (first, last) == (self.first, self.last))
             for label, (first, last) in ranges.items()
         ]
 
-    def _query(self, **filters: object) -> str:
-        project = f"project={self.project.id}&" if self.project else ""
-        days = {"since": self.first, "until": self.last}
-        return project + "&".join(f"{name}={quote(str(value), safe='')}" for name, value in (days | filters).items())
+    @property
+    def recent_half(self) -> tuple[int, str] | None:
+        """The length and address of a range that has history before it, for when this one has none."""
+        span = (self.last - max(self.first, self.history[0])).days + 1
+        days = next((days for days in reversed(_PRESETS) if 2 * days <= span), span // 2)
+        return (days, f"?{self.query(since=self.last - timedelta(days=days - 1))}") if days > 1 else None
+
+    def query(self, **filters: object) -> str:
+        return "&".join((self._own_query | {name: _pair(name, value) for name, value in filters.items()}).values())
+
+    @cached_property
+    def _own_query(self) -> dict[str, str]:
+        own = {"project": self.project and self.project.id, "client": self.client}
+        return {name: _pair(name, v) for name, v in (own | {"since": self.first, "until": self.last}).items() if v}
 
 
-def choose_window(project: Project | None, since: date | None, until: date | None, now: int) -> Window | None:
+def _pair(name: str, value: object) -> str:
+    return f"{name}={quote(value, safe='') if isinstance(value, str) else value}"
+
+
+def choose_window(
+    project: Project | None, since: date | None, until: date | None, now: int, client: str = ""
+) -> Window | None:
     """Without dates it ends at the latest activity, however long ago that was. None if there was none at all."""
-    times = extent(Scope(project, until=now)) or extent(Scope(project))
+    scope = Scope(project, client=client)
+    times = extent(scope.during(0, now)) or extent(scope)
     if not times:
         return None
     history = local_date(times[0]), local_date(times[1])
     if since:
-        return Window(project, since, until or max(since, history[1]), history)
-    if until:
-        return Window(project, min(until, history[0]), until, history)
-    return Window(project, *_recent(history, DEFAULT_DAYS), history)
+        days = since, until or max(since, history[1])
+    elif until:
+        days = min(until, history[0]), until
+    else:
+        days = _fitted(scope, _recent(history, DEFAULT_DAYS))
+    return Window(project, *days, history, client=client)
+
+
+def _fitted(scope: Scope, days: Days) -> Days:
+    """From the first active day. A few stray turns are passed over, if that saves a third of the range or more."""
+    first, last = days
+    turns: Counter[date] = Counter()
+    for at, count in scope.during(start_of(first), end_of(last)).tallies().values_list("at").annotate(Sum("turns")):
+        turns[local_date(at)] += count
+    active = sorted(turns) or [first]
+    spare, start = _STRAY_SHARE * turns.total(), active[0]
+    for day, following in pairwise(active):
+        if (spare := spare - turns[day]) <= 0:
+            break
+        if following - day > timedelta(days=_FEWEST_DAYS) and 3 * (following - start) >= last - start:
+            start = following
+    return _recent((start, last), DEFAULT_DAYS)
 
 
 def _recent(history: Days, days: int) -> Days:

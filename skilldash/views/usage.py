@@ -2,22 +2,35 @@ from datetime import date
 from typing import Any
 
 from django import forms
-from django.http import HttpResponse
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path, reverse
 from django.views.decorators.http import require_http_methods, require_safe
 
 from detection.effect.results import LEVEL
 from ingest import clock
+from ingest.clients import CLIENTS, client_name
+from ingest.config import load_config
 from ingest.models import Project
+from skilldash.projects import labels
 from skilldash.usage import slash_command
+from skilldash.usage.costs import costs_of
 from skilldash.usage.effects import answers
 from skilldash.usage.page import render_figures
-from skilldash.usage.window import choose_window
+from skilldash.usage.price_form import PriceForms, rows_for, save_prices
+from skilldash.usage.prices import load_prices, prices_path
+from skilldash.usage.scope import clients_in_use
+from skilldash.usage.themes import find_themes
+from skilldash.usage.trace import entries, setbacks_behind
+from skilldash.usage.window import Window, choose_window
 from skilldash.web import toasts
 from skilldash.web.requests import Request
 
 _YEARS = range(2000, 2200)
+_REST = "rest"  # In place of a theme's id: the setbacks that are in none.
+_PAGE_SIZE = 50
 
 
 class Filters(forms.Form):
@@ -25,6 +38,11 @@ class Filters(forms.Form):
         Project.objects.filter(excluded=False),
         required=False,
         error_messages={"invalid_choice": "There is no such project."},
+    )
+    client = forms.ChoiceField(
+        choices=[(id, id) for id in CLIENTS],
+        required=False,
+        error_messages={"invalid_choice": "There is no such agent."},
     )
     since = forms.DateField(required=False, error_messages={"invalid": "“From” takes a date such as 2026-03-02."})
     until = forms.DateField(required=False, error_messages={"invalid": "“To” takes a date such as 2026-03-02."})
@@ -41,20 +59,51 @@ class Filters(forms.Form):
             chosen["project"] = project.merged_into or project
         return chosen
 
+    def window(self, now: int) -> Window | None:
+        self.full_clean()
+        get = self.cleaned_data.get
+        return choose_window(get("project"), get("since"), get("until"), now, get("client", ""))
+
 
 @require_safe
 def usage(request: Request) -> HttpResponse:
     filters, now = Filters(request.GET), clock.now()
-    filters.full_clean()
-    chosen = filters.cleaned_data
-    window = choose_window(chosen.get("project"), chosen.get("since"), chosen.get("until"), now)
+    window, chosen = filters.window(now), filters.cleaned_data
+    names = labels(Project.objects.filter(excluded=False, merged_into=None))
     context = {
         "filters": filters,
-        "projects": Project.objects.filter(excluded=False, merged_into=None).order_by("name", "path"),
+        "projects": sorted(names.items(), key=lambda item: item[1].lower()),
+        "project": names.get(chosen["project"].id) if chosen.get("project") else "",
+        "clients": {id: client_name(id) for id in (*clients_in_use(), chosen.get("client")) if id},
+        "client": client_name(chosen.get("client", "")),
         "window": window,
         "figures": render_figures(window, now) if window else None,
     }
     return render(request, "usage/usage.html", context)
+
+
+@require_safe
+def cost_page(request: Request, id: str) -> HttpResponse:
+    themes, window = find_themes(load_config().threshold), Filters(request.GET).window(clock.now())
+    theme = next((each for each in themes if each.id == id), None)
+    if not window or not (theme or id == _REST):
+        raise Http404
+    page = Paginator(setbacks_behind(window.scope, theme, themes), _PAGE_SIZE).get_page(request.GET.get("page"))
+    costs = costs_of(window.scope, [theme] if theme else themes)
+    context = {"window": window, "theme": theme, "page": page, "entries": entries(list(page))}
+    return render(request, "usage/cost.html", context | {"cost": costs.total if theme else costs.rest})
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def prices_page(request: Request) -> HttpResponse:
+    prices = load_prices()
+    rows = PriceForms(request.POST if request.method == "POST" else None, initial=rows_for(prices))
+    if not prices.problem and rows.is_valid():
+        chosen = {row.cleaned_data["model"]: row.price for row in rows}
+        save_prices(prices, chosen, clock.local_date(clock.now()))
+        messages.success(request, "Saved the prices.")
+        return redirect("usage-prices")
+    return render(request, "usage/prices.html", {"prices": prices, "rows": rows, "path": prices_path()})
 
 
 @require_safe
@@ -75,6 +124,8 @@ def command_page(request: Request) -> HttpResponse:
 
 urlpatterns = [
     path("usage/", usage, name="usage"),
+    path("usage/costs/<id>/", cost_page, name="usage-cost"),
+    path("usage/prices/", prices_page, name="usage-prices"),
     path("usage/effects/", effects, name="effects"),
     path("usage/command/", command_page, name="usage-command"),
 ]

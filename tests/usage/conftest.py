@@ -7,6 +7,7 @@ import pytest
 from django.core.management import call_command
 
 from ingest import clock
+from ingest.pipeline import ingest
 
 
 @pytest.fixture
@@ -22,6 +23,17 @@ def markdown(db):
 @pytest.fixture
 def report(markdown):
     return lambda *arguments: json.loads(markdown("--json", *arguments))
+
+
+@pytest.fixture
+def usage(client):
+    def get(query=""):
+        ingest()
+        response = client.get(f"/usage/{query}")
+        assert response.status_code == 200
+        return response.text
+
+    return get
 
 
 @pytest.fixture

@@ -33,17 +33,6 @@ def links(text):
     return [html.unescape(url) for url in re.findall(r'href="([^"]*)"', text)]
 
 
-@pytest.fixture
-def usage(client):
-    def get(query=""):
-        ingest()
-        response = client.get(f"/usage/{query}")
-        assert response.status_code == 200
-        return response.text
-
-    return get
-
-
 def test_it_says_what_to_do_without_sessions(usage):
     assert "No sessions yet" in usage()
 
@@ -168,9 +157,9 @@ def test_it_needs_a_fixed_number_of_queries(config_dir, client, django_assert_ma
     for day in range(15):
         busy(config_dir, day=day)
     ingest()
-    with django_assert_max_num_queries(30):
+    with django_assert_max_num_queries(33):
         client.get("/usage/")
-    with django_assert_max_num_queries(12):
+    with django_assert_max_num_queries(15):
         client.get("/usage/")
 
 

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from ingest import clock
+from ingest.clients import CLIENTS
 from ingest.config import load_config
 from ingest.errors import UserError
 from ingest.pipeline import ingest
@@ -25,6 +26,7 @@ class Command(SkilldashCommand):
         parser.add_argument("--json", action="store_true", help="print JSON, with every row, instead of Markdown")
         parser.add_argument("--out", type=Path, metavar="FILE", help="write the report to this file")
         parser.add_argument("--project", metavar="PATH", help="cover only this project")
+        parser.add_argument("--client", metavar="AGENT", help=f"cover only this agent: {', '.join(CLIENTS)}")
         parser.add_argument("--since", metavar="SPAN", help="cover only the last 30d, 12h or 6w, or from a date")
         parser.add_argument("--as-of", metavar="DATE", help="ignore later evidence, and measure ages from this date")
         parser.add_argument("--install-command", action="store_true", help="add /observability to Claude Code instead")
@@ -60,12 +62,16 @@ class Command(SkilldashCommand):
         now, until = clock.now(), parse_as_of(options["as_of"])
         if until is not None and not 0 < until < _YEAR_3000:
             raise UserError(f"--as-of takes a date between 1970 and 2999, not {options['as_of']!r}.")
+        if (client := options["client"] or "") and client not in CLIENTS:
+            raise UserError(f"--client takes one of {', '.join(CLIENTS)}, not {client!r}.")
         since = parse_since(options["since"], now if until is None else until)
         with progress_bar() as progress:
             for warning in ingest(progress=progress).warnings:
                 self.stderr.write(one_line(warning))
-        scope = Scope(project_or_folder(options["project"]), since or 0, FOREVER if until is None else until)
+        scope = Scope(project_or_folder(options["project"]), since or 0, FOREVER if until is None else until, client)
         report = build_report(scope, load_config(), now if until is None else until)
+        if report.prices.problem:
+            self.stderr.write(one_line(report.prices.problem))
         text = as_json(report, now) if options["json"] else as_markdown(report, now)
         if options["out"]:
             out = Path(os.path.expanduser(options["out"]))
