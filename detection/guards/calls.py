@@ -36,9 +36,8 @@ class Matched(NamedTuple):
     def succeeded(self) -> bool:
         return self.outcome == Outcome.OK
 
-    def was_stopped(self, name: str = "") -> bool:
-        """By the guard of that name, or by any."""
-        return self.outcome == Outcome.DENIED and (stop_notice(name) if name else _ANY_GUARD) in self.output
+    def was_stopped(self) -> bool:
+        return self.outcome == Outcome.DENIED and _ANY_GUARD in self.output
 
 
 def matched_calls(matcher: Matcher, project_ids: Iterable[int]) -> list[Matched]:

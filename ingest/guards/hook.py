@@ -6,7 +6,6 @@ import sys
 from ingest.guards.matching import Matcher
 from ingest.hooks.payloads import Payload, decode, quoted, read_payload, text_of
 
-STOP, REMIND = "stop", "remind"
 _PATIENCE = 3.0
 
 
@@ -30,7 +29,7 @@ def answer(name: str, guard: Payload, payload: Payload) -> str:
     if not Matcher(_texts(guard, "commands"), _texts(guard, "allowed")).find(line):
         return ""
     rule = f"The user's rule: {text_of(guard, 'message')}"
-    if guard.get("mode") == STOP:
+    if guard.get("mode") == "stop":
         reason = quoted(f"{stop_notice(name)} No part of it was run. {rule}")
         said = f'"permissionDecision":"deny","permissionDecisionReason":{reason}'
     else:  # With no decision, the usual permission check follows. "allow" would skip it.
