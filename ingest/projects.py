@@ -149,9 +149,12 @@ def find_project(path: str) -> Project:
     if not found:
         raise NoProject(f"No sessions are stored for the project {path}.")
     if len(found) > 1:
-        paths = ", ".join(sorted(each.path for each in found))
-        raise UserError(f"{len(found)} projects are named {path}; give the folder of one: {paths}.")
+        raise namesakes_error(path, [each.path for each in found])
     return found.pop()
+
+
+def namesakes_error(name: str, folders: Collection[str]) -> UserError:
+    return UserError(f"{len(folders)} projects are named {name}; give the folder of one: {', '.join(sorted(folders))}.")
 
 
 def _holding(folder: str, projects: list[Project]) -> list[Project]:

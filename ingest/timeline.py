@@ -8,7 +8,7 @@ from typing import Any
 
 from ingest.pasting import typed_text
 from ingest.steps import Step
-from ingest.vocabulary import CLAUDE_CODE, TYPED, Arrival, MessageKind, Outcome, Tool
+from ingest.vocabulary import CLAUDE_CODE, TYPED, Arrival, EventKind, MessageKind, Outcome, Tool
 
 # Looking up an enum's member costs more than the comparison, and these run for every call.
 _WRITING, _FAILED = (Tool.EDIT, Tool.WRITE), Outcome.FAILED
@@ -100,6 +100,10 @@ class TurnData:
     @property
     def is_prompt(self) -> bool:
         return self.arrival in (Arrival.PROMPT, Arrival.QUEUED)
+
+    @property
+    def was_interrupted(self) -> bool:
+        return any(event.kind == EventKind.INTERRUPTION and not event.agent for event in self.events)
 
 
 @dataclass(slots=True)

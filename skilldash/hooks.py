@@ -4,6 +4,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from django.db.models import QuerySet
+
 from ingest.errors import UserError
 from ingest.folders import data_folder, private_folder
 from ingest.hooks import registration
@@ -71,8 +73,7 @@ def plan_hooks(*, install: bool, project: Path | None = None) -> Plan | None:
 
 def _without_hooks(content: bytes, path: Path) -> bytes:
     """The journal knows which empty lists were the user's, and the very bytes if nothing has changed since."""
-    written = Change.objects.listed().filter(kind=Change.Kind.HOOKS, state=Change.State.WRITTEN, path=str(path))
-    for change in written:
+    for change in _changes_to(path):
         earlier = bytes(change.before or b"")
         if not registration.launches(registration.parse_settings(earlier, path)):
             is_untouched = earlier and bytes(change.after or b"") == content
@@ -80,9 +81,13 @@ def _without_hooks(content: bytes, path: Path) -> bytes:
     return registration.without_hooks(content, path)
 
 
+def _changes_to(path: Path) -> QuerySet[Change]:
+    return Change.objects.listed().filter(kind=Change.Kind.HOOKS, state=Change.State.WRITTEN, path=str(path))
+
+
 def _last_change(path: Path, content: bytes | None) -> Change | None:
     """The one that gave the file this content, by putting our entries in."""
-    last = Change.objects.listed().filter(kind=Change.Kind.HOOKS, state=Change.State.WRITTEN, path=str(path)).first()
+    last = _changes_to(path).first()
     return last if last and content and bytes(last.after or b"") == content else None
 
 

@@ -14,8 +14,9 @@ from detection.candidates.names import Names
 from detection.models import Proposal
 from detection.observations import Observations, checksum, code_version
 from detection.patterns import Pattern
+from detection.standing import OPEN
 
-UNDECIDED = (Proposal.State.PENDING, Proposal.State.DEFERRED)
+UNDECIDED = OPEN
 _BATCH = 50
 
 

@@ -23,7 +23,7 @@ from detection.evidence.quotes import typical_quotes
 from detection.evidence.refrains import Group, groups_of, reminders, shared_terms
 from detection.evidence.roles import role_of, step_specificity, step_terms
 from detection.miners.rule_features import DECISIONS, TELLING_OFF, features_of
-from detection.patterns import Kind, Pattern, Rule
+from detection.patterns import Kind, Occurrence, Pattern, Rule
 from ingest.text import lexicon
 from ingest.text.sentences import first_word, is_order
 from ingest.text.terms import term_of, words_of
@@ -106,12 +106,16 @@ def _pattern(group: Group, corpus: Corpus) -> Pattern:
     return Pattern(
         Kind.RULE,
         " not ".join(sides_of(typical.text) or ()) or f"{'not ' * typical.forbids}{' '.join(shared[:6])}",
-        [each.occurrence(succeeded=True, corrections=each.turn.kind == MessageKind.CORRECTION) for each in episodes],
+        _occurrences(episodes),
         quotes=typical_quotes([(each.episode, each.text) for each in group]),
         words=[word.lower() for word in words_of(text).values()] or text.lower().split()[1:],
         rules=[rule],
         features=features,
     )
+
+
+def _occurrences(episodes: list[Episode]) -> list[Occurrence]:
+    return [each.occurrence(succeeded=True, corrections=each.turn.kind == MessageKind.CORRECTION) for each in episodes]
 
 
 def _tool_named(means: Instruction, episodes: list[Episode]) -> str:
@@ -150,7 +154,7 @@ def noted_rule(episode: Episode, lesson: str, corpus: Corpus) -> Pattern:
     return Pattern(
         Kind.RULE,
         f"noted {' '.join(sorted(terms)[:6])}",
-        [each.occurrence(succeeded=True, corrections=each.turn.kind == MessageKind.CORRECTION) for each in episodes],
+        _occurrences(episodes),
         quotes=typical_quotes([(each, each.message.ask) for each in episodes if each.message.ask]),
         words=[word.lower() for word in words_of(lesson).values()][:8],
         rules=[Rule(lesson, count_units(episodes))],

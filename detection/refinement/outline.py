@@ -186,7 +186,7 @@ def add_rule(outline: Outline, sentence: str, about: set[str]) -> Edit:
         return related + usual - 20 * (not text.strip() or bool(_ASIDES.search(section.title))), -section.start
 
     section = max(outline.sections, key=fit)
-    marker = _MARKER.match(outline.lines[section.last_item]) if section.last_item is not None else None
+    marker = _last_marker(outline, section)
     if marker and not marker["number"]:
         return _insertion(outline, section.list_end, re.sub("[xX]", " ", marker[0]) + sentence)
     return _insertion(outline, section.end, "", sentence)
@@ -197,7 +197,7 @@ def add_step(outline: Outline, sentence: str) -> Edit:
     sections = [each for each in outline.sections if each.end > each.start and not _ASIDES.search(each.title)]
     listing = [each for each in sections if _STEPS.search(each.title) or each is _title(outline) or not each.title]
     for section in reversed(listing):
-        marker = _MARKER.match(outline.lines[section.last_item]) if section.last_item is not None else None
+        marker = _last_marker(outline, section)
         if marker and marker["number"]:
             following = marker[0].replace(marker["number"], str(int(marker["number"]) + 1))
             return _insertion(outline, section.list_end, following + sentence)
@@ -205,6 +205,10 @@ def add_step(outline: Outline, sentence: str) -> Edit:
     lowered = sentence[0].lower() + sentence[1:]
     timeless = sentence.isascii() and not LATER.search(sentence)
     return _insertion(outline, last.end, "", f"When that is done, {lowered}" if timeless else sentence)
+
+
+def _last_marker(outline: Outline, section: Section) -> re.Match[str] | None:
+    return _MARKER.match(outline.lines[section.last_item]) if section.last_item is not None else None
 
 
 def _title(outline: Outline) -> Section | None:

@@ -10,11 +10,10 @@ from ingest.batch import Bookmark
 from ingest.clients import opening_of, pieces_of
 from ingest.clients.logs import Readable, UnknownShape
 from ingest.config import Config
-from ingest.errors import UserError
 from ingest.models import Project, Session
 from ingest.privacy.exclusion import is_excluded
 from ingest.privacy.folders import Folders
-from ingest.projects import NoProject, ProjectFinder, find_project
+from ingest.projects import NoProject, ProjectFinder, find_project, namesakes_error
 from ingest.repositories import is_home, is_inside, slashed
 from ingest.sources import every_log
 
@@ -85,8 +84,7 @@ def _named(path: str, roots: Collection[str], finder: ProjectFinder) -> set[str]
             top = slashed(finder.root(os.path.realpath(folder)))
             found = {top} if any(root == top or _is_plain_subfolder(root, top) for root in roots) else set()
         if len(found) > 1:
-            paths = ", ".join(sorted(found))
-            raise UserError(f"{len(found)} projects are named {path}; give the folder of one: {paths}.") from None
+            raise namesakes_error(path, found) from None
         if not found:
             raise
         return found

@@ -11,7 +11,7 @@ from ingest.guards.hook import stop_notice
 from ingest.guards.installed import InstalledGuard, guards_in
 from ingest.models import Call, Project, Session
 from ingest.vocabulary import Outcome, Tool
-from skilldash.guards.health import defect_of, names_guard
+from skilldash.guards.health import defect_of, guard_changes, names_guard
 from skilldash.models import Change
 
 
@@ -58,8 +58,7 @@ def working_proposals() -> set[str]:
 
 
 def _installation(installed: InstalledGuard) -> Change | None:
-    written = Change.objects.listed().filter(kind=Change.Kind.GUARD, state=Change.State.WRITTEN)
-    for change in written.filter(folder=str(installed.project)).exclude(proposal=None):
+    for change in guard_changes().filter(folder=str(installed.project)).exclude(proposal=None):
         if names_guard(change.after, installed) and not names_guard(change.before, installed):
             return change
     return None

@@ -5,6 +5,8 @@ import subprocess
 from contextlib import suppress
 from pathlib import Path
 
+from django.db.models import QuerySet
+
 from ingest.errors import UserError
 from ingest.guards.entries import guard_program, registered
 from ingest.guards.guard import Guard
@@ -31,13 +33,16 @@ def defect_of(installed: InstalledGuard) -> str:
     return "" if installed.is_current else MOVED
 
 
+def guard_changes() -> QuerySet[Change]:
+    return Change.objects.listed().filter(kind=Change.Kind.GUARD, state=Change.State.WRITTEN)
+
+
 def names_guard(settings: bytes | memoryview | None, installed: InstalledGuard) -> bool:
     return f"/{installed.path.name}".encode() in bytes(settings or b"")
 
 
 def _is_journalled_as_installed(installed: InstalledGuard) -> bool:
-    written = Change.objects.listed().filter(kind=Change.Kind.GUARD, state=Change.State.WRITTEN)
-    for change in written.filter(path=str(settings_path(installed.project))):
+    for change in guard_changes().filter(path=str(settings_path(installed.project))):
         if names_guard(change.before, installed) != names_guard(change.after, installed):
             return names_guard(change.after, installed)
     return False
@@ -45,8 +50,7 @@ def _is_journalled_as_installed(installed: InstalledGuard) -> bool:
 
 def settings_before_guards(project: Path) -> bytes:
     """As the journal has them from when they last held none. Its empty lists are the user's own."""
-    written = Change.objects.listed().filter(kind=Change.Kind.GUARD, state=Change.State.WRITTEN)
-    earlier = (bytes(change.before or b"") for change in written.filter(path=str(settings_path(project))))
+    earlier = (bytes(change.before or b"") for change in guard_changes().filter(path=str(settings_path(project))))
     return next((each for each in earlier if not registered(parse_settings(each, settings_path(project)))), b"")
 
 

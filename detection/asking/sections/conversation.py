@@ -157,6 +157,5 @@ def _work(turn: TurnData, most: int) -> list[str]:
 
 def _stops(turn: TurnData) -> list[str]:
     refused = [f"REFUSED {call.target or call.name}" for call in turn.calls if call.outcome == Outcome.REFUSED]
-    interrupted = any(event.kind == EventKind.INTERRUPTION and not event.agent for event in turn.events)
     ran = [f"the user ran: {event.text}" for event in turn.events if event.kind == EventKind.SHELL]
-    return [*(refused[-1:] or ["INTERRUPTED"] * interrupted), *ran[:2]]
+    return [*(refused[-1:] or ["INTERRUPTED"] * turn.was_interrupted), *ran[:2]]

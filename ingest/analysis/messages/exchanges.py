@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ingest.timeline import CallData, SessionData, TurnData
-from ingest.vocabulary import Arrival, EventKind, Outcome
+from ingest.vocabulary import Arrival, Outcome
 
 
 @dataclass(slots=True)
@@ -33,4 +33,4 @@ def exchanges(session: SessionData) -> Iterator[Exchange]:
         if turn.replies or turn.calls:
             answered, interrupted = turn, False
         if turn.arrival != Arrival.NONE or answered:
-            interrupted |= any(event.kind == EventKind.INTERRUPTION and not event.agent for event in turn.events)
+            interrupted |= turn.was_interrupted
