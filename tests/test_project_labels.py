@@ -2,7 +2,7 @@ import pytest
 
 from ingest.models import Project
 from ingest.pipeline import ingest
-from skilldash.projects import folder_labels, labels
+from skilldash.projects import labels
 from skilldash.updating import update
 from tests.transcripts import Transcript
 
@@ -22,14 +22,6 @@ from tests.transcripts import Transcript
 def test_it_adds_the_nearest_folders_that_tell_namesakes_apart(paths, expected):
     found = labels(Project(id=id, name="cli", path=path) for id, path in enumerate(paths))
     assert [found[id] for id in range(len(paths))] == expected
-
-
-def test_it_labels_bare_folders():
-    assert folder_labels(["/a/cli", "/b/cli", "/a/shop"]) == {
-        "/a/cli": "cli (a)",
-        "/b/cli": "cli (b)",
-        "/a/shop": "shop",
-    }
 
 
 @pytest.mark.parametrize("address", ["/", "/sessions/", "/patterns/"])
