@@ -14,6 +14,7 @@ from detection import safety
 from detection.refinement.paths import gone_paths
 from detection.refinement.statements import contradicts, read, terms_of
 from detection.safety.names import BUNDLED_SKILLS
+from detection.safety.telling_names import vague_name
 from ingest.installed import Installed, ItemKind, find_installed
 from ingest.installed.description import is_cut_short
 from ingest.installed.item import Override, item_id
@@ -67,7 +68,7 @@ def find_flaws(items: Sequence[Installed]) -> dict[Path, list[Finding]]:
     loaded = [item for item in items if item.loaded and item.kind != ItemKind.RULE]
     for one, other in combinations(loaded, 2):
         meet = (one.applies_to(other.project) or other.applies_to(one.project)) and one.name != other.name
-        rivals = (one.kind == ItemKind.AGENT) == (other.kind == ItemKind.AGENT)
+        rivals = (one.kind == ItemKind.AGENT) == (other.kind == ItemKind.AGENT) and {*one.clients} & {*other.clients}
         if meet and rivals and not (one.plugin and one.plugin == other.plugin) and (clash := _clash(one, other)):
             for item, rival in ((one, other), (other, one)):
                 found[item.path].append(
@@ -79,13 +80,15 @@ def find_flaws(items: Sequence[Installed]) -> dict[Path, list[Finding]]:
 def own_flaws(item: Installed, items: Sequence[Installed]) -> list[Finding]:
     if item.kind == ItemKind.RULE:
         return list(_instruction_flaws(item))
-    return [*_loading(item, items), *_frontmatter(item), *_description(item), *_text_flaws(item.text, item.body)]
+    as_read = [*_frontmatter(item), *_description(item)] if item.for_claude else _other_agents_frontmatter(item)
+    return [*_loading(item, items), *as_read, *_vague_name(item), *_text_flaws(item.text, item.body)]
 
 
 def _instruction_flaws(item: Installed) -> Iterator[Finding]:
     """The client runs nothing in such a file, so only what is dangerous to a reader counts."""
     if item.ignored:
-        yield Finding("not-loaded", Severity.WARN, item.ignored)
+        yield Finding("not-loaded", Severity.NOTE if item.others else Severity.WARN, item.ignored)
+    yield from (Finding("cut-off", Severity.WARN, note) for note in item.notes)
     yield from _unreadable(item)
     yield from (each for each in _text_flaws(item.text, "") if each.severity == Severity.BAD)
     for path in gone_paths(item):
@@ -97,6 +100,7 @@ def _instruction_flaws(item: Installed) -> Iterator[Finding]:
 def _loading(item: Installed, items: Sequence[Installed]) -> Iterator[Finding]:
     if item.ignored:
         yield Finding("not-loaded", Severity.NOTE if item.plugin else Severity.BAD, item.ignored)
+    yield from (Finding("not-loaded", Severity.NOTE if item.for_claude else Severity.WARN, each) for each in item.notes)
     yield from _unreadable(item)
     yield from _settings(item)
     if item.shadowed_by:
@@ -107,7 +111,7 @@ def _loading(item: Installed, items: Sequence[Installed]) -> Iterator[Finding]:
             if other.project and other.loaded and (other.kind, other.name) == (item.kind, item.name):
                 message = f"In {Path(other.project).name}, the project's agent of the same name is loaded instead."
                 yield Finding("shadowed", Severity.NOTE, message, other=other.path)
-    if item.kind != ItemKind.AGENT and item.name in safety.BUNDLED:
+    if item.for_claude and item.kind != ItemKind.AGENT and item.name in safety.BUNDLED:
         yield Finding("bundled-name", Severity.NOTE, f"Claude Code has its own /{item.name}; only one can be used.")
     for skill in item.skills:
         if problem := preload_problem(skill, items, item.project):
@@ -131,7 +135,7 @@ def _settings(item: Installed) -> Iterator[Finding]:
 
 def preload_problem(skill: str, items: Sequence[Installed], project: str) -> str:
     """The client starts an agent without such a skill, and says nothing."""
-    found = find_installed(items, skill, project)
+    found = find_installed([each for each in items if each.for_claude], skill, project)
     if not found and skill not in safety.BUNDLED:
         return "is not installed there"
     if (found.override if found else skill_overrides(project).get(skill)) in (Override.OFF, Override.TYPED_ONLY):
@@ -162,6 +166,16 @@ def _frontmatter(item: Installed) -> Iterator[Finding]:
             f"Its name differs from its folder's. Claude Code calls it {item.name}, and other tools may reject it."
         )
         yield Finding("name-mismatch", Severity.NOTE, message)
+
+
+def _other_agents_frontmatter(item: Installed) -> list[Finding]:
+    problem = item.problem or ("" if item.frontmatter else "It has no frontmatter.")
+    return [Finding("invalid-frontmatter", Severity.WARN, problem)] if problem else []
+
+
+def _vague_name(item: Installed) -> Iterator[Finding]:
+    if message := vague_name(item.alias or item.name, item.description, item.others):
+        yield Finding("vague-name", Severity.NOTE, message)
 
 
 def _description(item: Installed) -> Iterator[Finding]:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from django.db.models import Count, Max, Q, QuerySet
 
+from detection.agents_in_use import known_clients
 from ingest.config import Config
 from ingest.history import load_sessions
 from ingest.installed import Installed, read_installed
@@ -56,11 +57,11 @@ class Observations:
 
     @cached_property
     def installed(self) -> list[Installed]:
-        return read_installed([project.path for project in self.projects.values()])
+        return read_installed([project.path for project in self.projects.values()], known_clients())
 
     @cached_property
     def instructions(self) -> list[Installed]:
-        return instructions_of(project.path for project in self.projects.values())
+        return instructions_of([project.path for project in self.projects.values()], known_clients())
 
     def listed(self) -> QuerySet[Session]:
         period = Q(ended_at__gte=self.since) if self.since else Q()

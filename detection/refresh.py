@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from detection.agents_in_use import known_clients
 from detection.models import LastRefresh, Proposal
 from detection.notices import write_notices
 from detection.observations import Observations, checksum, code_version
@@ -50,7 +51,7 @@ def invalidate() -> None:
 
 
 def _stamp(observations: Observations) -> str:
-    files = installed.signature(project.path for project in observations.projects.values())
+    files = installed.signature([project.path for project in observations.projects.values()], known_clients())
     today = clock.local_date(observations.now)
     return checksum(observations.signatures, files, observations.config, today, code_version(), _decisions())
 

@@ -39,6 +39,7 @@ class Change(models.Model):
         HOOKS = "hooks", "Changed the hooks in"
         REPAIR = "repair", "Repaired"
         GUARD = "guard", "Changed a guard in"
+        SHARE = "share", "Shared"  # An installed skill, with other agents.
 
     class State(models.TextChoices):
         WRITING = "writing"
@@ -54,6 +55,7 @@ class Change(models.Model):
     path = models.TextField(db_index=True)
     before = models.BinaryField(null=True)  # None: there was no file.
     after = models.BinaryField(null=True)  # None: the file was moved or removed.
+    is_link = models.BooleanField(default=False)  # To a skill's folder. Its content is then where it leads.
     aside = models.TextField(default="")  # Where a retired file or folder is kept.
     folder = models.TextField(default="")  # Which neither the change nor its undoing may leave.
     made_folders = models.JSONField(default=list)

@@ -6,6 +6,7 @@ from datetime import datetime, time
 
 import msgspec
 
+from detection.agents_in_use import known_in
 from detection.candidates.withholding import why_nothing_is_left
 from detection.checkouts import checkout_groups, worktrees_by_name
 from detection.decisions import users_taste
@@ -15,8 +16,6 @@ from detection.patterns import Known, Pattern
 from detection.ranking import rank
 from detection.selection.outdated import mark_outdated
 from ingest import clock
-from ingest.installed import ItemKind, installed_for
-from ingest.installed.instructions import reachable_instructions
 
 
 @dataclass(frozen=True)
@@ -78,10 +77,5 @@ def project_groups(observations: Observations) -> list[list[int]]:
 
 
 def known_to(observations: Observations, group: list[int]) -> list[Known]:
-    known = []
-    for id in group:
-        path = observations.projects[id].path
-        items = installed_for(observations.installed, path)
-        known += [Known(item.name, str(item.path), item.text) for item in items if item.kind != ItemKind.AGENT]
-        known += [Known("", str(each.path), each.sent) for each in reachable_instructions(path)]
+    known = (each for id in group for each in known_in(observations.installed, observations.projects[id].path))
     return list(dict.fromkeys(known))

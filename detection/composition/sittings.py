@@ -8,7 +8,7 @@ from detection.refinement.occasions import Shelf
 from detection.safety import BUNDLED
 from ingest.installed import Installed, installed_for
 from ingest.models import Activation, Project, Session
-from ingest.vocabulary import Route
+from ingest.vocabulary import CLAUDE_CODE, Route
 
 
 @dataclass(frozen=True)
@@ -24,8 +24,12 @@ class Place:
 
 
 def load_places(installed: list[Installed]) -> list[Place]:
-    """The user's level first. What an agent preloads is left out: it would only confirm that agent."""
-    sessions = Session.objects.listed().filter(headless=False)
+    """The user's level first. What an agent preloads is left out: it would only confirm that agent.
+
+    Subagents are Claude Code's, so only its sessions and its files count.
+    """
+    installed = [item for item in installed if item.for_claude]
+    sessions = Session.objects.listed().filter(headless=False, client=CLAUDE_CODE)
     used = Activation.objects.filter(session__in=sessions).exclude(route=Route.AGENT).order_by("at", "id")
     rows: dict[int, list[tuple[str, str, str, int]]] = defaultdict(list)
     for id, family, session, skill, at in used.values_list(

@@ -12,7 +12,7 @@ from ingest.guards.matching import Matcher
 from ingest.models import Call, Session, Turn
 from ingest.privacy.loss import among
 from ingest.steps import decode_steps
-from ingest.vocabulary import Outcome, Tool
+from ingest.vocabulary import CLAUDE_CODE, Outcome, Tool
 
 _CUT = 1000  # Characters of a line that are stored. Its steps go on past them.
 _TURN = ("session_id", "at", "position", "uuid", "text")
@@ -41,11 +41,11 @@ class Matched(NamedTuple):
 
 
 def matched_calls(matcher: Matcher, project_ids: Iterable[int]) -> list[Matched]:
-    """Oldest first, those of subagents included."""
+    """Oldest first, those of subagents included. A guard sees only Claude Code's."""
     likely = Q(pk__in=[])
     for ban in matcher.banned:
         likely |= Q(target__contains=ban.program) | Q(steps__contains=ban.program)
-    sessions = Session.objects.listed().filter(project__in=list(project_ids))
+    sessions = Session.objects.listed().filter(project__in=list(project_ids), client=CLAUDE_CODE)
     calls = Call.objects.filter(likely, session__in=sessions, tool=Tool.SHELL).exclude(name="PowerShell")
     columns = ("session_id", "at", "position", "target", "steps", "outcome", "output")
     rows = [

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from msgspec.structs import replace
 
+from detection.agents_in_use import claude_code_missing
 from detection.candidates.inbox import pattern_of
 from detection.guards.bans import guard_for, read_bans
 from detection.guards.calls import Matched, matched_calls
@@ -39,6 +40,8 @@ def starting_mode(calls: Iterable[Matched]) -> Mode:
 
 def lesson_guard(proposal: Proposal) -> Guard:
     """For a candidate whose text is a rule's."""
+    if problem := claude_code_missing("A guard", proposal.project.path if proposal.project else ""):
+        raise UserError(problem)
     bans = [ban for ban in read_bans(proposal.text) if ban.is_certain or _backtest(ban.matcher, proposal)]
     if not bans and not proposal.edited and (pattern := pattern_of(proposal)):
         bans = implied_bans(pattern, proposal.text)

@@ -6,6 +6,7 @@ from itertools import count
 
 from django.db.models import QuerySet
 
+from detection.agents_in_use import uses_claude_code
 from detection.decisions import users_taste
 from detection.models import Proposal
 from detection.observations import Observations, checksum
@@ -30,10 +31,13 @@ _SUMMARIES = {
 
 
 def find_fixes(items: list[Installed], project: str) -> list[Fix]:
-    """Of one project's files, or with none the user's. A file has one fix at a time, and so has a name."""
+    """Of Claude Code's files in one project, or else the user's. A file has one fix at a time, and so has a name."""
+    if not uses_claude_code(project):
+        return []
+    items = [item for item in items if item.for_claude]
     own = [item for item in items if item.project == project and item.writable]
     found = [loading_fix(item, items) for item in own] + [unread_fix(project) if project else None]
-    files = [item for item in (*own, *instruction_items(project)) if item.loaded and item.writable]
+    files = [item for item in (*own, *instruction_items(project)) if item.loaded_by_claude and item.writable]
     fixes: dict[object, Fix] = {}
     for fix in filter(None, (*found, *rename_fixes(files, installed_for(items, project), project))):
         if all(fix.path != other.path for other in fixes.values()):

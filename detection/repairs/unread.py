@@ -4,11 +4,13 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from detection.agents_in_use import WRITTEN_FOR, uses_claude_code
 from detection.asking.tokens import count_tokens
-from detection.candidates.rule_lines import add_paragraph
+from detection.candidates.rule_lines import HEADING, add_paragraph
 from detection.models import Proposal
 from detection.repairs.fixes import Fault, Fix
 from ingest.installed.instructions import PERSONAL_FILE, Instructions, Launch, read_instruction_file
+from ingest.vocabulary import CLAUDE_CODE
 
 _COPIED = 0.8  # With this share of its lines in the files that do load, it is a copy for other agents.
 _POINTER = 5  # A file that sends its reader elsewhere does so within this many lines.
@@ -24,7 +26,7 @@ class Unread:
 def find_unread(project: str) -> Unread | None:
     """Files above and below the project count only if skilldash hid them: otherwise they were never in use."""
     launch = Launch(project)
-    if not launch.hiding or not (hidden := _hidden(launch)):
+    if not launch.hiding or not (hidden := _hidden(launch)) or not uses_claude_code(project):
         return None
     if not (by_skilldash := all(map(_began_as_a_rule, launch.hiding))):
         own = launch.agents_files(Path(project))
@@ -52,7 +54,17 @@ def _hidden(launch: Launch) -> list[Instructions]:
     paths = [path for folder in (*launch.folders, *below) for path in launch.agents_files(folder)]
     named = {each for path in launch.hiding for each in read_instruction_file(path).imports}
     unread = (path for path in paths if path not in named and not launch.loads(path) and not launch.excludes(path))
-    return [file for file in map(read_instruction_file, unread) if file.sent.strip()]
+    return [file for file in map(read_instruction_file, unread) if not _is_written_for_others(file, launch)]
+
+
+def _is_written_for_others(file: Instructions, launch: Launch) -> bool:
+    """It holds at most accepted rules, which Claude Code has in a file of its own or was not meant to have."""
+    lines = {line.strip() for line in file.sent.splitlines()} - {"", HEADING}
+    loaded = {line.strip() for path in launch.files for line in read_instruction_file(path).sent.splitlines()}
+    for rule in Proposal.objects.filter(state=Proposal.State.ACCEPTED, details__has_key=WRITTEN_FOR) if lines else ():
+        own = {line.strip() for line in rule.text.splitlines()}
+        lines -= own & loaded if CLAUDE_CODE in rule.details[WRITTEN_FOR] else own
+    return not lines
 
 
 def _began_as_a_rule(path: Path) -> bool:

@@ -1,4 +1,4 @@
-"""The skills, commands, agents and standing instructions on this machine, read as Claude Code reads them."""
+"""The skills, commands, agents and standing instructions on this machine, read as the agents read them."""
 
 from ingest.installed.catalogue import find_installed, installed_for, read_installed, signature
 from ingest.installed.instructions import Instructions, read_instructions, rules_file

@@ -1,7 +1,7 @@
 """Everything that is installed, and which file the client takes for a name."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -11,15 +11,22 @@ from ingest.installed.files import Stamp, stamp
 from ingest.installed.instructions import Launch, reachable_instructions
 from ingest.installed.item import Installed, ItemKind, Level, Location, Override, read_item
 from ingest.installed.locations import distinct, is_project_here, locations_in, seen_from
+from ingest.installed.other_instructions import other_readings
+from ingest.installed.other_skills import join_others, other_locations
 from ingest.installed.plugins import plugin_locations
 from ingest.installed.settings import has_bundled_skills, skill_overrides
 from ingest.installed.surroundings import has_project_files, skill_parents, subfolders
 
 
-def read_installed(projects: Iterable[str] = ()) -> list[Installed]:
-    """The user's files, the plugins' and those of these project folders, including ones that the client skips."""
+def read_installed(projects: Iterable[str] = (), clients: Collection[str] = ()) -> list[Installed]:
+    """The user's files, the plugins' and those of these project folders, including ones that the client skips.
+
+    Claude Code's are always read, and the skills of the other agents in `clients`.
+    """
     folders = sorted(filter(is_project_here, set(projects)))
     items = list(map(read_location, _locations(folders)))
+    others, seen = other_locations(folders, clients)
+    items = join_others(items, list(map(read_location, others)), seen) if others else items
     for project in {"", *(item.project for item in items)}:
         _mark_shadowed(items, project)
     _mark_overridden(items, folders)
@@ -33,11 +40,14 @@ def read_location(location: Location) -> Installed:
 def installed_for(items: Iterable[Installed], project: str) -> list[Installed]:
     """What the client finds in a session of that project; with no project, what it finds everywhere.
 
-    A skill that `skillOverrides` turns off is among them, as not `loaded`: its name stays taken.
+    A skill that `skillOverrides` turns off is among them, as not `loaded`: its name stays taken. What only other
+    agents load comes last.
     """
+    here = [item for item in items if item.applies_to(project)]
+    winners = _winners(_present(here, project))
     return [
         replace(item, override=item.overrides[project]) if project in item.overrides else item
-        for item in _winners(_present(items, project)).values()
+        for item in (*winners.values(), *(e for e in here if e.others and winners.get(_slot(e)) is not e))
     ]
 
 
@@ -52,14 +62,16 @@ def find_installed(items: Iterable[Installed], name: str, project: str, *, agent
     return matches[0] if matches else None
 
 
-def signature(projects: Iterable[str] = ()) -> str:
+def signature(projects: Iterable[str] = (), clients: Collection[str] = ()) -> str:
     """Differs when any skill, command, agent or instruction file does, or a setting that turns skills off."""
     folders = sorted(filter(is_project_here, set(projects)))
-    stamps: list[object] = [(_as_text(location), stamp(location.path)) for location in _locations(folders)]
+    locations = [*_locations(folders), *other_locations(folders, clients)[0]]
+    stamps: list[object] = [(_as_text(location), stamp(location.path)) for location in locations]
     for folder in ("", *folders):
         launch = Launch(folder)
         paths = [each.path for each in reachable_instructions(folder)]
         paths += [path for each in (*launch.folders, *launch.subfolders) for path in launch.agents_files(each)]
+        paths += [each.location.path for each in other_readings(folder, clients)]
         stamps += [[(path, stamp(path)) for path in paths], skill_overrides(folder), has_bundled_skills(folder)]
     return hashlib.sha256(ascii(stamps).encode()).hexdigest()
 
@@ -93,7 +105,7 @@ def _mark_overridden(items: list[Installed], projects: list[str]) -> None:
 
     named = {name for each in tables.values() for name in each}
     for item in items:
-        if item.name in named and item.kind != ItemKind.AGENT and not item.plugin:
+        if item.name in named and item.for_claude and item.kind != ItemKind.AGENT and not item.plugin:
             item.override = override(item, item.project)
             states = {project: override(item, project) for project in projects if item.applies_to(project)}
             item.overrides = {project: state for project, state in states.items() if state != item.override}
@@ -110,7 +122,7 @@ def _mark_shadowed(items: list[Installed], project: str) -> None:
 
 
 def _present(items: Iterable[Installed], project: str) -> list[Installed]:
-    return [item for item in items if item.applies_to(project) and not item.ignored]
+    return [item for item in items if item.applies_to(project) and item.for_claude and not item.ignored]
 
 
 def _slot(item: Installed) -> tuple[bool, str, str]:

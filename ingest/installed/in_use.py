@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable
 
 from ingest.clients import CLIENTS, client_name
+from ingest.config import load_config
 from ingest.models import Session
 from ingest.vocabulary import CLAUDE_CODE
 
@@ -22,8 +23,9 @@ def used_clients(*projects: str) -> list[str]:
 
 
 def present_clients() -> list[str]:
-    """Those with sessions or a folder on this machine, and always Claude Code."""
-    installed = (id for id, client in CLIENTS.items() if os.path.isdir(client.setup.user_folder()))
+    """Those with sessions or a folder on this machine that are not switched off, and always Claude Code."""
+    installed = {id for id, client in CLIENTS.items() if os.path.isdir(client.setup.user_folder())}
+    installed -= set(load_config().disabled_agents if installed - {CLAUDE_CODE} else ())
     return in_order([CLAUDE_CODE, *used_clients(), *installed])
 
 

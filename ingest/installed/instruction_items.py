@@ -1,7 +1,7 @@
 """Instruction files as items of the library: CLAUDE.md and its imports, AGENTS.md, rule files and memory."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from ingest.installed.catalogue import read_location
 from ingest.installed.instructions import Instructions, Launch
 from ingest.installed.item import Installed, ItemKind, Level, Location
 from ingest.installed.locations import distinct, seen_from
+from ingest.installed.other_instructions import Reading, other_readings
 
 _PROSE = ("", ".md", ".mdc", ".txt")
 
@@ -19,9 +20,23 @@ def instruction_items(project: str) -> list[Installed]:
     return list(map(_read, distinct(_locations(project))))
 
 
-def instructions_of(projects: Iterable[str]) -> list[Installed]:
-    """The user's, then each project's. A file that several load is listed once."""
-    return list(map(_read, distinct(each for project in ("", *projects) for each in _locations(project))))
+def instructions_of(projects: Iterable[str], clients: Collection[str] = ()) -> list[Installed]:
+    """The user's, then each project's, with those of the other agents in `clients`. Each file is listed once."""
+    levels = ["", *projects]
+    items = list(map(_read, distinct(each for project in levels for each in _locations(project))))
+    return _with_others(items, [each for project in levels for each in other_readings(project, clients)])
+
+
+def _with_others(items: list[Installed], readings: list[Reading]) -> list[Installed]:
+    by_file = {os.path.realpath(item.path): item for item in reversed(items)}
+    for location in distinct(each.location for each in readings):
+        if (real := os.path.realpath(location.path)) not in by_file:
+            items.append(by_file.setdefault(real, _read(location)))
+    for client, location, note in readings:
+        item = by_file[os.path.realpath(location.path)]
+        item.others = tuple(dict.fromkeys((*item.others, client)))
+        item.notes = tuple(dict.fromkeys(filter(None, (*item.notes, note))))
+    return items
 
 
 def _locations(project: str) -> Iterator[Location]:

@@ -12,6 +12,7 @@ from typing import Any
 from ingest.folders import config_folder
 from ingest.installed.files import LARGEST, SHOWN, read_start
 from ingest.installed.frontmatter import parse
+from ingest.vocabulary import CLAUDE_CODE
 
 _TRUE = ("true", "yes", "on", "1")
 
@@ -57,6 +58,7 @@ class Location:
     kept: str = ""  # Why it is not for skilldash to change.
     description: str = ""  # A plugin's manifest can give a command's description,
     content: str = ""  # and even its text. There is then no file at `path`.
+    other_root: str = ""  # Another agent's folder, if it was found there.
 
 
 @dataclass(slots=True)
@@ -87,6 +89,11 @@ class Installed:
     kept: str = ""
     override: Override | None = None  # In its own project, or else in the user's settings.
     overrides: dict[str, Override | None] = field(default_factory=dict)  # In the projects where that differs.
+    for_claude: bool = True  # Claude Code looks at it. `ignored`, `shadowed_by` and `override` then say what it does.
+    others: tuple[str, ...] = ()  # The other agents that load it.
+    notes: tuple[str, ...] = ()  # Why one of them does not, or not all of it.
+    links: tuple[Path, ...] = ()  # The other paths at which agents find it.
+    other_root: str = ""
 
     def applies_to(self, project: str) -> bool:
         return (self.project in ("", project) or project in self.also_in) and project not in self.off_in
@@ -97,7 +104,16 @@ class Installed:
 
     @property
     def loaded(self) -> bool:
-        return not self.ignored and not self.shadowed_by and self.override != Override.OFF
+        return self.loaded_by_claude or bool(self.others)
+
+    @property
+    def loaded_by_claude(self) -> bool:
+        return self.for_claude and not self.ignored and not self.shadowed_by and self.override != Override.OFF
+
+    @property
+    def clients(self) -> tuple[str, ...]:
+        """The agents that load it."""
+        return (CLAUDE_CODE,) * self.loaded_by_claude + self.others
 
     @property
     def writable(self) -> bool:
@@ -117,11 +133,13 @@ class Installed:
     @property
     def boundary(self) -> Path:
         """The folder that no change to it may leave. A project's skills are often links to another of its folders."""
-        return Path(self.project) if self.project else config_folder()
+        return Path(self.project) if self.project else self.root
 
     @property
     def root(self) -> Path:
-        """The `.claude` or config folder that it lies in."""
+        """The `.claude` or config folder that it lies in, or its like for another agent."""
+        if self.other_root:
+            return Path(self.other_root)
         return Path(self.project, self.subfolder, ".claude") if self.project else config_folder()
 
     @property
@@ -176,6 +194,7 @@ def parse_item(location: Location, content: bytes) -> Installed:
     at = location
     item = Installed(at.path, at.name, at.kind, at.level, at.project, at.plugin, at.ignored)
     item.subfolder, item.also_in, item.off_in, item.kept = at.subfolder, at.also_in, at.off_in, at.kept
+    item.other_root, item.for_claude = at.other_root, not at.other_root
     item.digest = hashlib.sha256(content).hexdigest()
     item.text, item.unreadable = _decode(content)
     document = parse(item.text)

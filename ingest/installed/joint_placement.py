@@ -26,9 +26,11 @@ def loaded_by(client: str, site: Site) -> list[Path]:
     return list(CLIENTS[client].setup.instructions(site))
 
 
-def place_for(site: Site, chosen: Sequence[str], in_use: Collection[str], *, personal: bool = False) -> Placement:
-    """No agent in use loses a file. After that come reaching none that was not chosen, and the fewest files."""
-    search, placement = _Search(site, chosen, in_use), Placement()
+def place_for(
+    site: Site, chosen: Sequence[str], in_use: Collection[str], avoided: set[str], *, personal: bool = False
+) -> Placement:
+    """No agent in use loses a file. After that come reaching none that is avoided, and the fewest files."""
+    search, placement = _Search(site, {*chosen, *in_use}, avoided), Placement()
     options = {}
     for client in chosen:
         usable, problem = search.options(client, personal)
@@ -47,9 +49,9 @@ def place_for(site: Site, chosen: Sequence[str], in_use: Collection[str], *, per
 
 
 class _Search:
-    def __init__(self, site: Site, chosen: Sequence[str], in_use: Collection[str]) -> None:
-        self.site, self.chosen = site, chosen
-        self.watched = [each for each in CLIENTS if each in chosen or each in in_use]
+    def __init__(self, site: Site, watched: set[str], avoided: set[str]) -> None:
+        self.site, self.avoided = site, avoided
+        self.watched = [each for each in CLIENTS if each in watched]
         below = subfolders(site.project)[:_MOST_SUBFOLDERS] if site.project else []
         self.sites = [site, *(replace(site, project=str(each)) for each in below)]
         self.spare: dict[Path, str] = {}
@@ -78,8 +80,10 @@ class _Search:
         """An agent may be reached by another's file, through an import or a setting, and so need none of its own."""
         sets: dict[frozenset[str], list[Path]] = {}
         for picked in product(*([*paths, None] for paths in options.values())):
-            distinct = {os.path.realpath(path): path for path in reversed(picked) if path}
-            sets.setdefault(frozenset(distinct), [path for path in dict.fromkeys(picked) if path in distinct.values()])
+            distinct: dict[str, Path] = {}
+            for path in filter(None, picked):
+                distinct.setdefault(os.path.realpath(path), path)
+            sets.setdefault(frozenset(distinct), list(distinct.values()))
         reaching = [files for files in sets.values() if set(options) <= set(self._reached(files))]
         safe = (files for files in sorted(reaching, key=self._cost) if not any(self._losses(files, self.watched)))
         return next(safe, None)
@@ -103,9 +107,10 @@ class _Search:
         return [client for path in files for client in self.readers(path, files)]
 
     def _cost(self, files: list[Path]) -> tuple[int, ...]:
+        """Last comes how often an agent would read the rule twice."""
         reached = self._reached(files)
-        unwanted = set(reached).difference(self.chosen)
-        return sum(path in self.spare for path in files), len(unwanted), len(files), len(reached)
+        unwanted = self.avoided.intersection(reached)
+        return sum(path in self.spare for path in files), len(unwanted), len(files), len(reached) - len(set(reached))
 
     def _losses(self, files: list[Path], clients: list[str]) -> Iterator[tuple[str, Path, Path]]:
         """An agent, a new file, and one that the agent would read without it, which may be new too."""

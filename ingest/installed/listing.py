@@ -38,7 +38,7 @@ def listing_cost(name: str, description: str) -> int:
 
 def item_cost(item: Installed) -> int:
     """Nothing for a skill that is hidden from the model, or that waits for `paths` or its subfolder to be read."""
-    if not item.loaded or not item.model_invocable or item.frontmatter.get("paths") or item.subfolder:
+    if not item.loaded_by_claude or not item.model_invocable or item.frontmatter.get("paths") or item.subfolder:
         return 0
     if item.override == Override.NAME_ONLY:
         return len(f"- {item.name}\n")

@@ -30,7 +30,7 @@ def locations_in(root: Path, level: Level, project: str = "", plugin: str = "", 
 
 
 def locations_of(kind: ItemKind, folder: Path, level: Level, project: str, plugin: str, ignored: str) -> list[Location]:
-    found = _skills(folder) if kind == ItemKind.SKILL else _flat_files(folder, kind)
+    found = skills_in(folder) if kind == ItemKind.SKILL else _flat_files(folder, kind)
     prefix = f"{plugin}:" if plugin else ""
     return [
         Location(path, prefix + name, kind, level, project, plugin, ignored or ("" if placed else _MISPLACED))
@@ -57,7 +57,8 @@ def distinct(locations: Iterable[Location]) -> list[Location]:
     return list(found.values())
 
 
-def _skills(folder: Path) -> Iterator[tuple[Path, str, bool]]:
+def skills_in(folder: Path) -> Iterator[tuple[Path, str, bool]]:
+    """Each file with its name, and whether it lies at NAME/SKILL.md."""
     for entry in entries_in(folder):
         if _is_markdown(entry):
             if entry.name.lower() != "readme.md":

@@ -11,6 +11,7 @@ from typing import Any
 
 from django import forms
 
+from detection.agents_in_use import claude_code_missing
 from detection.candidates.composing import Form, compose
 from detection.candidates.inbox import pattern_of
 from detection.candidates.merging import carry_edits
@@ -22,17 +23,21 @@ from detection.scope import is_portable
 from ingest.errors import UserError
 from ingest.installed import read_installed
 from ingest.installed.frontmatter import parse, set_field
+from ingest.installed.in_use import in_order
 from skilldash.candidates.evidence import evidence_context
+from skilldash.review.audience import FIELD, audience_context
 from skilldash.review.choices import Choices, saved_choices
-from skilldash.review.forms import ChoicesForm
+from skilldash.review.forms import ChoicesForm, Several, Text
 
-_KEPT = ("unquoted", "option", "personal", "joined")  # Besides the scope. The name is in the text.
+_KEPT = ("unquoted", "option", "personal", "joined", FIELD)  # Besides the scope. The name is in the text.
 
 
 class ControlsForm(ChoicesForm):
     scope = forms.ChoiceField(required=False, choices=Proposal.Scope.choices)
     unquoted = forms.BooleanField(required=False)
     personal = forms.BooleanField(required=False)
+    client = Several()
+    usual_clients = Text()  # Those that the page had ticked by itself. Only a page with the boxes sends it.
     text_scope = forms.ChoiceField(required=False, choices=Proposal.Scope.choices)
     text_unquoted = forms.BooleanField(required=False)
 
@@ -43,10 +48,20 @@ class ControlsForm(ChoicesForm):
 
     def choices(self) -> Choices:
         """To name a folder and no scope is to choose that project."""
-        choices = super().choices()
+        choices = self._with_clients(super().choices())
         if "scope" not in self.data and choices.folder not in ("", self.saved.folder):
             return replace(choices, fields={**choices.fields, "scope": [Proposal.Scope.PROJECT.value]})
         return choices
+
+    def _with_clients(self, choices: Choices) -> Choices:
+        """Boxes that were left as they came are no choice, so they follow the scope and fresh sessions."""
+        fields, ticked = dict(choices.fields), in_order(choices.all(FIELD))
+        if "usual_clients" not in self.data:
+            fields[FIELD] = ticked or self.saved.all(FIELD)
+        else:
+            is_usual = ticked == in_order(fields.pop("usual_clients", [""])[-1].split())
+            fields[FIELD] = [] if is_usual and ticked else ticked or ["none"]
+        return replace(choices, fields={name: values for name, values in fields.items() if values})
 
 
 @dataclass(frozen=True)
@@ -76,6 +91,8 @@ def controls_context(proposal: Proposal, choices: Choices) -> dict[str, Any]:
     pattern = pattern_of(proposal)
     return {
         **(evidence_context(pattern) if pattern else {}),
+        **audience_context(proposal, choices),
+        "no_guard": claude_code_missing("A guard", proposal.project.path if proposal.project else ""),
         "settings": settings_of(proposal, choices),
         "personal": bool(choices.get("personal")),
         "suits_all_projects": suits_all_projects(proposal),

@@ -1,4 +1,4 @@
-"""Where the user starts sessions that a new rule would not reach."""
+"""Where the user starts sessions of Claude Code that a new rule would not reach."""
 
 import os
 from collections import Counter, defaultdict
@@ -9,18 +9,19 @@ from ingest.installed.instructions import PERSONAL_FILE, Launch
 from ingest.installed.surroundings import checkout_of
 from ingest.models import Session
 from ingest.repositories import checkout_root, slashed
+from ingest.vocabulary import CLAUDE_CODE
 
 _RECENT = 100  # Sessions.
 _NAMED = 3
 
 
-def missed_places(path: Path, project: Path, *, personal: bool) -> Iterator[str]:
+def missed_places(path: Path, project: Path, *, personal: bool, is_new: bool = False) -> Iterator[str]:
     """One sentence for each reason, with the folders that it holds for."""
-    sessions = Session.objects.listed().filter(project__path=str(project)).order_by("-started_at")
+    sessions = Session.objects.listed().filter(project__path=str(project), client=CLAUDE_CODE).order_by("-started_at")
     started = Counter(sessions.values_list("cwd", flat=True)[:_RECENT])
     missed: dict[str, list[str]] = defaultdict(list)
     for folder, _ in started.most_common():
-        if folder and (reason := _reason(path, project, Path(folder), personal)):
+        if folder and (reason := _reason(path, project, Path(folder), personal, is_new)):
             missed[reason].append(folder)
     for reason, folders in missed.items():
         names = [os.path.relpath(each, project) if Path(each).is_relative_to(project) else each for each in folders]
@@ -29,7 +30,7 @@ def missed_places(path: Path, project: Path, *, personal: bool) -> Iterator[str]
         yield f"You started {count} of your last {started.total()} sessions here in {places}. {reason}"
 
 
-def _reason(path: Path, project: Path, folder: Path, personal: bool) -> str:
+def _reason(path: Path, project: Path, folder: Path, personal: bool, is_new: bool) -> str:
     name = path.relative_to(project).as_posix()
     if _is_other_checkout(folder, project):
         if not personal:
@@ -42,7 +43,7 @@ def _reason(path: Path, project: Path, folder: Path, personal: bool) -> str:
     launch = Launch(str(folder))
     if launch.excludes(path):
         return f"The rule will not load there: claudeMdExcludes leaves {name} out."
-    if name != "AGENTS.md" or launch.loads(path):
+    if name != "AGENTS.md" or launch.loads(path) or (is_new and not launch.hiding):
         return ""
     if Launch(str(project)).hiding:
         return "The rule will not load there unless you allow outside imports when Claude Code asks."

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from detection.agents_in_use import claude_code_alone
 from detection.guards.calls import Matched
 from detection.guards.drafts import chosen_guard
 from detection.guards.wording import SPAN
@@ -95,6 +96,7 @@ def _warnings(proposal: Proposal, guard: Guard, calls: list[Matched]) -> Iterato
     unbanned = SPAN.sub(lambda span: "" if guard.matcher.find(span[1]) else span[0], guard.message)
     findings = (each for each in inspect(unbanned) if each.level != Level.FLAG)
     yield from (f"In its message: {each.message} {each.excerpt}" for each in findings)
+    yield from claude_code_alone("A guard", proposal.project.path if proposal.project else "")
     if proposal.scope == Proposal.Scope.USER:
         yield "The lesson holds for all your projects, but a guard is installed in one."
     root = slashed(proposal.project.path) if proposal.project else ""

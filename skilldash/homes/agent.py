@@ -3,6 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
+from detection.agents_in_use import claude_code_alone
 from detection.findings import preload_problem
 from detection.models import Proposal
 from detection.safety import inspect, name_problem
@@ -20,6 +21,7 @@ def plan_agent(proposal: Proposal, choices: Choices, now: int) -> Plan:
     project = str(project_folder(proposal, choices) or "")
     items = read_installed([project])
     warnings = [f"Line {each.line}: {each.message}" for each in inspect(choices.text)]
+    warnings += claude_code_alone("A subagent", project)
     obstacles = [plan.obstacle, invalid, _name_taken(agent, items, project), _unloadable(agent, items, project)]
     return replace(plan, warnings=tuple(warnings), obstacle=" ".join(filter(None, obstacles)))
 

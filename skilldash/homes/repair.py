@@ -2,9 +2,11 @@
 
 import os
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from detection.agents_in_use import known_clients
 from detection.models import Proposal
 from detection.repairs.fixes import Fix
 from detection.repairs.proposals import describe, find_fixes, state_of
@@ -15,6 +17,7 @@ from ingest.installed.item import item_id
 from skilldash.models import Change
 from skilldash.review.choices import Choices
 from skilldash.review.forms import ChoicesForm, Several
+from skilldash.writer.places import user_root_of
 from skilldash.writer.plans import FileWrite, Plan
 
 
@@ -25,7 +28,8 @@ class RepairForm(ChoicesForm):
 def current_fixes(proposal: Proposal) -> list[Fix]:
     """Those of its files that are still broken, as the files now are."""
     project = proposal.project.path if proposal.project else ""
-    return [fix for fix in find_fixes(read_installed([project]), project) if fix.mark in proposal.fingerprints]
+    fixes = find_fixes(read_installed([project], known_clients()), project)
+    return [fix for fix in fixes if fix.mark in proposal.fingerprints]
 
 
 def renew(proposal: Proposal, now: int) -> bool:
@@ -39,6 +43,8 @@ def renew(proposal: Proposal, now: int) -> bool:
 def plan_repair(proposal: Proposal, choices: Choices, now: int) -> Plan:
     fixes = current_fixes(proposal)
     writes = tuple(write for fix in fixes if fix.mark not in choices.all("skip") for write in _writes(fix))
+    if not proposal.project:  # A skill of the user's that Claude Code loads through a link lies in another folder.
+        writes = tuple(replace(each, folder=user_root_of(each.path)) for each in writes)
     nothing = "Every file is left out. Dismiss the repair instead." if fixes else "These files no longer need this."
     folder = Path(proposal.project.path) if proposal.project else config_folder()
     return Plan(Change.Kind.REPAIR, folder, writes, obstacle="" if writes else nothing)

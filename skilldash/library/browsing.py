@@ -5,6 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from detection.agents_in_use import known_clients
+from ingest.clients import client_name
 from ingest.installed import Installed, Level, Listing, find_installed
 from ingest.installed.item import INVOKED
 from ingest.models import Project
@@ -26,6 +28,7 @@ class Filters:
     project: str = ""  # Its folder.
     flawed: str = ""
     order: str = ""
+    client: str = ""
 
     def admit(self, entry: Entry) -> bool:
         item = entry.item
@@ -34,6 +37,7 @@ class Filters:
             and self.kind in ("", item.kind)
             and self.level in ("", item.level)
             and (not self.project or item.applies_to(self.project))
+            and self.client in ("", *item.clients)
             and (not self.flawed or bool(entry.flaws))
         )
 
@@ -58,7 +62,9 @@ def browse(items: list[Installed], filters: Filters) -> Browsed:
 def _menus(items: list[Installed], filters: Filters) -> list[tuple[str, str, str, list[tuple[str, str]]]]:
     projects = [(folder, Path(folder).name) for folder in projects_of(items)]
     orders = [("uses", "Most used"), ("unused", "Longest unused"), ("cost", "Listing cost"), ("findings", "Findings")]
+    clients = [(each, client_name(each)) for each in known_clients()]
     return [
+        *[("Loaded by", "client", filters.client, [("", "Any or none"), *clients])] * (len(clients) > 1),
         ("Kind", "kind", filters.kind, [("", "All"), *((each, f"{each.title()}s") for each in INVOKED)]),
         ("Level", "level", filters.level, [("", "All"), *((each, each.title()) for each in Level)]),
         ("Project", "project", filters.project, [("", "All"), *projects]),

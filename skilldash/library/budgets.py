@@ -15,6 +15,7 @@ from ingest.installed.listing import BUDGET, BUNDLED_COST, LARGE_BUDGET, item_co
 from ingest.installed.settings import has_bundled_skills, setting, skill_overrides, variable
 from ingest.models import Reply, Session, Source
 from ingest.transcripts.openings import Opening, read_opening
+from ingest.vocabulary import CLAUDE_CODE
 
 _RECENT = 10  # Sessions.
 _FRACTION = 0.01  # Of the context, unless the settings say otherwise.
@@ -26,7 +27,7 @@ _SMALLEST = 5_900  # A listing that was cut is as long as its budget, and no mod
 
 def listing_in(items: Iterable[Installed], project: str) -> Listing:
     """With no project, that of one that has no files of its own."""
-    present = installed_for(items, project)
+    present = installed_for([item for item in items if item.for_claude], project)
     model, sessions = _usual_model(project)
     sources = Source.objects.filter(session_id__in=sessions).values_list("session_id", "path")
     paths = {id: path for id, path in sources if Path(path).stem == id}  # The others are its subagents'.
@@ -39,8 +40,8 @@ def listing_in(items: Iterable[Installed], project: str) -> Listing:
 
 def _usual_model(project: str) -> tuple[str, list[str]]:
     """Of the project's latest sessions, or else of any; and the sessions that used it, the newest first."""
-    known = Session.objects.listed().exclude(model__in=("", "<synthetic>")).order_by("headless", "-started_at")
-    latest = known.values_list("id", "model")
+    known = Session.objects.listed().filter(client=CLAUDE_CODE).exclude(model__in=("", "<synthetic>"))
+    latest = known.order_by("headless", "-started_at").values_list("id", "model")
     rows = list(latest.filter(project__path=project)[:_RECENT] if project else ()) or list(latest[:_RECENT])
     model = Counter(model for _, model in rows).most_common(1)[0][0] if rows else ""
     return model, [id for id, each in rows if each == model]

@@ -7,25 +7,28 @@ from pathlib import Path
 
 from django.db.models import Count, Max
 
+from detection.agents_in_use import known_clients, uses_claude_code
 from detection.findings import Finding, Severity, find_flaws
 from detection.models import Proposal, StoredOccasion
 from detection.observations import Observations
 from detection.refinement.occasions import Shelf, Sign
 from detection.refinement.scanning import scan
 from detection.standing import OPEN
+from ingest.clients import CLIENTS
 from ingest.config import load_config
 from ingest.errors import UserError
 from ingest.folders import config_folder
 from ingest.installed import Installed, ItemKind, Listing, installed_for, read_installed
 from ingest.installed.instruction_items import instructions_of
-from ingest.installed.instructions import PERSONAL_FILE
 from ingest.installed.listing import item_cost
 from ingest.installed.surroundings import subfolders
 from ingest.lock import ingest_lock
 from ingest.models import Activation, AgentRun, Project, Session
 from ingest.redaction import redact
+from ingest.vocabulary import CLAUDE_CODE
 from skilldash.library.budgets import listing_in
 from skilldash.models import Change
+from skilldash.writer.places import AGENT_FOLDERS, user_root_of
 
 
 @dataclass
@@ -62,9 +65,11 @@ class Entry:
 def project_folders() -> list[str]:
     """Those with sessions, and those that a proposal was accepted into."""
     folders, written = set(Project.objects.values_list("path", flat=True)), set[Path]()
+    names = {name for client in CLIENTS.values() for name in client.setup.instruction_files}
     for path in map(Path, Change.objects.values_list("path", flat=True).distinct()):
-        roots = [parent.parent for parent in path.parents if parent.name == ".claude"]
-        written.update(roots or [path.parent] * (path.name in ("CLAUDE.md", PERSONAL_FILE)))
+        if not user_root_of(path):
+            roots = [parent.parent for parent in path.parents if parent.name in AGENT_FOLDERS]
+            written.update(roots or [path.parent] * (path.name in names))
     for folder in written - {config_folder()}:
         if not any(folder in subfolders(str(above)) for above in folder.parents if str(above) in folders):
             folders.add(str(folder))
@@ -78,11 +83,11 @@ def catch_up(now: int) -> None:
 
 
 def load_items(also: Iterable[str] = ()) -> list[Installed]:
-    return read_installed([*project_folders(), *also])
+    return read_installed([*project_folders(), *also], known_clients())
 
 
 def load_instructions(also: Iterable[str] = ()) -> list[Installed]:
-    return instructions_of(sorted({*project_folders(), *also}))
+    return instructions_of(sorted({*project_folders(), *also}), known_clients())
 
 
 def load_files(also: Sequence[str] = ()) -> list[Installed]:
@@ -105,24 +110,28 @@ def load_entries(items: list[Installed]) -> list[Entry]:
 
 
 def _count_uses(entries: dict[str, Entry], items: list[Installed]) -> None:
-    paths, shelves = dict(Project.objects.values_list("id", "path")), dict[int, Shelf]()
+    paths, shelves = dict(Project.objects.values_list("id", "path")), dict[tuple[int, str], Shelf]()
     for model, column in ((Activation, "skill"), (AgentRun, "agent_type")):
         uses = model._default_manager.filter(session__in=Session.objects.listed())
-        for project, name, count, last in uses.values_list("session__project_id", column).annotate(
-            Count("id"), Max("at")
-        ):
-            if project not in shelves:
-                shelves[project] = Shelf(installed_for(items, paths[project]), paths[project])
-            for item in shelves[project].find([name], agent=model is AgentRun):
+        rows = uses.values_list("session__project_id", "session__client", column).annotate(Count("id"), Max("at"))
+        for project, client, name, count, last in rows:
+            if (project, client) not in shelves:
+                own = [each for each in items if (each.for_claude if client == CLAUDE_CODE else client in each.others)]
+                shelves[project, client] = Shelf(installed_for(own, paths[project]), paths[project])
+            for item in shelves[project, client].find([name], agent=model is AgentRun):
                 entry = entries[str(item.path)]
                 entry.uses, entry.last_used = entry.uses + count, max(entry.last_used, last)
                 entry.used_as.add((project, name))
 
 
 def listings(items: list[Installed], project: str = "") -> list[tuple[str, Listing]]:
-    """For one project, or else for each that differs and for all the others; the fullest first."""
+    """For one project, or else for each that differs and for all the others; the fullest first.
+
+    The budget is Claude Code's, so there is none where that is not used.
+    """
     projects = [project] if project else ["", *projects_of(items)]
-    return sorted(((each, listing_in(items, each)) for each in projects), key=lambda row: -row[1].used / row[1].budget)
+    found = ((each, listing_in(items, each)) for each in projects if uses_claude_code(each))
+    return sorted(found, key=lambda row: -row[1].used / row[1].budget)
 
 
 def projects_of(items: list[Installed]) -> list[str]:

@@ -81,7 +81,7 @@ def from_form(posted: str, original: str) -> str:
 
 
 def retire(item: Installed, now: int) -> Change:
-    """A skill moves with the files beside it."""
+    """A skill moves with the files beside it, and the links that other agents have to it go."""
     if item.kind == ItemKind.RULE:
         raise UserError(f"{item.name} is an instruction file, which cannot be retired; edit it instead.")
     if item.level == Level.PLUGIN:
@@ -89,7 +89,8 @@ def retire(item: Installed, now: int) -> Change:
     if item.kept:
         raise UserError(item.kept)
     boxed = item.path.name.lower() == SKILL_FILE.lower() and item.path.parent.parent != item.root
-    return retiring.retire(item.path.parent if boxed else item.path, item.root, now)
+    links = [each.parent for each in item.links if boxed]
+    return retiring.retire(item.path.parent if boxed else item.path, item.root, now, links)
 
 
 def find_retired(wanted: str) -> Change:
@@ -114,4 +115,5 @@ def flaws_of(item: Installed, text: str) -> list[Finding]:
 
 
 def _location(item: Installed) -> Location:
-    return Location(item.path, item.name, item.kind, item.level, item.project)
+    root = "" if item.for_claude else item.other_root
+    return Location(item.path, item.name, item.kind, item.level, item.project, other_root=root)

@@ -13,12 +13,14 @@ from detection.guards.rules import WrittenRule, broken_rules
 from detection.models import Proposal
 from detection.repairs.fixes import Fault
 from detection.standing import OPEN
+from ingest.clients import CLIENTS
 from ingest.guards.entries import starts_a_guard
 from ingest.installed import Installed
 from ingest.installed.hooks import Hook, read_hooks
 from ingest.installed.instruction_items import loaded_text, waits_for
 from ingest.models import Call, Session, Turn
 from ingest.redaction import redact
+from ingest.vocabulary import CLAUDE_CODE
 from skilldash.library.catalogue import project_folders
 
 _FOR_CALLS = ("PreToolUse", "PostToolUse")
@@ -31,7 +33,8 @@ _HEARD = ("SessionStart", "UserPromptSubmit")  # What these print reaches the mo
 class FileRow:
     item: Installed
     tokens: int
-    proposal: str  # The id of an open refinement or repair.
+    proposal: str  # The id of an open refinement or repair,
+    proposal_kind: str = ""  # and which of the two it is.
 
     @property
     def always(self) -> bool:
@@ -88,7 +91,9 @@ class Setup:
 
     @property
     def tokens(self) -> int:
-        return sum(row.tokens for row in self.files if row.always)
+        """For the agent that reads the most."""
+        always = [row for row in self.files if row.always]
+        return max(sum(row.tokens for row in always if client in row.item.clients) for client in CLIENTS)
 
 
 def setups(files: list[Installed], only: str = "") -> list[Setup]:
@@ -108,11 +113,12 @@ def setups(files: list[Installed], only: str = "") -> list[Setup]:
 
 def row_of(item: Installed) -> FileRow:
     waiting = Proposal.objects.filter(state__in=OPEN)
-    if item.loaded:
-        waiting = waiting.filter(kind=Proposal.Kind.REFINEMENT, target=str(item.path))
-    else:
+    if item.ignored:
         waiting = waiting.filter(kind=Proposal.Kind.REPAIR, name=Fault.UNREAD, project__path=item.project)
-    return FileRow(item, count_tokens(loaded_text(item)), waiting.values_list("id", flat=True).first() or "")
+    if not item.ignored or (item.others and not waiting.exists()):
+        waiting = Proposal.objects.filter(state__in=OPEN, kind=Proposal.Kind.REFINEMENT, target=str(item.path))
+    id, kind = waiting.values_list("id", "kind").first() or ("", "")
+    return FileRow(item, count_tokens(loaded_text(item)), id, kind)
 
 
 def _hook_rows(project: str) -> list[HookRow]:
@@ -120,7 +126,7 @@ def _hook_rows(project: str) -> list[HookRow]:
     hooks = [each for each in read_hooks(project) if not starts_a_guard(each.action)]
     if not hooks:
         return []
-    sessions = Session.objects.listed().filter(**({"project__path": project} if project else {}))
+    sessions = Session.objects.listed().filter(client=CLAUDE_CODE, **({"project__path": project} if project else {}))
     total, turns = sessions.count(), Turn.objects.filter(session__in=sessions).count()
     by_tool = any(each.event in _FOR_CALLS for each in hooks)
     calls = Counter(

@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from detection.agents_in_use import known_clients
 from ingest import clock
 from ingest.installed import Listing
+from ingest.installed.in_use import named
 from skilldash.library.catalogue import Entry
 from skilldash.library.detail import Detail
 from skilldash.library.instructions import Setup
@@ -26,6 +28,8 @@ def entry_json(entry: Entry) -> dict[str, Any]:
         "path": str(item.path),
         "description": entry.description,
         "loaded": item.loaded,
+        "clients": list(item.clients),
+        "links": [str(each) for each in item.links],
         "writable": item.writable,
         "generated": entry.generated,
         "activations": entry.uses,
@@ -62,11 +66,13 @@ def detail_json(detail: Detail) -> dict[str, Any]:
 
 
 def list_lines(entries: list[Entry], listings: list[tuple[str, Listing]], retired: list[Change]) -> Iterator[str]:
-    rows = [("ID", "NAME", "KIND", "LEVEL", "USES", "FINDINGS")]
+    several = len(known_clients()) > 1
+    rows = [("ID", "NAME", "KIND", "LEVEL", *["LOADED BY"] * several, "USES", "FINDINGS")]
     for entry in entries:
         item, flaws = entry.item, ", ".join(each.kind for each in entry.flaws)
         level = one_line(f"{item.level} {entry.where}" if item.project or item.plugin else item.level)
-        rows.append((item.id, one_line(item.name), item.kind, level, str(entry.uses), flaws))
+        clients = [",".join(item.clients) or "-"] * several
+        rows.append((item.id, one_line(item.name), item.kind, level, *clients, str(entry.uses), flaws))
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     if entries:
         yield from ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
@@ -79,11 +85,13 @@ def list_lines(entries: list[Entry], listings: list[tuple[str, Listing]], retire
 
 
 def setup_lines(setups: list[Setup]) -> Iterator[str]:
+    several = len(known_clients()) > 1
     for setup in setups:
         yield f"\n{one_line(setup.name)}: about {setup.tokens:,} tokens of instructions in every session"
         for row in setup.files:
             broken = f", {len(row.broken)} still broken" * bool(row.broken)
-            yield one_line(f"{row.item.id}  {row.item.name}: {row.tokens:,} tokens, {row.when}{broken}")
+            clients = f" of {named(row.item.clients)}" * (several and row.always)
+            yield one_line(f"{row.item.id}  {row.item.name}: {row.tokens:,} tokens, {row.when}{clients}{broken}")
         yield from (one_line(f"Hook on {each.trigger}: {each.action[:100]} ({each.cost})") for each in setup.hooks)
 
 
@@ -98,6 +106,8 @@ def detail_lines(detail: Detail) -> Iterator[str]:
     last = f", last on {clock.local_date(entry.last_used)}" if entry.uses else ""
     yield from map(one_line, (f"{item.name} ({item.level} {item.kind})", str(item.path), entry.description))
     yield f"Uses: {entry.uses}{last}. Corrections: {entry.corrections}."
+    if len(known_clients()) > 1:
+        yield f"Loaded by {named(item.clients) or 'no agent'}."
     refining = [f"{progress}: {lesson.title} {lesson.held}" for lesson, progress in detail.rows]
     refining += [detail.cooldown.capitalize()] if detail.cooldown else []
     refining += [f"Review it with `skilldash suggest --show {entry.refinement}`."] if entry.refinement else []

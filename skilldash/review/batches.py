@@ -8,13 +8,20 @@ from detection.candidates.rule_lines import add_rule, holds_rule
 from detection.models import Proposal
 from detection.notices import write_notices
 from ingest.errors import UserError
+from ingest.installed.site import Site
+from skilldash.candidates.joint_rules import limit_warnings
+from skilldash.failures import explain
+from skilldash.homes.rule import plan_rule
 from skilldash.models import Change
-from skilldash.review.choices import OPEN_STATES, saved_choices
+from skilldash.review.choices import OPEN_STATES, Choices, saved_choices
+from skilldash.review.decisions import write_proposal
+from skilldash.review.destinations import project_folder
 from skilldash.review.inbox import listed
 from skilldash.review.planners import plan_for
+from skilldash.writer import files
 from skilldash.writer.journal import writer_lock
 from skilldash.writer.plans import FileWrite, Plan
-from skilldash.writer.writing import FileChanged, write
+from skilldash.writer.writing import FileChanged
 
 
 @dataclass
@@ -23,10 +30,13 @@ class Batch:
     left_out: list[tuple[Proposal, str]] = field(default_factory=list)
     files: dict[Path, FileWrite] = field(default_factory=dict)  # From as it is to as it would be.
 
+    def written_to(self, path: Path) -> FileWrite | None:
+        """AGENTS.md and CLAUDE.md are often one file, by a link."""
+        return next((write for known, write in self.files.items() if files.real(known) == files.real(path)), None)
+
     @property
     def fingerprint(self) -> str:
-        whole = Plan(Change.Kind.RULE, Path(), tuple(self.files.values()))
-        return whole.file_hash + whole.text_hash
+        return Plan(Change.Kind.RULE, Path(), tuple(self.files.values())).fingerprint
 
     @property
     def warnings(self) -> list[tuple[str, str]]:
@@ -46,17 +56,47 @@ def batch_of(ids: Collection[str], now: int) -> Batch:
 
 def _add(batch: Batch, proposal: Proposal, now: int) -> None:
     choices = saved_choices(proposal)
-    plan = plan_for(proposal, choices, now)
-    earlier = None if plan.obstacle else batch.files.get(plan.writes[0].path)
-    if plan.obstacle or (earlier and holds_rule(earlier.after, choices.text)):
+    plan = _plan(batch, proposal, choices, now)
+    writes = () if plan.obstacle else tuple(filter(None, (_continued(batch, each, choices) for each in plan.writes)))
+    if all(map(_is_exclusion, writes)):
         batch.left_out.append((proposal, plan.obstacle or "Another of these rules says the same."))
         return
-    main, *others = plan.writes
-    if earlier:
-        main = replace(main, before=earlier.after, after=add_rule(earlier.after, choices.text))
-    writes = (main, *(each for each in others if each.path not in batch.files))
+    if plan.clients:  # Rules that fit one by one may not fit together.
+        site = Site(str(project_folder(proposal, choices) or ""))
+        alone, together = (list(limit_warnings(list(each), site, list(plan.clients))) for each in (plan.writes, writes))
+        plan = replace(plan, warnings=(*(each for each in plan.warnings if each not in alone), *together))
     batch.steps.append((proposal, replace(plan, writes=writes)))
-    batch.files |= {each.path: replace(batch.files.get(each.path, each), after=each.after) for each in writes}
+    for write in writes:
+        first = batch.written_to(write.path) or write
+        batch.files[first.path] = replace(first, after=write.after)
+
+
+def _plan(batch: Batch, proposal: Proposal, choices: Choices, now: int) -> Plan:
+    """A file that an earlier rule creates can change what an agent reads, unless all are for Claude Code alone."""
+    plan = plan_for(proposal, choices, now)
+    coming = [each.path for each in batch.files.values() if not (each.before or b"").strip()]
+    if plan.obstacle or not coming or not (plan.clients or any(earlier.clients for _, earlier in batch.steps)):
+        return plan
+    try:
+        return plan_rule(proposal, choices, now, coming)
+    except OSError as error:
+        return replace(plan, obstacle=explain(error))
+
+
+def _continued(batch: Batch, write: FileWrite, choices: Choices) -> FileWrite | None:
+    """From where the earlier rules leave its file. None if they leave nothing to add."""
+    if not (earlier := batch.written_to(write.path)):
+        return write
+    if _is_exclusion(write):
+        lines = [line for line in write.after.splitlines(True) if line not in earlier.after.splitlines(True)]
+        return replace(write, before=earlier.after, after=earlier.after + b"".join(lines)) if lines else None
+    if holds_rule(earlier.after, choices.text):
+        return None
+    return replace(write, before=earlier.after, after=add_rule(earlier.after, choices.text))
+
+
+def _is_exclusion(write: FileWrite) -> bool:
+    return Change(path=str(write.path)).is_exclusion
 
 
 def accept_batch(ids: Collection[str], shown: str, now: int) -> list[Change]:
@@ -68,7 +108,7 @@ def accept_batch(ids: Collection[str], shown: str, now: int) -> list[Change]:
             raise FileChanged("What would be written is not what was shown, so nothing was written. Review it again.")
         try:
             for proposal, plan in batch.steps:
-                changes.append(write(plan, now, proposal))
+                changes.append(write_proposal(plan, now, proposal))
         except (UserError, OSError) as error:
             raise UserError(f"{len(changes)} of the {len(batch.steps)} rules were written. {error}") from error
         finally:

@@ -12,11 +12,13 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
+from detection.agents_in_use import WRITTEN_FOR
 from detection.models import Proposal
 from detection.notices import write_notices
 from ingest import clock
 from ingest.config import load_config
 from ingest.errors import UserError
+from ingest.vocabulary import CLAUDE_CODE
 from skilldash.models import Change
 from skilldash.review.choices import OPEN_STATES, Choices, save_choices, saved_choices
 from skilldash.review.planners import plan_for, planner_for
@@ -59,9 +61,21 @@ def accept(proposal: Proposal, choices: Choices, now: int, shown: Shown | None =
         plan = plan_for(proposal, choices, now)
         if shown and not plan.obstacle:
             _check_reviewed(proposal, plan, choices, shown, now)
-        change = write(plan, now, proposal)
+        change = write_proposal(plan, now, proposal)
     proposal.refresh_from_db()
     write_notices()
+    return change
+
+
+def write_proposal(plan: Plan, now: int, proposal: Proposal) -> Change:
+    """The proposal keeps which agents it was written for."""
+    details = {key: value for key, value in proposal.details.items() if key != WRITTEN_FOR}
+    if plan.clients not in ((), (CLAUDE_CODE,)):
+        details[WRITTEN_FOR] = list(plan.clients)
+    change = write(plan, now, proposal)
+    if details != proposal.details:
+        Proposal.objects.filter(id=proposal.id).update(details=details)
+        proposal.details = details
     return change
 
 
@@ -112,7 +126,7 @@ def _check_reviewed(proposal: Proposal, plan: Plan, choices: Choices, shown: Sho
     existing = [{(each.path, each.before) for each in one.writes if each.before is not None} for one in (plan, seen)]
     if seen.file_hash != shown.file_hash or not existing[0] <= existing[1]:
         raise FileChanged("The file to write is not the one that was shown, so nothing was written. Review it again.")
-    all_typed = choices.typed and [each.after for each in plan.writes] == [choices.text.encode()]
+    all_typed = choices.typed and [each.after for each in plan.writes if not each.is_link] == [choices.text.encode()]
     own_doing = seen.text_hash == shown.text_hash and (choices.typed or choices.text == earlier.text)
     if not (all_typed or own_doing) or _unnumbered(plan.warnings) - _unnumbered(shown.warnings):
         raise FileChanged("What would be written is not what was shown, so nothing was written. Review it again.")

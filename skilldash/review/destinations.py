@@ -43,13 +43,19 @@ def destination(proposal: Proposal, choices: Choices, subfolder: str) -> tuple[P
     if project is None:
         return config_folder() / subfolder, ""
     folder = project / ".claude" / subfolder if subfolder else project
+    return folder, folder_problem(folder, project, choices)
+
+
+def folder_problem(folder: Path, project: Path | None, choices: Choices) -> str:
+    if project is None:
+        return ""
     if is_gone(project):
-        return folder, _missing(project, choices)
+        return _missing(project, choices)
     if outside := outside_demo(project):
-        return folder, outside
+        return outside
     if not files.real(folder).is_relative_to(files.real(project)):
-        return folder, f"{folder} is a link that leads out of the project. {ELSEWHERE}"
-    return folder, ""
+        return f"{folder} is a link that leads out of the project. {ELSEWHERE}"
+    return ""
 
 
 def new_file(proposal: Proposal, choices: Choices, subfolder: str, name: str) -> Plan:

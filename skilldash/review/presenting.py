@@ -13,6 +13,7 @@ from skilldash.asking.page import grounds_context
 from skilldash.asking.rewrites import can_be_rewritten, waiting_rewrite
 from skilldash.candidates.evidence import evidence_context
 from skilldash.homes.addition import skills_for
+from skilldash.models import Change
 from skilldash.review.choices import OPEN_STATES, saved_choices
 from skilldash.review.decisions import standing_change
 from skilldash.review.destinations import is_gone, last_chosen_folder, project_folder
@@ -20,6 +21,7 @@ from skilldash.review.inbox import Filters, listed, place_of
 from skilldash.review.joining import can_be_joined, partners
 from skilldash.review.planners import NoPlan, Planner, plan_for, planner_for
 from skilldash.review.set_aside import versions_aside
+from skilldash.writer.plans import Plan
 from skilldash.writer.restarts import restart_note
 from skilldash.writer.retiring import retirement_of
 
@@ -56,7 +58,7 @@ def present(proposal: Proposal, now: int, filters: Filters | None = None) -> tup
         "can_ask": load_config().ask_enabled and can_be_rewritten(proposal),
         "rewrite": waiting_rewrite(proposal),
         "is_replaced": proposal.replaced_by_id and not listed().filter(id=proposal.id).exists(),
-        "diffs": [write for write in plan.writes if (write.before, write.after) != typed],
+        "diffs": [write for write in plan.writes if (write.before, write.after) != typed or _has_several_files(plan)],
     }
     if can_be_joined(proposal) and not isinstance(plan, NoPlan):
         context |= {
@@ -64,3 +66,8 @@ def present(proposal: Proposal, now: int, filters: Filters | None = None) -> tup
             "skills": skills_for(proposal, choices),
         }
     return planner.template, context | (planner.context(proposal, choices, plan) if planner.context else {})
+
+
+def _has_several_files(plan: Plan) -> bool:
+    """The editor shows a new file's text, but not that a rule goes into it as well as into others."""
+    return plan.kind == Change.Kind.RULE and sum(bool(each.clients) for each in plan.writes) > 1

@@ -1,28 +1,37 @@
 """Review in a terminal: what `suggest` does and prints."""
 
 import os
+from collections.abc import Sequence
 from contextlib import nullcontext
 from copy import copy
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from detection.agents_in_use import written_for
 from detection.asking.grounds import grounds_of
 from detection.candidates.homes import moved
 from detection.models import Proposal
 from detection.refinement.hunks import hunks_of
+from detection.safety import name_problem
 from ingest import clock
 from ingest.errors import UserError
-from skilldash.diffs.text import unified
+from ingest.installed.frontmatter import set_field
+from ingest.installed.in_use import named
+from ingest.vocabulary import CLAUDE_CODE
 from skilldash.guards.printing import backtest_lines
+from skilldash.models import Change
 from skilldash.review import decisions
+from skilldash.review.audience import FIELD
 from skilldash.review.choices import OPEN_STATES, Choices, saved_choices
 from skilldash.review.destinations import ELSEWHERE
 from skilldash.review.inbox import listed
 from skilldash.review.moving import moved_unless_it_fails
 from skilldash.review.planners import plan_for
+from skilldash.review.previews import diff_of, file_json, written_lines
 from skilldash.review.set_aside import require_apart
 from skilldash.terminal import one_line
 from skilldash.writer.person import require_person
+from skilldash.writer.plans import FileWrite
 from skilldash.writer.restarts import restart_note
 
 
@@ -37,6 +46,18 @@ class Preview(NamedTuple):
     target: str = ""
     diff: str = ""
     warnings: tuple[str, ...] = ()
+    files: Sequence[FileWrite | Change] = ()
+    clients: Sequence[str] = ()  # None for a change to an installed file, which is for whichever load that.
+
+
+class Wishes(NamedTuple):
+    """What the command line sets in place of what is saved on the proposal's page."""
+
+    clients: Sequence[str] = ()
+    name: str | None = None
+
+
+AS_SAVED = Wishes()
 
 
 def proposals(decided_too: bool) -> list[Proposal]:
@@ -53,17 +74,22 @@ def listing(found: list[Proposal]) -> str:
     return "\n".join([*entries, "", "Look at one with `skilldash suggest --show ID`."])
 
 
-def as_json(proposal: Proposal, now: int, folder: str | None = None, home: str = "", mode: str = "") -> dict[str, str]:
-    proposal = _as_shown(proposal, home, mode)
-    target, diff, _ = _preview(proposal, folder, now)
+def as_json(
+    proposal: Proposal, now: int, folder: str | None = None, home: str = "", mode: str = "", wishes: Wishes = AS_SAVED
+) -> dict[str, Any]:
+    proposal = _as_shown(proposal, home, mode, wishes)
+    preview = _preview(proposal, folder, now)
+    written = {"clients": list(preview.clients), "files": list(map(file_json, preview.files))}
     shown = {"id": proposal.id, "kind": proposal.kind, "name": proposal.name, "state": proposal.state}
     described = {"home": proposal.home, "summary": proposal.summary, "author": proposal.author}
-    return {**shown, "target": target, "diff": diff, **described}
+    return {**shown, "target": preview.target, "diff": preview.diff, **described, **written}
 
 
-def show(proposal: Proposal, folder: str | None, now: int, home: str = "", mode: str = "") -> Outcome:
-    proposal = _as_shown(proposal, home, mode)
-    target, diff, warnings = _preview(proposal, folder, now)
+def show(
+    proposal: Proposal, folder: str | None, now: int, home: str = "", mode: str = "", wishes: Wishes = AS_SAVED
+) -> Outcome:
+    proposal = _as_shown(proposal, home, mode, wishes)
+    target, diff, warnings, files, _ = _preview(proposal, folder, now)
     lines = [f"{proposal.id}  {one_line(proposal.name)}  ({_facts(proposal)})", one_line(proposal.summary), ""]
     if sessions := proposal.session_ids:
         more = f" and {len(sessions) - 5} more" if len(sessions) > 5 else ""
@@ -79,21 +105,28 @@ def show(proposal: Proposal, folder: str | None, now: int, home: str = "", mode:
         lines += backtest_lines(proposal, saved_choices(proposal))
     if proposal.reason:
         lines.append(f"Dismissed because: {one_line(proposal.reason)}")
-    return Outcome("\n".join([*lines, f"File: {one_line(target) or 'none'}", "", diff]), warnings)
+    read = [each for each in files if isinstance(each, FileWrite) and each.clients]
+    places = [f"{each.path} (for {named(each.clients)})" for each in read] or [target or "none"]
+    return Outcome("\n".join([*lines, *(f"File: {one_line(each)}" for each in places), "", diff]), warnings)
 
 
-def accept(proposal: Proposal, folder: str | None, now: int, home: str = "", mode: str = "") -> Outcome:
+def accept(
+    proposal: Proposal, folder: str | None, now: int, home: str = "", mode: str = "", wishes: Wishes = AS_SAVED
+) -> Outcome:
     require_person()
     if earlier := decisions.standing_change(proposal):
         return Outcome(f"{proposal.name} was accepted already, and written to {earlier.path}.")
     try:
         with moved_unless_it_fails(proposal, home) if home else nullcontext():
-            choices = _choices(_with_mode(proposal, mode), folder)
+            choices = _choices(_with_wishes(_with_mode(proposal, mode), wishes), folder)
             warnings = plan_for(proposal, choices, now).warnings if proposal.text else ()
             change = decisions.accept(proposal, choices, now)
     except UserError as error:
         raise UserError(_for_terminal(str(error))) from error
-    written = [f"{'Removed' if part.after is None else 'Wrote'} {part.path}" for part in change.with_parts()]
+    if wishes.name:
+        Proposal.objects.filter(id=proposal.id).update(name=wishes.name, edited=choices.text)
+        proposal.refresh_from_db()
+    written = written_lines(change)
     return Outcome(
         "\n".join([*written, restart_note(change), f"`skilldash undo {change.id}` takes it back."]), warnings
     )
@@ -120,9 +153,27 @@ def decide(proposal: Proposal, action: str, reason: str, now: int) -> Outcome:
     return Outcome(f"{proposal.name} is {proposal.state}{until}.")
 
 
-def _as_shown(proposal: Proposal, home: str, mode: str) -> Proposal:
+def _as_shown(proposal: Proposal, home: str, mode: str, wishes: Wishes) -> Proposal:
     """Looking changes nothing, so this is not saved. One that is decided is shown as it was decided."""
-    return _with_mode(moved(proposal, home or proposal.home), mode) if proposal.state in OPEN_STATES else proposal
+    if proposal.state not in OPEN_STATES:
+        return proposal
+    return _with_wishes(_with_mode(moved(proposal, home or proposal.home), mode), wishes)
+
+
+def _with_wishes(proposal: Proposal, wishes: Wishes) -> Proposal:
+    chosen, is_new = copy(proposal), proposal.kind == Proposal.Kind.CANDIDATE and not proposal.added_to
+    if wishes.clients:
+        if not is_new or proposal.home == Proposal.Home.GUARD:
+            raise UserError(f"--for is for a new skill or rule, which {one_line(proposal.name)} is not.")
+        fields = {**proposal.choices.get("fields", {}), FIELD: list(wishes.clients)}
+        chosen.choices = {**proposal.choices, "fields": fields}
+    if wishes.name is not None:
+        if not is_new or proposal.home != Proposal.Home.SKILL or not proposal.text:
+            raise UserError(f"--name is for a new skill, which {one_line(proposal.name)} is not.")
+        if problem := name_problem(wishes.name):
+            raise UserError(problem)
+        chosen.name, chosen.edited = wishes.name, set_field(proposal.text, "name", wishes.name)
+    return chosen
 
 
 def _with_mode(proposal: Proposal, mode: str) -> Proposal:
@@ -137,15 +188,20 @@ def _with_mode(proposal: Proposal, mode: str) -> Proposal:
 
 def _preview(proposal: Proposal, folder: str | None, now: int) -> Preview:
     if proposal.state == Proposal.State.ACCEPTED and (change := decisions.standing_change(proposal)):
-        return Preview(change.path, "".join(unified(p.path, p.before, p.after) for p in change.with_parts()))
+        parts = change.with_parts()
+        return Preview(
+            change.path, "".join(map(diff_of, parts)), (), parts, () if proposal.is_in_place else written_for(proposal)
+        )
     if not proposal.text:
         return Preview(proposal.target)
     plan = plan_for(proposal, _choices(proposal, folder), now)
     obstacles = [_for_terminal(plan.obstacle)] if plan.obstacle else []
     return Preview(
         str(plan.writes[0].path) if plan.writes else proposal.target,
-        "".join(unified(write.path, write.before, write.after) for write in plan.writes),
+        "".join(map(diff_of, plan.writes)),
         (*obstacles, *plan.warnings),
+        plan.writes,
+        () if proposal.is_in_place else plan.clients or [CLAUDE_CODE],
     )
 
 

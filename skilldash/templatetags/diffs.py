@@ -1,13 +1,15 @@
-"""The diff view, available in every template."""
+"""The diff view and who reads its files, available in every template."""
 
 from typing import Any
 
 from django import template
 
+from ingest.installed.in_use import named
 from skilldash.diffs.hunks import hunks
 from skilldash.diffs.masking import Content
 
 register = template.Library()
+register.filter("client_names", named)
 
 
 @register.inclusion_tag("diff/_diff.html")
@@ -20,3 +22,9 @@ def diff(before: Content, after: Content, label: object = "") -> dict[str, Any]:
         "added": sum(hunk.added for hunk in found),
         "removed": sum(hunk.removed for hunk in found),
     }
+
+
+@register.inclusion_tag("diff/_link.html")
+def link_diff(before: bytes | None, after: bytes | None, path: object) -> dict[str, Any]:
+    old, new = (bytes(each or b"").decode(errors="replace") for each in (before, after))
+    return {"path": path, "before": old, "after": new}

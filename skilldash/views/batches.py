@@ -8,7 +8,9 @@ from django.shortcuts import redirect, render
 from django.urls import path, reverse
 from django.views.decorators.http import require_POST, require_safe
 
+from detection.agents_in_use import written_for
 from ingest import clock
+from ingest.installed.in_use import named
 from skilldash.failures import EXPECTED, explain
 from skilldash.models import Change
 from skilldash.review.batches import accept_batch, batch_of
@@ -41,7 +43,8 @@ def accept(request: Request) -> HttpResponse:
         return redirect(f"{reverse('batch')}?{request.GET.urlencode()}")
     if changes:
         numbers = urlencode({"change": [each.id for each in changes]}, doseq=True)
-        text = f"Accepted {counted(len(changes), 'rule')}. Restart any Claude Code session that is open."
+        clients = named(client for each in changes if each.proposal for client in written_for(each.proposal))
+        text = f"Accepted {counted(len(changes), 'rule')}. Restart any {clients} session that is open."
         offer_undo(request, text, f"{reverse('batch-undo')}?{numbers}")
     return redirect(filters_in(request.GET).url)
 

@@ -41,7 +41,8 @@ def undo(request: Request, id: int) -> HttpResponse:
         messages.error(request, str(error))
         return redirect("change", id)
     # A page that showed the file has nothing to show once it is gone.
-    response, gone = go_back(request), change.before is None and change.kind != Change.Kind.RETIRE
+    response = go_back(request)
+    gone = change.before is None and change.kind not in (Change.Kind.RETIRE, Change.Kind.SHARE)
     return redirect("history") if gone and "/library/" in response.url else response
 
 

@@ -9,11 +9,14 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path, reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
+from detection.agents_in_use import known_clients
 from ingest import clock
+from ingest.clients import client_name
 from ingest.installed import Installed, ItemKind
+from ingest.installed.in_use import in_order, named
 from ingest.redaction import redact
 from skilldash.failures import EXPECTED, explain
-from skilldash.library import catalogue, editing, instructions, versions
+from skilldash.library import catalogue, editing, instructions, sharing, versions
 from skilldash.library.browsing import Filters, browse, find_by_name
 from skilldash.library.dependants import retiring_warning
 from skilldash.library.detail import detail_of
@@ -32,6 +35,7 @@ def library(request: Request) -> HttpResponse:
     view = browse(catalogue.load_items(), filters)
     page = Paginator(view.entries, PAGE_SIZE).get_page(request.GET.get("page"))
     context = {"view": view, "page": page, "filters": filters, "retired": retiring.retired()}
+    context["several_clients"] = len(known_clients()) > 1
     context["setups"] = instructions.setups(catalogue.load_instructions(), filters.project)
     return render(request, "library/library.html", context)
 
@@ -49,11 +53,12 @@ def item_page(request: Request, id: str) -> HttpResponse:
     items = catalogue.load_items()
     if not (item := _find(id, items) or _find(id)):
         return _already_retired(request, id)
+    context: dict[str, object] = {"item": item, "several_clients": len(known_clients()) > 1}
     if item.kind == ItemKind.RULE:
-        context: dict[str, object] = {"detail": detail_of(item, [item], clock.now()), "row": instructions.row_of(item)}
-        return render(request, "library/instructions.html", {**context, "item": item})
-    context = {
-        "item": item,
+        context |= {"detail": detail_of(item, [item], clock.now()), "row": instructions.row_of(item)}
+        return render(request, "library/instructions.html", context)
+    context |= {
+        "sharers": _sharers(item, sharing.usual_sharers(item)) if context["several_clients"] else [],
         "detail": detail_of(item, items, clock.now()),
         "description": editing.description_to_edit(item),
         "retiring_warning": retiring_warning(item, items),
@@ -134,6 +139,25 @@ def reinstate(request: Request, id: str, number: int) -> HttpResponse:
     return _save(request, item, versions.pick(versions.versions_of(item), str(number)).content.decode(errors="replace"))
 
 
+@require_http_methods(["GET", "HEAD", "POST"])
+def share(request: Request, id: str) -> HttpResponse:
+    item, form = _load(id), request.POST if request.method == "POST" else request.GET
+    clients = in_order(form.getlist("client")) if "client" in form else sharing.usual_sharers(item)
+    if request.method == "POST":
+        if clients and set(clients) <= set(item.clients):  # A second click.
+            return redirect("library-item", id)
+        try:
+            change = sharing.share(item, clients, clock.now(), form.get("shown") or "nothing")
+        except EXPECTED as error:
+            messages.error(request, explain(error))
+        else:
+            text = f"Shared {item.name} with {named(clients)}. Restart any session that is open."
+            offer_undo(request, text, reverse("undo", args=[change.id]))
+            return redirect("library-item", id)
+    context = {"item": item, "plan": sharing.plan_sharing(item, clients), "sharers": _sharers(item, clients)}
+    return render(request, "library/share.html", context)
+
+
 @require_POST
 def retire(request: Request, id: str) -> HttpResponse:
     items = catalogue.load_items()
@@ -150,6 +174,10 @@ def restore(request: Request, id: int) -> HttpResponse:
     change = retiring.restore(retirement, clock.now())
     offer_undo(request, f"Restored {change.subject}.", reverse("undo", args=[change.id]))
     return redirect("library")
+
+
+def _sharers(item: Installed, ticked: list[str]) -> list[tuple[str, str, bool]]:
+    return [(each, client_name(each), each in ticked) for each in sharing.without_it(item)]
 
 
 def _find(id: str, items: list[Installed] | None = None) -> Installed | None:
@@ -198,5 +226,6 @@ urlpatterns = [
     path("library/<id>/compare/", compare, name="library-compare"),
     path("library/<id>/versions/<int:number>/roll-back/", roll_back, name="library-roll-back"),
     path("library/<id>/versions/<int:number>/reinstate/", reinstate, name="library-reinstate"),
+    path("library/<id>/share/", share, name="library-share"),
     path("library/<id>/retire/", retire, name="library-retire"),
 ]

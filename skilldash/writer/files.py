@@ -10,8 +10,19 @@ from pathlib import Path
 from ingest.errors import UserError
 from skilldash.demo.confinement import keep_to_demo
 
+NOT_A_LINK = b"\0"  # No link leads there.
 
-def read(path: Path) -> bytes | None:
+
+class LinkRefused(OSError):
+    """The system or the disk has no links."""
+
+
+def read(path: Path, *, link: bool = False) -> bytes | None:
+    """With `link`, where the link at that path leads."""
+    if link:
+        if os.path.islink(path):
+            return os.fsencode(Path(os.readlink(path)).as_posix())
+        return NOT_A_LINK if os.path.lexists(path) else None
     try:
         return path.read_bytes()
     except (FileNotFoundError, NotADirectoryError):
@@ -22,14 +33,21 @@ def real(path: Path) -> Path:
     return Path(os.path.realpath(path))
 
 
-def check_inside(path: Path, folder: Path) -> None:
-    keep_to_demo(path)
-    if real(folder) not in real(path).parents:
+def check_inside(path: Path, folder: Path, *, link: bool = False) -> None:
+    """Of a link, only where it lies counts."""
+    keep_to_demo(path.parent if link else path)
+    if real(folder) not in (real(path.parent) / path.name if link else real(path)).parents:
         raise UserError(f"{path} leads outside {folder}, so it is left alone.")
 
 
-def put(path: Path, content: bytes | None, *, new: bool = False, executable: bool = False) -> None:
-    """Give a file this content, or remove it. A link stays a link, and the file behind it changes."""
+def put(path: Path, content: bytes | None, *, new: bool = False, executable: bool = False, link: bool = False) -> None:
+    """Give a file this content, or remove it. A link stays a link, and the file behind it changes.
+
+    With `link`, it is the link itself that is made or removed.
+    """
+    if link:
+        _put_link(path, content)
+        return
     keep_to_demo(path)
     target = real(path)
     try:
@@ -46,6 +64,21 @@ def put(path: Path, content: bytes | None, *, new: bool = False, executable: boo
         raise OSError(error.errno, error.strerror, str(path)) from error
     finally:
         clear_staging(path)
+
+
+def _put_link(path: Path, target: bytes | None) -> None:
+    keep_to_demo(path.parent)
+    if target is None:
+        path.unlink(missing_ok=True)
+    else:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            os.symlink(Path(os.fsdecode(target)), path, target_is_directory=True)
+        except OSError as error:
+            raise (OSError if error.errno == errno.EEXIST else LinkRefused)(
+                error.errno, error.strerror, str(path)
+            ) from error
+    _sync_folder(path.parent)
 
 
 def move(source: Path, destination: Path) -> None:

@@ -54,6 +54,9 @@ def settle(change: Change, *, in_effect: bool | None = None) -> None:
     if is_undo and in_effect:
         with suppress(OSError):  # What stays undone is as if done by hand, and the next undo finds it so.
             _retrace(_reversal_of(change).steps)
+    elif is_undo and change.aside:
+        with suppress(OSError, UserError):  # The move is what counts, and its links follow if they can.
+            carry_out(_reversal_of(change).steps)
     elif not is_undo and not in_effect:
         _retrace([_step(part) for part in parts[1:]])
     _tidy(parts)
@@ -78,8 +81,8 @@ def begin_undo(change: Change, reversal: Reversal) -> None:
 def carry_out(steps: list[Step]) -> None:
     """Those that have not been taken yet."""
     for step in steps:
-        if (content := files.read(Path(step.path))) == step.before:
-            files.put(Path(step.path), step.after, new=content is None, executable=step.executable)
+        if (content := _read(step)) == step.before:
+            files.put(Path(step.path), step.after, new=content is None, executable=step.executable, link=step.is_link)
         elif content != step.after:
             raise UserError(f"{step.path} has just changed, so nothing was undone. Try again.")
 
@@ -100,6 +103,8 @@ def _is_in_effect(change: Change) -> bool:
     if change.aside:
         source, destination = ends(change)
         return os.path.lexists(destination) and not os.path.lexists(source)
+    if change.is_link:
+        return _read(_step(change)) == change.contents[1]
     try:
         content = files.read(Path(change.path))
         return is_in(change, content) or (content is None and change.before is not None)
@@ -110,7 +115,7 @@ def _is_in_effect(change: Change) -> bool:
 def _finish_undo(change: Change) -> bool:
     steps = _reversal_of(change).steps
     try:
-        if steps and files.read(Path(steps[0].path)) != steps[0].after:
+        if steps and _read(steps[0]) != steps[0].after:
             return False
         carry_out(steps)
     except (OSError, UserError):
@@ -129,14 +134,19 @@ def _reversal_of(change: Change) -> Reversal:
 def _step(row: Change) -> Step:
     """The journal keeps no permissions, so a removed file comes back executable if it is a script."""
     before, after = row.contents
-    return Step(row.path, before, after, (before or after or b"").startswith(b"#!"))
+    return Step(row.path, before, after, (before or after or b"").startswith(b"#!"), row.is_link)
+
+
+def _read(step: Step) -> bytes | None:
+    return files.read(Path(step.path), link=step.is_link)
 
 
 def _retrace(steps: list[Step]) -> None:
     """Files come back before any goes, so that one which was moving is never in neither place."""
     for step in sorted(steps, key=lambda step: step.before is None):
-        if files.read(Path(step.path)) == step.after:
-            files.put(Path(step.path), step.before, new=step.after is None, executable=step.executable)
+        if _read(step) == step.after:
+            new = step.after is None
+            files.put(Path(step.path), step.before, new=new, executable=step.executable, link=step.is_link)
 
 
 def _tidy(parts: list[Change]) -> None:
@@ -146,7 +156,7 @@ def _tidy(parts: list[Change]) -> None:
     """
     made = {Path(folder) for folders in Change.objects.values_list("made_folders", flat=True) for folder in folders}
     above = {folder for part in parts for path in (part.path, part.aside) for folder in Path(path).parents}
-    left = (part for part in parts if part.after is None and not part.aside)
+    left = (part for part in parts if part.after is None and not (part.aside or part.is_link))
     vacated = {each for part in left for each in Path(part.path).parents if Path(part.folder) in each.parents}
     files.remove_empty(made & above | vacated)
 

@@ -2,16 +2,26 @@
 
 from pathlib import Path
 
+from ingest.clients import CLIENTS
 from ingest.folders import config_folder
 from skilldash.models import Change
 
+AGENT_FOLDERS = {Path(name).parts[0] for client in CLIENTS.values() for name in client.setup.skill_folders}
+
+
+def user_root_of(path: Path) -> Path | None:
+    """The folder at the user's level that holds this skill or instruction file. An agent keeps worktrees there too."""
+    setups = [client.setup for client in CLIENTS.values()]
+    skills = (folder.parent for each in setups for folder in each.user_skill_folders() if path.is_relative_to(folder))
+    return next(skills, path.parent if any(path.parent == each.user_folder() for each in setups) else None)
+
 
 def project_of(change: Change) -> Path | None:
-    """None for the config folder. `folder` is the project's own, its `.claude`, or a folder in that."""
+    """None for the user's level. `folder` is the project's own, an agent's folder in it, or a folder in that."""
     folder = Path(change.folder)
-    if Path(change.path).is_relative_to(config_folder()):
+    if Path(change.path).is_relative_to(config_folder()) or user_root_of(Path(change.path)):
         return None
-    return next((each.parent for each in (folder, folder.parent) if each.name == ".claude"), folder)
+    return next((each.parent for each in (folder, folder.parent) if each.name in AGENT_FOLDERS), folder)
 
 
 def relocate(old: Path, new: Path) -> None:

@@ -8,6 +8,7 @@ class Step(msgspec.Struct, frozen=True):
     before: bytes | None
     after: bytes | None
     executable: bool = False
+    is_link: bool = False
 
 
 class Reversal(msgspec.Struct):

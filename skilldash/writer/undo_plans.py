@@ -27,12 +27,15 @@ class UndoPlan:
         self.later: Change | None = None  # Has rewritten what this one wrote, and must be undone first.
         self._outcomes: dict[str, list[str]] = defaultdict(list)
         self._rows = change.with_parts()
+        self._links = set(Change.objects.filter(is_link=True).values_list("path", flat=True))
         moves = [(new, old) for new, old in pairwise(self._rows) if _is_move(new, old)]
         for new, old in moves:
             self._move_back(new, old)
         moved = {row.id for move in moves for row in move}
         for row in sorted(self._rows, key=lambda row: row.is_exclusion):
-            if row.id not in moved:
+            if row.is_link:
+                self._unlink(row)
+            elif row.id not in moved:
                 self._revert(row)
         self._keep_what_belongs_together()
         self.reversal.steps.sort(key=lambda step: step.before is not None)
@@ -59,6 +62,15 @@ class UndoPlan:
         if result.content != current:
             self.reversal.steps.append(Step(row.path, current, result.content, _is_executable(row.path)))
         self._outcomes[_outcome(row, current, result, bool(needs.users or needs.owed))].append(row.path)
+
+    def _unlink(self, row: Change) -> None:
+        """Whatever the user has put in the link's place is theirs."""
+        current = self._read(row.path)
+        if current == row.contents[1]:
+            self.reversal.steps.append(Step(row.path, current, None, is_link=True))
+            self._outcomes["removed {}"].append(row.path)
+        else:
+            self._outcomes["found {} already gone" if current is None else "left what is now at {}"].append(row.path)
 
     def _rebase(self, row: Change, needs: Needs) -> tuple[set[str], Change | None, Change | None]:
         """Take the change out of the journal's later copies of the file.
@@ -111,7 +123,8 @@ class UndoPlan:
     def _keep_what_belongs_together(self) -> None:
         """An edited skill keeps its references, and a guard whose entry stays keeps its file."""
         edited = {str(edit.path) for edit in self.edits}
-        is_unit = self.change.kind == Change.Kind.NEW or (is_settings(self.change) and self.change.path in edited)
+        is_skill = self.change.kind in (Change.Kind.NEW, Change.Kind.SHARE)
+        is_unit = is_skill or (is_settings(self.change) and self.change.path in edited)
         if edited and is_unit:
             self.reversal = Reversal(revives=False)
             self._outcomes = {"left {} with your edit": sorted(edited)}
@@ -129,7 +142,7 @@ class UndoPlan:
     def _read(self, path: str) -> bytes | None:
         """As the steps so far leave it."""
         step = next((each for each in reversed(self.reversal.steps) if each.path == path), None)
-        return step.after if step else files.read(Path(path))
+        return step.after if step else files.read(Path(path), link=path in self._links)
 
 
 def _is_move(new: Change, old: Change) -> bool:

@@ -12,6 +12,7 @@ from skilldash.writer import files
 from skilldash.writer.journal import begin_undo, carry_out, ends, settle, writer_lock
 from skilldash.writer.places import project_of, relocate
 from skilldash.writer.plans import FileWrite
+from skilldash.writer.retiring import retired, reversed_links
 from skilldash.writer.reversals import Reversal
 from skilldash.writer.undo_plans import UndoPlan
 
@@ -108,14 +109,16 @@ def _plan(change: Change, anyway: bool) -> Reversal:
         if anyway:
             return Reversal(revives=False, outcome=f"changed no file, since {project} is gone")
         raise FolderGone(project)
-    if later := _later_move(change) or _after_rollback(change):
+    if later := _later_move(change) or _later_link(change) or _after_rollback(change):
         raise BuiltOn(later)
     if change.aside:
         source, destination = ends(change)
         moved = f"moved {change.subject} back to {source}"
-        return Reversal(outcome=moved if os.path.lexists(destination) else f"found {destination} already gone")
+        if not os.path.lexists(destination):
+            return Reversal(outcome=f"found {destination} already gone")
+        return Reversal(reversed_links(change), outcome=moved)
     for part in change.with_parts():
-        files.check_inside(Path(part.path), Path(part.folder))
+        files.check_inside(Path(part.path), Path(part.folder), link=part.is_link)
     plan = UndoPlan(change)
     if plan.later:
         raise BuiltOn(plan.later)
@@ -147,12 +150,23 @@ def _later_move(change: Change) -> Change | None:
     for other in moves.defer("before").order_by("-id"):
         if not any(path.is_relative_to(other.path) for path in paths):
             continue
+        if other.is_link and other.part_of and not change.aside and other.part_of in retired():
+            return other.part_of
         if change.aside and other.aside == change.aside:
             return other
         is_elsewhere = os.path.lexists(other.aside) if other.aside else other.kind == Change.Kind.REPAIR
         if is_elsewhere and not os.path.lexists(other.path):
             return other.part_of or other
     return None
+
+
+def _later_link(change: Change) -> Change | None:
+    """The sharing of the skill that this change added, whose links would be left leading nowhere."""
+    if change.kind != Change.Kind.NEW:
+        return None
+    links = Change.objects.filter(kind=Change.Kind.SHARE, state=Change.State.WRITTEN, is_link=True, id__gt=change.id)
+    folder = files.real(Path(change.path).parent)
+    return next((each.part_of or each for each in links.order_by("-id") if files.real(Path(each.path)) == folder), None)
 
 
 def _after_rollback(change: Change) -> Change | None:

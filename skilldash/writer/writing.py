@@ -18,6 +18,13 @@ class FileChanged(UserError):
 
 def write(plan: Plan, now: int, proposal: Proposal | None = None, *, taking_back: Collection[Change] = ()) -> Change:
     """Write all of a plan or none of it. Along with it the proposal becomes accepted, and `taking_back` undone."""
+    try:
+        return _write(plan, now, proposal, taking_back)
+    except files.LinkRefused:
+        return _write(plan.without_links, now, proposal, taking_back)
+
+
+def _write(plan: Plan, now: int, proposal: Proposal | None, taking_back: Collection[Change]) -> Change:
     if plan.obstacle:
         raise UserError(plan.obstacle)
     writes = [each for each in plan.writes if each.after != each.before or each.removed]
@@ -25,7 +32,7 @@ def write(plan: Plan, now: int, proposal: Proposal | None = None, *, taking_back
         raise UserError("That would change nothing, so nothing was written.")
     with writer_lock():
         for each in writes:
-            files.check_inside(each.path, plan.folder)
+            files.check_inside(each.path, each.folder or plan.folder, link=each.is_link)
             _check_unchanged(each)
             if plan.kind == Change.Kind.REFINEMENT or (proposal and proposal.kind == Proposal.Kind.REFINEMENT):
                 guardrails.enforce(each, proposal, now)
@@ -36,7 +43,7 @@ def write(plan: Plan, now: int, proposal: Proposal | None = None, *, taking_back
             for each in reversed(writes):
                 _check_unchanged(each)  # Again: the journal may have waited for the database.
                 content = None if each.removed else each.after
-                files.put(each.path, content, new=each.before is None, executable=each.executable)
+                files.put(each.path, content, new=each.before is None, executable=each.executable, link=each.is_link)
         except (OSError, UserError):
             settle(change, in_effect=False)
             raise
@@ -45,7 +52,7 @@ def write(plan: Plan, now: int, proposal: Proposal | None = None, *, taking_back
 
 
 def _check_unchanged(write: FileWrite) -> None:
-    if files.read(write.path) != write.before:
+    if files.read(write.path, link=write.is_link) != write.before:
         what = "already exists" if write.before is None else "has changed since it was shown"
         raise FileChanged(f"{write.path} {what}, so nothing was written.")
 
@@ -58,7 +65,8 @@ def _begin(plan: Plan, writes: list[FileWrite], now: int, proposal: Proposal | N
             path=str(write.path),
             before=write.before,
             after=None if write.removed else write.after,
-            folder=str(plan.folder),
+            is_link=write.is_link,
+            folder=str(write.folder or plan.folder),
             made_folders=files.missing_folders([write.path]),
             **links,
         )

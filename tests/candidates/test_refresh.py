@@ -37,7 +37,7 @@ def mined(sessions, monkeypatch):
 
 
 def test_it_only_looks_when_nothing_has_changed(mined, django_assert_max_num_queries):
-    with django_assert_max_num_queries(6):
+    with django_assert_max_num_queries(8):
         refresh(clock.now())
     assert mined == []
 

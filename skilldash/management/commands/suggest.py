@@ -3,12 +3,14 @@ from typing import Any
 
 from detection.candidates.homes import HOMES
 from ingest import clock
+from ingest.clients import CLIENTS
 from ingest.errors import UserError
 from ingest.guards.guard import MODES
 from skilldash.backups import keep_backup
 from skilldash.management.base import SkilldashCommand
 from skilldash.management.options import parse_choice
 from skilldash.review import suggesting
+from skilldash.review.audience import parse_clients
 from skilldash.review.deferrals import wake_deferred
 from skilldash.review.inbox import find_proposal
 from skilldash.terminal import printable
@@ -32,13 +34,15 @@ class Command(SkilldashCommand):
             actions.add_argument(f"--{action}", metavar="X", help=text)
         parser.add_argument("--to", metavar="DIR", help="with --accept or --show: the project folder to write into")
         parser.add_argument("--as", metavar="HOME", help="with --accept or --show: as a skill, a rule or a guard")
+        parser.add_argument("--for", metavar="AGENTS", help=f"with --accept or --show: all, or of {','.join(CLIENTS)}")
+        parser.add_argument("--name", metavar="NAME", help="with --accept or --show of a skill: another name for it")
         parser.add_argument("--mode", metavar="MODE", help="with --accept or --show of a guard: stop or remind")
         parser.add_argument("--reason", metavar="TEXT", help="with --dismiss: why")
         parser.add_argument("--json", action="store_true", help="print JSON")
 
     def handle(self, *args: Any, **options: Any) -> None:
         action = next((each for each in ACTIONS if options[each] is not None), None)
-        for name in ("to", "as", "mode"):
+        for name in ("to", "as", "for", "name", "mode"):
             if options[name] is not None and action not in ("accept", "show"):
                 raise UserError(f"--{name} goes with --accept or --show.")
         if options["reason"] is not None and action != "dismiss":
@@ -54,16 +58,17 @@ class Command(SkilldashCommand):
 
     def act(self, action: str, options: dict[str, Any], now: int) -> None:
         home, mode = parse_choice(options["as"], "--as", HOMES), parse_choice(options["mode"], "--mode", MODES)
+        wishes = suggesting.Wishes(() if options["for"] is None else parse_clients(options["for"]), options["name"])
         proposal, folder = find_proposal(options[action]), options["to"]
         if action == "show":
-            outcome = suggesting.show(proposal, folder, now, home, mode)
+            outcome = suggesting.show(proposal, folder, now, home, mode, wishes)
         elif action == "accept":
-            outcome = suggesting.accept(proposal, folder, now, home, mode)
+            outcome = suggesting.accept(proposal, folder, now, home, mode, wishes)
         else:
             outcome = suggesting.decide(proposal, action, options["reason"] or "", now)
         for warning in outcome.warnings:
             self.stderr.write(printable(warning))
         if options["json"]:
-            self.write_json(suggesting.as_json(proposal, now, folder, home, mode))
+            self.write_json(suggesting.as_json(proposal, now, folder, home, mode, wishes))
         else:
             self.stdout.write(printable(outcome.text))

@@ -1,0 +1,46 @@
+"""Names that say when a skill applies, for agents that show their model nothing else of it."""
+
+import re
+from collections.abc import Iterable
+
+from detection.safety.names import slug
+from ingest.clients import CLIENTS
+
+_EMPTY = """a an the this that it its my our your me us to of for in on with and or please can you is are asked asks
+    user users says use used when whenever"""
+_GENERAL = """run do go make fix check checks change changes routine task tasks job work workflow helper helpers tool
+    tools util utils skill request step steps usual standard common misc stuff thing things new all project code"""
+_EMPTY_WORDS, _GENERAL_WORDS = frozenset(_EMPTY.split()), frozenset(_GENERAL.split())
+_OCCASION = re.compile(r"(?i)\b(when|before|after)(?:ever)? (.+?)(?:[.;,](?:\s|$)| or |$)")
+_TELLING = 2  # Words: what is done, and to what or when.
+_ADDED = 4
+
+
+def vague_name(name: str, description: str, clients: Iterable[str]) -> str:
+    """A warning, if one of these agents would have too little to go by."""
+    blind = [CLIENTS[each].name for each in clients if not CLIENTS[each].setup.shows_descriptions]
+    if not blind or not is_vague(name):
+        return ""
+    better = telling_name(name, description)
+    advice = f"Try {better}." if better else "Name the job and its occasion, as in lint-python-before-commit."
+    return (
+        f"{' and '.join(blind)} shows its model only a skill's name, and {name} hardly says when it applies. {advice}"
+    )
+
+
+def is_vague(name: str) -> bool:
+    """A name in a script without Latin letters is not judged."""
+    words = set(slug(name).split("-")) - _EMPTY_WORDS - _GENERAL_WORDS
+    return name.isascii() and sum(not word.isdecimal() for word in words) < _TELLING
+
+
+def telling_name(name: str, description: str) -> str:
+    """The name with the occasion that the description gives, or else with its subject. Empty if neither helps."""
+    own = [word for word in slug(name).split("-") if not word.isdecimal()]
+    sources = [*([found[1].lower(), found[2]] for found in _OCCASION.finditer(description)), ["", description]]
+    for joint, text in sources:
+        words = [word for word in dict.fromkeys(slug(text).split("-")) if word not in (*own, *_EMPTY_WORDS, "")]
+        joint = "to" if joint == "when" and re.search(r"(?i)\bask(?:ed|s) to\b", text) else joint
+        if words and not is_vague(better := slug("-".join([*own, joint, *words[:_ADDED]]))):
+            return better
+    return ""
