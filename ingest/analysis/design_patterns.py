@@ -1,4 +1,7 @@
-"""The 18 design patterns, reported only from clear signs in touched paths, written code and the order of work."""
+"""The 18 design patterns, reported only from clear signs in touched paths, written code and the order of work.
+
+They are context, never a suggestion. Only the stored excerpt of each change is examined.
+"""
 
 import re
 from collections.abc import Sequence

@@ -1,4 +1,8 @@
-"""What the agent writes for people and for its later self: notes, commit messages and pull request bodies."""
+"""What the agent writes for people and for its later self: notes, commit messages and pull request bodies.
+
+Of a note, the added lines are kept. Of a commit or a pull request, only its form: the subject, headings and trailers,
+and the first line under each.
+"""
 
 import re
 

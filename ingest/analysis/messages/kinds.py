@@ -1,4 +1,9 @@
-"""Weighing a message's cues."""
+"""Weighing a message's cues.
+
+Corrections and failure reports each have a logistic regression, fitted by `tests/analysis/fit_classifier.py`. The
+phrases of every language map to the same cues, and so share their weights. Teaching is a rule: a standing instruction
+that is neither of those, nor a question.
+"""
 
 from collections.abc import Collection, Mapping
 
