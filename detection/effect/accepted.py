@@ -7,7 +7,7 @@ from typing import Any
 
 from detection.asking.grounds import grounds_of
 from detection.candidates.inbox import pattern_of
-from detection.effect.aims import Aim, candidate_aim
+from detection.effect.aims import Aim, candidate_aim, said_in
 from detection.effect.inference import lesson_aim, new_skill_aim
 from detection.effect.matching import Turns
 from detection.effect.refinements import refinement_aim
@@ -27,7 +27,7 @@ def aim_of(proposal: Proposal, sessions: Sequence[Turns]) -> Aim:
         rejected = rejected_ids(proposal.choices.get("fields", {}))
         return refinement_aim([hunk for hunk in hunks if hunk.id not in rejected], skill)
     if pattern := pattern_of(proposal):
-        return candidate_aim(pattern, skill, {uuid: episode.words for uuid, episode in episodes.items()})
+        return candidate_aim(pattern, skill, said_in(pattern, episodes.values()))
     cited = [episodes[uuid] for uuid in proposal.turn_uuids if uuid in episodes]
     text, is_new = _written(proposal)
     if skill and is_new:

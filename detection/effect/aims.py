@@ -5,8 +5,10 @@ from dataclasses import dataclass, field
 
 from detection.effect.phrasing import Terms
 from detection.effect.results import Concern, Trouble
+from detection.evidence.corpus import Episode
 from detection.patterns import Kind, Pattern, Recovery
 from ingest.guards.matching import Matcher
+from ingest.text.sentences import sentences
 from ingest.text.terms import words_of
 
 
@@ -37,8 +39,8 @@ class Aim:
         return not (self.requests or self.steps or self.commands or self.files or self.on_use)
 
     def add_reminder(self, words: str, examples: list[Terms]) -> None:
-        """What was said only once is known by what that message shares with `words`."""
-        self.reminders.append(examples if len(examples) > 1 else [*examples, words_of(words)])
+        """What was said only once or twice is known by what those messages share with `words`."""
+        self.reminders.append(examples if len(examples) > 2 else [*examples, words_of(words)])
         self.concerns.append(Concern(Trouble.REMINDER, words))
 
     def add_files(self, paths: list[str]) -> None:
@@ -59,9 +61,7 @@ def candidate_aim(pattern: Pattern, skill: str, said: Mapping[str, Terms]) -> Ai
     if len(examples) < len(pattern.quotes):
         examples = terms_of_each(quote.text for quote in pattern.quotes)
     if pattern.kind == Kind.RULE:
-        aim.add_reminder(
-            [*(each.text for each in pattern.rules), *(each.text for each in pattern.quotes), pattern.key][0], examples
-        )
+        aim.add_reminder(_wording(pattern), examples)
         return aim
     for rule in pattern.rules:
         aim.add_reminder(rule.text, terms_of_each(sorted({rule.text, *rule.variants})))
@@ -76,6 +76,21 @@ def candidate_aim(pattern: Pattern, skill: str, said: Mapping[str, Terms]) -> Ai
         steps = (action for action in pattern.actions if not action.optional)
         aim.steps = [step.name for step in steps if not step.name.startswith(("edit", "write "))] or [pattern.key]
     return aim
+
+
+def said_in(pattern: Pattern, episodes: Iterable[Episode]) -> dict[str, Terms]:
+    """The terms of its stored messages. A rule is looked for sentence by sentence, so it is learnt that way too."""
+    uuids, wording = set(pattern.turn_uuids), words_of(_wording(pattern)).keys()
+    said: dict[str, Terms] = {}
+    for episode in (each for each in episodes if each.turn.uuid in uuids):
+        parts = map(words_of, sentences(episode.message.ask)) if pattern.kind == Kind.RULE else ()
+        said[episode.turn.uuid] = max(parts, key=lambda terms: len(terms.keys() & wording), default=episode.words)
+    return said
+
+
+def _wording(pattern: Pattern) -> str:
+    texts = [each.text for each in pattern.rules] or [each.text for each in pattern.quotes]
+    return texts[0] if texts else pattern.key
 
 
 def _commands_of(recovery: Recovery) -> list[str]:

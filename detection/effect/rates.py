@@ -8,6 +8,7 @@ from detection.effect.opportunities import Opportunity, Period, by_session, coun
 from detection.effect.results import FEWEST_BEFORE, FEWEST_SESSIONS, Interval, Measure, Side
 
 PLENTY = 10  # Sessions. With fewer, an interval over turns is too rough to decide by.
+_WIDER = 1.15  # Looked at after every session, the plain interval made false claims in 5% of long histories.
 _SMALLEST_RATIO = 1.2  # Loading a skill can cost a call or two by itself.
 
 
@@ -23,7 +24,8 @@ def rates(
     change, counts = intervals.difference(earlier.estimate, later.estimate), list(map(count_of, periods))
     trend = has_risen(*counts) - has_fallen(*counts)
     if not trend and min(earlier.sessions, later.sessions, max(earlier.struck, later.struck)) >= PLENTY:
-        trend = (change.low > 0) - (change.high < 0)
+        low, high = (change.value + _WIDER * (end - change.value) for end in (change.low, change.high))
+        trend = (low > 0) - (high < 0)
     return Measure(earlier, later, change, better * trend, decides)
 
 

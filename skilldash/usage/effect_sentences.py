@@ -74,7 +74,7 @@ def _name(concern: Concern) -> str:
 
 def _excerpt(text: str) -> str:
     """`shorten` leaves nothing of a text without spaces."""
-    plain = " ".join(text.replace("`", "").split()).rstrip(".")
+    plain = " ".join(text.replace("`", "").split()).rstrip(".\\")
     short = shorten(plain, _QUOTED, placeholder="…")
     return short if short != "…" else f"{plain[:_QUOTED]}…"
 
@@ -87,11 +87,15 @@ def _sessions(measure: Measure) -> str:
     earlier = f"in {_share(before.struck, before.sessions, 'session')} before"
     if not after.sessions:
         return f"{earlier}; no session since has had the occasion"
-    return f"{earlier}, and in {after.struck or 'none'} of {after.sessions} since"
+    return f"{earlier}, and in {_part(after.struck, after.sessions)} of {after.sessions:,} since"
 
 
 def _share(part: int, whole: int, noun: str) -> str:
-    return f"{part or 'none'} of {counted(whole, noun)}"
+    return f"{_part(part, whole)} of {counted(whole, noun)}"
+
+
+def _part(part: int, whole: int) -> str:
+    return f"{part:,}" if part or whole == 1 else "none"
 
 
 def _reason(comparison: Comparison) -> str:
@@ -99,7 +103,7 @@ def _reason(comparison: Comparison) -> str:
     if verdict not in (Verdict.TOO_EARLY, Verdict.CANNOT_TELL, Verdict.NO_CHANGE):
         return ""
     if doubt == Doubt.ALREADY_OVER:
-        return "It had already stopped before you accepted this, so this cannot be given the credit."
+        return "It had already died down before you accepted this, so this cannot be given the credit."
     if doubt == Doubt.OTHER_WORK:
         topic = ", ".join(f"`{_excerpt(each)}`" for each in comparison.topic)
         since = counted(comparison.on_topic, "session") if comparison.on_topic else "no session"
@@ -107,7 +111,7 @@ def _reason(comparison: Comparison) -> str:
     if verdict == Verdict.NO_CHANGE:
         return "Chance could explain any difference."
     if verdict == Verdict.CANNOT_TELL:
-        if not comparison.calls.before.sessions:
+        if not comparison.calls.before.sessions or (comparison.recurrence and not _struck(comparison.recurrence)[0]):
             return "There is nothing to compare with, so these counts are all that there will be."
         return "Too little was seen before to tell a change from chance, so expect counts and no verdict."
     if comparison.loading and not comparison.loading.after.hits and not comparison.loading.decides:

@@ -8,7 +8,7 @@ import random
 from dataclasses import dataclass
 from itertools import count
 
-from detection.effect.aims import Aim, candidate_aim
+from detection.effect.aims import Aim, candidate_aim, said_in
 from detection.effect.measuring import turns_of
 from detection.patterns import Kind, Occurrence, Pattern, Recovery
 from ingest.clock import DAY
@@ -49,8 +49,9 @@ def generate(kind, before: World, after: World, *, seed, sessions=40) -> History
         evidence += kind == Kind.REQUEST or any(map(_shows_trouble, earlier[-1].turns))
     later = [_session(kind, after, len(earlier) + day, chance) for day in range(sessions)]
     turns = turns_of(earlier)
-    said = {episode.turn.uuid: episode.words for each in turns for episode in each}
-    aim = candidate_aim(_pattern(kind, earlier), "release-notes" if kind == Kind.REQUEST else "", said)
+    pattern = _pattern(kind, earlier)
+    said = said_in(pattern, (episode for each in turns for episode in each))
+    aim = candidate_aim(pattern, "release-notes" if kind == Kind.REQUEST else "", said)
     return History(aim, turns, turns_of(later), len(earlier) * DAY)
 
 

@@ -16,7 +16,7 @@ FEWEST_SESSIONS = 30
 
 
 def verdicts():
-    from detection.effect.aims import candidate_aim
+    from detection.effect.aims import candidate_aim, said_in
     from detection.effect.measuring import measure, turns_of
     from detection.mining import mine_project
     from detection.ranking import rank
@@ -27,13 +27,13 @@ def verdicts():
     for project in Project.objects.all():
         sessions = load_sessions(Session.objects.listed().filter(project=project, headless=False))
         turns = turns_of(sessions)
-        said = {episode.turn.uuid: episode.words for each in turns for episode in each}
+        episodes = [episode for each in turns for episode in each]
         for cut in CUTS if len(sessions) >= FEWEST_SESSIONS else ():
             at = sessions[round(cut * len(sessions))].started_at
             earlier = [replace(each, turns=[turn for turn in each.turns if turn.at < at]) for each in sessions]
             ranked = rank(mine_project([each for each in earlier if each.turns], [], Config()), Config(), at)
             for pattern in [each for each in ranked if not each.left_out][:CANDIDATES]:
-                yield project, pattern, measure(candidate_aim(pattern, "", said), turns, at)
+                yield project, pattern, measure(candidate_aim(pattern, "", said_in(pattern, episodes)), turns, at)
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ if __name__ == "__main__":
 from detection.effect.comparing import compare
 from detection.effect.measuring import before_and_after
 from detection.effect.opportunities import Question
+from detection.effect.recurrence import recurrence
 from detection.effect.results import Trouble, Verdict
 from detection.patterns import Kind
 from tests.effect.histories import World, generate
@@ -51,9 +52,16 @@ PLANTED = {
 
 
 def counted_shares(course, wanted, *, histories, looks=LOOKS):
-    """Of the histories that get one of the wanted verdicts at each look, and after any session."""
+    """Of the histories that get one of the wanted verdicts at each look, and after any session.
+
+    A rule's claims rest on its trouble alone, so the other measures are not worked out.
+    """
+
+    def claim(before, after, question):
+        return {1: Verdict.HELPED, -1: Verdict.WORSE}.get(recurrence(before, after, question).measure.direction)
+
     found = (opportunities(course, seed=seed, sessions=max(looks)) for seed in range(histories))
-    return _shares(((*each, Question([Trouble.FAILURE])) for each in found), wanted, looks)
+    return _shares(((*each, Question([Trouble.FAILURE])) for each in found), claim, wanted, looks)
 
 
 def shares(kind, before, after, wanted, *, histories, looks=LOOKS):
@@ -62,17 +70,17 @@ def shares(kind, before, after, wanted, *, histories, looks=LOOKS):
         earlier, later, question = before_and_after(history.aim, history.before + history.after, history.accepted_at)
         return earlier, [[each for each in later if each.family == turns[0].unit] for turns in history.after], question
 
-    return _shares(map(matched, range(histories)), wanted, looks)
+    return _shares(map(matched, range(histories)), lambda *each: compare(*each).verdict, wanted, looks)
 
 
-def _shares(histories, wanted, looks):
+def _shares(histories, verdict, wanted, looks):
     found = []
     for before, sessions, question in histories:
         after, seen = [], []
         for session in sessions:
             after += session
             needless = len(seen) + 1 not in looks and any(seen)
-            seen.append(not needless and compare(before, after, question).verdict in wanted)
+            seen.append(not needless and verdict(before, after, question) in wanted)
         found.append([*(seen[look - 1] for look in looks), any(seen)])
     return [sum(column) / len(found) for column in zip(*found, strict=True)]
 
@@ -83,8 +91,17 @@ def _print(heading, rows):
         print(f"| {name} |", " | ".join(f"{each:.1%}" for each in found), "|", flush=True)
 
 
+def print_counts(histories=500):
+    _print("No effect", ((name, counted_shares(each, CLAIMS, histories=histories)) for name, each in UNCHANGED.items()))
+    found = ((name, counted_shares(each, {Verdict.HELPED}, histories=histories)) for name, each in VANISHED.items())
+    _print("Vanished", found)
+
+
+def print_sessions(histories=200):
+    _print("No effect", ((name, shares(*world, CLAIMS, histories=histories)) for name, world in NO_EFFECT.items()))
+    _print("Planted", ((name, shares(*world, {v}, histories=histories)) for name, (*world, v) in PLANTED.items()))
+
+
 if __name__ == "__main__":
-    _print("No effect", ((name, counted_shares(each, CLAIMS, histories=1000)) for name, each in UNCHANGED.items()))
-    _print("Vanished", ((n, counted_shares(each, {Verdict.HELPED}, histories=1000)) for n, each in VANISHED.items()))
-    _print("No effect", ((name, shares(*world, CLAIMS, histories=400)) for name, world in NO_EFFECT.items()))
-    _print("Planted", ((name, shares(*world, {v}, histories=400)) for name, (*world, v) in PLANTED.items()))
+    print_counts()
+    print_sessions()

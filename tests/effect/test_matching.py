@@ -1,9 +1,10 @@
 import pytest
 
-from detection.effect.aims import Aim
+from detection.effect.aims import Aim, candidate_aim, said_in
 from detection.effect.matching import learn_matcher
 from detection.effect.measuring import measure, turns_of
 from detection.effect.phrasing import learn_phrasing
+from detection.patterns import Kind, Occurrence, Pattern, Rule
 from ingest.history import load_sessions
 from ingest.models import Session
 from ingest.pipeline import ingest
@@ -76,3 +77,12 @@ def test_it_leaves_out_the_rest_of_a_session_that_was_open_at_the_acceptance(con
     session = turns(Transcript(config_dir).user("change the cart").edit("a.py").user("change the login").edit("b.py"))
     calls = measure(Aim(), [session], accepted_at=session[1].turn.at).calls
     assert (calls.before.opportunities, calls.after.opportunities) == (1, 0)
+
+
+def test_it_finds_a_reminder_among_the_lines_that_always_come_with_it(config_dir, turns):
+    lines = ("Write prices in cents.", "Leave the vendor folder alone.", "Ask before adding packages or services.")
+    sessions = [turns(Transcript(config_dir, day=day).user("\n".join(lines)).edit("a.py")) for day in range(3)]
+    cited = [Occurrence(each.unit, each.unit, 1, each.turn.uuid, each.turn.at) for (each,) in sessions]
+    pattern = Pattern(Kind.RULE, "price cent", cited, rules=[Rule(lines[0], 3)])
+    aim = candidate_aim(pattern, "", said_in(pattern, (each for (each,) in sessions)))
+    assert [job.troubled for session in sessions for job in found(aim, session)] == [True] * 3
