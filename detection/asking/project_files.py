@@ -5,9 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from detection.agents_in_use import known_clients
 from ingest.installed import Installed, Instructions, installed_for, read_installed, read_instructions
+from ingest.installed.in_use import used_clients
 from ingest.installed.instructions import read_instruction_file
 from ingest.installed.locations import is_project_here
+from ingest.installed.other_instructions import other_instructions
 from ingest.privacy.exclusion import is_excluded
 from ingest.repositories import is_inside, tracked_files
 
@@ -40,6 +43,8 @@ class ProjectFiles:
         """With those of subfolders and of other agents. A link that leads out of the project is not followed."""
         nested = sorted((name for name in self.tracked if name.endswith(_INSTRUCTION_NAMES)), key=len)
         paths = [Path(self.root, name) for name in dict.fromkeys(["AGENTS.md", *nested[:_MOST_NESTED]]) if self.is_here]
+        own = (each.path for each in other_instructions(self.root, used_clients(self.root)))
+        paths += [path for path in own if not is_excluded(str(path), self.excluded)]
         others = [read_instruction_file(path) for path in paths if self.holds(path)]
         distinct = {os.path.realpath(each.path): each for each in reversed([*self.loaded, *others])}
         return [each for each in (*self.loaded, *others) if distinct[os.path.realpath(each.path)] is each and each.text]
@@ -47,7 +52,8 @@ class ProjectFiles:
     @cached_property
     def installed(self) -> list[Installed]:
         """The project's own come first."""
-        items = [item for item in installed_for(read_installed([self.root]), self.root) if item.loaded]
+        present, used = installed_for(read_installed([self.root], known_clients()), self.root), used_clients(self.root)
+        items = [item for item in present if item.loaded_by_claude or set(item.others).intersection(used)]
         items = [item for item in items if not (item.subfolder and is_excluded(str(item.path), self.excluded))]
         return sorted(items, key=lambda item: (not item.project, bool(item.plugin), item.name))
 

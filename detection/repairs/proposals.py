@@ -32,8 +32,6 @@ _SUMMARIES = {
 
 def find_fixes(items: list[Installed], project: str) -> list[Fix]:
     """Of Claude Code's files in one project, or else the user's. A file has one fix at a time, and so has a name."""
-    if not uses_claude_code(project):
-        return []
     items = [item for item in items if item.for_claude]
     own = [item for item in items if item.project == project and item.writable]
     found = [loading_fix(item, items) for item in own] + [unread_fix(project) if project else None]
@@ -42,7 +40,7 @@ def find_fixes(items: list[Installed], project: str) -> list[Fix]:
     for fix in filter(None, (*found, *rename_fixes(files, installed_for(items, project), project))):
         if all(fix.path != other.path for other in fixes.values()):
             fixes.setdefault(fix.moves_to or (fix.name if fix.fault == Fault.AGENT else fix.path), fix)
-    return list(fixes.values())
+    return list(fixes.values()) if fixes and uses_claude_code(project) else []
 
 
 def by_fault(fixes: Iterable[Fix]) -> list[list[Fix]]:

@@ -14,6 +14,7 @@ from ingest import clock
 from ingest.clock import local_date, local_time
 from ingest.config import Config, load_config
 from ingest.installed import signature
+from ingest.installed.in_use import used_clients
 from ingest.models import Label, Project, Session
 from skilldash.charts.chart import Chart
 from skilldash.projects import labels
@@ -32,7 +33,7 @@ _prepared: str | None = None  # The refresh whose patterns were last worked thro
 def render_figures(window: Window, now: int) -> SafeString:
     """Kept until something that they rest on changes: with 5,000 sessions, working them out is 90% of a request."""
     projects = tuple(Project.objects.values_list("path", "id", "name", "excluded", "merged_into"))
-    files = signature(path for path, *_ in projects)
+    files = signature([path for path, *_ in projects], used_clients())
     version = local_date(now), projects, _observations_version(), _proposals_version(), files, load_prices()
     return _rendered(window, load_config(), version)
 

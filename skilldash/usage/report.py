@@ -6,6 +6,7 @@ from django.db.models import Max, QuerySet
 
 from ingest.config import Config
 from ingest.installed import Installed, ItemKind, find_installed, read_installed
+from ingest.installed.in_use import used_clients
 from ingest.models import Activation, Event, Project, Session
 from ingest.vocabulary import EventKind
 from skilldash.usage import advice
@@ -60,7 +61,7 @@ def build_report(scope: Scope, config: Config, now: int) -> Report:
     """Whether a skill is unused is judged at `now`, whatever range the figures cover."""
     quarters = quarters_of(scope)
     volume, agents, skills = totals(scope, quarters), agent_uses(scope), skill_uses(scope)
-    everything = read_installed(folders := _folders(scope))
+    everything = read_installed(folders := _folders(scope), used_clients())
     items = [item for item in everything if item.loaded]
     idle = _idle(scope, items, config, now) if volume.sessions else []
     found = [*advice.repairs(everything, folders), *advice.failing_agents(agents), *idle]
