@@ -1,5 +1,6 @@
 """The agents whose skills and instructions count, so that someone with one agent sees only its files."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from detection.models import Proposal
@@ -42,11 +43,14 @@ def claude_code_alone(what: str, project: str) -> tuple[str, ...]:
 
 
 def known_in(installed: list[Installed], project: str) -> Iterator[Known]:
-    """What any of the project's agents has been told already."""
+    """What any of the project's agents has been told already, and which of them."""
     clients = used_clients(project)
-    has_claude = CLAUDE_CODE in clients
     for item in installed_for(installed, project):
-        if item.kind != ItemKind.AGENT and ((item.for_claude and has_claude) or set(item.others) & set(clients)):
-            yield Known(item.name, str(item.path), item.text)
-    for file in (*(reachable_instructions(project) if has_claude else ()), *other_instructions(project, clients)):
-        yield Known("", str(file.path), file.sent)
+        having = in_order({*item.others, *[CLAUDE_CODE] * item.for_claude}.intersection(clients))
+        if item.kind != ItemKind.AGENT and having:
+            yield Known(item.name, str(item.path), item.text, tuple(having))
+    readers: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for client in clients:
+        for file in reachable_instructions(project) if client == CLAUDE_CODE else other_instructions(project, [client]):
+            readers[str(file.path), file.sent].append(client)
+    yield from (Known("", path, text, tuple(having)) for (path, text), having in readers.items())

@@ -37,15 +37,27 @@ def mark_covered(patterns: Sequence[Pattern], corpus: Corpus, known: Sequence[Kn
     names = {each.name for each in known if each.name}.union(*listings, *used) - BUNDLED
     terms = {name: _name_terms(name) for name in sorted(names)}
     episodes = {(episode.session.id, episode.turn.uuid): episode for episode in corpus.episodes}
+    client_of = {session.id: session.client for session in corpus.sessions}
     for pattern in patterns:
         if pattern.left_out:
             continue
         seen = [found for each in pattern.occurrences if (found := episodes.get((each.session_id, each.turn_uuid)))]
         overlaps = sorted(_overlaps(pattern, texts), key=lambda overlap: (-overlap.share, overlap.path))
         pattern.overlaps = overlaps[:3]
-        pattern.left_out = _by_content(pattern) or _by_name(pattern, terms) or _by_drift(pattern, seen, texts)
+        pattern.told = _told(overlaps, known)
+        is_untold = bool(pattern.told and {client_of[id] for id in pattern.session_ids} - set(pattern.told))
+        said = _by_content(pattern, [each for each in pattern.overlaps if each.name or not is_untold])
+        pattern.left_out = said or _by_name(pattern, terms) or _by_drift(pattern, seen, texts)
         silent = {each.name for each in known} - {overlap.name for overlap in overlaps}
         pattern.left_out = pattern.left_out or _by_use(pattern, seen, corpus, threshold, silent)
+
+
+def narrow_told(patterns: Sequence[Pattern]) -> None:
+    """A pattern that others were merged into is known only to the agents that know all of them."""
+    hosts = {pattern.key: pattern for pattern in patterns if pattern.told}
+    for part in patterns:
+        if host := hosts.get(part.merged_into):
+            host.told = [each for each in host.told if each in part.told]
 
 
 def _text(known: Known) -> Text:
@@ -119,9 +131,15 @@ def _needle(name: str, command: str) -> str:
     return name if name in command.split(" <")[0] and not name.endswith(".") else " ".join(name.split()[:2])
 
 
-def _by_content(pattern: Pattern) -> str:
+def _told(overlaps: list[Overlap], known: Sequence[Known]) -> list[str]:
+    """What stands in CLAUDE.md is still news to an agent that does not read it."""
+    saying = {each.path for each in overlaps if not each.name and each.share >= _COVERED}
+    return sorted({client for each in known if each.path in saying for client in each.clients})
+
+
+def _by_content(pattern: Pattern, overlaps: list[Overlap]) -> str:
     # A rule is for the sessions in which no skill loads.
-    loaded = [each for each in pattern.overlaps if not each.name] if pattern.kind == Kind.RULE else pattern.overlaps
+    loaded = [each for each in overlaps if not each.name] if pattern.kind == Kind.RULE else overlaps
     if not loaded:
         return ""
     best = loaded[0]

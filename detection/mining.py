@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from detection.coverage import mark_covered
+from detection.coverage import mark_covered, narrow_told
 from detection.enrichment import Enricher
 from detection.evidence.corpus import build_corpus
 from detection.evidence.instructions import teaches
@@ -24,6 +24,7 @@ def mine_project(sessions: Sequence[SessionData], known: Sequence[Known], config
     """Everything found, including what is below the threshold, covered by `known`, or part of another pattern."""
     patterns = propose(sessions, known, config)
     merge(patterns, config.threshold)
+    narrow_told(patterns)
     return patterns
 
 

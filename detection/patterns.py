@@ -170,6 +170,7 @@ class Pattern(Struct, omit_defaults=True):
     specificity: float = 0  # From 0 to 1: how little of it an agent could guess.
     features: dict[str, float] = {}  # What its miner found out, by the names in `detection.selection`.
     overlaps: list[Overlap] = []
+    told: list[str] = []  # The agents whose instruction files say it already.
     left_out: str = ""  # Why it is no candidate, in a sentence. Empty for a candidate.
     held: bool = False  # It repeats, and was left out only because it is not ready to accept.
     merged_into: str = ""  # The key of the pattern that holds it.
@@ -221,3 +222,4 @@ class Known(Struct, frozen=True):
     name: str  # Empty for an instruction file.
     path: str
     text: str
+    clients: tuple[str, ...] = ()  # The agents that load it. None stands for all.

@@ -45,7 +45,10 @@ def audience_of(proposal: Proposal, choices: Choices) -> Audience:
 
 def usual_clients(proposal: Proposal, choices: Choices) -> list[str]:
     """Until the user chooses."""
-    return [bound] if (bound := _bound(proposal)) else _used(proposal, choices)
+    if bound := _bound(proposal):
+        return [bound]
+    used, told = _used(proposal, choices), _told(proposal, choices)
+    return [each for each in used if each not in told] or used
 
 
 def audience_context(proposal: Proposal, choices: Choices) -> dict[str, Any]:
@@ -56,6 +59,7 @@ def audience_context(proposal: Proposal, choices: Choices) -> dict[str, Any]:
         "client_boxes": [(id, client.name, id in chosen) for id, client in CLIENTS.items() if is_asked],
         "usual_clients": " ".join(usual_clients(proposal, choices)),
         "bound_client": client_name(_bound(proposal)),
+        "told_clients": _told(proposal, choices),
         "for_claude": CLAUDE_CODE in chosen,
     }
 
@@ -74,6 +78,13 @@ def _bound(proposal: Proposal) -> str:
     """A lesson for any agent that is joined to it makes the whole one for any."""
     bound = bound_client(proposal)
     return bound if bound and all(bound_client(each) == bound for each in proposal.joined.all()) else ""
+
+
+def _told(proposal: Proposal, choices: Choices) -> list[str]:
+    """Those whose instructions say it already. That is known only of the lesson by itself, in its own project."""
+    told: list[str] = proposal.details.get("pattern", {}).get("told", [])
+    is_own = proposal.project and str(project_folder(proposal, choices)) == proposal.project.path
+    return told if told and is_own and not proposal.joined.exists() else []
 
 
 def _used(proposal: Proposal, choices: Choices) -> list[str]:
