@@ -3,6 +3,7 @@
 import re
 import socket
 import subprocess
+import urllib.parse
 import urllib.request
 from contextlib import contextmanager
 
@@ -15,7 +16,7 @@ def free_port():
 
 @contextmanager
 def serving(command, *arguments, **options):
-    """Yield a function that fetches a path's text."""
+    """Yield a function that fetches a path's text, or posts a form to it. Its `pid` is the server's."""
     command = [*command, "serve", "--no-browser", "--port", str(free_port()), *arguments]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stdin=subprocess.DEVNULL, text=True, **options) as server:
         try:
@@ -23,10 +24,13 @@ def serving(command, *arguments, **options):
             visitor = urllib.request.build_opener(urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor())
             visitor.open(address[0], timeout=60).close()
 
-            def fetch(path):
-                with visitor.open(address[1] + path, timeout=60) as response:
+            def fetch(path, form=None):
+                data = form and urllib.parse.urlencode(form).encode()
+                request = urllib.request.Request(address[1] + path, data, {"Origin": address[1]} if form else {})
+                with visitor.open(request, timeout=60) as response:
                     return response.read().decode()
 
+            fetch.pid = server.pid
             yield fetch
         finally:
             server.terminate()

@@ -7,7 +7,8 @@ import sys
 import time
 from pathlib import Path
 
-from ingest.transcripts.decoding import decode_line
+from ingest.clients.codex.records import LINE
+from ingest.transcripts.decoding import decode_line, decode_records
 from tests.benchmarks.measuring import SKILLDASH, fresh_environment, medians, megabytes, peak_megabytes, seconds, show
 from tests.hooks.events import wait_for_worker
 
@@ -43,7 +44,7 @@ def _decoding(history):
     for path in history.rglob("*.jsonl"):
         with path.open("rb", buffering=2**18) as file:
             for line in file:
-                decode_line(line)
+                decode_records(line, LINE) if path.name.startswith("rollout-") else decode_line(line)
     return time.perf_counter() - start
 
 

@@ -27,6 +27,8 @@ def fresh_environment(scratch, history):
         "CLAUDE_CONFIG_DIR": str(history),
         "SKILLDASH_HOME": str(folder / "skilldash"),
         "CLAUDE_PROJECTS_DIR": str(history / "projects"),
+        "CODEX_HOME": str(history / ".codex"),
+        "CODEX_SESSIONS_DIR": str(history / ".codex/sessions"),
         "AGENTSVIEW_DATA_DIR": str(folder / "agentsview"),
         "AGENTSVIEW_NO_DAEMON": "1",
         "AGENTSVIEW_TELEMETRY_ENABLED": "0",

@@ -3,17 +3,15 @@
 import re
 import statistics
 import time
-from datetime import UTC, date, datetime, timedelta
-from pathlib import Path
+from datetime import date, timedelta
 
 from tests.benchmarks.measuring import SKILLDASH, show
+from tests.benchmarks.serving import until_listed
 from tests.server import serving
-from tests.transcripts import Transcript
 
 PAGES = ["/", "/patterns/", "/library/", "/agents/", "/usage/", "/sessions/", "/sessions/?q=test", "/history/"]
 PAGES += ["/settings/"]
 REQUESTS = 40
-PATIENCE = 60
 
 
 def pages(env):
@@ -30,18 +28,10 @@ def pages(env):
         ranges = [f"/usage/?since={date(2020, 1, 1) + timedelta(days)}" for days in range(REQUESTS)]
         unseen = statistics.quantiles([_seconds(fetch, page) for page in ranges], n=20)[-1]
         show("`/usage/` for a new range that covers everything, 95th percentile", f"{unseen * 1000:.0f} ms")
-        show("A new session is listed after", f"{_until_listed(fetch, Path(env['CLAUDE_CONFIG_DIR'])):.1f} s")
+        show("A new session is listed after", f"{until_listed(fetch, env['CLAUDE_CONFIG_DIR']):.1f} s")
 
 
 def _seconds(fetch, page):
     start = time.perf_counter()
     fetch(page)
-    return time.perf_counter() - start
-
-
-def _until_listed(fetch, history):
-    session = Transcript(history, start=datetime.now(UTC)).user("a new session").bash("make").save()
-    start = time.perf_counter()
-    while session.id not in fetch("/sessions/") and time.perf_counter() - start < PATIENCE:
-        time.sleep(0.1)
     return time.perf_counter() - start
