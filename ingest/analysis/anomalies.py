@@ -8,8 +8,10 @@ from django.db.models import Count, F, Q, QuerySet
 from ingest import clock
 from ingest.imports.overlap import LOOSE
 from ingest.models import Session
+from ingest.privacy.loss import among
 from ingest.vocabulary import Origin
 
+_NAMED = 10
 _CLOCK_DRIFT = 5 * clock.MINUTE
 _DURATION_MINUTES = 2
 
@@ -43,5 +45,8 @@ def find_anomalies(sessions: QuerySet[Session], now: int) -> dict[str, list[str]
 
 
 def anomaly_warnings(changed: Collection[str]) -> list[str]:
-    found = find_anomalies(Session.objects.listed(), clock.now())
-    return [f"Session {session}: {' '.join(found[session])}" for session in sorted(found) if session in changed]
+    found = find_anomalies(Session.objects.listed().filter(id__in=among(changed)), clock.now())
+    lines = [f"Session {session}: {' '.join(found[session])}" for session in sorted(found)]
+    if len(lines) > _NAMED + 1:
+        lines[_NAMED:] = [f"{len(lines) - _NAMED} more sessions have doubtful times; the page of each says how."]
+    return lines
