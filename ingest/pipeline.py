@@ -3,7 +3,7 @@
 Each stage is imported only when there is work for it: most runs find none.
 """
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from pathlib import Path
 
 from ingest import clock, sources
@@ -31,8 +31,10 @@ from ingest.vocabulary import Origin
 Work = list[tuple[Readable, Bookmark]]
 
 
-def ingest(paths: Sequence[Path] = (), progress: Progress = no_progress) -> IngestReport:
-    """Read what is new in the config folders, or in the named folders and files."""
+def ingest(
+    paths: Sequence[Path] = (), progress: Progress = no_progress, *, only: Container[str] | None = None
+) -> IngestReport:
+    """Read what is new in the config folders, or in the named folders and files. `only` holds names of logs."""
     report = IngestReport()
     with ingest_lock():
         config = load_config()
@@ -42,6 +44,8 @@ def ingest(paths: Sequence[Path] = (), progress: Progress = no_progress) -> Inge
 
             forget_again()
         found = _find(paths, config, report)
+        if only is not None:
+            found.transcripts = [each for each in found.transcripts if each.name in only]
         # After the search, so that no transcript found is newer than the opt-out markers read.
         notes = waiting_notes()
         if notes:

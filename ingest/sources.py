@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from ingest.config import Config
 from ingest.errors import UserError
 from ingest.folders import config_folder
 from ingest.progress import IngestReport
+from ingest.transcripts.changes import tree_signature
 from ingest.transcripts.files import Transcript, find_transcripts
 from ingest.transcripts.walking import files_under, is_storable
 from ingest.vocabulary import CLAUDE_CODE
@@ -90,12 +90,7 @@ def logs_of(client: Client, place: Path, report: IngestReport) -> Sequence[Reada
 def signature(config: Config) -> int:
     """Differs when a transcript does. It costs a fraction of finding and comparing them all."""
     own, *further = config_folders(config)
-    total = hash(config)
-    for folder in (own / "projects", *map(_history_in, further)):
-        for entry in files_under(folder, (".jsonl",), lambda error: None):
-            with suppress(OSError):
-                status = entry.stat()
-                total += hash((entry.path, status.st_size, status.st_mtime_ns))
+    total = hash((config, *(tree_signature(each) for each in (own / "projects", *map(_history_in, further)))))
     places = [(each, each.folder()) for each in _other_clients() if each.id not in config.disabled_agents]
     places += [(each, folder) for folder in further for each in _other_clients()]
     return total + sum(hash(log) for client, place in places for log in logs_of(client, place, IngestReport()))

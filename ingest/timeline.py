@@ -86,6 +86,7 @@ class TurnData:
     reply: str = ""  # The end of the last thing that the agent said.
     replies: int = 0
     pasted: list[list[int]] = field(default_factory=list)
+    _own_words: str | None = field(default=None, init=False, repr=False, compare=False)
 
     @property
     def typed(self) -> bool:
@@ -95,7 +96,9 @@ class TurnData:
     @property
     def own_words(self) -> str:
         """The text without what was pasted into it. Empty if no person typed it."""
-        return typed_text(self.text, self.pasted) if self.typed and not self.automated else ""
+        if self._own_words is None:  # Mining asks again for each rule.
+            self._own_words = typed_text(self.text, self.pasted) if self.typed and not self.automated else ""
+        return self._own_words
 
     @property
     def is_prompt(self) -> bool:

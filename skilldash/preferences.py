@@ -16,7 +16,8 @@ from ingest.privacy.exclusion import AGENT_SHELTER, idle_entries, is_excluded, k
 from ingest.privacy.retention import expired_sessions
 from ingest.vocabulary import Origin
 from skilldash.demo.confinement import keep_to_demo
-from skilldash.updating import update
+from skilldash.serving.watching import watcher
+from skilldash.updating import read_new, update
 
 _RETENTION = ("max_age_days", "max_sessions")
 
@@ -78,8 +79,12 @@ def sessions_lost(changes: Mapping[str, Any], now: int) -> int:
 
 
 def change_settings(changes: Mapping[str, Any]) -> None:
+    """What must be hidden or deleted is so at once. A server's watcher does any mining, after the request."""
     save_config(changes)
-    update()
+    if watcher.watching:
+        read_new()
+    else:
+        update()
 
 
 def add_folder(setting: str, folder: str) -> None:

@@ -50,6 +50,7 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "skilldash.serving.freshness.refresh_after_changes",
     "skilldash.web.errors.ExplainFailures",
 ]
 CSRF_COOKIE_NAME = cookie_name("csrf")

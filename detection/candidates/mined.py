@@ -16,6 +16,7 @@ from detection.patterns import Known, Pattern
 from detection.ranking import rank
 from detection.selection.outdated import mark_outdated
 from ingest import clock
+from ingest.config import Config
 
 
 @dataclass(frozen=True)
@@ -33,13 +34,13 @@ class Mining:
 def mine(observations: Observations) -> Mining:
     """Nothing is written."""
     groups, version = project_groups(observations), code_version()
-    period = observations.since, observations.until
+    period, threshold = (observations.since, observations.until), observations.config.threshold
     patterns: list[Pattern] = []
     signatures, fresh = [], []
     for done, group in enumerate(groups):
         known = known_to(observations, group)
         sessions = [observations.signatures[id] for id in group]
-        signatures.append(signature := checksum(sessions, period, known, observations.config, version))
+        signatures.append(signature := checksum(sessions, period, known, threshold, version))
         if stored := MinedProject.objects.filter(signature=signature).first():
             patterns += msgspec.msgpack.decode(stored.data, type=list[Pattern])
         else:
@@ -55,7 +56,8 @@ def mine(observations: Observations) -> Mining:
 def _mine_group(observations: Observations, group: list[int], known: list[Known]) -> list[Pattern]:
     from detection.mining import mine_project
 
-    patterns = mine_project(observations.sessions(group), known, observations.config)
+    config = Config(threshold=observations.config.threshold)  # All that the stored result's signature holds of it.
+    patterns = mine_project(observations.sessions(group), known, config)
     for pattern in patterns:
         pattern.left_out = pattern.left_out or why_nothing_is_left(pattern)
     return patterns

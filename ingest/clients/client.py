@@ -18,6 +18,7 @@ class Opening(NamedTuple):
 
     session_id: str = ""
     folder: str = ""
+    at: int = 0
 
 
 class Reader(Protocol):

@@ -65,8 +65,8 @@ def _visitors(folder: str, config: Config) -> set[str]:
 def _where_sessions_began(config: Config) -> dict[str, str]:
     began = dict(Session.objects.values_list("id", "cwd"))
     for transcript in every_log(config):
-        if transcript.session_id not in began and all(opening := opening_of(transcript)):
-            began.setdefault(*opening)
+        if transcript.session_id not in began and (opening := opening_of(transcript)).session_id and opening.folder:
+            began.setdefault(opening.session_id, opening.folder)
     return began
 
 

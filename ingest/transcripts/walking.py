@@ -13,7 +13,11 @@ OnError = Callable[[OSError], None]
 
 
 def files_under(
-    root: Path, wanted: tuple[str, ...], on_error: OnError, skipped: Collection[str] = ()
+    root: Path,
+    wanted: tuple[str, ...],
+    on_error: OnError,
+    skipped: Collection[str] = (),
+    on_folder: Callable[[str], object] = str,
 ) -> Iterator[os.DirEntry[str]]:
     """The regular files with one of the wanted endings. Links come last, so that a folder is read by its own name."""
     above = {_identity(str(parent)) for parent in root.resolve().parents}
@@ -21,6 +25,7 @@ def files_under(
     folders, links = [(str(root), 0)], deque[tuple[str, int]]()
     while folders or links:
         folder, depth = folders.pop() if folders else links.popleft()
+        on_folder(folder)
         if (identity := _identity(folder)) in seen:
             continue
         seen |= {identity} - {None}

@@ -1,10 +1,12 @@
-"""Telling an open page that its data has changed."""
+"""Telling an open page that its data has changed, and the watcher that the user has changed something."""
 
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 from django.db import connection
+from django.http import HttpRequest, HttpResponse
 
 from skilldash.serving.watching import watcher
 
@@ -20,3 +22,15 @@ def data_version() -> str:
             newest = max(newest, path.stat().st_mtime_ns)
     settled = time.time_ns() - newest > SETTLING_NANOSECONDS
     return f"{newest}-{settled:d}-{watcher.first_reading:d}"
+
+
+def refresh_after_changes(respond: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
+    """Middleware. A form that changed something redirects; a preview does not."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = respond(request)
+        if request.method == "POST" and response.has_header("Location"):
+            watcher.pace.asked = True
+        return response
+
+    return middleware

@@ -18,13 +18,13 @@ class Refresher:
     child: subprocess.Popen[bytes] | None = None
     resting_until: int = 0
 
-    def refresh(self, now: int, progress: Progress) -> None:
+    def refresh(self, now: int, progress: Progress, *, at_once: bool = False) -> None:
         """The first one is done here whatever its size, because its progress is shown."""
         if self.child:
             self._collect(self.child, now, progress)
         elif Session.objects.count() < MANY_SESSIONS or not MinedProject.objects.exists():
             refresh(now, progress)
-        elif now >= self.resting_until and is_due(now):
+        elif (at_once or now >= self.resting_until) and is_due(now):
             command, quiet = [sys.executable, "-P", "-m", "skilldash", "discover"], subprocess.DEVNULL
             self.child = subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet)
 

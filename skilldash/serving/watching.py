@@ -1,5 +1,6 @@
 """Reading what is new for as long as the server runs."""
 
+import os
 import threading
 import time
 import traceback
@@ -13,12 +14,15 @@ from ingest.hooks.spool import waiting_notes
 from ingest.progress import IngestReport
 from skilldash.failures import EXPECTED, explain
 from skilldash.library.catalogue import load_items
+from skilldash.serving.pacing import Pace
 from skilldash.serving.refreshing import Refresher
 from skilldash.terminal import printable
-from skilldash.updating import read_new
+from skilldash.updating import preview, read_new
 from skilldash.usage.page import prepare_default
 
 REST_SECONDS = 1.5
+LONGEST_REST_SECONDS = 2.5  # With the two between a page's polls, a new session shows within five.
+ROUND_SHARE = 0.01  # Of a core, if that rest allows.
 REST_AFTER_FAILURE_SECONDS = 15
 FULL_ROUND_MILLISECONDS = 60_000  # For what time alone changes: deferrals, retention and retries.
 QUIET_MILLISECONDS = 1500  # Work that ends sooner is not worth a progress bar.
@@ -38,6 +42,7 @@ class Watcher:
     signature: int | None = None  # Of what the last reading saw.
     warned: set[str] = field(default_factory=set)
     refresher: Refresher = field(default_factory=Refresher)
+    pace: Pace = field(default_factory=Pace)
 
     @property
     def first_reading(self) -> bool:
@@ -60,17 +65,32 @@ class Watcher:
         read, self.signature = read_new(self.report), signature
         return read
 
+    def _refresh_if_due(self) -> None:
+        pace = self.pace
+        if not (self.refresher.child or pace.is_due(clock.now())):
+            return
+        began, was_asked, pace.asked = _processor_seconds(), pace.asked, False
+        try:
+            self.refresher.refresh(clock.now(), self.report, at_once=was_asked)
+        except Exception:
+            pace.asked = True
+            raise
+        prepare_default(clock.now())
+        if not self.refresher.child:
+            pace.note_refresh(clock.now(), 1000 * (_processor_seconds() - began), was_asked=was_asked)
+
     def check(self, warn: Callable[[str], None]) -> None:
         """One round. No failure ends the watching: the disk may be freed, or the settings mended."""
         self.round_began_at = clock.now()
         try:
+            early = IngestReport() if self.checked_at else preview(self.report)
             read = self._read_if_changed()
-            self.refresher.refresh(clock.now(), self.report)
-            if read.sessions or not self.checked_at:
-                prepare_default(clock.now())
+            if read.sessions:
+                self.pace.note_reading(clock.now())
+            self._refresh_if_due()
             if not self.checked_at:
                 find_flaws(load_items())  # They are cached, so the first visit to the Library need not wait.
-            warnings, self.checked_at, self.failure = read.warnings, clock.now(), ""
+            warnings, self.checked_at, self.failure = early.warnings + read.warnings, clock.now(), ""
         except Exception as error:
             expected = isinstance(error, EXPECTED)
             self.failure = explain(error) if expected else "Reading hit a bug; the terminal has the details."
@@ -85,11 +105,19 @@ class Watcher:
 watcher = Watcher()
 
 
+def _processor_seconds() -> float:
+    """Of this thread, and of the helper processes that have ended."""
+    times = os.times()
+    return time.thread_time() + times.children_user + times.children_system
+
+
 def start_watching(warn: Callable[[str], None]) -> None:
     def watch() -> None:
         while True:
+            began = time.thread_time()
             watcher.check(warn)
-            time.sleep(REST_AFTER_FAILURE_SECONDS if watcher.failure else REST_SECONDS)
+            rest = min(max(REST_SECONDS, (time.thread_time() - began) / ROUND_SHARE), LONGEST_REST_SECONDS)
+            time.sleep(REST_AFTER_FAILURE_SECONDS if watcher.failure else rest)
 
     watcher.watching = True
     threading.Thread(target=watch, name="watcher", daemon=True).start()

@@ -6,6 +6,16 @@ const stamp = () => document.getElementById("stamp");
 let shownVersion = stamp().dataset.version;
 let waiting = null; // A fresh copy of the page, for the regions that were in use when it came.
 let swaps = 0;
+let [reloads, quietPolls, restUntil] = [0, 0, 0];
+
+// A session in progress changes the data every few seconds. Only the pages that show it keep up; others slow down.
+function isResting(changed) {
+  quietPolls = changed ? 0 : quietPolls + 1;
+  if (quietPolls > 2 || stamp().matches(".busy") || location.pathname.startsWith("/sessions/")) reloads = 0;
+  if (reloads > 3 && Date.now() < restUntil) return true;
+  if (changed) [reloads, restUntil] = [reloads + 1, Date.now() + 15000];
+  return false;
+}
 
 async function get(url) {
   const response = await fetch(url, { headers: { "X-Live": "true" } });
@@ -15,7 +25,7 @@ async function get(url) {
 async function poll() {
   replaceRegions(await get(stamp().dataset.url), "[data-progress]", () => false);
   const [{ version }, swapsBefore, address] = [stamp().dataset, swaps, location.href];
-  if (version !== shownVersion) {
+  if (!isResting(version !== shownVersion) && version !== shownVersion) {
     const html = await get(address).catch(() => null);
     if (swaps !== swapsBefore || address !== location.href) return;
     [waiting, shownVersion] = [html, version];

@@ -11,6 +11,7 @@ from typing import Any, BinaryIO, NamedTuple, cast
 
 from msgspec.json import Decoder
 
+from ingest import clock
 from ingest.clients.codex.files import COMPRESSED, find_rollouts, home_of
 from ingest.clients.codex.records import LINE, Payload
 from ingest.clients.logs import Log, UnknownShape
@@ -33,6 +34,7 @@ class Header(NamedTuple):
     headless: bool
     folder: str
     remote: str
+    at: int = 0
 
 
 def open_rollout(path: Path, buffering: int = -1) -> BinaryIO:
@@ -107,7 +109,8 @@ def _rollouts_with(rollout: Path) -> list[Log]:
 def _header_of(log: Log) -> Header | None:
     with suppress(Exception), open_rollout(log.path) as file:  # Its own reading reports what is wrong with it.
         for line in decode_records(file.readline(MAX_LINE), LINE)[0]:
-            return header_in(line.payload) if line.type == "session_meta" else None
+            at = clock.milliseconds(line.timestamp) if line.timestamp else 0
+            return header_in(line.payload)._replace(at=at) if line.type == "session_meta" else None
     return None
 
 

@@ -41,7 +41,7 @@ def read_new(log: Log, bookmark: Bookmark) -> Iterator[Piece]:
 def opening(log: Log) -> Opening:
     session, folder = session_of(header := read_header(log), log.path)
     worktree, repository = lost_worktree(header._replace(folder=folder), log.path)
-    return Opening(session, folder.replace(worktree, repository) if worktree else folder)
+    return Opening(session, folder.replace(worktree, repository) if worktree else folder, header.at)
 
 
 class RolloutReader:

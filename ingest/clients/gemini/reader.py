@@ -55,7 +55,7 @@ def read_new(log: Log, bookmark: Bookmark) -> Iterator[Piece]:
 
 def opening(log: Log) -> Opening:
     facts = next(read_new(log, Bookmark(log.name))).batch.session
-    return Opening(facts.id, facts.cwd)
+    return Opening(facts.id, facts.cwd, facts.opened_at)
 
 
 class ChatReader:

@@ -87,7 +87,7 @@ def _root(store: Store, session: Session) -> Opening:
         if not (parent := store.session(session.parent)):
             return Opening(session.parent, session.directory)
         session = parent
-    return Opening(session.id, session.directory)
+    return Opening(session.id, session.directory, int(session.time.created))
 
 
 class _SessionReader:
