@@ -101,7 +101,7 @@ def _overview() -> str:
     return "\n".join(
         [
             "usage: skilldash [COMMAND] [OPTIONS]\n",
-            "Finds what repeats in your Claude Code sessions and offers it back as skills, rules and agents.",
+            "Finds what repeats in your coding agents' sessions and offers it back as skills, rules and agents.",
             "With no command it opens the dashboard.\n",
             "commands:",
             *rows,

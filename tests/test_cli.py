@@ -48,3 +48,16 @@ def test_it_is_quiet_when_interrupted(monkeypatch):
     monkeypatch.setattr(sys, "argv", ["skilldash", "discover"])
     with pytest.raises(SystemExit, match="130"):
         cli.main()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        (["--bogus"], "skilldash serve: it does not take '--bogus'; see `skilldash serve --help`."),
+        (["forget", "--sesion", "3"], "it does not take '--sesion', but takes --session;"),
+        (["serve", "--port", "x"], "--port: invalid int value: 'x';"),
+    ],
+)
+def test_a_bad_flag_gets_one_sentence(skilldash, arguments, said):
+    done = skilldash(*arguments, check=False)
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1) and said in done.stderr

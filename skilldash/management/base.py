@@ -1,9 +1,12 @@
 """What every command shares: a ready database, plain errors and JSON output."""
 
 import json
-from typing import Any
+import re
+from difflib import get_close_matches
+from functools import partial
+from typing import Any, NoReturn
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from skilldash.database import prepare_database
 from skilldash.failures import EXPECTED, explain
@@ -12,6 +15,17 @@ from skilldash.writer.journal import recover
 
 class Error(CommandError):
     """Django prints the name of the class before the message."""
+
+
+def _refuse(parser: CommandParser, message: str) -> NoReturn:
+    """One sentence, where argparse would print the whole usage."""
+    if not parser.called_from_command_line:
+        raise CommandError(f"Error: {message}")
+    if unknown := re.match(r"unrecognized arguments: ([^\s=]+)", message):
+        options = re.findall(r"--[\w-]+", parser.format_usage())
+        guess = get_close_matches(unknown[1], options, n=1, cutoff=0.7)
+        message = f"it does not take {unknown[1]!a}" + "".join(f", but takes {each}" for each in guess)
+    parser.exit(2, f"{parser.prog}: {message.removeprefix('argument ')}; see `{parser.prog} --help`.\n")
 
 
 class SkilldashCommand(BaseCommand):
@@ -26,6 +40,11 @@ class SkilldashCommand(BaseCommand):
         "--force-color",
     }
     needs_database = True
+
+    def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
+        parser = super().create_parser(prog_name, subcommand, **kwargs)
+        parser.error = partial(_refuse, parser)  # type: ignore[method-assign]
+        return parser
 
     def execute(self, *args: Any, **options: Any) -> Any:
         try:

@@ -10,9 +10,7 @@ from skilldash.terminal import one_line, progress_bar
 
 
 class Command(SkilldashCommand):
-    help = (
-        "Read what is new in Claude Code's config folder, or in the named transcripts, folders and other tools' files."
-    )
+    help = "Read what is new in your agents' histories, or in the named transcripts, folders and other tools' files."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help="a folder or file to read")
