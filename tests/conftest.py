@@ -9,6 +9,15 @@ from ingest.clients import CLIENTS, FOLDER_VARIABLES
 pytest_plugins = ["tests.browser"]
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """These fixtures tell a test's kind. Other slow tests say so themselves."""
+    for item in items:
+        for fixture, marker in (("browser", "browser"), ("skilldash", "slow")):
+            if fixture in item.fixturenames:
+                item.add_marker(marker)
+
+
 @pytest.fixture(scope="session")
 def django_db_modify_db_settings(tmp_path_factory):
     """A file, as users have: threads of the live server need connections of their own."""
