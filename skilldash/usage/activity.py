@@ -1,22 +1,22 @@
 """How much was done, and when."""
 
+import time
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import date, datetime
-from functools import cached_property
-from itertools import groupby
+from datetime import date
 
-from django.db.models import Aggregate, Count, Sum, TextField, Value
+from django.db.models import Count
 
-from ingest.clock import local_time
+from ingest.clock import local_date
 from ingest.models import Activation, Turn
-from ingest.tallies import COLUMNS
 from ingest.vocabulary import MessageKind
-from skilldash.usage.periods import Grain, first_day, period_key
+from skilldash.usage.periods import Grain, end_of, first_day, last_day, period_key
+from skilldash.usage.quarters import Quarter as Quarter
+from skilldash.usage.quarters import Quarters
+from skilldash.usage.quarters import quarters_of as quarters_of
 from skilldash.usage.scope import Scope
-
-_APART = "\x1f"  # Between the ids of sessions.
 
 
 @dataclass
@@ -56,36 +56,19 @@ class Totals:
         return self.input_tokens + self.output_tokens + self.cache_read_tokens + self.cache_write_tokens
 
 
-@dataclass
-class Quarter:
-    """What all sessions did in one quarter of an hour."""
-
-    at: int
-    session_ids: list[str]
-    sums: list[int]  # In the order of COLUMNS.
-
-    @cached_property
-    def start(self) -> datetime:
-        return local_time(self.at)
-
-
-def quarters_of(scope: Scope) -> list[Quarter]:
-    """One pass in the order of the index serves the totals and every chart over time."""
-    sessions = Aggregate("session", Value(_APART), function="group_concat", output_field=TextField())
-    rows = scope.tallies().values_list("at").annotate(ids=sessions, **{f"all_{each}": Sum(each) for each in COLUMNS})
-    return [Quarter(at, ids.split(_APART), sums) for at, ids, *sums in rows]
-
-
 def totals(scope: Scope, quarters: Sequence[Quarter]) -> Totals:
-    return replace(_added(quarters), corrections=scope.rows(Turn).filter(kind=MessageKind.CORRECTION).count())
+    corrections = scope.rows(Turn).filter(kind=MessageKind.CORRECTION).count()
+    return replace(_added(Quarters.of(quarters), slice(None)), corrections=corrections)
 
 
 def totals_by_period(scope: Scope, quarters: Sequence[Quarter], grain: Grain) -> dict[str, Totals]:
     """Corrections are counted from the turns themselves, because the user can relabel one at any time."""
-    periods: dict[str, list[Quarter]] = defaultdict(list)
-    for day, group in groupby(quarters, lambda quarter: quarter.start.date()):
-        periods[first_day(day, grain).isoformat()] += group
-    found = {period: _added(group) for period, group in periods.items()}
+    table, found, place = Quarters.of(quarters), dict[str, Totals](), 0
+    while place < len(table):
+        day = local_date(table.times[place])
+        end = bisect_right(table.times, end_of(last_day(day, grain)), lo=place + 1)
+        found[first_day(day, grain).isoformat()] = _added(table, slice(place, end))
+        place = end
     corrections = scope.rows(Turn).filter(kind=MessageKind.CORRECTION).annotate(period=period_key(grain))
     for period, count in corrections.values_list("period").annotate(Count("id")):
         found.setdefault(period, Totals()).corrections = count
@@ -100,10 +83,9 @@ def weeks_of(days: Mapping[str, Totals]) -> dict[str, Totals]:
     return {key: Totals(*map(sum, zip(*rows, strict=True))) for key, rows in weeks.items()}
 
 
-def _added(quarters: Sequence[Quarter]) -> Totals:
-    sums = map(sum, zip(*(quarter.sums for quarter in quarters), strict=True))
-    sessions = set[str]().union(*(quarter.session_ids for quarter in quarters))
-    return Totals(sessions=len(sessions), **dict(zip(COLUMNS, sums, strict=False)))
+def _added(quarters: Quarters, part: slice) -> Totals:
+    sums = {name: sum(column[part]) for name, column in quarters.sums.items()}
+    return Totals(sessions=len(set(quarters.session_ids[part])), **sums)
 
 
 def activations_by_period(scope: Scope, grain: Grain) -> dict[str, dict[str, int]]:
@@ -117,11 +99,19 @@ def activations_by_period(scope: Scope, grain: Grain) -> dict[str, dict[str, int
 
 def turns_by_hour(quarters: Sequence[Quarter]) -> dict[tuple[int, int], int]:
     """By weekday, where Monday is 0, and hour."""
-    found: Counter[tuple[int, int]] = Counter()
-    column = COLUMNS.index("turns")
-    for quarter in quarters:
-        found[quarter.start.weekday(), quarter.start.hour] += quarter.sums[column]
-    return dict(+found)
+    table, found = Quarters.of(quarters), Counter[tuple[int, int]]()
+    for at, turns in _turns_by_quarter(table).items():
+        moment = time.localtime(at // 1000)
+        found[moment.tm_wday, moment.tm_hour] += turns
+    return dict(found)
+
+
+def _turns_by_quarter(quarters: Quarters) -> dict[int, int]:
+    found: dict[int, int] = defaultdict(int)
+    for at, turns in zip(quarters.times, quarters.sums["turns"], strict=True):
+        if turns:
+            found[at] += turns
+    return found
 
 
 def extent(scope: Scope) -> tuple[int, int] | None:

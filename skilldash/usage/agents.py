@@ -1,13 +1,13 @@
 """How each type of agent fared."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections import Counter
 from dataclasses import dataclass, field
 from statistics import fmean, median
 from typing import NamedTuple
 
 from ingest.models import AgentRun
 from ingest.vocabulary import RunOutcome
+from skilldash.usage.columns import columns
 from skilldash.usage.scope import Scope
 
 
@@ -50,26 +50,27 @@ class AgentUse:
 
 
 def agent_uses(scope: Scope) -> list[AgentUse]:
-    runs = [Run(*row) for row in scope.rows(AgentRun).order_by("at").values_list(*Run._fields)]
-    parallel = _overlapping(runs)
-    uses: dict[str, AgentUse] = {}
-    for index, run in enumerate(runs):
-        use = uses.get(run.agent_type) or uses.setdefault(run.agent_type, AgentUse(run.agent_type))
-        use.outcomes[run.outcome] += 1
-        use.background += run.background
-        use.parallel += index in parallel
-        if run.duration_ms is not None:
-            use.durations.append(run.duration_ms)
+    sessions, starts, types, outcomes, backgrounds, durations = columns(scope.rows(AgentRun), *Run._fields)
+    uses = {agent: AgentUse(agent) for agent in set(types)}
+    for (agent, outcome, background), count in Counter(zip(types, outcomes, backgrounds, strict=True)).items():
+        uses[agent].outcomes[outcome] += count
+        uses[agent].background += background * count
+    for agent, duration in zip(types, durations, strict=True):
+        if duration is not None:
+            uses[agent].durations.append(duration)
+    for index in _overlapping(sessions, starts, durations):
+        uses[types[index]].parallel += 1
     return sorted(uses.values(), key=lambda use: (-use.runs, use.agent))
 
 
-def _overlapping(runs: Iterable[Run]) -> set[int]:
-    """The indexes of such runs, which must be in the order of their starts."""
+def _overlapping(sessions: list[str], starts: list[int], durations: list[int | None]) -> set[int]:
+    """The indexes of such runs."""
     found: set[int] = set()
-    last_to_end: dict[str, tuple[int, int]] = defaultdict(lambda: (0, 0))
-    for index, run in enumerate(runs):
-        end, other = last_to_end[run.session_id]
-        if run.at < end:
-            found |= {index, other}
-        last_to_end[run.session_id] = max((end, other), (run.at + (run.duration_ms or 0), index))
+    last_to_end: dict[str, tuple[int, int]] = {}
+    for index in sorted(range(len(starts)), key=starts.__getitem__):
+        end, other = last_to_end.get(sessions[index], (0, 0))
+        if starts[index] < end:
+            found.update((index, other))
+        if (own_end := starts[index] + (durations[index] or 0)) >= end:
+            last_to_end[sessions[index]] = own_end, index
     return found

@@ -1,8 +1,10 @@
 """What each theme has cost within a scope."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import sub
+from typing import NamedTuple
 
 from django.db.models import Count, QuerySet, Sum
 
@@ -13,27 +15,15 @@ from skilldash.usage.scope import Scope
 from skilldash.usage.themes import Theme
 from skilldash.usage.wording import counted
 
-Sums = tuple[str, int, int, int]  # A kind of setback, how many, and their milliseconds and tokens.
+_MASKED = Setback.Kind.MASKED.value
 
 
-@dataclass(frozen=True)
-class Cost:
+class Cost(NamedTuple):
     failed_calls: int = 0  # With those that printed an error but exited 0.
     refused_calls: int = 0
     corrections: int = 0
     ms: int = 0
     tokens: int = 0
-
-    @classmethod
-    def of(cls, rows: Iterable[Sums]) -> "Cost":
-        counts: dict[str, int] = defaultdict(int)
-        ms = tokens = 0
-        for kind, count, own_ms, own_tokens in rows:
-            counts[kind] += count
-            ms += own_ms
-            tokens += own_tokens
-        failed = counts[Setback.Kind.FAILED] + counts[Setback.Kind.MASKED]
-        return cls(failed, counts[Setback.Kind.REFUSED], counts[Setback.Kind.CORRECTION], ms, tokens)
 
     @property
     def setbacks(self) -> int:
@@ -61,20 +51,25 @@ class Costs:
 
 
 def costs_of(scope: Scope, themes: Sequence[Theme]) -> Costs:
-    places = {each.key: place for place, theme in enumerate(themes) for each in theme.setbacks}
-    rows: dict[int, list[Sums]] = defaultdict(list)
-    sessions: dict[int, set[str]] = defaultdict(set)
-    claimed = setbacks_of(scope, themes).values_list("key", "session", "kind", "ms", "tokens") if themes else ()
-    for key, session, kind, ms, tokens in claimed:
-        rows[places[key]].append((kind, 1, ms, tokens))
-        sessions[places[key]].add(session)
-    found = [ThemeCost(themes[place], len(sessions[place]), Cost.of(own)) for place, own in rows.items()]
+    owners, since, until = scope.owners, scope.since, scope.until
+    found, masked = [], []
+    for theme in themes:
+        if own := [each for each in theme.charges if since <= each.at <= until and each.session_id in owners]:
+            sessions, _, kinds, ms, tokens = zip(*own, strict=True)
+            found.append(ThemeCost(theme, len(set(sessions)), _cost(Counter(kinds), sum(ms), sum(tokens))))
+            masked += [each for each in own if each.kind == _MASKED] if _MASKED in kinds else []
     found.sort(key=lambda each: (each.theme.state == Proposal.State.DISMISSED, -each.cost.setbacks, -each.cost.ms))
-    everything = [row for own in rows.values() for row in own]
-    masked = sum(row[0] == Setback.Kind.MASKED for row in everything)
-    rest = plain_setbacks(scope).values_list("kind").annotate(Count("at"), Sum("ms"), Sum("tokens"))
-    unmasked = ((kind, -1, -ms, -tokens) for kind, _, ms, tokens in everything if kind != Setback.Kind.MASKED)
-    return Costs(found, Cost.of(everything), Cost.of([*rest, *unmasked]), masked)
+    total = Cost(*map(sum, zip(*(each.cost for each in found), strict=True)))
+    rows = list(plain_setbacks(scope).values_list("kind").annotate(Count("at"), Sum("ms"), Sum("tokens")))
+    rows += [(_MASKED, len(masked), sum(each.ms for each in masked), sum(each.tokens for each in masked))]
+    kinds, counts, ms, tokens = zip(*rows, strict=True)
+    whole = _cost(Counter(dict(zip(kinds, counts, strict=True))), sum(ms), sum(tokens))
+    return Costs(found, total, Cost(*map(sub, whole, total)), len(masked))
+
+
+def _cost(counts: Counter[str], ms: int, tokens: int) -> Cost:
+    failed = counts[Setback.Kind.FAILED] + counts[_MASKED]
+    return Cost(failed, counts[Setback.Kind.REFUSED], counts[Setback.Kind.CORRECTION], ms, tokens)
 
 
 def setbacks_of(scope: Scope, themes: Sequence[Theme]) -> QuerySet[Setback]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ingest.models import Activation, AgentRun
 from skilldash.usage.activity import Totals
 from skilldash.usage.prices import Prices
+from skilldash.usage.quarters import quarters_of
 from skilldash.usage.scope import Scope
 from skilldash.usage.shares import Group, Spend, shares_of, together
 from skilldash.usage.wording import compact, counted, dollars, percent
@@ -42,7 +43,7 @@ class _Rate(NamedTuple):
 
 def figures_of(scope: Scope, prices: Prices) -> Figures | None:
     """None if no session was active."""
-    if not (shares := shares_of(scope)):
+    if not (shares := shares_of(scope, quarters_of(scope))):
         return None
     return Figures(together(shares, prices), scope.rows(Activation).count(), scope.rows(AgentRun).count())
 

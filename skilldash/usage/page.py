@@ -1,31 +1,34 @@
 """Everything on the Usage page, for one window."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import replace
 from functools import lru_cache
 from urllib.parse import quote
 
-from django.db.models import Count, Max
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.safestring import SafeString
 
-from detection.models import LastRefresh, Proposal
 from ingest import clock
 from ingest.clock import local_date, local_time
 from ingest.config import Config, load_config
 from ingest.installed import signature
 from ingest.installed.in_use import used_clients
-from ingest.models import Label, Project, Session
+from ingest.models import Project
 from skilldash.charts.chart import Chart
 from skilldash.projects import labels
 from skilldash.usage import activity, advice, outcomes, ranked_charts, time_charts
 from skilldash.usage.advice import Advice, Concern, Remedy
 from skilldash.usage.comparisons import comparisons
+from skilldash.usage.costs import ThemeCost
 from skilldash.usage.headlines import Figures, figures_of, headlines
 from skilldash.usage.prices import load_prices
 from skilldash.usage.report import Report, build_report
-from skilldash.usage.themes import find_themes
+from skilldash.usage.themes import current_themes
+from skilldash.usage.versions import last_refresh, stored_version
 from skilldash.usage.window import Window, choose_window
+
+_THEMES = 5  # As many as leave room for the headline figures on a laptop's screen.
 
 _prepared: str | None = None  # The refresh whose patterns were last worked through.
 
@@ -34,37 +37,25 @@ def render_figures(window: Window, now: int) -> SafeString:
     """Kept until something that they rest on changes: with 5,000 sessions, working them out is 90% of a request."""
     projects = tuple(Project.objects.values_list("path", "id", "name", "excluded", "merged_into"))
     files = signature([path for path, *_ in projects], used_clients())
-    version = local_date(now), projects, _observations_version(), _proposals_version(), files, load_prices()
+    version = local_date(now), projects, stored_version(), files, load_prices()
     return _rendered(window, load_config(), version)
 
 
 def prepare_default(now: int) -> None:
     """Draws the page once, which compiles its templates. Later it only follows the patterns, when they change."""
     global _prepared
-    if (stamp := _last_refresh()) == _prepared:
+    if (stamp := last_refresh()) == _prepared:
         return
     if _prepared is not None:
-        find_themes(load_config().threshold)
+        current_themes(load_config().threshold, stored_version())
     elif window := choose_window(None, None, None, now):
         render_figures(window, now)
     _prepared = stamp
 
 
-def _last_refresh() -> str:
-    return "".join(LastRefresh.objects.values_list("stamp", flat=True))
-
-
-def _observations_version() -> Hashable:
-    sessions = Session.objects.values_list("project", "client").annotate(Count("id"), Max("digested_at"))
-    return tuple(sessions), tuple(Label.objects.order_by("uuid").values_list("uuid", "kind"))
-
-
-def _proposals_version() -> Hashable:
-    return _last_refresh(), tuple(Proposal.objects.values_list("id", "name", "state", "joined_to", "replaced_by"))
-
-
 @lru_cache(maxsize=16)
 def _rendered(window: Window, config: Config, version: Hashable) -> SafeString:
+    window = replace(window)  # The cache holds on to the original, which should not also hold all its sessions.
     report = build_report(window.scope, config, clock.now())
     groups = {
         "Anomalies": report.anomalies,
@@ -76,7 +67,7 @@ def _rendered(window: Window, config: Config, version: Hashable) -> SafeString:
     context = {
         "window": window,
         "report": report,
-        "themes": [(each, names.get(each.theme.project_id or 0, "")) for each in report.costs.themes],
+        "themes": with_projects(report.costs.themes[:_THEMES], names),
         "before": before,
         "headlines": headlines(Figures(report.whole, report.activations, report.agent_runs), before),
         "comparisons": comparisons(window, report.shares, report.prices, names),
@@ -86,6 +77,10 @@ def _rendered(window: Window, config: Config, version: Hashable) -> SafeString:
         },
     }
     return render_to_string("usage/_figures.html", context)
+
+
+def with_projects(themes: Iterable[ThemeCost], names: Mapping[int, str]) -> list[tuple[ThemeCost, str]]:
+    return [(each, names.get(each.theme.project_id or 0, "")) for each in themes]
 
 
 def _charts(window: Window, report: Report) -> list[Chart]:

@@ -55,6 +55,10 @@ def first_day(day: date, grain: Grain) -> date:
     return {Grain.DAY: day, Grain.WEEK: day - timedelta(day.weekday()), Grain.MONTH: day.replace(day=1)}[grain]
 
 
+def last_day(day: date, grain: Grain) -> date:
+    return _following(first_day(day, grain), grain) - timedelta(days=1)
+
+
 def _following(start: date, grain: Grain) -> date:
     if grain == Grain.MONTH:
         return (start + timedelta(days=31)).replace(day=1)

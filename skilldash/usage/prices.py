@@ -63,7 +63,8 @@ def prices_path() -> Path:
 
 
 def plain_name(model: str) -> str:
-    return _AFTER_NAME.sub("", _BEFORE_NAME.sub("", model.lower()), count=1)
+    name = _AFTER_NAME.sub("", _BEFORE_NAME.sub("", model.lower()), count=1)
+    return name.replace(".", "-") if name.startswith("claude-") else name  # Copilot writes `claude-sonnet-4.5`.
 
 
 def load_prices() -> Prices:

@@ -1,5 +1,6 @@
 """Gathering the figures of one scope."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.db.models import Max, QuerySet
@@ -10,20 +11,21 @@ from ingest.installed.in_use import used_clients
 from ingest.models import Activation, Event, Project, Session
 from ingest.vocabulary import EventKind
 from skilldash.usage import advice
-from skilldash.usage.activity import Quarter, Totals, quarters_of, totals
+from skilldash.usage.activity import Totals, totals
 from skilldash.usage.agents import AgentUse, agent_uses
 from skilldash.usage.costs import Costs, costs_of
 from skilldash.usage.prices import Prices, load_prices
+from skilldash.usage.quarters import Quarter, quarters_of
 from skilldash.usage.scope import Scope
 from skilldash.usage.shares import Group, Share, shares_of, together
 from skilldash.usage.skills import CommandUse, SkillUse, WantedSkill, command_uses, skill_uses, wanted_skills
-from skilldash.usage.themes import find_themes
+from skilldash.usage.themes import current_themes
 
 
 @dataclass(frozen=True)
 class Report:
     scope: Scope
-    quarters: list[Quarter]
+    quarters: Sequence[Quarter]
     totals: Totals
     skills: list[SkillUse]
     commands: list[CommandUse]
@@ -76,8 +78,8 @@ def build_report(scope: Scope, config: Config, now: int) -> Report:
         installed_skills=sum(item.kind == ItemKind.SKILL for item in items),
         anomalies=[each for each in found if each.is_anomaly],
         suggestions=[each for each in found if not each.is_anomaly],
-        costs=costs_of(scope, find_themes(config.threshold)),
-        shares=shares_of(scope),
+        costs=costs_of(scope, current_themes(config.threshold, scope.version)),
+        shares=shares_of(scope, quarters),
         prices=load_prices(),
     )
 

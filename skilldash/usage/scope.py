@@ -1,6 +1,7 @@
 """Which observations a report covers."""
 
 import os
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -15,8 +16,11 @@ from ingest.privacy.loss import among
 from ingest.projects import find_project
 from ingest.tallies import QUARTER
 from ingest.vocabulary import CLAUDE_CODE
+from skilldash.usage.columns import columns
+from skilldash.usage.versions import stored_version
 
 Row = TypeVar("Row", bound=Model)
+Owner = tuple[int, str, str]  # A session's project, agent and model.
 
 FOREVER = 2**62  # A record dated in the future is an anomaly, but it still counts.
 
@@ -38,14 +42,28 @@ class Scope:
     def during(self, since: int, until: int) -> "Scope":
         """The same sessions, which need not be settled again."""
         other = replace(self, since=since, until=until)
-        vars(other)["_in_sessions"] = self._in_sessions
+        vars(other).update(vars(self), since=since, until=until)
         return other
+
+    @cached_property
+    def owners(self) -> dict[str, Owner]:
+        """Of each session that is covered, at whatever time."""
+        sessions = Session.objects.listed().filter(**self._chosen)
+        ids, *owners = columns(sessions, "id", "project", "client", "model")
+        return dict(zip(ids, zip(*owners, strict=True), strict=True))
+
+    @cached_property
+    def version(self) -> Hashable:
+        return stored_version()
+
+    @property
+    def _chosen(self) -> dict[str, object]:
+        return {name: value for name, value in (("project", self.project), ("client", self.client)) if value}
 
     @cached_property
     def _in_sessions(self) -> Q:
         """Settled once, as the shorter of two lists. A join would look up a session for every row."""
-        everything = Session.objects.all()
-        chosen = {name: value for name, value in (("project", self.project), ("client", self.client)) if value}
+        everything, chosen = Session.objects.all(), self._chosen
         if not chosen:
             return _except(everything.unlisted())
         own = everything.filter(**chosen)

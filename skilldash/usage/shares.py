@@ -1,17 +1,17 @@
 """The totals of each project, model and agent, with what their tokens cost."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
-from django.db.models import Count, F, Q, Sum
-
 from ingest.models import Turn
 from ingest.vocabulary import MessageKind
 from skilldash.usage.activity import Totals
+from skilldash.usage.columns import columns
 from skilldash.usage.prices import Prices
-from skilldash.usage.scope import Scope
+from skilldash.usage.quarters import Quarters
+from skilldash.usage.scope import Owner, Scope
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -41,18 +41,19 @@ class Group:
     spend: Spend
 
 
-def shares_of(scope: Scope) -> list[Share]:
-    owner = ("session__project", "session__client")
-    corrections = scope.rows(Turn).filter(kind=MessageKind.CORRECTION).values_list(*owner, "session__model")
-    corrected = {tuple(key): count for *key, count in corrections.annotate(Count("id"))}
-    sessions = Count("session", distinct=True, filter=Q(model=F("session__model")))
-    rows = (
-        scope.tallies().values_list(*owner, "model").annotate(count=sessions, **{f"all_{n}": Sum(n) for n in _SUMMED})
-    )
-    found = []
-    for project, client, model, count, *sums in rows:
-        counts = dict(zip(_SUMMED, sums, strict=True), corrections=corrected.get((project, client, model), 0))
-        found.append(Share(project, client, model, Totals(sessions=count, **counts)))
+def shares_of(scope: Scope, quarters: Quarters) -> list[Share]:
+    owners = scope.owners
+    places: dict[Owner, list[int]] = defaultdict(list)
+    for place, (session, model) in enumerate(zip(quarters.session_ids, quarters.models, strict=True)):
+        owner = owners[session]
+        places[owner if owner[2] == model else (owner[0], owner[1], model)].append(place)
+    sessions = Counter(map(owners.get, set(quarters.session_ids)))
+    [corrected] = columns(scope.rows(Turn).filter(kind=MessageKind.CORRECTION), "session")
+    corrections = Counter(map(owners.get, corrected))
+    found, summed = [], [(name, quarters.sums[name]) for name in _SUMMED]
+    for owner, own in places.items():
+        sums = {name: sum([column[place] for place in own]) for name, column in summed}
+        found.append(Share(*owner, Totals(sessions=sessions[owner], corrections=corrections[owner], **sums)))
     return found
 
 

@@ -1,9 +1,10 @@
 """What keeps going wrong, as themes. A setback belongs to the first theme that accounts for it, and to no other."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 from django.db import connection
@@ -13,8 +14,10 @@ from detection.models import Proposal, StoredPattern
 from detection.observations import checksum
 from detection.patterns import Kind
 from ingest.models import Setback
+from ingest.privacy.loss import among
 from ingest.vocabulary import Tool
 from skilldash.usage.claims import Claimed, claims_of, corrections_at
+from skilldash.usage.columns import columns
 
 _FEWEST_SESSIONS = 2  # What went wrong in one session only is no repetition, however often its pattern was seen.
 _SHOWN = (StoredPattern.Status.CANDIDATE, StoredPattern.Status.HELD)
@@ -36,6 +39,14 @@ class Trouble(StrEnum):
 _TROUBLES: dict[str, Trouble] = {Kind.RECOVERY: Trouble.FAILS, Kind.RULE: Trouble.SAID, Kind.REQUEST: Trouble.CORRECTED}
 
 
+class Charge(NamedTuple):
+    session_id: str
+    at: int
+    kind: str
+    ms: int
+    tokens: int
+
+
 @dataclass
 class Theme:
     id: str
@@ -46,10 +57,11 @@ class Theme:
     proposal_id: str = ""
     state: str = ""  # The proposal's.
     setbacks: list[Claimed] = field(default_factory=list)
+    charges: list[Charge] = field(default_factory=list)  # Of those setbacks that are still stored.
 
     @property
     def sessions(self) -> int:
-        return len({each.session_id for each in self.setbacks})
+        return len({each.session_id for each in self.charges})
 
 
 class _Pattern(NamedTuple):
@@ -70,8 +82,18 @@ class _Proposal(NamedTuple):
     replaced_by_id: str | None
 
 
-def find_themes(threshold: int) -> list[Theme]:
-    """Over all history. `threshold` is the sessions in which a command must have been refused."""
+@lru_cache(maxsize=1)
+def current_themes(threshold: int, version: Hashable) -> list[Theme]:
+    """Over all history, kept for one `stored_version`. A command must have been refused in `threshold` sessions."""
+    themes = _find_themes(threshold)
+    holders = {each.key: theme for theme in themes for each in theme.setbacks}
+    keys, *charges = columns(Setback.objects.filter(key__in=among(holders)), "key", *Charge._fields)
+    for key, charge in zip(keys, map(Charge, *charges), strict=True):
+        holders[key].charges.append(charge)
+    return themes
+
+
+def _find_themes(threshold: int) -> list[Theme]:
     themes = [*_of_patterns(), *_of_proposals()]
     _follow_proposals(themes)
     taken: set[int] = set()

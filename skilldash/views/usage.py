@@ -18,11 +18,11 @@ from skilldash.projects import labels
 from skilldash.usage import slash_command
 from skilldash.usage.costs import costs_of
 from skilldash.usage.effects import answers
-from skilldash.usage.page import render_figures
+from skilldash.usage.page import render_figures, with_projects
 from skilldash.usage.price_form import PriceForms, rows_for, save_prices
 from skilldash.usage.prices import load_prices, prices_path
 from skilldash.usage.scope import clients_in_use
-from skilldash.usage.themes import find_themes
+from skilldash.usage.themes import current_themes
 from skilldash.usage.trace import entries, setbacks_behind
 from skilldash.usage.window import Window, choose_window
 from skilldash.web import toasts
@@ -83,10 +83,22 @@ def usage(request: Request) -> HttpResponse:
 
 
 @require_safe
+def costs_page(request: Request) -> HttpResponse:
+    if not (window := Filters(request.GET).window(clock.now())):
+        return redirect("usage")
+    costs = costs_of(window.scope, current_themes(load_config().threshold, window.scope.version))
+    page = Paginator(costs.themes, _PAGE_SIZE).get_page(request.GET.get("page"))
+    themes = with_projects(page, labels(Project.objects.filter(merged_into=None)))
+    return render(request, "usage/costs.html", {"window": window, "costs": costs, "page": page, "themes": themes})
+
+
+@require_safe
 def cost_page(request: Request, id: str) -> HttpResponse:
-    themes, window = find_themes(load_config().threshold), Filters(request.GET).window(clock.now())
+    if not (window := Filters(request.GET).window(clock.now())):
+        return redirect("usage")
+    themes = current_themes(load_config().threshold, window.scope.version)
     theme = next((each for each in themes if each.id == id), None)
-    if not window or not (theme or id == _REST):
+    if not theme and id != _REST:
         raise Http404
     page = Paginator(setbacks_behind(window.scope, theme, themes), _PAGE_SIZE).get_page(request.GET.get("page"))
     costs = costs_of(window.scope, [theme] if theme else themes)
@@ -124,6 +136,7 @@ def command_page(request: Request) -> HttpResponse:
 
 urlpatterns = [
     path("usage/", usage, name="usage"),
+    path("usage/costs/", costs_page, name="usage-costs"),
     path("usage/costs/<id>/", cost_page, name="usage-cost"),
     path("usage/prices/", prices_page, name="usage-prices"),
     path("usage/effects/", effects, name="effects"),

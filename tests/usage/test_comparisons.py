@@ -7,6 +7,8 @@ from django.core.management import CommandError
 
 from ingest.models import Session
 from ingest.pipeline import ingest
+from skilldash.usage import activity
+from skilldash.usage.scope import Scope
 from tests.transcripts import Transcript
 from tests.usage.test_costs import words
 from tests.usage.test_page import busy, links
@@ -114,6 +116,13 @@ def test_it_keeps_to_one_agent_in_every_figure_and_link(two_agents, usage, repor
     assert (found["client"], found["counts"]["toolCalls"], found["skillStats"]) == ("codex", 1, [])
 
 
+def test_it_leaves_out_an_agent_that_was_switched_off(two_agents, usage, data_dir):
+    assert "compare-clients" in usage()
+    (data_dir / "config.yaml").write_text("disabled_agents: [codex]")
+    page = usage()
+    assert "compare-clients" not in page and "1 of 6" in headline(page, "Failed calls")
+
+
 def test_it_says_when_an_agent_has_no_sessions_or_does_not_exist(two_agents, usage, report):
     assert "No sessions with OpenCode" in usage("?client=opencode")
     assert "There is no such agent. That filter is ignored." in usage("?client=hal")
@@ -135,3 +144,12 @@ def test_it_fits_the_default_range_to_the_activity(config_dir, usage, days, show
     for day in days:
         Transcript(config_dir, day=day).user("list the files").save()
     assert f"All projects, {shown}" in usage()
+
+
+def test_it_adds_up_quarters_that_a_caller_has_made_or_picked(config_dir, db):
+    busy(config_dir), busy(config_dir, day=1)
+    ingest()
+    stored = activity.quarters_of(Scope())
+    assert activity.totals(Scope(), stored[::-1]) == activity.totals(Scope(), stored)
+    shared = activity.Quarter(stored[0].at, ["one", "two"], stored[0].sums)
+    assert (found := activity.totals(Scope(), [shared])).sessions == 2 and found.turns == 2

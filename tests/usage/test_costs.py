@@ -99,6 +99,25 @@ def test_it_puts_the_most_frequent_theme_first_and_a_dismissed_one_last(history,
     assert card.index("terraform") < card.index("pytest") < card.index("Dismissed: open it")
 
 
+def test_it_shows_five_themes_and_leads_to_all_of_them(history, costs, client):
+    for command in ("apply", "destroy", "import", "taint", "refresh", "init", "plan"):
+        for _ in range(3):
+            history.change().refused(f"terraform {command}")
+    card = costs()
+    assert (card.count("<li>"), client.get(link(card, "7 themes")).text.count("3 refused calls")) == (5, 7)
+
+
+def test_it_follows_a_proposal_from_being_made_to_being_accepted(history, costs, client, project_dir):
+    for number in range(4):
+        error = f"a{number}.py:{number}:1: S603 subprocess call error"
+        session = history.change(project_dir).bash("ruff check", error, error=True)
+        session.edit("a.py", "run(args)", "run(args)  # noqa: S603").bash("ruff check")
+    assert client.post(f"{link(costs(), 'Make a proposal')}candidate/").status_code == 302
+    assert "Review the proposal" in client.get("/usage/").text
+    call_command("suggest", "--accept", Proposal.objects.get().id)
+    assert "Accepted: open it" in client.get("/usage/").text
+
+
 def test_it_keeps_to_the_range_and_the_project(history, costs):
     stumble(history, 4)
     history.change("/code/blog").reply("Done.")

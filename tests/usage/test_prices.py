@@ -44,7 +44,7 @@ def test_it_prices_each_kind_of_token(used, report, client):
 
 
 @pytest.mark.parametrize(
-    "name", ["us.anthropic.claude-opus-4-5-20251101-v1:0", "anthropic/claude-opus-4-5", "claude-opus-4-5[1m]"]
+    "name", ["us.anthropic.claude-opus-4-5-20251101-v1:0", "anthropic/claude-opus-4.5", "claude-opus-4-5[1m]"]
 )
 def test_it_knows_a_model_by_a_provider_s_name_for_it(name):
     assert load_prices().of(name) == load_prices().of("claude-opus-4-5") is not None
