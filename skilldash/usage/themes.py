@@ -1,7 +1,7 @@
 """What keeps going wrong, as themes. A setback belongs to the first theme that accounts for it, and to no other."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import lru_cache
@@ -22,7 +22,7 @@ from skilldash.usage.columns import columns
 _FEWEST_SESSIONS = 2  # What went wrong in one session only is no repetition, however often its pattern was seen.
 _SHOWN = (StoredPattern.Status.CANDIDATE, StoredPattern.Status.HELD)
 _REFUSALS = f"""
-    SELECT b.key, b.session_id, c.ended_at, s.project_id, c.tool, iif(c.step = '', c.name, c.step)
+    SELECT b.key, b.session_id, b.turn_uuid, c.ended_at, s.project_id, c.tool, iif(c.step = '', c.name, c.step)
     FROM ingest_setback b JOIN ingest_call c ON c.key = b.key JOIN ingest_session s ON s.id = b.session_id
     WHERE b.kind = '{Setback.Kind.REFUSED}'"""
 
@@ -151,12 +151,26 @@ def _place_refusals(themes: list[Theme], threshold: int) -> Iterator[Theme]:
     """One goes with the correction that was typed with it. The rest make themes of their own, by command."""
     said = {(each.session_id, each.at): theme for theme in themes for each in theme.setbacks}
     commands: dict[tuple[int, str], list[Claimed]] = defaultdict(list)
+    turns: dict[tuple[int, str], set[str]] = defaultdict(set)
     with connection.cursor() as cursor:
-        for key, session, ended_at, project, tool, step in cursor.execute(_REFUSALS).fetchall():
+        for key, session, turn, ended_at, project, tool, step in cursor.execute(_REFUSALS).fetchall():
             if (theme := said.get((session, ended_at))) and theme.trouble != Trouble.FAILS:
                 theme.setbacks.append(Claimed(key, session, ended_at))
             elif tool in (Tool.SHELL, Tool.MCP):  # A refused edit is about its content, and not about its kind of file.
                 commands[project, step].append(Claimed(key, session, ended_at))
+                turns[project, step].add(turn)
+    about_turns = Proposal.objects.in_sight().filter(Q(pinned=True) | Q(kind=Proposal.Kind.GUARD))
+    proposals = about_turns.order_by("-created_at", "id").values_list("id", "state", "turn_uuids")
     for (project, step), refused in commands.items():
         if len({each.session_id for each in refused}) >= max(threshold, _FEWEST_SESSIONS):
-            yield Theme(f"refused-{checksum(project, step)[:12]}", Trouble.REFUSED, step, project, setbacks=refused)
+            theme = Theme(f"refused-{checksum(project, step)[:12]}", Trouble.REFUSED, step, project, setbacks=refused)
+            theme.proposal_id, theme.state = _proposal_about(turns[project, step], proposals)
+            yield theme
+
+
+def _proposal_about(turns: set[str], proposals: Iterable[tuple[str, str, list[str]]]) -> tuple[str, str]:
+    """The id and state of one that shares most of the turns, or of its own: one made by hand has a single turn."""
+    for id, state, own in proposals:
+        if 2 * len(turns.intersection(own)) > min(len(turns), len(own)):
+            return id, state
+    return "", ""

@@ -70,7 +70,7 @@ def test_it_offers_to_make_a_proposal_of_a_command_that_keeps_being_refused(hist
     assert "terraform apply" in card and "3 refused calls" in card
     listing = client.get(link(card, "Make a proposal")).text
     made = client.post(re.search(r'action="(/turns/[^"]*)"', listing)[1])
-    assert made.url == f"/proposals/{Proposal.objects.get().id}/"
+    assert made.url == f"/proposals/{Proposal.objects.get().id}/" == link(costs(), "Review the proposal")
 
 
 def test_it_counts_each_setback_once_in_a_theme_or_outside(history, costs, report):
