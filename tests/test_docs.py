@@ -1,6 +1,7 @@
 import re
 
 import pytest
+from django.utils.module_loading import import_string
 
 from tests.reference import MARKER, PAGE, generated
 
@@ -29,6 +30,13 @@ def test_every_link_and_source_path_leads_somewhere(page):
 def test_every_link_to_a_section_finds_its_heading(page):
     links = re.findall(r"\]\(([\w./-]*)#([\w-]+)\)", page.read_text("utf-8"))
     assert [(file, name) for file, name in links if name not in sections_of(page.parent / (file or page.name))] == []
+
+
+def test_the_interface_for_extension_exists():
+    names = re.findall(
+        r"`((?:ingest|detection|skilldash)(?:\.\w+)+)`", (PAGE.parent / "architecture.md").read_text("utf-8")
+    )
+    assert len(names) > 10 and all(map(import_string, names))
 
 
 def sections_of(page):
