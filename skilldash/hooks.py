@@ -7,9 +7,11 @@ from pathlib import Path
 from django.db.models import QuerySet
 
 from ingest.errors import UserError
-from ingest.folders import data_folder, private_folder
+from ingest.folders import config_folder, data_folder, private_folder
 from ingest.hooks import registration
 from ingest.hooks.silencing import profile_in, silencer
+from ingest.models import Session
+from ingest.vocabulary import CLAUDE_CODE
 from skilldash.models import Change
 from skilldash.writer import files, undoing, writing
 from skilldash.writer.journal import writer_lock
@@ -110,8 +112,10 @@ def apply_hooks(plan: Plan, now: int) -> Path | None:
 
 
 def is_offered() -> bool:
-    """The dashboard offers the hooks until the user has said yes or no."""
-    return not (data_folder() / _ANSWERED).exists() and not registration.hooks_installed()
+    """The dashboard offers the hooks until the user has said yes or no, unless they use only other agents."""
+    if (data_folder() / _ANSWERED).exists() or registration.hooks_installed():
+        return False
+    return config_folder().is_dir() or not Session.objects.exclude(client=CLAUDE_CODE).exists()
 
 
 def answer_offer() -> None:

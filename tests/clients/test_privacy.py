@@ -89,6 +89,14 @@ def test_the_first_page_says_once_which_other_histories_were_found(client, scrat
     assert switches() == 3
 
 
+def test_claude_codes_hooks_are_not_offered_to_someone_without_it(client, scratch_home, tmp_path):
+    Codex(scratch_home).user("one").save()
+    ingest()
+    assert "Keep your history" not in client.get("/").text
+    (tmp_path / "config").mkdir()
+    assert "Keep your history" in client.get("/").text
+
+
 def test_an_unknown_agent_cannot_be_switched(client):
     response = client.post("/settings/agent/", {"agent": "nobody", "enabled": "false"}, follow=True)
     assert "There is no agent nobody" in response.content.decode()
