@@ -26,6 +26,7 @@ class Change:
     text: str
     before: str  # The earlier figure.
     tone: str = ""  # "good" or "bad", where more is plainly worse and the change is beyond chance.
+    after: str = ""  # The later figure, if that is not the headline's own.
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,14 @@ def headlines(now: Figures, before: Figures | None) -> list[Headline]:
     return found if before else [replace(each, change=None) for each in found]
 
 
+def with_trend(whole: Figures, earlier: Figures, later: Figures) -> list[Headline]:
+    """The figures of a range, each with the change from its first half to its second."""
+    return [
+        replace(own, change=half.change and replace(half.change, after=half.value))
+        for own, half in zip(headlines(whole, None), headlines(later, earlier), strict=True)
+    ]
+
+
 def _count(label: str, count: int, before: int, detail: str = "") -> Headline:
     return Headline(label, f"{count:,}", detail, _growth(count, before, f"{before:,}"))
 
@@ -80,8 +89,8 @@ def _rate(label: str, now: _Rate, before: _Rate, detail: str) -> Headline:
     if share is None or not before.whole:
         return Headline(label, percent(share), detail, None)
     earlier = before.part / before.whole
-    points = 100 * (share - earlier)
-    points = round(points, 1 if max(share, earlier) < 0.1 else 0)  # No finer than the rates themselves are shown.
+    digits = 1 if max(share, earlier) < 0.1 else 0  # As the rates themselves are shown.
+    points = round(round(100 * share, digits) - round(100 * earlier, digits), 1)
     tone = "" if not points or _within_chance(now, before) else "bad" if points > 0 else "good"
     amount = f"{abs(points):g} point{'' if abs(points) == 1 else 's'}"
     return Headline(label, percent(share), detail, Change(_moved(points, amount), percent(earlier), tone))
@@ -103,7 +112,7 @@ def _growth(value: float, before: float, earlier: str) -> Change:
         return Change(_moved(value, "").strip(), earlier)
     ratio = value / before
     share = round(100 * (ratio - 1))
-    return Change(_moved(share, f"{compact(ratio)}×" if ratio >= 3 else f"{abs(share)}%"), earlier)
+    return Change(_moved(share, f"{compact(round(ratio, 1))}×" if ratio >= 3 else f"{abs(share)}%"), earlier)
 
 
 def _moved(direction: float, amount: str) -> str:

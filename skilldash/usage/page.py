@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import replace
+from datetime import date
 from functools import lru_cache
 from urllib.parse import quote
 
@@ -21,7 +22,8 @@ from skilldash.usage import activity, advice, outcomes, ranked_charts, time_char
 from skilldash.usage.advice import Advice, Concern, Remedy
 from skilldash.usage.comparisons import comparisons
 from skilldash.usage.costs import ThemeCost
-from skilldash.usage.headlines import Figures, figures_of, headlines
+from skilldash.usage.headlines import Figures, figures_of, headlines, with_trend
+from skilldash.usage.periods import end_of, start_of
 from skilldash.usage.prices import load_prices
 from skilldash.usage.report import Report, build_report
 from skilldash.usage.themes import current_themes
@@ -62,14 +64,12 @@ def _rendered(window: Window, config: Config, version: Hashable) -> SafeString:
         "Suggestions": report.suggestions,
         "Wanted skills": list(advice.wanted(report.wanted)),
     }
-    before = figures_of(window.scope_before, report.prices) if window.history[0] < window.first else None
     names = labels(Project.objects.filter(merged_into=None))
     context = {
         "window": window,
         "report": report,
         "themes": with_projects(report.costs.themes[:_THEMES], names),
-        "before": before,
-        "headlines": headlines(Figures(report.whole, report.activations, report.agent_runs), before),
+        **_headlines(window, report),
         "comparisons": comparisons(window, report.shares, report.prices, names),
         "charts": {chart.id: chart for chart in _charts(window, report)},
         "advice_groups": {
@@ -77,6 +77,18 @@ def _rendered(window: Window, config: Config, version: Hashable) -> SafeString:
         },
     }
     return render_to_string("usage/_figures.html", context)
+
+
+def _headlines(window: Window, report: Report) -> dict[str, object]:
+    def figures(first: date, last: date) -> Figures | None:
+        return figures_of(window.scope.during(start_of(first), end_of(last)), report.prices)
+
+    whole = Figures(report.whole, report.activations, report.agent_runs)
+    if window.history[0] < window.first and (before := figures(*window.before)):
+        return {"headlines": headlines(whole, before), "before": window.before}
+    if (half := window.later_half) and (earlier := figures(*half.before)) and (later := figures(half.first, half.last)):
+        return {"headlines": with_trend(whole, earlier, later), "half": half}
+    return {"headlines": headlines(whole, None)}
 
 
 def with_projects(themes: Iterable[ThemeCost], names: Mapping[int, str]) -> list[tuple[ThemeCost, str]]:

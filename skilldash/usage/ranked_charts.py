@@ -30,7 +30,7 @@ _WORK_NOTES = {
     "workflow": "TDD: a test was seen to fail, then pass. Debug-Systematic: read, search, run, edit. "
     "Refactor-Safe: read, edit, run. Explore-Then-Implement: search, read, write.",
 }
-_NO_RUNS = "No agent ran in this range."
+_NO_RUNS = "No subagent ran in this range."
 
 
 def skills(window: Window, uses: Sequence[SkillUse]) -> Chart:

@@ -44,10 +44,6 @@ class Window:
         return self.first - (self.last - self.first) - timedelta(days=1), self.first - timedelta(days=1)
 
     @property
-    def scope_before(self) -> Scope:
-        return self.scope.during(start_of(self.before[0]), end_of(self.before[1]))
-
-    @property
     def label(self) -> str:
         return " to ".join(map(day_name, sorted({self.first, self.last})))
 
@@ -85,6 +81,14 @@ class Window:
             (label, f"?{self.query(since=first, until=last)}", (first, last) == (self.first, self.last))
             for label, (first, last) in ranges.items()
         ]
+
+    @property
+    def later_half(self) -> "Window | None":
+        """For a trend where nothing came before. It is whole weeks, so that both halves have as many weekends."""
+        length = (self.last - max(self.first, self.history[0])).days + 1
+        if not 14 <= length <= DEFAULT_DAYS:
+            return None
+        return replace(self, first=self.last - timedelta(days=length // 14 * 7 - 1))
 
     @property
     def recent_half(self) -> tuple[int, str] | None:

@@ -4,13 +4,14 @@ import re
 
 import pytest
 from django.core.management import CommandError
+from django.db.models import F
 
-from ingest.models import Session
+from ingest.models import Session, Tally
 from ingest.pipeline import ingest
 from skilldash.usage import activity
 from skilldash.usage.scope import Scope
 from tests.transcripts import Transcript
-from tests.usage.test_costs import words
+from tests.usage.test_costs import link, words
 from tests.usage.test_page import busy, links
 
 WEEK = "?since=2026-03-02&until=2026-03-08"
@@ -64,12 +65,20 @@ def test_it_calls_no_change_good_or_bad_that_rests_on_a_few_calls(config_dir, us
     assert '<span class="">Down 20 points' in usage(WEEK)
 
 
-def test_it_gives_no_change_without_an_earlier_period_and_offers_a_range_with_one(config_dir, usage):
-    for day in range(0, 20, 3):
+def test_it_compares_the_halves_of_a_range_that_has_nothing_before_it(config_dir, usage):
+    for day in (0, 3, 8, 10, 11, 14):
+        busy(config_dir, day=day)
+    page = usage()
+    assert headline(page, "Sessions").endswith("6 Up 4× from 1 to 4")
+    assert link(page, "its second") == "?since=2026-03-10&until=2026-03-16"
+
+
+def test_it_gives_no_change_on_a_short_history_and_offers_a_range_with_one(config_dir, usage):
+    for day in range(8):
         busy(config_dir, day=day)
     page = usage()
     assert "usage-change" not in page
-    assert "usage-change" in usage(links(re.search('<a href="[^"]*">compare the last 7 days', page)[0])[0])
+    assert "usage-change" in usage(links(re.search('<a href="[^"]*">compare the last 4 days', page)[0])[0])
 
 
 def test_it_reports_the_period_before_as_json(config_dir, report):
@@ -114,6 +123,12 @@ def test_it_keeps_to_one_agent_in_every_figure_and_link(two_agents, usage, repor
     assert all("client=codex" in url for url in links(page) if url.startswith(("/sessions/?", "?")))
     found = report("--client", "codex")
     assert (found["client"], found["counts"]["toolCalls"], found["skillStats"]) == ("codex", 1, [])
+
+
+def test_it_counts_a_call_without_a_recorded_result_in_no_rate(two_agents, usage):
+    Tally.objects.filter(session=two_agents[1].id).update(unknown_calls=F("calls"))
+    page = usage()
+    assert "1 of 6" in headline(page, "Failed calls") and "leaves out 1 call without a recorded result" in page
 
 
 def test_it_leaves_out_an_agent_that_was_switched_off(two_agents, usage, data_dir):

@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from ingest.pipeline import ingest
 from tests.browser import assert_accessible
+from tests.miners.history import History
 from tests.usage.test_page import busy
 
 
@@ -38,3 +39,22 @@ def test_it_keeps_the_filter_in_the_address_without_javascript(open_page, config
     page.wait_for_url(re.compile(r"project=\d"))
     page.reload()
     expect(page.locator("#chart-activity svg title")).to_contain_text("14 Aug 2025")
+
+
+def test_it_has_the_costs_and_the_headlines_on_the_first_screen(page, config_dir):
+    history = History(config_dir)
+    for command in ("apply", "destroy", "import", "taint", "refresh", "init") * 3:
+        history.change().refused(f"terraform {command}").save()
+    ingest()
+    page.set_viewport_size({"width": 1440, "height": 900})
+    page.goto("/usage/")
+    expect(page.locator("#costs li")).to_have_count(5)
+    expect(page.locator("#headlines")).to_be_in_viewport(ratio=1)
+    page.get_by_text("Kinds of work").click()
+    expect(page.locator("#chart-intent")).to_be_visible()
+
+    page.set_viewport_size({"width": 390, "height": 800})
+    for address in ("/usage/", "/usage/costs/", "/usage/costs/rest/", "/usage/prices/"):
+        page.goto(address)
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), address
+        assert_accessible(page)

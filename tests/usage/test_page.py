@@ -157,7 +157,7 @@ def test_it_needs_a_fixed_number_of_queries(config_dir, client, django_assert_ma
     for day in range(15):
         busy(config_dir, day=day)
     ingest()
-    with django_assert_max_num_queries(44):
+    with django_assert_max_num_queries(48):
         client.get("/usage/")
     with django_assert_max_num_queries(15):
         client.get("/usage/")
