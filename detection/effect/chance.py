@@ -18,7 +18,7 @@ from detection.effect.results import FEWEST_SESSIONS
 
 _CLEAN_RUN = 0.018  # Three strikes pass it once the time since is three times the time before: (1/4)³ is 1.6%.
 _OTHERWISE = 0.002
-_PATIENCE = 100  # Sessions. A verdict that is further off is not worth waiting for.
+_PATIENCE = 60  # Sessions. A verdict that is further off is not worth waiting for.
 
 
 class Count(NamedTuple):

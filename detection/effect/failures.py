@@ -25,18 +25,20 @@ def shows_error(episode: Episode, errors: Collection[str]) -> bool:
     """Each of `errors` is a line in its general form, or the part of one that a draft quotes."""
     calls = (call for call in episode.turn.calls if call.output and call.outcome in _ENDED and errors)
     found = (error_lines(episode.reader.relative(call.output)) for call in calls)
-    lines = (" ".join(line.split()) for each in found for line in (*each, *each.values()))
-    return any(_pieces_in(line, _pieces(error)) for line in lines for error in errors)
+    lines = (line for each in found for line in (*each, *each.values()))
+    return any(holds_error(line, error) for line in lines for error in errors)
+
+
+def holds_error(text: str, error: str) -> bool:
+    """Whether the parts of the error that do not vary are in the text, in order."""
+    rest, pieces = " ".join(text.split()), _pieces(error)
+    for piece in pieces:
+        if (at := rest.find(piece)) < 0:
+            return False
+        rest = rest[at + len(piece) :]
+    return any(pieces)
 
 
 @lru_cache(maxsize=256)
 def _pieces(error: str) -> list[str]:
     return [" ".join(piece.split()) for piece in _VARYING.split(error)]
-
-
-def _pieces_in(line: str, pieces: list[str]) -> bool:
-    for piece in pieces:
-        if (at := line.find(piece)) < 0:
-            return False
-        line = line[at + len(piece) :]
-    return any(pieces)

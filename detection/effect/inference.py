@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
 from detection.effect.aims import Aim
+from detection.effect.failures import holds_error
 from detection.effect.phrasing import learn_phrasing
 from detection.effect.results import Concern, Trouble
 from detection.evidence.corpus import Episode
@@ -28,7 +29,8 @@ _LESSONS = (MessageKind.CORRECTION, MessageKind.TEACHING)
 def new_skill_aim(skill: str, text: str, cited: Sequence[Episode]) -> Aim:
     """Its job is known by how it was asked for, or else by the steps that were taken."""
     aim = Aim(skill=skill)
-    asked = [each.words for each in cited if each.words and each.turn.kind not in _LESSONS]
+    requests = [each for each in cited if each.words and each.turn.kind not in _LESSONS]
+    asked = list({each.unit: each.words for each in reversed(requests)}.values())  # Each session's first.
     phrasing = learn_phrasing(asked, asked)
     if phrasing and sum(map(phrasing.matches, asked)) >= _USUAL * len(asked):
         aim.requests = list(asked)
@@ -36,7 +38,9 @@ def new_skill_aim(skill: str, text: str, cited: Sequence[Episode]) -> Aim:
         aim.steps = _usual_steps(cited, text)
     aim.on_use = aim.is_general
     _add_failure(aim, cited, text)
-    _add_reminder(aim, [each for each in cited if each.turn.kind in _LESSONS], text)
+    lessons = [each for each in cited if each.turn.kind in _LESSONS]
+    if len(lessons) > len(requests):  # Among requests, the odd correction is only another way of asking for the job.
+        _add_reminder(aim, lessons, text)
     return aim
 
 
@@ -85,8 +89,8 @@ def _add_failure(aim: Aim, cited: Sequence[Episode], text: str) -> list[str]:
 
 
 def _is_named(failure: Failure, text: str) -> bool:
-    mentions = (failure.run.name, *failure.errors.values(), *failure.fixes.values())
-    return any(each and each in text for each in mentions)
+    commands = (failure.run.name, failure.run.text, *failure.fixes.values())
+    return any(each and each in text for each in commands) or any(holds_error(text, each) for each in failure.errors)
 
 
 def _add_reminder(aim: Aim, cited: Sequence[Episode], text: str) -> None:
@@ -97,7 +101,7 @@ def _add_reminder(aim: Aim, cited: Sequence[Episode], text: str) -> None:
 
 def _sentences_like(text: str, cited: Sequence[Episode]) -> list[str]:
     """From each message, the sentence that shares most with the text, if that is two terms or half of its own."""
-    written, found = words_of(text).keys(), []
+    written, found = words_of(text.replace("`", "")).keys(), []  # The user typed names without backticks.
     for episode in cited:
         terms = {sentence: words_of(sentence).keys() for sentence in sentences(episode.message.ask)}
         if shared := {each: len(own & written) for each, own in terms.items() if own & written}:

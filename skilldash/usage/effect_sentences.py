@@ -10,12 +10,18 @@ _NAMED = 2
 _QUOTED = 90
 
 
-def counts(comparison: Comparison) -> str:
-    """Whatever decided the verdict comes first."""
+def counts(comparison: Comparison, *, brief: bool = False) -> str:
+    """Whatever decided the verdict comes first. In brief, that is all, or else the first finding is."""
     if comparison.verdict == Verdict.NOT_MEASURED:
         return "Its text and its stored evidence show no failure, correction or command that can be counted."
-    found = sorted(_findings(comparison), key=lambda each: not (each[0].decides and each[0].direction))
-    return " ".join(sentence for _, sentence in found) or "It has not come up in any stored session."
+    found = list(_findings(comparison))
+    if comparison.verdict == Verdict.NEVER_LOADS:
+        deciding = [sentence for measure, sentence in found if measure is comparison.loading]
+    else:
+        deciding = [sentence for measure, sentence in found if measure.decides and measure.direction]
+    others = [sentence for _, sentence in found if sentence not in deciding]
+    told = (deciding or others[:1]) if brief else deciding + others
+    return " ".join(told) or "It has not come up in any stored session."
 
 
 def outlook(comparison: Comparison) -> str:
@@ -44,7 +50,7 @@ def _same_job(comparison: Comparison) -> Iterator[tuple[Measure, str]]:
     if any(_struck(corrections)) and _struck(corrections) != _struck(comparison.recurrence):
         yield corrections, f"You corrected the work {_sessions(corrections)}."
     took = [
-        f"{counted(round(side.estimate.value), 'call')} in {counted(side.sessions, 'session')} {when}"
+        f"{counted(round(side.estimate.value), 'call')} {when} ({counted(side.sessions, 'session')})"
         for side, when in ((calls.before, "before"), (calls.after, "since"))
         if side.estimate
     ]
@@ -108,8 +114,9 @@ def _reason(comparison: Comparison) -> str:
         topic = ", ".join(f"`{_excerpt(each)}`" for each in comparison.topic)
         since = counted(comparison.on_topic, "session") if comparison.on_topic else "no session"
         return f"But it came up in work on {topic}, and {since} since did such work: too few to give this the credit."
+    goes_on = "It still happens. " * bool(_struck(comparison.recurrence)[1])
     if verdict == Verdict.NO_CHANGE:
-        return "Chance could explain any difference."
+        return f"{goes_on}Chance could explain any difference."
     if verdict == Verdict.CANNOT_TELL:
         if not comparison.calls.before.sessions or (comparison.recurrence and not _struck(comparison.recurrence)[0]):
             return "There is nothing to compare with, so these counts are all that there will be."
@@ -120,4 +127,4 @@ def _reason(comparison: Comparison) -> str:
         return f"About {counted(needed, 'more such session')} without it would show that it has gone."
     if comparison.calls.after.sessions < FEWEST_SESSIONS:
         return f"A verdict takes at least {FEWEST_SESSIONS} such sessions."
-    return "So far, chance could explain any difference."
+    return f"{goes_on}So far, chance could explain any difference."

@@ -64,6 +64,10 @@ class Answer:
         return counts(self.comparison) if self.comparison else "It will be measured when sessions are next read."
 
     @property
+    def headline(self) -> str:
+        return counts(self.comparison, brief=True) if self.comparison else self.sentence
+
+    @property
     def outlook(self) -> str:
         return outlook(self.comparison) if self.comparison else ""
 

@@ -34,6 +34,7 @@ def test_it_says_when_the_failure_goes_on(work):
     work(since(20), stumble)
     answer = the_answer()
     assert (answer.verdict, answer.sentence.endswith("in 20 of 20 since.")) == (Verdict.NO_CHANGE, True)
+    assert answer.outlook.startswith("It still happens.")
 
 
 def test_sessions_that_never_run_the_command_prove_nothing(work):

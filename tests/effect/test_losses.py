@@ -85,3 +85,14 @@ def test_a_skill_keeps_its_verdict(work, lose):
     lose(earlier[0])
     answer = the_answer()
     assert (answer.verdict, answer.comparison.calls.before.sessions) == (Verdict.HELPED, 8)
+
+
+def test_a_failure_is_known_by_its_error_where_the_rule_words_the_command_differently(work):
+    def wrong_script(session, day):
+        session.bash("pnpm --filter www check", 'ERR_PNPM_NO_SCRIPT\u2009 No package has a "check" script', error=True)
+        return session.bash("npx ultracite check")
+
+    earlier = work(range(5), wrong_script)
+    accept_the_rule()
+    forget(Selection(session=earlier[0].id))
+    assert "script” in 4 of 4 sessions before" in the_answer().sentence

@@ -40,7 +40,7 @@ def test_it_shows_on_every_page_that_a_skill_saved_calls(client, work, skill):
         assert (
             "Helped" in page
             and "not an experiment" in page
-            and "about 11 calls in 12 sessions before, and 3 calls" in page
+            and "about 11 calls before (12 sessions), and 3 calls since" in page
         ), url
     assert "12 of 12 turns, in 12 of 12 sessions" in page
 
@@ -48,7 +48,7 @@ def test_it_shows_on_every_page_that_a_skill_saved_calls(client, work, skill):
 def test_it_offers_remedies_for_a_skill_that_never_loads(client, work, skill):
     work(AFTER, request(searches=8))
     answer = the_answer()
-    assert answer.verdict == Verdict.NEVER_LOADS
+    assert (answer.verdict, answer.headline) == (Verdict.NEVER_LOADS, "It loaded in none of 12 matching sessions.")
     assert re.search("refine", answer.remedies[0].label, re.IGNORECASE) and answer.remedies[1].label == "Roll it back"
     assert all(client.get(remedy.url).status_code == 200 for remedy in answer.remedies)
     assert client.get(f"/turns/{answer.comparison.missed_turns[0]}/").status_code == 302
