@@ -12,7 +12,7 @@ from ingest.clock import local_time
 from ingest.models import Tally
 from ingest.tallies import COLUMNS, QUARTER
 from skilldash.usage.columns import columns
-from skilldash.usage.scope import Scope
+from skilldash.usage.scope import FOREVER, Scope
 
 
 @dataclass
@@ -74,7 +74,8 @@ def quarters_of(scope: Scope) -> Quarters:
 
 @lru_cache(maxsize=1)
 def _stored(version: Hashable) -> Quarters:
-    return _in_order(columns(Tally.objects.filter(at__gte=0), "at", "session", "model", *COLUMNS))  # By the index.
+    tallies = Tally.objects.filter(at__range=(0, FOREVER))  # With a range, SQLite reads them from the index, in order.
+    return _in_order(columns(tallies, "at", "session", "model", *COLUMNS))
 
 
 def _in_order(found: list[list[Any]]) -> Quarters:

@@ -10,7 +10,7 @@ from tests.benchmarks.serving import until_listed
 from tests.server import serving
 
 PAGES = ["/", "/patterns/", "/library/", "/agents/", "/usage/", "/sessions/", "/sessions/?q=test", "/history/"]
-PAGES += ["/settings/"]
+PAGES += ["/settings/", "/usage/costs/", "/usage/costs/rest/", "/usage/prices/"]
 REQUESTS = 40
 
 
@@ -22,7 +22,7 @@ def pages(env):
         slow = {
             page: statistics.quantiles([_seconds(fetch, page) for _ in range(REQUESTS)], n=20)[-1] for page in PAGES
         }
-        names = {page: re.sub(r"(?<=s/)[\w-]+/", "…", page) for page in PAGES}
+        names = {page: re.sub(r"(?:(?<=proposals/)|(?<=sessions/))[\w-]+/", "…", page) for page in PAGES}
         show("Pages, 95th percentile", ", ".join(f"`{names[page]}` {slow[page] * 1000:.0f} ms" for page in PAGES))
         # The Usage page keeps what it has drawn, so each of these asks for a range that it has not seen.
         ranges = [f"/usage/?since={date(2020, 1, 1) + timedelta(days)}" for days in range(REQUESTS)]
