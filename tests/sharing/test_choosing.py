@@ -7,7 +7,7 @@ from django.core.management import CommandError
 
 from detection.guards.drafts import lesson_guard
 from detection.models import Proposal
-from detection.safety.telling_names import is_vague, telling_name
+from detection.safety.telling_names import is_vague, telling_name, vague_name
 from ingest.errors import UserError
 from skilldash.histories import switch
 from skilldash.updating import update
@@ -150,9 +150,14 @@ def test_it_warns_of_a_name_that_tells_codex_too_little(project_dir, agent, is_w
     [
         ("run-checks", "Runs lint and tests. Use before committing Python.", "run-checks-before-committing-python"),
         ("deploy", "Use when asked to ship a release.", "deploy-to-ship-release"),
-        ("fix", "Regenerates invoice fixtures.", "fix-regenerates-invoice-fixtures"),
+        ("lint", "Use when code has been changed, or on request.", "lint-when-code-changed"),
+        ("phase", "Commits. Use when a request mentions phase.", ""),
         ("helper", "", ""),
     ],
 )
 def test_it_offers_a_name_that_says_when(name, description, better):
     assert is_vague(name) and telling_name(name, description) == better
+
+
+def test_a_name_that_is_the_request_says_enough():
+    assert not vague_name("commit-changes", 'Commits. Use when asked to "commit the changes".', [CODEX])
