@@ -87,3 +87,12 @@ def test_codex_cuts_a_rule_off_exactly_when_the_page_says_so(project_dir, tmp_pa
     is_warned = "would cut this rule off" in " ".join(plan_of(proposal).warnings)
     accepted(proposal)
     assert is_warned == bool(over) == ("NEW-RULE" not in sent_by(CODEX, tmp_path))
+
+
+@pytest.mark.parametrize("agent", [CODEX, OPENCODE])
+def test_it_lists_a_skill_once_that_it_finds_in_two_places(agent, project_dir, tmp_path):
+    lay_out(project_dir, {})
+    use(project_dir, *ALL)
+    put_skill(project_dir / ".codex", NAME)
+    sharing.share(catalogue.find_item(catalogue.load_items(), NAME), ALL, clock.now())
+    assert max(each.count(f"{NAME}/SKILL.md") for each in sent_by(agent, tmp_path).splitlines()) == 1

@@ -196,3 +196,12 @@ def test_it_says_who_else_gets_it_and_who_would_miss_it(project_dir):
     warnings = " ".join(plan_of(skill(project_dir, client=[CLAUDE, GEMINI])).warnings)
     assert "Codex and OpenCode will get it too" in warnings
     assert "you started 1 of its 2 sessions elsewhere" in warnings
+
+
+def test_it_warns_of_called_skills_that_an_agent_lacks(project_dir):
+    use(project_dir, *ALL)
+    put_skill(project_dir / ".claude", "tidy")
+    put_skill(project_dir / ".agents", "ship")
+    proposal = skill(project_dir)
+    proposal.draft += "2. Run the `tidy` skill.\n3. Run the `ship` skill.\n"
+    assert plan_of(proposal).warnings == ("It calls skills that are not installed for Codex and Gemini CLI: tidy.",)
