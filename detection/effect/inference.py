@@ -95,7 +95,7 @@ def _is_named(failure: Failure, text: str) -> bool:
 
 def _add_reminder(aim: Aim, cited: Sequence[Episode], text: str) -> None:
     said = _sentences_like(text, cited)
-    if said and (2 * len(said) >= len(cited)):
+    if said and len(said) >= min(2, len(cited) / 2):
         aim.add_reminder(min(said, key=len), [words_of(each) for each in said])
 
 
