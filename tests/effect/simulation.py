@@ -1,4 +1,4 @@
-"""How often "Did it help?" is right. `python -m tests.effect.simulation` prints the tables in docs/effect.md."""
+"""How often "Did it help?" is right. `python -m tests.effect.simulation` prints the figures in docs/effect.md."""
 
 import os
 
