@@ -23,23 +23,27 @@ def period(name, sessions, *, turns=1, troubled=False, loaded=True, calls=10):
     ]
 
 
+@pytest.mark.slow
 def test_it_seldom_claims_that_an_unchanged_failure_has_gone():
     """Pooled: 10 histories of one kind are too few to tell 3% from 10%."""
     claimed = [counted_shares(course, CLAIMS, histories=10, looks=(30,))[-1] for course in UNCHANGED.values()]
     assert fmean(claimed) < 0.05
 
 
+@pytest.mark.slow
 def test_it_seldom_claims_an_effect_where_whole_sessions_show_none():
     claimed = [shares(*world, CLAIMS, histories=15, looks=(30,))[-1] for world in NO_EFFECT.values()]
     assert fmean(claimed) <= 0.05
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("first_run", [False, True])
 def test_it_finds_a_failure_that_vanished_nine_times_in_ten(first_run):
     course = Course(0.5, left=0, first_run=first_run)
     assert counted_shares(course, {Verdict.HELPED}, histories=60, looks=(40,))[0] >= 0.9
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [name for name in PLANTED if "vanishes" in name or "never loads" in name])
 def test_it_finds_it_in_whole_sessions_too(name):
     *world, verdict = PLANTED[name]
