@@ -1,5 +1,6 @@
 """What one refresh works from. Each thing is read when it is first asked for, and then shared."""
 
+import gc
 import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -16,6 +17,8 @@ from ingest.installed.instruction_items import instructions_of
 from ingest.models import Label, Project, Session
 from ingest.progress import Progress, no_progress
 from ingest.timeline import SessionData
+
+_KEPT = 400  # Sessions of other projects that stay loaded, at some 100 kB each.
 
 
 def checksum(*values: object) -> str:
@@ -70,11 +73,17 @@ class Observations:
     def sessions(self, project_ids: Iterable[int]) -> list[SessionData]:
         """Oldest first. They are shared with the other refreshes: do not change them."""
         ids = list(project_ids)
+        if sum(len(sessions) for id, sessions in self._loaded.items() if id not in ids) > _KEPT:
+            self._loaded = {id: self._loaded[id] for id in ids if id in self._loaded}
+            gc.collect()  # What was mined from them is linked in circles.
         for id in ids:
             if id not in self._loaded:
                 self._loaded[id] = [self._cut(each) for each in load_sessions(self.listed().filter(project_id=id))]
         sessions = [session for id in ids for session in self._loaded[id]]
         return sorted(sessions, key=lambda session: (session.started_at, session.id))
+
+    def holds(self, project_id: int) -> bool:
+        return project_id in self._loaded
 
     def renewed(self) -> "Observations":
         """As things stand now, keeping the loaded sessions of the projects that have not changed."""

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice, pairwise
 from operator import itemgetter
+from sys import intern
 from typing import Any
 
 from django.db import connection
@@ -81,7 +82,7 @@ def _rows(model: type[Model], columns: str, ids: list[str]) -> Rows:
 
 def _session(row: Any) -> SessionData:
     session = SessionData(*row[:-1])
-    session.client = row[-1]
+    session.client, session.offered_skills = row[-1], list(map(intern, session.offered_skills))
     return session
 
 
@@ -93,11 +94,13 @@ def _turn(row: Any) -> TurnData:
 
 def _call(row: Any, roots: tuple[str, str]) -> CallData:
     call = CallData(*row)
+    # These repeat, and a large project has 100,000 calls in memory at once.
+    call.name, call.tool, call.outcome, call.agent = map(intern, (call.name, call.tool, call.outcome, call.agent))
     if call.tool == Tool.SHELL:
-        call.steps = decode_steps(row[7])
+        call.target, call.steps = intern(call.target), decode_steps(row[7])
         return call
     if call.tool in _FILE_TOOLS:
-        call.target = _relative(call.target, roots)
+        call.target = intern(_relative(call.target, roots))
         call.others = tuple(_relative(step.text, roots) for step in decode_steps(row[7])) if row[7] else ()
     call.steps = (tool_step(call.tool, call.name, call.target),)
     return call

@@ -1,6 +1,7 @@
 """Every mined pattern, stored for the Patterns page."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 import msgspec
 from django.db.models import QuerySet
@@ -10,25 +11,25 @@ from detection.candidates.identity import pattern_id
 from detection.models import StoredPattern
 from detection.observations import checksum
 from detection.patterns import Pattern
+from ingest.privacy.loss import among
 
-_BATCH = 500
+_BATCH = 100
 
 
 def store_patterns(patterns: Sequence[Pattern], proposal_ids: dict[str, str], threshold: int) -> None:
     """`proposal_ids` goes by the pattern's id. Only rows that differ are written."""
     stored = dict(StoredPattern.objects.values_list("id", "revision"))
     current = {pattern_id(pattern): pattern for pattern in reversed(patterns)}
-    rows = []
-    for id, pattern in current.items():
-        data = msgspec.msgpack.encode(pattern)
-        if (revision := checksum(data, proposal_ids.get(id), threshold)) != stored.get(id):
-            rows.append(_row(pattern, threshold, id=id, data=data, revision=revision, proposal_id=proposal_ids.get(id)))
-    gone = [id for id in stored if id not in current]
+    encoded = ((id, pattern, msgspec.msgpack.encode(pattern)) for id, pattern in current.items())
+    rows = (
+        _row(pattern, threshold, id=id, data=data, revision=revision, proposal_id=proposal_ids.get(id))
+        for id, pattern, data in encoded
+        if (revision := checksum(data, proposal_ids.get(id), threshold)) != stored.get(id)
+    )
     columns = [field.name for field in StoredPattern._meta.concrete_fields if not field.primary_key]
-    for start in range(0, max(len(rows), len(gone)), _BATCH):
-        batch = rows[start : start + _BATCH]
+    while batch := list(islice(rows, _BATCH)):
         StoredPattern.objects.bulk_create(batch, update_conflicts=True, update_fields=columns, unique_fields=["id"])
-        StoredPattern.objects.filter(id__in=gone[start : start + _BATCH]).delete()
+    StoredPattern.objects.filter(id__in=among(stored.keys() - current.keys())).delete()
 
 
 def held_back() -> QuerySet[StoredPattern]:

@@ -1,5 +1,6 @@
 """Mining each project, unless what was found there last time still holds."""
 
+import zlib
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime, time
@@ -23,12 +24,12 @@ from ingest.config import Config
 class Mining:
     patterns: list[Pattern]  # Ranked, the best first.
     signatures: list[str]  # One for each group of projects.
-    fresh: list[MinedProject]  # Those that are not stored yet.
+    fresh: list[MinedProject]  # Those that are not stored yet, compressed: at 5,000 sessions they take 30 MB.
 
     def store(self) -> None:
         MinedProject.objects.exclude(signature__in=self.signatures).delete()
         for each in self.fresh:
-            each.save()
+            MinedProject(each.signature, zlib.decompress(each.data)).save()  # Forgetting searches what is stored.
 
 
 def mine(observations: Observations) -> Mining:
@@ -46,7 +47,7 @@ def mine(observations: Observations) -> Mining:
         else:
             observations.progress("Finding patterns", done, len(groups))
             mined = _mine_group(observations, group, known)
-            fresh.append(MinedProject(signature, msgspec.msgpack.encode(mined)))
+            fresh.append(MinedProject(signature, zlib.compress(msgspec.msgpack.encode(mined), level=1)))
             patterns += mined
     mark_outdated(patterns)
     ranked = rank(patterns, observations.config, _end_of_day(observations.now), users_taste())

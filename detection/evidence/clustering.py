@@ -6,6 +6,7 @@ from typing import Any
 
 _BLOCKS = 4  # A document is compared with those that share one of its heaviest words,
 _WINDOW = 12  # and with only so many of them for each word. DBSCAN chains the rest together.
+_PAIRS = 10_000  # Compared at once. Each takes a copy of both its vectors.
 
 Channel = tuple[float, Sequence[Sequence[str]]]  # A weight, and each document's features of one kind.
 
@@ -25,8 +26,10 @@ def cluster(channels: Sequence[Channel], similarity: float, smallest: int) -> li
     matrices = [_tf_idf(features) * weight**0.5 for weight, features in channels if any(features)]
     vectors = sparse.hstack(matrices, format="csr")
     left, right = _nearby_pairs(matrices[0], documents)
-    cosines = np.asarray(vectors[left].multiply(vectors[right]).sum(axis=1)).ravel() if len(left) else np.zeros(0)
-    near = cosines >= similarity
+    near = np.zeros(len(left), dtype=bool)
+    for start in range(0, len(left), _PAIRS):
+        some = slice(start, start + _PAIRS)
+        near[some] = np.asarray(vectors[left[some]].multiply(vectors[right[some]]).sum(axis=1)).ravel() >= similarity
     own = np.arange(len(documents))
     rows, columns = np.concatenate([left[near], right[near], own]), np.concatenate([right[near], left[near], own])
     graph = sparse.csr_matrix((np.full(len(rows), 0.5), (rows, columns)), shape=(len(documents),) * 2)

@@ -1,6 +1,7 @@
 """Whether the user has taken an instruction back."""
 
 import re
+from functools import lru_cache
 
 from detection.evidence.corpus import Corpus, Episode
 from detection.evidence.instructions import Instruction, sides_of
@@ -45,16 +46,15 @@ def _changes_sides(sentence: str, sides: tuple[str, str], later: list[Episode]) 
 
 
 def _takes_back(sentence: str, instruction: Instruction, subject: set[str]) -> bool:
-    plain = as_order(sentence)
-    order = as_order(lexicon.TO_THE_END.sub("", lexicon.FROM_NOW_ON.sub("", plain)))
-    terms = set(words_of(order))
-    shared = len(subject & terms)
-    if shared and _RULE.search(sentence):
+    plain, order, terms = _as_orders(sentence)
+    if not (shared := len(subject & terms)):
+        return False
+    if _RULE.search(sentence):
         return True
     if lexicon.BAN.search(order) and not instruction.forbids:
         banned = set(words_of(clauses(order)[0].partition(",")[0])) - {"stop", "avoid", "runn"}
         return not lexicon.FOR_NOW.search(sentence) and (subject <= terms or set() != banned <= subject)
-    if shared < len(subject) / 2 and not (shared and _is_anew(sentence, plain, order) and len(subject) <= 3):
+    if shared < len(subject) / 2 and not (len(subject) <= 3 and _is_anew(sentence, plain, order)):
         return False
     if lexicon.WITHDRAWAL.search(sentence) and not lexicon.BAN.search(order):
         return shared >= min(2, len(subject))
@@ -62,6 +62,14 @@ def _takes_back(sentence: str, instruction: Instruction, subject: set[str]) -> b
         return subject <= terms and bool(lexicon.ALWAYS.search(order)) and not lexicon.BAN.search(order)
     differs = bool(terms - subject and subject - terms) or bool(lexicon.NEGATED_ELSEWHERE.search(order))
     return differs and _is_anew(sentence, plain, order) and not lexicon.BAN.search(order)
+
+
+@lru_cache(maxsize=1 << 14)
+def _as_orders(sentence: str) -> tuple[str, str, frozenset[str]]:
+    """With and without the words that say how long it holds, and the terms of the latter."""
+    plain = as_order(sentence)
+    order = as_order(lexicon.TO_THE_END.sub("", lexicon.FROM_NOW_ON.sub("", plain)))
+    return plain, order, frozenset(words_of(order))
 
 
 def _is_anew(sentence: str, plain: str, order: str) -> bool:

@@ -59,7 +59,7 @@ def _rulings() -> tuple[dict[str, list[str]], dict[str, list[object]]]:
 
 
 def _load(ids: list[str], project: int, observations: Observations, *, shared: bool) -> Iterable[SessionData]:
-    if not (shared and project in observations.changed):
+    if not (shared and project in observations.changed and observations.holds(project)):
         return stream_sessions(Session.objects.filter(id__in=ids))
     wanted = set(ids)
     return (session for session in observations.sessions([project]) if session.id in wanted)

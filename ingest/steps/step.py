@@ -22,6 +22,7 @@ def encode_steps(steps: Sequence[Step]) -> str:
     return msgspec.json.encode(steps).decode()
 
 
+@lru_cache(maxsize=4096)
 def decode_steps(stored: str) -> tuple[Step, ...]:
     return _DECODER.decode(stored) if stored else ()
 
