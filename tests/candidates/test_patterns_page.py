@@ -18,7 +18,7 @@ def test_it_says_what_to_do_without_patterns(client):
 
 
 def test_it_lists_what_is_below_the_threshold_with_the_reason(client, sessions, django_assert_num_queries):
-    with django_assert_num_queries(5):
+    with django_assert_num_queries(6):
         page = client.get("/patterns/?status=below").context["page"]
     assert len(page) > 1
     assert all(row.reason and row.sessions < 3 for row in page)

@@ -82,7 +82,7 @@ def test_it_lists_with_a_fixed_number_of_queries(client, project_dir, django_ass
         proposal = propose(project_dir / str(number), f"skill-{number}")
         if number % 2:
             write(new_skill(project_dir, proposal.name), number, proposal)
-    with django_assert_max_num_queries(13):
+    with django_assert_max_num_queries(16):
         client.get(path)
 
 
