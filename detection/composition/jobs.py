@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from detection.composition.groups import Group, Sitting
-from detection.composition.replies import asks, is_brief, is_go_ahead
+from detection.evidence.replies import asks, is_brief, is_go_ahead
 from detection.safety import effects
 from ingest.models import Call, Reply, Turn
 from ingest.steps.programs import is_look

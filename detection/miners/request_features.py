@@ -7,6 +7,7 @@ from detection.evidence.corpus import Episode, why_one_occasion
 from detection.evidence.grouping import Group
 from detection.evidence.instructions import Form, instructions_of
 from detection.evidence.quotes import Said
+from detection.evidence.replies import is_go_ahead
 from detection.evidence.roles import is_command, role_of, step_specificity
 from detection.patterns import Action
 from ingest.text.cues import phrase_cues
@@ -65,6 +66,8 @@ def _gives_orders(text: str) -> bool:
 
 def _asks_nothing(words: str) -> bool:
     """Thanks, a go-ahead or a complaint. What follows one was agreed before, and is not what the words mean."""
+    if is_go_ahead(words):
+        return True
     orders = any(is_order(as_order(part)) or not part.isascii() for part in clauses(words))
     return not orders and not _REACTIONS.isdisjoint(phrase_cues(words)) and len(words_of(as_order(words))) <= 1
 

@@ -250,7 +250,9 @@ def test_steps_that_the_user_keeps_correcting_are_no_skill(history):
     assert history.candidates(Kind.REQUEST) == []
 
 
-@pytest.mark.parametrize("words", ["lgtm", "looks good", "thanks, that works", "it's broken again"])
+@pytest.mark.parametrize(
+    "words", ["lgtm", "looks good", "carry on", "ok, start", "thanks, that works", "it's broken again"]
+)
 def test_an_acknowledgement_or_a_complaint_is_no_trigger(history, words):
     history.background()
     for number in range(4):
