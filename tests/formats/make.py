@@ -11,10 +11,18 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
+from ingest.clients import CLIENTS, FOLDER_VARIABLES
+from tests.clients.logs import Codex
 from tests.hooks.events import leave_note
 from tests.transcripts import Transcript
 
 LOOKUPS = (("status",), ("sessions",), ("messages",), ("suggest", "--all"))
+HABITS = {
+    "shop": "always use pnpm here, never npm",
+    "admin": "never push to main without asking me",
+    "docs": "from now on write the changelog in the past tense",
+}
+KEPT = ("skilldash.sqlite3", "config.yaml", "spool", "forgotten.ledger", "clock.trusted")
 
 
 def run(*arguments):
@@ -33,11 +41,16 @@ def use(root):
     config, data = root / "config", root / "data"
     data.mkdir()
     (data / "config.yaml").write_text("# Mine.\ndefer_days: 3650\n")
-    for name in ("shop", "admin", "docs"):
+    for name, habit in HABITS.items():
         (root / name).mkdir()
         for day in range(5):
-            session = Transcript(config, root / name, day=day).user("carry on").edit(f"{name}{day}.py")
-            session.bash(f"./tools/{name}.sh --invoices").bash(f"make {name}-snapshot").save()
+            session = (
+                Transcript(config, root / name, day=day + len(name) / 24)
+                .user("rebuild the invoices")
+                .edit(f"{name}{day}.py")
+            )
+            session.bash(f"./tools/{name}.sh --invoices").bash(f"make {name}-snapshot").user(habit).reply("OK.").save()
+    Codex(root, root / "shop", day=5).user("carry on").shell("make", "no rule", code=2).reply("It failed.").save()
     session = Transcript(config, root / "shop", day=6).command("ship").agent("reviewer").refused("make", "use just")
     session.save().fork(config).user("another way").save()
     forgotten = Transcript(config, root / "shop", day=7).user("forget me").save()
@@ -56,11 +69,12 @@ def use(root):
 
 def main(number):
     root = Path(tempfile.mkdtemp(prefix="format-"))
+    for name in (*FOLDER_VARIABLES, *(name for client in CLIENTS.values() for name in client.setup.variables)):
+        os.environ.pop(name, None)
     os.environ.update(HOME=str(root), CLAUDE_CONFIG_DIR=str(root / "config"), SKILLDASH_HOME=str(root / "data"))
-    os.environ.pop("CLAUDECODE", None)
     use(root)
     with tarfile.open(Path(__file__).with_name(f"format-{number}.tar.xz"), "x:xz") as archive:
-        for name in ("data/skilldash.sqlite3", "data/config.yaml", "data/spool", "expected.json"):
+        for name in (*(f"data/{each}" for each in KEPT), "expected.json"):
             archive.add(root / name, name, filter=lambda entry: entry.replace(uname="", gname="", deep=False))
     shutil.rmtree(root)
 

@@ -9,7 +9,7 @@ import pytest
 from tests.formats.make import row_counts
 
 
-@pytest.fixture(params=[1])
+@pytest.fixture(params=[1, 2])
 def expected(request, tmp_path):
     with tarfile.open(Path(__file__).with_name(f"format-{request.param}.tar.xz")) as archive:
         archive.extractall(tmp_path, filter="data")
