@@ -14,14 +14,16 @@ _SANDBOX = re.compile(r"(?i)\b(?:the|your|its) sandbox\b|\bsandbox(?:ed|ing)\b|\
 
 
 def sessions_by_client(session_ids: Iterable[str]) -> dict[str, int]:
-    """In the order of `CLIENTS`, with a family of forks as one."""
-    families = set(Session.objects.filter(id__in=among(session_ids)).values_list("client", "family"))
+    """In the order of `CLIENTS`, with a family of forks as one, and without those that are hidden."""
+    shown = Session.objects.filter(id__in=among(session_ids), project__excluded=False)
+    families = set(shown.values_list("client", "family"))
     counts = Counter(client for client, _ in families)
     return {client: counts[client] for client in CLIENTS if client in counts}
 
 
 def clients_of_evidence(proposal: Proposal) -> list[str]:
-    return list(sessions_by_client(proposal.session_ids))
+    cited = Session.objects.filter(id__in=among(proposal.session_ids))
+    return list(cited.values_list("client", flat=True).distinct())
 
 
 def bound_client(proposal: Proposal) -> str:

@@ -5,6 +5,7 @@ import msgspec
 from detection.candidates.identity import Fingerprint, fingerprint_of_text
 from detection.models import Proposal
 from ingest.models import Project, Session, Turn
+from ingest.privacy.exclusion import AGENT_SHELTER
 from ingest.privacy.loss import among
 from ingest.repositories import is_inside
 
@@ -15,7 +16,10 @@ def follow_evidence(source: Project, target: Project) -> None:
     """Called once the sessions have moved. If a merge is being undone, its rows are back where they were before it."""
     sides = dict(Session.objects.filter(project__in=(source, target)).values_list("id", "project_id"))
     older = target.before_merge.get(Proposal._meta.label, {})
-    for proposal in Proposal.objects.filter(project__in=(source, target)):
+    proposals = Proposal.objects.filter(project__in=(source, target))
+    if target.path.startswith(AGENT_SHELTER):  # It only hides: what was decided for a project stays that project's.
+        proposals = proposals.filter(state=Proposal.State.PENDING)
+    for proposal in proposals:
         cited = [sides[session] for session in proposal.session_ids if session in sides]
         moved, stayed = cited.count(target.id), cited.count(source.id)
         if proposal.kind in _MADE_OF_SESSIONS:

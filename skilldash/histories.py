@@ -13,6 +13,7 @@ from ingest.folders import data_folder, private_folder
 from ingest.models import Session
 from ingest.vocabulary import CLAUDE_CODE, Origin
 from skilldash.preferences import change_settings
+from skilldash.serving.watching import watcher
 
 _ANNOUNCED = "agents.announced"
 
@@ -23,6 +24,10 @@ class History:
     folder: Path
     sessions: int  # Those stored, which are hidden while it is switched off.
     is_read: bool
+
+    @property
+    def problem(self) -> str:
+        return watcher.unread.get(self.client.name, "") if self.is_read else ""
 
     @property
     def is_found(self) -> bool:
@@ -38,15 +43,15 @@ def histories(config: Config) -> list[History]:
 
 
 def unannounced(config: Config) -> list[History]:
-    """All that were found, while one beside Claude Code's is being read that the user has not been told of."""
+    """All that were found, while the user has not been told that one beside Claude Code's is read, or cannot be."""
     told = {CLAUDE_CODE, *_announced()}
-    if not Session.objects.filter(client__in=CLIENTS.keys() - told).exists():
+    if _problems() <= told and not Session.objects.filter(client__in=CLIENTS.keys() - told).exists():
         return []
-    return [each for each in histories(config) if each.sessions]
+    return [each for each in histories(config) if each.sessions or each.problem]
 
 
 def acknowledge() -> None:
-    told = _announced().union(Session.objects.values_list("client", flat=True).distinct())
+    told = _announced().union(_problems(), Session.objects.values_list("client", flat=True).distinct())
     (private_folder() / _ANNOUNCED).write_text("\n".join(sorted(told)), encoding="utf-8")
 
 
@@ -55,6 +60,10 @@ def switch(client: str, *, is_read: bool) -> None:
         raise UserError(f"There is no agent {client}; there are {', '.join(CLIENTS)}.")
     others = [each for each in load_config().disabled_agents if each != client]
     change_settings({"disabled_agents": others if is_read else [*others, client]})
+
+
+def _problems() -> set[str]:
+    return {f"{id}:unread" for id, each in CLIENTS.items() if each.name in watcher.unread}
 
 
 def _announced() -> set[str]:

@@ -4,6 +4,7 @@ import codecs
 import re
 
 from detection.safety.markdown import Line, Part, read_statements
+from ingest.clients import CLIENTS
 from ingest.installed.frontmatter import line_ending
 from ingest.installed.markup import read_markup
 
@@ -16,6 +17,18 @@ _MARKER = re.compile(r"\ufeff? {0,3}(?:<[!/a-zA-Z](?![\w+.-]*[:@][^ ]*>)|\[//\]:
 _COMMENT = re.compile(r"\ufeff? {0,3}<!--")
 _START = re.compile(r"(?i)(?<![a-z])(?:start|begin)(?![a-z])")
 _END = re.compile(r"(?i)(?<![a-z])end(?![a-z])|<!-- */")
+_ITEM = re.compile(r"\A(?![-*+] )|^[-*+] ", re.MULTILINE)
+_ADDRESS = re.compile(rf"^([-*+] )?In (?:{'|'.join(re.escape(each.name) for each in CLIENTS.values())}) only: ")
+
+
+def addressed(rule: str, client: str) -> str:
+    """For a file that other agents read too."""
+    return _ITEM.sub(lambda item: f"{item[0]}In {CLIENTS[client].name} only: ", rule)
+
+
+def plain_lines(text: str) -> set[str]:
+    """Stripped, and no longer addressed."""
+    return {_ADDRESS.sub(r"\1", line.strip()) for line in text.splitlines()} - {""}
 
 
 def add_rule(before: bytes | None, rule: str) -> bytes:
@@ -42,8 +55,7 @@ def add_paragraph(text: str, paragraph: str) -> str:
 def holds_rule(content: bytes | None, rule: str) -> bool:
     """Lines in a comment do not count: the model never sees them."""
     text = read_markup((content or b"").decode(*_codec(content or b"")).removeprefix("\ufeff")).text
-    wanted = {line.strip() for line in rule.splitlines()} - {""}
-    return bool(wanted) and wanted <= {line.strip() for line in text.splitlines()}
+    return bool(wanted := plain_lines(rule)) and wanted <= plain_lines(text)
 
 
 def _codec(content: bytes) -> tuple[str, str]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from detection.agents_in_use import WRITTEN_FOR, uses_claude_code
 from detection.asking.tokens import count_tokens
-from detection.candidates.rule_lines import HEADING, add_paragraph
+from detection.candidates.rule_lines import HEADING, add_paragraph, plain_lines
 from detection.models import Proposal
 from detection.repairs.fixes import Fault, Fix
 from ingest.installed.instructions import PERSONAL_FILE, Instructions, Launch, read_instruction_file
@@ -59,10 +59,10 @@ def _hidden(launch: Launch) -> list[Instructions]:
 
 def _is_written_for_others(file: Instructions, launch: Launch) -> bool:
     """It holds at most accepted rules, which Claude Code has in a file of its own or was not meant to have."""
-    lines = {line.strip() for line in file.sent.splitlines()} - {"", HEADING}
-    loaded = {line.strip() for path in launch.files for line in read_instruction_file(path).sent.splitlines()}
+    lines = plain_lines(file.sent) - {HEADING}
+    loaded = {line for path in launch.files for line in plain_lines(read_instruction_file(path).sent)}
     for rule in Proposal.objects.filter(state=Proposal.State.ACCEPTED, details__has_key=WRITTEN_FOR) if lines else ():
-        own = {line.strip() for line in rule.text.splitlines()}
+        own = plain_lines(rule.text)
         lines -= own & loaded if CLAUDE_CODE in rule.details[WRITTEN_FOR] else own
     return not lines
 

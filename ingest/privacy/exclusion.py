@@ -11,11 +11,12 @@ from pathlib import Path
 
 from django.db import transaction
 
-from ingest.clients import opening_of
+from ingest.clients import client_name, opening_of
 from ingest.clients.logs import Log, Readable
 from ingest.config import Config
 from ingest.models import Project, Session, Source
 from ingest.privacy.folders import Folders, has_wildcard, on_disk
+from ingest.privacy.loss import among
 from ingest.projects import ProjectFinder, drop_if_unused, hand_over, move_sessions
 from ingest.repositories import is_inside, slashed
 from ingest.sources import every_log
@@ -25,6 +26,10 @@ AGENT_SHELTER = "agent:"  # With an agent's id, the path of the project that hid
 
 def is_excluded(path: str, folders: Iterable[str]) -> bool:
     return bool(Folders(folders).around(path))
+
+
+def hidden_among(session_ids: Iterable[str]) -> set[str]:
+    return set(Session.objects.filter(id__in=among(session_ids), project__excluded=True).values_list("id", flat=True))
 
 
 def excluded_folders(config: Config) -> list[str]:
@@ -111,7 +116,8 @@ def _park_agent(client: str, path: str) -> None:
         moves[project].append(session)
     for project, sessions in moves.items():
         with transaction.atomic():
-            shelter, _ = Project.objects.get_or_create(path=path, defaults={"name": path, "excluded": True})
+            defaults = {"name": client_name(client), "excluded": True}
+            shelter, _ = Project.objects.get_or_create(path=path, defaults=defaults)
             move_sessions(sessions, Project.objects.get(id=project), shelter, parked=True)
 
 

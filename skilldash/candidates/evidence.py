@@ -9,6 +9,7 @@ from ingest.clients import client_name
 from ingest.config import load_config
 from ingest.installed.item import item_id
 from ingest.models import Session, Turn
+from ingest.privacy.exclusion import hidden_among
 from ingest.vocabulary import CLAUDE_CODE, Arrival
 
 _SESSIONS_SHOWN = 50
@@ -38,10 +39,13 @@ class SupportedStep:
 
 
 def evidence_context(pattern: Pattern) -> dict[str, Any]:
-    config, matches = load_config(), backtest(pattern)
+    """A proposal that the user has touched keeps its evidence, some of which may have been hidden since."""
+    config, hidden = load_config(), hidden_among(pattern.session_ids)
+    matches = [each for each in backtest(pattern) if each.session_id not in hidden]
+    quotes = [each for each in pattern.quotes or _latest_messages(pattern) if each.session_id not in hidden]
     return {
         "pattern": pattern,
-        "quotes": pattern.quotes[:_QUOTES_SHOWN] or _latest_messages(pattern),
+        "quotes": quotes[:_QUOTES_SHOWN],
         "steps": [_supported(action) for action in pattern.actions],
         "matches": _with_titles(matches[:_SESSIONS_SHOWN]),
         "match_count": len(matches),

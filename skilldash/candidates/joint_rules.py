@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from detection.agents_in_use import known_clients
-from detection.candidates.rule_lines import add_rule, holds_rule
+from detection.candidates.rule_lines import add_rule, addressed, holds_rule
 from ingest.installed.in_use import named
 from ingest.installed.instructions import read_instruction_file
 from ingest.installed.joint_placement import cut_off, describe_limit, loaded_by, place_for
@@ -33,7 +33,8 @@ def joint_rule_plan(text: str, site: Site, audience: Audience, *, personal: bool
     for path, readers in placement.files.items():
         before = None if obstacle else files.read(path)
         folder = project or files.real(path).parent
-        writes.append(FileWrite(path, before, add_rule(before, text), folder=folder, clients=audience.among(readers)))
+        lines = addressed(text, audience.bound) if audience.bound and audience.avoided & set(readers) else text
+        writes.append(FileWrite(path, before, add_rule(before, lines), folder=folder, clients=audience.among(readers)))
         warnings += audience.overheard(readers, path.name)
         if project and CLAUDE_CODE in set(readers) & set(waiting) and not obstacle:
             warnings += missed_places(path, project, personal=personal, is_new=before is None)

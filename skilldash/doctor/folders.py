@@ -17,6 +17,7 @@ from skilldash.usage.wording import counted
 
 DATA = "Data folder"
 HISTORY = "Transcripts"
+AGENT_REMEDY = "Make it readable, upgrade skilldash, or switch the agent off."
 _LITTLE_SPACE = 200 * 2**20
 
 
@@ -55,10 +56,7 @@ def _check_other_agents(config: Config) -> Iterator[Finding]:
                 yield Finding(
                     HISTORY, Level.GOOD, f"{client.folder()} holds {counted(found, 'transcript')} of {client.name}."
                 )
-            for warning in report.warnings:
-                yield Finding(
-                    HISTORY, Level.WARN, warning, "Make it readable, upgrade skilldash, or switch the agent off."
-                )
+            yield from (Finding(HISTORY, Level.WARN, warning, AGENT_REMEDY) for warning in report.warnings)
 
 
 def _check_source(folder: Path, remedy: str, *, thorough: bool) -> Iterator[Finding]:

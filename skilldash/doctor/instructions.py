@@ -2,19 +2,27 @@
 
 import os
 from collections.abc import Iterator
+from itertools import product
 
 from detection.repairs.unread import find_unread
+from ingest.clients import CLIENTS
 from ingest.installed import read_instructions
 from ingest.installed.locations import is_project_here
+from ingest.installed.site import Site
 from skilldash.doctor.findings import Finding, Level
 from skilldash.library.catalogue import project_folders
+from skilldash.models import Change
 
 AREA = "Instructions"
 
 
 def check_instructions() -> Iterator[Finding]:
     projects = list(filter(is_project_here, project_folders()))
-    findings = [*(each for project in projects for each in _hidden(project)), *_garbled(projects)]
+    findings = [
+        *(each for project in projects for each in _hidden(project)),
+        *_overridden(projects),
+        *_garbled(projects),
+    ]
     yield from findings
     if projects and not findings:
         yield Finding(AREA, Level.GOOD, "No AGENTS.md is hidden, and no instruction file is garbled.")
@@ -34,6 +42,17 @@ def _hidden(project: str) -> Iterator[Finding]:
             f"Claude Code does not read {file.path}, because {cause} hides it.",
             f"Add the line `{line}` to {target}, or accept the repair in the inbox.",
         )
+
+
+def _overridden(projects: list[str]) -> Iterator[Finding]:
+    """A spare file that was made for a rule hides the usual one, if that is added later."""
+    made = set(Change.objects.filter(kind=Change.Kind.RULE, before=None).values_list("path", flat=True))
+    for site, client in product(map(Site, projects), CLIENTS.values()):
+        for spare in (each for each in client.setup.spare_rule_files(site) if str(each) in made and site.has(each)):
+            usual = {site.folder / name for name in client.setup.instruction_files}
+            for path in filter(site.has_text, sorted(usual.difference(client.setup.instructions(site)))):
+                message = f"{client.name} does not read {path}: {spare}, which skilldash made for a rule, hides it."
+                yield Finding(AREA, Level.BAD, message, f"Move its lines to {path.name}, and delete {spare.name}.")
 
 
 def _garbled(projects: list[str]) -> Iterator[Finding]:

@@ -7,6 +7,8 @@ from django.db.models import Sum
 
 from ingest import sources
 from ingest.analysis.anomalies import find_anomalies
+from ingest.clients import client_name
+from ingest.clients.logs import Log
 from ingest.config import Config
 from ingest.folders import database_path
 from ingest.models import Session, Source
@@ -19,6 +21,7 @@ from ingest.progress import IngestReport
 from ingest.transcripts.resuming import MAX_LINE
 from skilldash.database import prepare_database
 from skilldash.doctor.findings import Finding, Level
+from skilldash.doctor.folders import AGENT_REMEDY
 from skilldash.usage.wording import counted
 
 AREA = "Database"
@@ -45,15 +48,20 @@ def check_database(config: Config, now: int, *, thorough: bool) -> Iterator[Find
         yield Finding(AREA, Level.WARN, warning, "Check this machine's date.")
     for entry in idle_entries(config.exclude_projects, config):
         yield Finding("Settings", Level.WARN, idle_warning(entry), "Check its spelling, or take it out.")
-    yield from list(_unread_lines()) or [Finding(_READING, Level.GOOD, "No line of any transcript was skipped.")]
+    yield from list(_unread_lines(config)) or [Finding(_READING, Level.GOOD, "No line of any transcript was skipped.")]
     if thorough:
         yield from _backlog(config)
         yield from _anomalies(now)
 
 
-def _unread_lines() -> Iterator[Finding]:
-    failed = Source.objects.exclude(error="").exclude(path__startswith=PREFIX)
-    for path, error in failed.values_list("path", "error")[:_NAMED]:
+def _unread_lines(config: Config) -> Iterator[Finding]:
+    failed = dict(Source.objects.exclude(error="").exclude(path__startswith=PREFIX).values_list("path", "error"))
+    report = IngestReport()
+    for log in sources.every_log(config) if failed else ():
+        if isinstance(log, Log) and (error := failed.pop(log.name, "")) and log.client not in config.disabled_agents:
+            report.warn_once(client_name(log.client), f"{log.path}: {error}")
+    yield from (Finding(_READING, Level.WARN, warning, AGENT_REMEDY) for warning in report.warnings)
+    for path, error in list(failed.items())[:_NAMED]:
         remedy = "Make the file readable; it is tried again on every run."
         yield Finding(_READING, Level.BAD, f"Cannot read {path}: {error}.", remedy)
     damaged = Source.objects.filter(skipped_lines__gt=0).order_by("-skipped_lines")
@@ -61,7 +69,7 @@ def _unread_lines() -> Iterator[Finding]:
         worst = "; ".join(f"{lines} in {path}" for path, lines in damaged.values_list("path", "skipped_lines")[:_NAMED])
         remedy = (
             f"They are not JSON records in UTF-8, or are over {MAX_LINE // 2**20} MB. The rest of each file was read. "
-            "If Claude Code was updated lately, upgrade skilldash, which then reads the files again."
+            "If the agent was updated lately, upgrade skilldash, which then reads the files again."
         )
         yield Finding(_READING, Level.WARN, f"Skipped {counted(total, 'line')}, most of them here: {worst}.", remedy)
 

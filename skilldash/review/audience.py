@@ -20,10 +20,11 @@ NOBODY = "Choose at least one agent to write it for."
 class Audience(NamedTuple):
     chosen: tuple[str, ...] = (CLAUDE_CODE,)
     used: tuple[str, ...] = (CLAUDE_CODE,)  # Where it is to be written.
+    bound: str = ""  # The one chosen, if the lesson is about its own tools.
 
     @property
     def is_claude_alone(self) -> bool:
-        return self == Audience()
+        return self.chosen == self.used == (CLAUDE_CODE,)
 
     @property
     def avoided(self) -> set[str]:
@@ -40,7 +41,9 @@ class Audience(NamedTuple):
 
 def audience_of(proposal: Proposal, choices: Choices) -> Audience:
     chosen = in_order(choices.all(FIELD)) if choices.all(FIELD) else usual_clients(proposal, choices)
-    return Audience(tuple(chosen), tuple(_used(proposal, choices)))
+    used = _used(proposal, choices)
+    bound = _bound(proposal) if len(chosen) == 1 and used != chosen else ""
+    return Audience(tuple(chosen), tuple(used), bound if bound in chosen else "")
 
 
 def usual_clients(proposal: Proposal, choices: Choices) -> list[str]:

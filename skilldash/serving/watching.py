@@ -40,6 +40,7 @@ class Watcher:
     total: int = 0
     failure: str = ""
     signature: int | None = None  # Of what the last reading saw.
+    unread: dict[str, str] = field(default_factory=dict)  # As the last reading reported it.
     warned: set[str] = field(default_factory=set)
     refresher: Refresher = field(default_factory=Refresher)
     pace: Pace = field(default_factory=Pace)
@@ -62,7 +63,8 @@ class Watcher:
         signature = hash((sources.signature(load_config()), *waiting_notes(), period))
         if signature == self.signature:
             return IngestReport()
-        read, self.signature = read_new(self.report), signature
+        read = read_new(self.report)
+        self.signature, self.unread = signature, read.unread
         return read
 
     def _refresh_if_due(self) -> None:

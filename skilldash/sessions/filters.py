@@ -6,7 +6,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django import forms
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
 from ingest import search
 from ingest.clients import CLIENTS, client_name
@@ -98,6 +98,13 @@ class Filters(forms.Form):
         ids = list(self.sessions().order_by("-started_at", "id").values_list("id", flat=True))
         exact = self._exact_matches() if ids else set()
         return sorted(ids, key=lambda id: id not in exact) if exact else ids
+
+    def by_agent(self) -> list[tuple[str, int, int]]:
+        """Each one's name, its sessions among those chosen, and how many of them were a success."""
+        if not self.names_agents or "client" in self.chosen:
+            return []
+        rows = self.sessions().values_list("client").annotate(Count("id"), won=Count("id", Q(outcome=Result.SUCCESS)))
+        return [(client_name(client), count, won) for client, count, won in rows.order_by("client")]
 
     def _exact_matches(self) -> set[str]:
         if self.query.startswith("/"):

@@ -1,5 +1,6 @@
 """The agents' evidence counts together."""
 
+import json
 import sys
 from dataclasses import replace
 from types import SimpleNamespace
@@ -18,9 +19,11 @@ from ingest.config import Config
 from ingest.models import Project, Session
 from ingest.pipeline import ingest
 from ingest.transcripts.files import READER_VERSION
+from skilldash.histories import switch
 from skilldash.updating import update
 from tests.clients.logs import AGENTS, Codex
 from tests.miners.history import TASKS
+from tests.review.test_commands import run
 from tests.transcripts import START, Transcript
 
 pytestmark = pytest.mark.django_db
@@ -41,6 +44,37 @@ def test_a_correction_made_once_in_each_of_three_agents_gives_one_rule(client, s
     assert sessions_by_client(rule.session_ids) == {"codex": 1, "gemini": 1, "opencode": 1}
     assert bound_client(rule) == ""
     assert "from Codex (1), Gemini CLI (1), OpenCode (1)" in client.get(f"/proposals/{rule.id}/").content.decode()
+
+
+def test_a_proposal_that_was_edited_shows_no_evidence_of_an_agent_that_is_off(client, scratch_home, project_dir):
+    corrected_in_each(scratch_home, project_dir)
+    update()
+    Proposal.objects.update(edited="- Use pnpm.\n")
+    address = f"/proposals/{Proposal.objects.get().id}/"
+    codex = Session.objects.get(client="codex").id
+    assert codex in client.get(address).text
+    switch("codex", is_read=False)
+    update()
+    page = client.get(address).text
+    assert "from Gemini CLI (1), OpenCode (1)" in page and codex not in page
+
+
+def test_a_decision_stays_in_its_project_when_its_agent_is_switched_off(scratch_home, project_dir):
+    corrected_in_each(scratch_home, project_dir)
+    update()
+    Proposal.objects.update(state="accepted")
+    for agent in AGENTS:
+        switch(agent.client, is_read=False)
+    update()
+    assert Proposal.objects.get().project.path == str(project_dir)
+
+
+def test_sessions_are_compared_and_listed_by_agent(client, scratch_home, project_dir):
+    corrected_in_each(scratch_home, project_dir)
+    update()
+    assert "<b>Gemini CLI</b> 1, " in client.get("/sessions/").text
+    assert "<b>Gemini CLI</b>" not in client.get("/sessions/?client=gemini").text
+    assert [each["client"] for each in json.loads(run("sessions", "--client", "codex", "--json"))] == ["codex"]
 
 
 def test_a_lesson_about_one_agents_sandbox_is_bound_to_it(scratch_home, project_dir):

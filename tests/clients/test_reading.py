@@ -7,14 +7,28 @@ from contextlib import closing
 import pytest
 import zstandard
 
+from ingest import clock
 from ingest.clients.opencode.database import connected
 from ingest.models import Call, Session, Turn
 from ingest.pipeline import ingest
+from skilldash.doctor import examine
+from skilldash.serving.watching import Watcher
 from tests.clients.logs import AGENTS, Codex, Gemini, OpenCode
 from tests.transcripts import Transcript
 
 pytestmark = pytest.mark.django_db
 every_agent = pytest.mark.parametrize("agent", AGENTS)
+UNKNOWN = "shape that this version of skilldash does not know"
+
+
+def in_a_newer_shape(agent, home):
+    logs = [agent(home, day=day).user("new").save() for day in range(3)]
+    for path in {log.path for log in logs}:
+        if agent is OpenCode:
+            with closing(sqlite3.connect(path)) as database:
+                database.execute("ALTER TABLE part RENAME TO piece")
+        else:
+            path.write_text((json.dumps({"version": 9, "entry": {}}) + "\n") * 5)
 
 
 def texts():
@@ -61,16 +75,28 @@ def test_a_failed_command_keeps_its_error_and_one_without_a_result_is_unknown(sc
 @every_agent
 def test_a_history_in_a_newer_shape_gets_one_line_and_stops_nothing(scratch_home, config_dir, agent):
     Transcript(config_dir).user("fine").save()
-    logs = [agent(scratch_home, day=day).user("new").save() for day in range(3)]
-    for path in {log.path for log in logs}:
-        if agent is OpenCode:
-            with closing(sqlite3.connect(path)) as database:
-                database.execute("ALTER TABLE part RENAME TO piece")
-        else:
-            path.write_text((json.dumps({"version": 9, "entry": {}}) + "\n") * 5)
+    in_a_newer_shape(agent, scratch_home)
     [line] = ingest().warnings
-    assert "shape that this version of skilldash does not know" in line
+    assert UNKNOWN in line
     assert texts() == ["fine"]
+    [finding] = [each for each in examine(clock.now(), thorough=True) if UNKNOWN in each.message]
+    assert "upgrade skilldash" in finding.remedy
+
+
+@every_agent
+def test_the_dashboard_says_once_that_a_history_is_in_a_newer_shape(client, scratch_home, monkeypatch, agent):
+    monkeypatch.setattr("skilldash.histories.watcher", watcher := Watcher())
+    in_a_newer_shape(agent, scratch_home)
+    watcher.check(lambda warning: None)
+    assert client.get("/").text.count(UNKNOWN) == 1
+    client.post("/settings/agents-seen/")
+    assert UNKNOWN not in client.get("/").text and UNKNOWN in client.get("/settings/").text
+
+
+def test_opencodes_parts_of_a_newer_kind_get_one_line(scratch_home):
+    OpenCode(scratch_home).add("user", {"type": "prose", "text": "new"}).save()
+    [line] = ingest().warnings
+    assert UNKNOWN in line
 
 
 def test_a_damaged_database_gets_one_line_and_stops_nothing(scratch_home):

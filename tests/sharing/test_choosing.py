@@ -9,6 +9,7 @@ from detection.guards.drafts import lesson_guard
 from detection.models import Proposal
 from detection.safety.telling_names import is_vague, telling_name, vague_name
 from ingest.errors import UserError
+from skilldash.doctor.instructions import check_instructions
 from skilldash.histories import switch
 from skilldash.updating import update
 from tests.candidates.habits import regenerate_fixtures, the_candidate
@@ -43,6 +44,29 @@ def test_a_lesson_about_one_agents_sandbox_is_written_for_that_agent(client, pro
     assert "about Codex's own tools or sandbox" in client.get("/proposals/offline/").text
     press(client, proposal, "accept")
     assert holding(project_dir, text) == {AGENTS}
+
+
+def test_such_a_lesson_names_its_agent_in_a_file_that_others_read(client, project_dir):
+    use(project_dir, CLAUDE, GEMINI)
+    sessions, text = [each.id for each in use(project_dir, CODEX, CODEX)], "- The sandbox has no network.\n"
+    accepted(propose(project_dir, "offline", home="rule", draft=text, session_ids=sessions))
+    assert tree(project_dir) == {AGENTS: "- In Codex only: The sandbox has no network.\n"}
+    again = propose(project_dir, "again", home="rule", draft=text, session_ids=sessions)
+    assert "already holds these lines" in plan_of(again).obstacle
+
+
+def test_doctor_finds_an_agents_md_that_a_rules_override_file_hides(client, project_dir):
+    def hidden():
+        return [each.message for each in check_instructions() if "Codex does not read" in each.message]
+
+    use(project_dir, *ALL)
+    (project_dir / "CLAUDE.md").write_text("- Old.\n")
+    accepted(rule(project_dir))
+    confirmation = client.get("/proposals/a-rule/").text.partition("<p>Wrote ")[2].partition("</p>")[0]
+    assert all(name in confirmation for name in ("CLAUDE.md", "AGENTS.override.md", GEMINI_MD))
+    assert hidden() == []
+    (project_dir / AGENTS).write_text("- The team's.\n")
+    assert len(hidden()) == 1
 
 
 def test_untouched_boxes_follow_the_sessions_and_a_choice_stays(client, project_dir):

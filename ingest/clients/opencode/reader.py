@@ -31,6 +31,7 @@ from ingest.vocabulary import Arrival, EventKind, Route
 _SKILL_FOLDER = re.compile(r"^Base directory for this skill: (.+)\n(?:Relative paths .*\n?)?", re.MULTILINE)
 _USER_SHELL = "The following tool was executed by the user"
 _PLACES_IN_A_MESSAGE = 1000
+_TELLING_PARTS = {"text", "tool", "compaction", "file", "subtask"}  # Every session opens with one of these.
 _DEEPEST = 8  # Subagents of subagents.
 
 Parts = list[tuple[str, Part]]
@@ -108,6 +109,7 @@ class _SessionReader:
             rows.event("start", EventKind.AGENT_START)
         self._told: set[bytes] = set()
         self._user_shell = False
+        self._part_types: set[str] = set()
         self.settled, self.length, self.skipped = "", 0, 0
 
     def read(self, settled: str, told_at: list[int]) -> Iterator[bool]:
@@ -130,7 +132,7 @@ class _SessionReader:
             self._read_message(index, stored, message)
             was_complete = bool(message.time.completed) if message.role == "assistant" else was_complete
             known = known or message.role in ("user", "assistant")
-        if own and not known:
+        if (own and not known) or (self._part_types and self._part_types.isdisjoint(_TELLING_PARTS)):
             raise UnknownShape
         yield True
 
@@ -152,6 +154,7 @@ class _SessionReader:
             self.length += len(data or b"")
             if part := decode_part(without_told(data or b"", self._told), PART):
                 parts.append((id, part))
+                self._part_types.add(part.type)
             else:
                 self.skipped += 1
         return parts

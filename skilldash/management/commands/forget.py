@@ -11,7 +11,7 @@ from skilldash.writer.person import is_terminal
 
 
 class Command(SkilldashCommand):
-    help = "Delete observations for good. They are not read in again; Claude Code's transcripts are left alone."
+    help = "Delete observations for good. They are not read in again; your agents' transcripts are left alone."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--session", metavar="ID", default="", help="one session, by its id or the start of it")
