@@ -1,5 +1,6 @@
 """What an accepted proposal is for: when it applies, and what it should spare the user."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -11,13 +12,17 @@ from ingest.guards.matching import Matcher
 from ingest.text.sentences import sentences
 from ingest.text.terms import words_of
 
+_FROM_A_BLANK = re.compile(r"\S*<.*", re.DOTALL)  # With the word that holds it: commands are matched by whole words.
+_SKILL_STEP = "skill "
+
 
 @dataclass
 class Aim:
-    """A turn is an opportunity if it fits any of the first five. With none of those, any turn that does work is."""
+    """A turn is an opportunity if it fits any of the first six. With none of those, any turn that does work is."""
 
     requests: list[Terms] = field(default_factory=list)  # Examples of what the user asks.
     steps: list[str] = field(default_factory=list)  # It runs most of these,
+    chain: list[str] = field(default_factory=list)  # or it uses the first of these skills, and its session most,
     commands: list[str] = field(default_factory=list)  # or a command that begins like one of these,
     files: list[str] = field(default_factory=list)  # or it changes the first of these, which the others must follow,
     on_use: bool = False  # or it uses the skill.
@@ -36,7 +41,7 @@ class Aim:
 
     @property
     def is_general(self) -> bool:
-        return not (self.requests or self.steps or self.commands or self.files or self.on_use)
+        return not (self.requests or self.steps or self.chain or self.commands or self.files or self.on_use)
 
     def add_reminder(self, words: str, examples: list[Terms]) -> None:
         """What was said only once or twice is known by what those messages share with `words`."""
@@ -72,6 +77,8 @@ def candidate_aim(pattern: Pattern, skill: str, said: Mapping[str, Terms]) -> Ai
     elif pattern.kind in (Kind.FILE_GROUP, Kind.FILE):
         aim.add_files(pattern.file_groups[0].paths if pattern.file_groups else [pattern.key])
         aim.new_file = any(group.created for group in pattern.file_groups[:1])
+    elif pattern.features.get("chain"):
+        aim.chain = [action.name.removeprefix(_SKILL_STEP) for action in pattern.actions]
     else:
         steps = (action for action in pattern.actions if not action.optional)
         aim.steps = [step.name for step in steps if not step.name.startswith(("edit", "write "))] or [pattern.key]
@@ -98,7 +105,7 @@ def _commands_of(recovery: Recovery) -> list[str]:
     if recovery.change == "avoid" and not recovery.instead:
         return []
     lines = (recovery.step, *recovery.also, recovery.failing, recovery.instead)
-    return [start for line in lines if (start := line.partition("<")[0].strip())]
+    return [start for line in lines if (start := _FROM_A_BLANK.sub("", line).strip())]
 
 
 def terms_of_each(texts: Iterable[str]) -> list[Terms]:

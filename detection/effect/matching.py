@@ -73,7 +73,7 @@ class Matcher:
             calls = [call for episode in attempt for call in (*episode.turn.calls, *episode.turn.agent_calls)]
             troubled = self._troubled(attempt, session)
             if (calls or troubled) and (
-                self._applies(attempt) or (use and (self.aim.on_use or self._names_skill(use)))
+                self._applies(attempt, session) or (use and (self.aim.on_use or self._names_skill(use)))
             ):
                 yield Opportunity(
                     family=attempt[0].unit,
@@ -126,10 +126,15 @@ class Matcher:
             return False
         return episode.turn.kind in _OBJECTIONS or (len(episode.words) <= _SHORT and self._reminds(episode))
 
-    def _applies(self, attempt: Turns) -> bool:
+    def _applies(self, attempt: Turns, session: Turns) -> bool:
         aim, runs = self.aim, [run for episode in attempt for run in episode.runs]
         if aim.steps:
             return _weight({run.name for run in runs}.intersection(aim.steps)) >= _MOST_STEPS * _weight(aim.steps)
+        if aim.chain:
+            used = {skill for episode in session for skill in episode.turn.skills}.intersection(aim.chain)
+            return any(aim.chain[0] in each.turn.skills for each in attempt) and len(used) >= _MOST_STEPS * len(
+                aim.chain
+            )
         if aim.commands:
             return any(is_one_of(run, aim.commands) for run in runs) or any(shows_error(e, aim.errors) for e in attempt)
         if aim.files:

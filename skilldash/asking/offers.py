@@ -8,6 +8,8 @@ from detection.models import Ask
 from ingest.models import Project, Session
 from skilldash.asking.runs import settle_abandoned
 
+_FEW_SESSIONS = 3
+
 
 @dataclass
 class Offer:
@@ -19,10 +21,11 @@ class Offer:
 
 
 def offers(most: int | None = None, project: str = "") -> tuple[list[Offer], int]:
-    """The most recently used first, and how many there are in all. `project` is an id."""
+    """The most recently used first, but those with few sessions last, and how many there are. `project` is an id."""
     settle_abandoned()
     sessions = Session.objects.listed().filter(headless=False)
     rows = list(sessions.values_list("project").annotate(Count("id"), last=Max("ended_at")).order_by("-last"))
+    rows.sort(key=lambda row: row[1] < _FEW_SESSIONS)
     chosen = ([row for row in rows if str(row[0]) == project] or rows)[:most]
     projects = Project.objects.in_bulk([row[0] for row in chosen])
     asks = Ask.objects.filter(project__in=projects, proposal=None).defer("outcome").order_by("id")

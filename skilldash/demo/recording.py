@@ -99,7 +99,7 @@ class Recording:
             "cache_creation_input_tokens": added,
         }
         self._context += added
-        message = {"id": f"msg_{self._new_id()}", "model": "claude-demo", "content": [block], "usage": usage}
+        message = {"id": f"msg_{self._new_id()}", "model": "claude-sonnet-4-5", "content": [block], "usage": usage}
         return self._add("assistant", message=message)
 
     def _add(self, kind: str, **fields: Any) -> Self:

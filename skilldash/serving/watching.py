@@ -7,7 +7,10 @@ import traceback
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from django.db.models import Count, Max
+
 from detection.findings import find_flaws
+from detection.models import Proposal
 from ingest import clock, sources
 from ingest.config import load_config
 from ingest.hooks.spool import waiting_notes
@@ -40,6 +43,7 @@ class Watcher:
     total: int = 0
     failure: str = ""
     signature: int | None = None  # Of what the last reading saw.
+    decided: tuple[int, int] = (0, 0)  # How many proposals are, and when the last was: a terminal can decide too.
     unread: dict[str, str] = field(default_factory=dict)  # As the last reading reported it.
     warned: set[str] = field(default_factory=set)
     refresher: Refresher = field(default_factory=Refresher)
@@ -68,7 +72,9 @@ class Watcher:
         return read
 
     def _refresh_if_due(self) -> None:
-        pace = self.pace
+        pace, decided = self.pace, _decided()
+        if decided != self.decided:
+            self.decided, pace.asked = decided, True
         if not (self.refresher.child or pace.is_due(clock.now())):
             return
         began, was_asked, pace.asked = _processor_seconds(), pace.asked, False
@@ -105,6 +111,12 @@ class Watcher:
 
 
 watcher = Watcher()
+
+
+def _decided() -> tuple[int, int]:
+    decided = Proposal.objects.exclude(state=Proposal.State.PENDING)
+    found = decided.aggregate(count=Count("id"), last=Max("decided_at", default=0))
+    return found["count"], found["last"]
 
 
 def _processor_seconds() -> float:

@@ -5,6 +5,7 @@ from django import template
 
 from detection.effect.results import LEVEL
 from detection.models import Proposal
+from ingest.models import Turn
 from skilldash.usage.effects import answers
 
 register = template.Library()
@@ -23,3 +24,8 @@ def effects_of(subject: Proposal | Path | str) -> dict[str, Any]:
 def effect_summary() -> dict[str, Any]:
     found = answers()
     return {"answers": found[:_SUMMARY_ROWS], "count": len(found)}
+
+
+@register.simple_tag
+def dated_turns(uuids: list[str]) -> list[tuple[str, int]]:
+    return list(Turn.objects.filter(uuid__in=uuids).order_by("-at").values_list("uuid", "at"))

@@ -1,6 +1,7 @@
 """Which setbacks a pattern accounts for."""
 
 import json
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
@@ -15,8 +16,8 @@ from ingest.models import Session, Setback
 from ingest.privacy.loss import among
 from ingest.steps import decode_steps
 
-_OFTEN = 1 / 3  # About one turn in six is corrected anyway, so a request is blamed only from twice that,
-_FEWEST = 3  # and from this many corrections, unless it has a proposal.
+_USUAL = 1 / 6  # About this share of all turns is corrected.
+_FEWEST = 3
 _FAILURES = f"""
     SELECT b.turn_uuid, b.key, b.session_id, b.at, c.steps, c.output
     FROM ingest_setback b JOIN ingest_call c ON c.key = b.key
@@ -68,20 +69,24 @@ def corrections_at(turn_uuids: Iterable[str]) -> dict[str, Claimed]:
 
 
 def _fresh_claims(ids: set[str]) -> Iterator[tuple[str, Claim]]:
-    rows = StoredPattern.objects.filter(id__in=among(ids)).values_list("id", "revision", "proposal", "data")
-    found = [(id, revision, proposal, decode_pattern(data)) for id, revision, proposal, data in rows]
+    rows = StoredPattern.objects.filter(id__in=among(ids)).values_list("id", "revision", "data")
+    found = [(id, revision, decode_pattern(data)) for id, revision, data in rows]
     seen = [(pattern.kind, each) for *_, pattern in found for each in pattern.occurrences]
     failures = _failures({each.turn_uuid for kind, each in seen if kind == Kind.RECOVERY and each.failed_calls})
     corrections = _corrections({each.session_id for _, each in seen if each.corrections})
-    for id, revision, proposal, pattern in found:
+    for id, revision, pattern in found:
         if pattern.kind == Kind.RECOVERY:
             setbacks = list(_failed_calls(pattern, failures))
         else:
             setbacks = list(_corrected(pattern, corrections))
-        by_chance = len(setbacks) < max(_FEWEST, _OFTEN * len(pattern.occurrences))
-        if pattern.kind == Kind.REQUEST and not proposal and by_chance:
+        if pattern.kind == Kind.REQUEST and _is_chance(len(setbacks), len(pattern.occurrences)):
             setbacks = []
         yield id, Claim(revision, pattern.merged_into, setbacks)
+
+
+def _is_chance(corrections: int, turns: int) -> bool:
+    """What follows a request is often about something else, so it is blamed only two standard errors above usual."""
+    return corrections < max(_FEWEST, _USUAL * turns + 2 * math.sqrt(turns * _USUAL * (1 - _USUAL)))
 
 
 def _failures(turn_uuids: set[str]) -> dict[str, list[_Failure]]:

@@ -21,6 +21,8 @@ def counts(comparison: Comparison, *, brief: bool = False) -> str:
         deciding = [sentence for measure, sentence in found if measure.decides and measure.direction]
     others = [sentence for _, sentence in found if sentence not in deciding]
     told = (deciding or others[:1]) if brief else deciding + others
+    if not told and (before := comparison.calls.before.sessions):
+        return f"The job came up in {counted(before, 'session')} before, and in none since."
     return " ".join(told) or "It has not come up in any stored session."
 
 

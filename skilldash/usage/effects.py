@@ -49,7 +49,7 @@ class Answer:
 
     @property
     def wording(self) -> Wording:
-        return _WORDINGS[self.verdict]
+        return _WORDINGS[self.verdict] if self.comparison else Wording("Counting", "")
 
     @property
     def noun(self) -> str:
@@ -61,7 +61,7 @@ class Answer:
 
     @property
     def sentence(self) -> str:
-        return counts(self.comparison) if self.comparison else "It will be measured when sessions are next read."
+        return counts(self.comparison) if self.comparison else "The sessions from before it are being counted."
 
     @property
     def headline(self) -> str:

@@ -55,17 +55,18 @@ def headlines(now: Figures, before: Figures | None) -> list[Headline]:
     earlier = old.whole.totals
     partly = "of priced models" if spend.usd is not None else "no prices known"
     tokens = _growth(totals.tokens, earlier.tokens, compact(earlier.tokens))
+    cached = totals.cache_read_tokens / max(totals.tokens, 1)
     spent = _spend_change(spend.usd, old.whole.spend.usd)
     turns, calls = counted(totals.turns, "turn"), f"{totals.failed_calls:,} of {totals.known_calls:,}"
     failures, failures_before = (_Rate(each.failed_calls, each.known_calls) for each in (totals, earlier))
     corrections, corrections_before = (_Rate(each.corrections, each.turns) for each in (totals, earlier))
     found = [
-        _count("Sessions", totals.sessions, earlier.sessions, turns),
+        _count("Sessions", totals.sessions, earlier.sessions, f"with {turns}"),
         _rate("Failed calls", failures, failures_before, calls),
         _rate("Corrections", corrections, corrections_before, f"{totals.corrections:,} in {turns}"),
         _count("Skill activations", now.activations, old.activations),
         _count("Subagent runs", now.agent_runs, old.agent_runs),
-        Headline("Tokens", compact(totals.tokens), f"{compact(totals.cache_read_tokens)} cache reads", tokens),
+        Headline("Tokens", compact(totals.tokens), f"{percent(cached)} cached", tokens),
         Headline("Estimated spend", dollars(spend.usd), partly if spend.unpriced_models else "US dollars", spent),
     ]
     return found if before else [replace(each, change=None) for each in found]

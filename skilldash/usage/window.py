@@ -75,12 +75,19 @@ class Window:
     def presets(self) -> list[tuple[str, str, bool]]:
         """Each one's label, its address, and whether it is shown. They end where the history does."""
         ranges = {f"{days} days": _recent(self.history, days) for days in _PRESETS}
-        whole = _recent(self.history, (self.history[1] - self.history[0]).days + _FEWEST_DAYS)
-        ranges = {label: days for label, days in ranges.items() if days != whole} | {"All time": whole}
+        ranges = {label: days for label, days in ranges.items() if days != self._whole} | {"All time": self._whole}
         return [
             (label, f"?{self.query(since=first, until=last)}", (first, last) == (self.first, self.last))
             for label, (first, last) in ranges.items()
         ]
+
+    @property
+    def _whole(self) -> Days:
+        return _recent(self.history, (self.history[1] - self.history[0]).days + _FEWEST_DAYS)
+
+    @property
+    def all_time_url(self) -> str:
+        return f"?{self.query(since=self._whole[0], until=self._whole[1])}"
 
     @property
     def later_half(self) -> "Window | None":

@@ -62,6 +62,12 @@ def running(client, shop, preview, claude):
     finish()
 
 
+def test_a_project_with_one_session_is_offered_after_one_with_a_history(client, shop, config_dir):
+    Transcript(config_dir, "/code/scratch", day=90).user("hello").save()
+    update()
+    assert [each.sessions for each in client.get("/").context["offers"]] == [4, 1]
+
+
 def test_what_was_shown_is_sent_and_the_inbox_then_counts_new_sessions(client, shop, preview, claude, config_dir):
     claude.prints(answering(reply(shop.rule(), shop.skill(name="../x"))))
     assert "4 sessions, never asked about" in client.get("/").text

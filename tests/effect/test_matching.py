@@ -4,7 +4,7 @@ from detection.effect.aims import Aim, candidate_aim, said_in
 from detection.effect.matching import learn_matcher
 from detection.effect.measuring import measure, turns_of
 from detection.effect.phrasing import learn_phrasing
-from detection.patterns import Kind, Occurrence, Pattern, Rule
+from detection.patterns import Action, Kind, Occurrence, Pattern, Recovery, Rule
 from ingest.history import load_sessions
 from ingest.models import Session
 from ingest.pipeline import ingest
@@ -86,3 +86,17 @@ def test_it_finds_a_reminder_among_the_lines_that_always_come_with_it(config_dir
     pattern = Pattern(Kind.RULE, "price cent", cited, rules=[Rule(lines[0], 3)])
     aim = candidate_aim(pattern, "", said_in(pattern, (each for (each,) in sessions)))
     assert [job.troubled for session in sessions for job in found(aim, session)] == [True] * 3
+
+
+def test_a_command_with_a_blank_inside_a_word_is_known_by_the_words_before(config_dir, turns):
+    fix = Recovery("pytest", "No module named cart", 3, 3, instead="uv run pytest tests/test_<name>.py")
+    aim = candidate_aim(Pattern(Kind.RECOVERY, "pytest", [], recoveries=[fix]), "", {})
+    assert found(aim, turns(Transcript(config_dir).user("check it").bash("uv run pytest tests/test_sync.py -q")))
+
+
+def test_a_chain_of_skills_has_its_occasion_where_most_of_them_are_used(config_dir, turns):
+    actions = [Action(f"skill {name}", 3) for name in ("simplify", "review", "commit")]
+    aim = candidate_aim(Pattern(Kind.ROUTINE, "chain", [], actions=actions, features={"chain": 1}), "finish", {})
+    alone = Transcript(config_dir).user("simplify it").skill("simplify").bash("make")
+    most = Transcript(config_dir).user("simplify it").skill("simplify").bash("make").user("commit").skill("commit")
+    assert [len(found(aim, turns(each))) for each in (alone, most)] == [0, 1]

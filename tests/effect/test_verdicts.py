@@ -26,8 +26,9 @@ def skill(work):
 
 
 def test_it_says_too_early_just_after_an_acceptance(client, skill):
-    assert "Too early to tell" in client.get("/").text
+    assert "are being counted" in client.get("/").text
     answer = the_answer()
+    assert "Too early to tell" in client.get("/").text
     assert (answer.verdict, answer.comparison.calls.before.sessions, answer.remedies) == (Verdict.TOO_EARLY, 12, [])
 
 

@@ -69,7 +69,7 @@ def test_it_compares_the_halves_of_a_range_that_has_nothing_before_it(config_dir
     for day in (0, 3, 8, 10, 11, 14):
         busy(config_dir, day=day)
     page = usage()
-    assert headline(page, "Sessions").endswith("6 Up 4× from 1 to 4")
+    assert headline(page, "Sessions").endswith("6 Up 4× by halves: 1, then 4")
     assert link(page, "its second") == "?since=2026-03-10&until=2026-03-16"
 
 

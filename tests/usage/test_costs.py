@@ -9,6 +9,7 @@ from django.core.management import call_command
 from detection.models import Proposal
 from ingest.models import Project
 from skilldash.updating import update
+from tests.candidates.habits import ASKS, COMMANDS
 from tests.miners.history import History
 from tests.usage.test_page import links
 
@@ -154,3 +155,20 @@ def test_it_sums_up_the_cost_in_the_markdown_report(history, costs, markdown):
     stumble(history, 3)
     costs()
     assert "Repetition cost 30.0 s and 450 tokens: 3 failed calls, in 1 theme." in markdown()
+
+
+@pytest.mark.parametrize(("requests", "is_blamed"), [(4, True), (12, False)])
+def test_a_request_is_blamed_for_corrections_only_beyond_chance(history, costs, requests, is_blamed):
+    complaints = ["No, the header is wrong.", "That's wrong, keep the old order.", "No, don't touch the footer."]
+    for number in range(requests):
+        session = history.session().user(ASKS[number % len(ASKS)]).bash(COMMANDS[0]).bash(COMMANDS[1]).reply("Done.")
+        if number < len(complaints):
+            session.user(complaints[number]).edit(f"part{number}.py").reply("Mended.")
+    assert ("Often corrected" in costs()) == is_blamed
+
+
+def test_it_says_when_the_range_leaves_earlier_sessions_out(history, costs):
+    stumble(history, 3)
+    assert "see all time" not in costs()
+    history.session(day=200).user("back again").bash("make")
+    assert "3 failed calls" in costs(link(costs(), "see all time"))

@@ -5,7 +5,7 @@ import os
 import pytest
 
 from detection import mining
-from detection.models import Proposal
+from detection.models import Effect, Proposal
 from ingest import recency
 from ingest.config import Config
 from ingest.models import Session, Tombstone
@@ -15,6 +15,7 @@ from skilldash.serving import watching
 from skilldash.serving.pacing import Pace
 from skilldash.updating import preview, update
 from tests.candidates.habits import regenerate_fixtures
+from tests.effect.acceptance import accepted
 from tests.transcripts import Transcript
 
 SECOND = 1000
@@ -120,3 +121,13 @@ def test_many_doubtful_sessions_do_not_flood_the_terminal(db, config_dir):
         Transcript(config_dir).user(f"request {number}").save()
     warnings = ingest().warnings
     assert len(warnings) == 11 and warnings[-1].startswith("20 more sessions")
+
+
+def test_a_decision_in_a_terminal_is_followed_at_once(db, config_dir, project_dir):
+    regenerate_fixtures(config_dir, project_dir, range(5))
+    watcher = watching.Watcher()
+    watcher.check(print)
+    watcher.pace.next_look = float("inf")
+    accepted(Proposal.objects.get())
+    watcher.check(print)
+    assert Effect.objects.count() == 1
