@@ -38,13 +38,14 @@ function replace(region, fresh) {
   const markup = markupOf(fresh);
   if (markup === (lastCopy.get(region) ?? markupOf(region))) return;
   const focused = region.contains(document.activeElement) && selectorOf(document.activeElement);
+  const place = focused && [...region.querySelectorAll(focused)].indexOf(document.activeElement); // Among its likes.
   const [folds, freshFolds] = [region, fresh].map((each) => each.querySelectorAll("details"));
   if (folds.length === freshFolds.length) folds.forEach((fold, index) => (freshFolds[index].open = fold.open));
   region.replaceWith(fresh);
   lastCopy.set(fresh, markup);
   htmx.process(fresh);
   htmx.trigger(fresh, "htmx:load");
-  if (focused) fresh.querySelector(focused)?.focus({ preventScroll: true });
+  if (focused) (fresh.querySelectorAll(focused)[place] ?? fresh.querySelector(focused))?.focus({ preventScroll: true });
 }
 
 // Returns whether every region was brought up to date.

@@ -33,7 +33,8 @@ def test_it_gives_each_candidate_with_its_draft_and_evidence(sessions):
     assert (found["sessionsScanned"], found["projectsScanned"]) == (5, 1)
     assert (best["type"], best["occurrences"], best["scope"], best["home"]) == ("request", 5, "project", "skill")
     assert {"id", "pattern", "confidence", "suggestedName", "suggestedDescription"} < set(best)
-    assert set(best["evidence"]) == {"firstSeen", "lastSeen", "sessionIds", "coOccurringFiles", "coOccurringTools"}
+    released = {"firstSeen", "lastSeen", "sessionIds", "coOccurringFiles", "coOccurringTools"}
+    assert set(best["evidence"]) == {*released, "clients"}
     assert best["evidence"]["sessionIds"] == [session.id for session in sessions]
     assert COMMANDS[0] in best["draft"]
     assert f"1. {best['suggestedName']} ({best['id']})" in run("discover", "--max", 1)

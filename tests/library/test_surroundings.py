@@ -208,7 +208,7 @@ def test_a_grant_is_pointed_out_however_it_is_written(tools):
     assert "without asking" in finding.message
 
 
-def test_a_brief_leaves_out_the_files_of_an_excluded_subfolder(project_dir):
+def test_a_brief_leaves_out_the_files_of_an_excluded_subfolder(db, project_dir):
     for folder in ("web", "private"):
         put_skill(project_dir / folder / ".claude", folder)
 
