@@ -3,11 +3,13 @@
 from html.parser import HTMLParser
 from urllib.parse import urlsplit
 
+import pytest
 from django.urls import resolve
 
 from skilldash.updating import update
 from tests.transcripts import Transcript
 
+pytestmark = pytest.mark.slow
 MARKUP = "\"'><planted planted=1>"
 VISITS_PER_ROUTE = 6
 

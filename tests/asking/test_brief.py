@@ -14,6 +14,8 @@ from skilldash.updating import update
 from tests.asking.shop import CENTS, PNPM
 from tests.transcripts import Transcript
 
+pytestmark = pytest.mark.slow
+
 
 def brief_of(project):
     update()

@@ -13,6 +13,8 @@ from skilldash.updating import update
 from tests.asking.shop import CENTS, RULE, SKILL
 from tests.transcripts import Transcript
 
+pytestmark = pytest.mark.slow
+
 
 def why_dropped(intake):
     assert not intake.kept and not Proposal.objects.filter(author="claude").exists()

@@ -10,6 +10,7 @@ from skilldash.review.planners import plan_for
 from skilldash.updating import update
 from skilldash.writer.undoing import undo
 
+pytestmark = pytest.mark.slow
 FILLER = "".join(f"- Convention number {n} holds throughout the shop.\n" for n in range(14))
 WORDY = "- Run `make lint` before you commit.\n- Before you commit, please remember to run the linter first.\n"
 SHIP = f"---\nname: ship\ndescription: Ship it.\nallowed-tools: Read\n---\n\n1. `npm install $ARGUMENTS`\n{FILLER}"

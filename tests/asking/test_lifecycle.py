@@ -15,6 +15,8 @@ from skilldash.writer.undoing import undo
 from tests.asking.shop import RULE, SKILL
 from tests.transcripts import Transcript
 
+pytestmark = pytest.mark.slow
+
 
 def inbox():
     return list(listed().filter(state="pending").values_list("name", flat=True))

@@ -19,6 +19,8 @@ from tests.library.shop import EMOJI
 from tests.library.shop import Shop as Library
 from tests.transcripts import Transcript
 
+pytestmark = pytest.mark.slow
+
 
 def finish():
     for thread in threading.enumerate():

@@ -10,6 +10,7 @@ from skilldash.asking.client import PROMPT
 from tests.asking.shop import RULE, make_shop, reply
 from tests.shared import shared_path
 
+pytestmark = pytest.mark.slow
 DRIVER = Path(__file__).with_name("in_namespace.py")
 
 

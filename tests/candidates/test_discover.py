@@ -9,7 +9,7 @@ from skilldash.review.decisions import dismiss
 from skilldash.review.inbox import find_proposal
 from tests.candidates.habits import COMMANDS, regenerate_fixtures
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.slow]
 
 
 def run(command, *arguments):

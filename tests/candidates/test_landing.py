@@ -20,7 +20,7 @@ from tests.library.real_client import COMMIT, needs_client, run_client, sent_wit
 from tests.review.proposals import propose
 from tests.transcripts import Transcript
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.slow]
 
 RULE, OLD = "- NEW-RULE\n", "OLD-WORDS\n"
 RULES, MINE, LOCAL = ".claude/rules/standing-rules.md", ".claude/rules/personal.local.md", "CLAUDE.local.md"

@@ -10,6 +10,8 @@ from skilldash.updating import update
 from tests.candidates.habits import ASKS, COMMANDS, regenerate_fixtures, the_candidate
 from tests.review.proposals import form_of, press, propose, skill_text, state_of
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def sessions(db, config_dir, project_dir):

@@ -5,6 +5,8 @@ from skilldash.updating import update
 from tests.candidates.habits import COMMANDS, regenerate_fixtures
 from tests.transcripts import Transcript
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def sessions(db, config_dir, project_dir):

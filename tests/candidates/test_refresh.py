@@ -12,7 +12,7 @@ from skilldash.updating import read_new, update
 from tests.candidates.habits import regenerate_fixtures, the_candidate
 from tests.transcripts import Transcript
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.slow]
 
 
 @pytest.fixture

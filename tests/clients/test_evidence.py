@@ -26,7 +26,7 @@ from tests.miners.history import TASKS
 from tests.review.test_commands import run
 from tests.transcripts import START, Transcript
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.slow]
 
 
 def corrected_in_each(home, project):

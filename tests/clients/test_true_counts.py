@@ -14,7 +14,7 @@ from skilldash.status import status
 from tests.ingest.snapshot import snapshot, start_afresh
 from tests.shared import shared_path
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.slow]
 
 # Sessions, typed messages, calls, calls that failed, skill uses, replies, tokens.
 CAPTURES = {

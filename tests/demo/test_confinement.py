@@ -15,6 +15,7 @@ from skilldash.writer.writing import write
 from tests.review.proposals import press, propose, state_of
 from tests.writer.plans import new_skill, snapshot
 
+pytestmark = pytest.mark.slow
 REFUSAL = "The demo keeps to its own temporary folder"
 HOMES = {
     "skill": {},

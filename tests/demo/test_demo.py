@@ -23,6 +23,8 @@ from tests.clients.logs import Codex
 from tests.transcripts import Transcript
 from tests.web.test_serve import address_in, visit
 
+pytestmark = pytest.mark.slow
+
 
 def test_it_gives_every_page_something_true_to_show(client, transactional_db, scratch_home, monkeypatch):
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(scratch_home / ".claude"))

@@ -12,7 +12,7 @@ from skilldash.updating import update
 from tests.asking.shop import RULE, SKILL, make_shop, reply
 from tests.effect.acceptance import accepted, since, the_answer
 
-pytestmark = pytest.mark.django_db(transaction=True)
+pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.slow]
 
 
 @pytest.fixture

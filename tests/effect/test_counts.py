@@ -7,6 +7,8 @@ from ingest.models import Call, Session
 from skilldash.updating import update
 from tests.effect.acceptance import ERROR, FAILED, accept_the_rule, corrected, since, stumble, succeed, the_answer
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize(("before", "after"), [(3, 6), (4, 5), (5, 42)])
 def test_it_names_a_failure_that_vanished(work, before, after):

@@ -13,6 +13,8 @@ from skilldash.usage.effects import answers
 from tests.candidates.habits import the_candidate
 from tests.effect.acceptance import accept_the_rule, accepted, request, since, stumble, succeed, the_answer
 
+pytestmark = pytest.mark.slow
+
 
 def observed():
     ingest()
@@ -74,6 +76,6 @@ def test_counting_on_gives_what_counting_afresh_does(work, later):
 
 def test_it_starts_afresh_from_what_another_version_stored(client, later):
     Effect.objects.update(revision="", progress=b"\x01", data={"verdict": "helped"})
-    assert "when sessions are next read" in client.get("/usage/effects/").text
+    assert "are being counted" in client.get("/usage/effects/").text
     refresh_effects(observed())
     assert answers()[0].sentence.endswith("in none of 6 since.")

@@ -14,7 +14,7 @@ from tests.browser import assert_accessible
 from tests.candidates.habits import COMMANDS, the_candidate
 from tests.effect.acceptance import accepted, request, since, the_answer
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.slow]
 
 BEFORE, AFTER = range(12), since(12)
 

@@ -8,6 +8,8 @@ from skilldash.doctor import examine
 from skilldash.guards.catalogue import rows
 from tests.guards.test_pages import confirm
 
+pytestmark = pytest.mark.slow
+
 
 def findings():
     return [(each.level, each.message) for each in examine(clock.now(), thorough=True) if each.area == "Guards"]

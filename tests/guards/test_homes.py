@@ -11,6 +11,8 @@ from detection.safety import skill_problems
 from skilldash.updating import update
 from tests.review.proposals import form_of, press, propose
 
+pytestmark = pytest.mark.slow
+
 
 def suggest(*arguments):
     call_command("suggest", *arguments, stdout=(printed := io.StringIO()), stderr=io.StringIO())

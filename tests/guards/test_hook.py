@@ -11,6 +11,8 @@ from tests.guards.test_matching import MENTIONS, RUNS
 from tests.guards.test_pages import confirm
 from tests.review.proposals import press
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(autouse=True, params=["2.1.138", "2.1.139"], ids=["shell", "args"])
 def form(request, shop):

@@ -17,6 +17,7 @@ from skilldash.updating import update
 from skilldash.usage.effects import answers
 from tests.review.proposals import form_of, press, state_of
 
+pytestmark = pytest.mark.slow
 PERMISSIONS = '{\n\t"permissions": {"allow": ["Bash(ls)"]}\n}\n'
 
 

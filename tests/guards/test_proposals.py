@@ -17,6 +17,8 @@ from tests.guards.shop import RULE
 from tests.review.proposals import propose
 from tests.transcripts import START
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_rule_broken_in_three_sessions_gets_a_guard_and_not_before(shop):
     path = shop.write()

@@ -14,7 +14,10 @@ from tests.shared import shared_path
 from tests.transcripts import Transcript
 
 CLIENT = os.environ.get("SKILLDASH_TEST_CLIENT")
-pytestmark = pytest.mark.skipif(not CLIENT, reason="SKILLDASH_TEST_CLIENT names no Claude Code binary")
+pytestmark = [
+    pytest.mark.skipif(not CLIENT, reason="SKILLDASH_TEST_CLIENT names no Claude Code binary"),
+    pytest.mark.slow,
+]
 
 PYTHON = shlex.quote(sys.executable)
 SKILLDASH = f"{PYTHON} -m skilldash"

@@ -10,7 +10,7 @@ from ingest.models import Activation, AgentRun, Call, Event, Reply, Session, Tur
 from ingest.pipeline import ingest
 from tests.shared import SHARED, shared_path
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.slow]
 
 ROW = re.compile(r"^\| \d\d \| (\w+) \| \d+ \| \d+ \| (\d+) \| (\d+) / \d+ \| (\d+) \| (\d+) \| \d+ / (\d+) \|", re.M)
 

@@ -13,7 +13,7 @@ from ingest.transcripts import lines, parallel
 from tests.ingest.snapshot import snapshot, start_afresh
 from tests.transcripts import Transcript
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.slow]
 
 
 def busy(config_dir):

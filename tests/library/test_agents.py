@@ -23,6 +23,8 @@ from tests.review.proposals import press
 from tests.shared import shared_path
 from tests.transcripts import Transcript
 
+pytestmark = pytest.mark.slow
+
 
 def groups(*sessions, days=2):
     """Each session is a string with a letter for each skill."""

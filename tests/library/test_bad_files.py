@@ -15,6 +15,7 @@ from skilldash.library.catalogue import load_files
 from skilldash.updating import update
 from tests.library.files import put, put_plugin, put_skill
 
+pytestmark = pytest.mark.slow
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs pipes and links")
 
 PLACES = [

@@ -10,6 +10,8 @@ from skilldash.updating import update
 from tests.library.files import put, put_skill
 from tests.library.real_client import needs_client, run_client
 
+pytestmark = pytest.mark.slow
+
 
 def work(shop, model, *attachments, context=10):
     session = shop.session().user("add the basket")

@@ -13,6 +13,8 @@ from django.core.management import CommandError, call_command
 from tests.library.files import put, put_skill, text_of
 from tests.library.shop import EMOJI, RELEASE
 
+pytestmark = pytest.mark.slow
+
 
 def skills(*arguments):
     out = io.StringIO()

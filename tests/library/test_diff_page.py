@@ -13,6 +13,8 @@ from tests.library.files import put
 from tests.library.shop import EMOJI, RELEASE, TAGS
 from tests.review.proposals import form_of, press, state_of
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def proposal(shop):

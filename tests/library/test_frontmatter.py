@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from ingest.errors import UserError
 from ingest.installed.frontmatter import parse, set_field
 
+pytestmark = pytest.mark.slow
 OLD_VALUES = [
     "plain words",
     "plain words  # a comment",

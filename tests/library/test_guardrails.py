@@ -16,6 +16,7 @@ from skilldash.writer.writing import write
 from tests.library.files import put
 from tests.library.shop import RELEASE
 
+pytestmark = pytest.mark.slow
 START = 1_000 * DAY
 
 

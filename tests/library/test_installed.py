@@ -16,6 +16,8 @@ from ingest.models import Project
 from tests.library.files import put, put_plugin, put_skill, text_of
 from tests.shared import shared_path
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def claude(project_dir):

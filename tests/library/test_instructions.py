@@ -14,6 +14,7 @@ from skilldash.library.instructions import setups
 from skilldash.updating import update
 from tests.library.files import put
 
+pytestmark = pytest.mark.slow
 NOTES = """\
 # Shop
 

@@ -8,6 +8,7 @@ from skilldash.updating import update
 from tests.library.files import put, put_skill
 from tests.library.shop import RELEASE
 
+pytestmark = pytest.mark.slow
 SHIP = """\
 ---
 name: release

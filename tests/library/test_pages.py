@@ -21,6 +21,8 @@ from skilldash.writer.writing import write
 from tests.library.files import put, put_plugin, put_skill, text_of
 from tests.library.shop import EMOJI, RELEASE
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def url(shop):

@@ -17,6 +17,8 @@ from skilldash.updating import update
 from tests.library.files import put, put_plugin, put_skill
 from tests.library.shop import EMOJI, RELEASE, TAGS
 
+pytestmark = pytest.mark.slow
+
 
 def test_it_needs_three_corrections(shop):
     shop.correct(*EMOJI[:2])

@@ -19,6 +19,7 @@ from skilldash.models import Change
 from tests.privacy.traces import traces
 from tests.transcripts import START, Transcript
 
+pytestmark = pytest.mark.slow
 committed = pytest.mark.django_db(transaction=True)
 START_MS = int(START.timestamp() * 1000)
 

@@ -7,6 +7,8 @@ from tests.quality.keys import Shown, Wanted, flaws_of, precision, recall, tally
 from tests.quality.planted import plant
 from tests.quality.stacks import NODE, STACKS
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("stack", STACKS, ids=lambda stack: stack.name)
 def test_it_offers_each_planted_habit_once_and_nothing_else(tmp_path, stack):

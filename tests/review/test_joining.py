@@ -18,6 +18,7 @@ from tests.candidates.habits import COMMANDS, regenerate_fixtures, the_candidate
 from tests.review.proposals import form_of, press, propose, skill_text, state_of
 from tests.transcripts import Transcript
 
+pytestmark = pytest.mark.slow
 TASKS = ("Add a picker", "Why is it slow?", "Translate the footer")
 OWN = b"---\r\nname: release\r\ndescription: Releases.\r\n---\r\n\r\n1. Tag it."
 

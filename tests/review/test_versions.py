@@ -10,6 +10,7 @@ from tests.candidates.habits import regenerate_fixtures, the_candidate
 from tests.review.proposals import form_of, press, propose, skill_text, state_of
 from tests.writer.plans import snapshot
 
+pytestmark = pytest.mark.slow
 MINE, THEIRS = skill_text() + "2. Mine.\n", skill_text() + "2. Theirs.\n"
 AGENT = "---\nname: run-checks\ndescription: Runs the checks.\n---\n\nRun them.\n"
 

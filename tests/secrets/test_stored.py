@@ -22,7 +22,7 @@ from tests.privacy.traces import traces
 from tests.secrets.forms import made_up
 from tests.transcripts import Transcript
 
-pytestmark = pytest.mark.django_db(transaction=True)
+pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.slow]
 
 SECRET = "zanzibar" + "77"
 LOGIN = f"log in with admin@shop.example / {SECRET}"

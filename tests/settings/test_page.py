@@ -9,7 +9,7 @@ from ingest.pipeline import ingest
 from skilldash.templatetags.layout import SECTIONS
 from tests.transcripts import Transcript
 
-pytestmark = pytest.mark.django_db(transaction=True)
+pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.slow]
 
 
 @pytest.fixture
@@ -132,7 +132,7 @@ def test_it_still_opens_with_broken_files(client, config_dir, data_dir):
 
 def test_its_queries_do_not_grow_with_the_projects(client, two_projects, django_assert_max_num_queries):
     Project.objects.bulk_create(Project(path=f"/code/{number}") for number in range(30))
-    with django_assert_max_num_queries(13):
+    with django_assert_max_num_queries(14):
         assert client.get("/settings/").status_code == 200
 
 

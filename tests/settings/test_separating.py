@@ -8,7 +8,7 @@ from skilldash.updating import update
 from tests.review.proposals import press
 from tests.transcripts import Transcript
 
-pytestmark = pytest.mark.django_db(transaction=True)
+pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.slow]
 
 PNPM, TABS = "Always use pnpm, not npm, in this repo", "Never commit the generated fixtures folder"
 

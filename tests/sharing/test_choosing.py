@@ -18,7 +18,7 @@ from tests.review.test_commands import run
 from tests.sharing.agents import ALL, CLAUDE, CODEX, GEMINI, NAME, accepted, holding, plan_of, rule, skill, tree, use
 from tests.sharing.layouts import AGENTS, GEMINI_MD
 
-pytestmark = pytest.mark.django_db(transaction=True)
+pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.slow]
 
 
 def test_someone_with_only_claude_code_is_not_asked(client, project_dir):

@@ -17,7 +17,7 @@ from tests.shared import shared_path
 from tests.sharing.agents import ALL, CLAUDE, CODEX, GEMINI, NAME, OPENCODE, accepted, plan_of, rule, skill, use
 from tests.sharing.layouts import AGENTS, LAYOUTS, lay_out
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.slow]
 
 PROMPTED = {CODEX: ["exec"], GEMINI: ["-y", "-p"], OPENCODE: ["run"]}
 

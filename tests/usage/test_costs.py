@@ -13,6 +13,7 @@ from tests.candidates.habits import ASKS, COMMANDS
 from tests.miners.history import History
 from tests.usage.test_page import links
 
+pytestmark = pytest.mark.slow
 SAID = "No, don't edit the generated protobuf files by hand."
 
 

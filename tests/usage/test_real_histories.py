@@ -9,6 +9,8 @@ import pytest
 
 from tests.shared import shared_path
 
+pytestmark = pytest.mark.slow
+
 
 def by_key(rows):
     return {row.get("key") or row["agent"]: row for row in rows}

@@ -12,6 +12,8 @@ from ingest.errors import UserError
 from skilldash.serving import watching
 from tests.transcripts import Transcript
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def start(tmp_path):

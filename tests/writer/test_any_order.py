@@ -24,6 +24,7 @@ from tests.writer.plans import snapshot
 from tests.writer.test_killed import killed_at
 from tests.writer.workshop import append, swap
 
+pytestmark = pytest.mark.slow
 SEEDS = int(os.environ.get("SKILLDASH_TEST_SEEDS", 12))
 STARTS = (
     None,

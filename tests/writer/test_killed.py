@@ -14,6 +14,7 @@ from tests.review.proposals import propose, skill_text, state_of
 from tests.writer.plans import new_skill, snapshot
 from tests.writer.workshop import append
 
+pytestmark = pytest.mark.slow
 STEPS = ("fsync", "link", "replace", "unlink", "mkdir", "rmdir")
 
 
