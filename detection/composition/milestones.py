@@ -31,8 +31,10 @@ def _last_command(job: Job, skill: str, body: str) -> str:
 
 
 def _fit_to_name(step: Step, body: str) -> str:
-    if not step.text or danger(step.text):
-        return ""
+    return name if step.text and (name := _name_for(step, body)) and not danger(step.text) else ""
+
+
+def _name_for(step: Step, body: str) -> str:
     whole = len(step.text) <= _LONGEST and clean(step.text) == step.text and "\n" not in step.text
     if whole and f"`{step.text}`" in body:
         return step.text

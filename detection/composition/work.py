@@ -11,6 +11,7 @@ from ingest.vocabulary import Outcome, Tool
 _SHOWN = 8
 # The agent works alone, and needs no tool to load its skills.
 _WORKING = (Tool.SHELL, Tool.READ, Tool.EDIT, Tool.WRITE, Tool.SEARCH, Tool.FIND, Tool.FETCH, Tool.MCP)
+_ENDED = (Outcome.OK, Outcome.FAILED)
 _SUCCESSORS = {"MultiEdit": "Edit", "NotebookRead": "Read", "LS": "Glob"}  # Of tools that older clients had.
 _NEED_READ = {"Edit", "Write", "NotebookEdit"}  # The client changes no file that it has not read.
 
@@ -40,6 +41,6 @@ def work_of(group: Group) -> Work:
 
 
 def _tools(job: Job) -> set[str]:
-    ran = (call.name for call in job.calls if call.tool in _WORKING and call.outcome in (Outcome.OK, Outcome.FAILED))
+    ran = {call.name for call in job.calls if call.tool in _WORKING and call.outcome in _ENDED}
     tools = {_SUCCESSORS.get(name, name) for name in ran if re.fullmatch(r"[\w-]+", name)}
     return tools | {"Read"} if tools & _NEED_READ else tools

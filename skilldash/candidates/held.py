@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-from django.db.models import Count
-
 from detection.candidates.catalogue import held_back
 from detection.models import StoredPattern
 from detection.patterns import Kind
@@ -28,10 +26,12 @@ class Theme(NamedTuple):
 
 def themes(project: str, words: str) -> list[Theme]:
     rows = narrowed(held_back(), {"project": project, "q": words})
-    counts = dict(rows.order_by().values_list("kind").annotate(Count("id")))
-    rows = rows.select_related("project").defer("data").order_by("-sessions", "-usefulness", "id")
+    ranked = list(rows.order_by("-sessions", "-usefulness", "id").values_list("id", "kind"))
+    ids = {title: [id for id, kind in ranked if kind in kinds] for title, kinds in THEMES.items()}
+    shown = StoredPattern.objects.select_related("project").defer("data")
+    by_id = shown.in_bulk([id for own in ids.values() for id in own[:_SHOWN]])
     return [
-        Theme(title, list(rows.filter(kind__in=kinds)[:_SHOWN]), total, ",".join(kinds))
-        for title, kinds in THEMES.items()
-        if (total := sum(counts.get(kind, 0) for kind in kinds))
+        Theme(title, [by_id[id] for id in own[:_SHOWN] if id in by_id], len(own), ",".join(THEMES[title]))
+        for title, own in ids.items()
+        if own
     ]

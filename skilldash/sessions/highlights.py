@@ -25,8 +25,8 @@ def highlighted(text: str, terms: Sequence[Term]) -> Parts:
 def snippet(text: str, terms: Sequence[Term]) -> Parts:
     """One line around the terms as a phrase, or else around the first of them."""
     line = " ".join(text.split())
-    first = next(_spans(line, terms), None)
-    start = max(0, next(_spans(line, [as_phrase(terms)]), first)[0] - _BEFORE) if first else 0
+    first = next(_spans(line, [as_phrase(terms)]), None) or next(_spans(line, terms), None) if terms else None
+    start = max(0, first[0] - _BEFORE) if first else 0
     end = start + _LENGTH
     return highlighted("…" * bool(start) + line[start:end] + "…" * (end < len(line)), terms)
 
@@ -40,13 +40,18 @@ def matcher(terms: tuple[Term, ...]) -> re.Pattern[str]:
 def _spans(text: str, terms: Sequence[Term]) -> Iterator[tuple[int, int]]:
     """Matches are found in the folded text, which can be longer or shorter than the text itself."""
     pattern = matcher((as_phrase(terms), *terms)) if terms else None
-    if pattern and text.isascii():
+    if pattern and _folds_in_place(text):
         yield from (found.span() for found in pattern.finditer(text))
     elif pattern and pattern.search(folded(text)):
         letters = [(each.span(), folded(each[0])) for each in _LETTER.finditer(text)]
         sources = [span for span, plain in letters for _ in plain]
         for found in pattern.finditer("".join(plain for _, plain in letters)):
             yield sources[found.start()][0], sources[found.end() - 1][1]
+
+
+def _folds_in_place(text: str) -> bool:
+    """As with dashes, arrows and most scripts without accents, where the text itself can be searched."""
+    return text.isascii() or (folded(text) == (lower := text.lower()) and len(lower) == len(text))
 
 
 def _phrase(term: Term) -> str:
