@@ -7,8 +7,9 @@ from django.db import transaction
 from django.db.models import F
 
 from detection.models import Proposal
+from detection.standing import OPEN
 
-OPEN_STATES = (Proposal.State.PENDING, Proposal.State.DEFERRED)
+OPEN_STATES = OPEN
 
 _EMPTIED = "\n"  # How an emptied editor is stored, since an empty `edited` means the draft.
 
