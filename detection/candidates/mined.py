@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime, time
 
 import msgspec
+from django.db import connection, transaction
 
 from detection.agents_in_use import known_in
 from detection.candidates.withholding import why_nothing_is_left
@@ -29,7 +30,16 @@ class Mining:
     def store(self) -> None:
         MinedProject.objects.exclude(signature__in=self.signatures).delete()
         for each in self.fresh:
-            MinedProject(each.signature, zlib.decompress(each.data)).save()  # Forgetting searches what is stored.
+            _store(each.signature, zlib.decompress(each.data))  # Forgetting searches what is stored.
+
+
+def _store(signature: str, data: bytes) -> None:
+    """Written in place: as a parameter, SQLite would make two copies of what can be 15 MB."""
+    table = MinedProject._meta.db_table
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.execute(f"REPLACE INTO {table} (signature, data) VALUES (%s, zeroblob(%s))", [signature, len(data)])
+        with connection.connection.blobopen(table, "data", cursor.lastrowid) as blob:
+            blob.write(data)
 
 
 def mine(observations: Observations) -> Mining:

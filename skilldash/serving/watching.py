@@ -25,7 +25,7 @@ from skilldash.usage.page import prepare_default
 
 REST_SECONDS = 1.5
 LONGEST_REST_SECONDS = 2.5  # With the two between a page's polls, a new session shows within five.
-ROUND_SHARE = 0.01  # Of a core, if that rest allows.
+ROUND_SHARE = 0.005  # Of a core, if that rest allows.
 REST_AFTER_FAILURE_SECONDS = 15
 FULL_ROUND_MILLISECONDS = 60_000  # For what time alone changes: deferrals, retention and retries.
 QUIET_MILLISECONDS = 1500  # Work that ends sooner is not worth a progress bar.
