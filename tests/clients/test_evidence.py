@@ -72,7 +72,7 @@ def test_a_decision_stays_in_its_project_when_its_agent_is_switched_off(scratch_
 def test_sessions_are_compared_and_listed_by_agent(client, scratch_home, project_dir):
     corrected_in_each(scratch_home, project_dir)
     update()
-    assert "<b>Gemini CLI</b> 1, " in client.get("/sessions/").text
+    assert "<b>Gemini CLI</b> 1 session, " in client.get("/sessions/").text
     assert "<b>Gemini CLI</b>" not in client.get("/sessions/?client=gemini").text
     assert [each["client"] for each in json.loads(run("sessions", "--client", "codex", "--json"))] == ["codex"]
 
