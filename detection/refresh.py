@@ -21,7 +21,7 @@ def refresh(now: int, progress: Progress = no_progress) -> None:
 
     Mining can take a minute, so it is done before the lock is taken: ingestion goes on meanwhile.
     """
-    seen = Observations(load_config(), now, progress, decided=frozenset(id for id, _ in _decisions()))
+    seen = Observations(load_config(), now, progress, decided=frozenset(id for id, _ in decisions()))
     stamp, last = _stamp(seen), LastRefresh.objects.get_or_create(id=1)[0]
     if stamp == last.stamp:
         return
@@ -53,14 +53,14 @@ def invalidate() -> None:
 def _stamp(observations: Observations) -> str:
     files = installed.signature([project.path for project in observations.projects.values()], known_clients())
     today = clock.local_date(observations.now)
-    return checksum(observations.signatures, files, observations.config, today, code_version(), _decisions())
+    return checksum(observations.signatures, files, observations.config, today, code_version(), decisions())
 
 
 def _session_ids() -> set[str]:
     return set(Session.objects.listed().values_list("id", flat=True))
 
 
-def _decisions() -> list[tuple[str, str]]:
+def decisions() -> list[tuple[str, str]]:
     return list(Proposal.objects.exclude(state=Proposal.State.PENDING).order_by("id").values_list("id", "state"))
 
 

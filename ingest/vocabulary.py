@@ -57,6 +57,7 @@ class Arrival(StrEnum):
 
 
 TYPED = (Arrival.PROMPT, Arrival.QUEUED, Arrival.REFUSAL, Arrival.COMMAND)
+ENDED = (Outcome.OK, Outcome.FAILED)  # It ran to an end that the history records.
 
 
 class MessageKind(StrEnum):

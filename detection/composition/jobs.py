@@ -20,7 +20,7 @@ _NEWEST = 40  # Sittings that are looked into.
 
 
 class JobTurn(NamedTuple):
-    """These rows are read by the thousand, which as models takes five times as long."""
+    """These rows are read by the thousand, which as models takes several times as long."""
 
     session_id: str
     at: int

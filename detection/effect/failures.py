@@ -7,10 +7,9 @@ from functools import lru_cache
 from detection.evidence.corpus import Episode
 from detection.evidence.errors import error_lines
 from detection.evidence.runs import Run
-from ingest.vocabulary import Outcome
+from ingest.vocabulary import ENDED
 
 _VARYING = re.compile(r"<\w+>|…")
-_ENDED = (Outcome.OK, Outcome.FAILED)
 
 
 def is_one_of(run: Run, commands: Sequence[str]) -> bool:
@@ -18,12 +17,12 @@ def is_one_of(run: Run, commands: Sequence[str]) -> bool:
 
 
 def has_known_end(run: Run) -> bool:
-    return run.call.outcome in _ENDED
+    return run.call.outcome in ENDED
 
 
 def shows_error(episode: Episode, errors: Collection[str]) -> bool:
     """Each of `errors` is a line in its general form, or the part of one that a draft quotes."""
-    calls = (call for call in episode.turn.calls if call.output and call.outcome in _ENDED and errors)
+    calls = (call for call in episode.turn.calls if call.output and call.outcome in ENDED and errors)
     found = (error_lines(episode.reader.relative(call.output)) for call in calls)
     lines = (line for each in found for line in (*each, *each.values()))
     return any(holds_error(line, error) for line in lines for error in errors)

@@ -131,10 +131,7 @@ class Matcher:
         if aim.steps:
             return _weight({run.name for run in runs}.intersection(aim.steps)) >= _MOST_STEPS * _weight(aim.steps)
         if aim.chain:
-            used = {skill for episode in session for skill in episode.turn.skills}.intersection(aim.chain)
-            return any(aim.chain[0] in each.turn.skills for each in attempt) and len(used) >= _MOST_STEPS * len(
-                aim.chain
-            )
+            return _begins_chain(attempt, session, aim.chain)
         if aim.commands:
             return any(is_one_of(run, aim.commands) for run in runs) or any(shows_error(e, aim.errors) for e in attempt)
         if aim.files:
@@ -183,6 +180,11 @@ def learn_matcher(aim: Aim, messages: Sequence[Terms]) -> Matcher:
 def _shell_calls(attempt: Turns) -> list[CallData]:
     calls = (call for episode in attempt for call in (*episode.turn.calls, *episode.turn.agent_calls))
     return [call for call in calls if call.tool == Tool.SHELL]
+
+
+def _begins_chain(attempt: Turns, session: Turns, chain: list[str]) -> bool:
+    used = {skill for episode in session for skill in episode.turn.skills}.intersection(chain)
+    return any(chain[0] in each.turn.skills for each in attempt) and len(used) >= _MOST_STEPS * len(chain)
 
 
 def _weight(steps: Iterable[str]) -> float:

@@ -9,7 +9,7 @@ from detection.evidence.quotes import typical_quotes
 from detection.evidence.roles import role_of
 from detection.patterns import Action, Kind, Pattern
 from ingest.timeline import SessionData
-from ingest.vocabulary import Outcome
+from ingest.vocabulary import ENDED
 
 _SUCCESSFUL = 0.8
 _CHECK = "check"
@@ -51,5 +51,5 @@ def _pattern(workflow: str, episodes: list[Episode]) -> Pattern:
 
 
 def _went_well(session: SessionData) -> bool:
-    judged = [call for call in session.calls if call.outcome in (Outcome.OK, Outcome.FAILED)]
+    judged = [call for call in session.calls if call.outcome in ENDED]
     return sum(not call.failed for call in judged) > _SUCCESSFUL * len(judged)

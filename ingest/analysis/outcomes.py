@@ -4,24 +4,23 @@ from collections.abc import Iterable, Sequence
 
 from ingest.analysis.checks import is_check, only_looks, went_wrong
 from ingest.timeline import CallData, TurnData
-from ingest.vocabulary import EventKind, MessageKind, Outcome, Result, Tool
+from ingest.vocabulary import ENDED, EventKind, MessageKind, Outcome, Result, Tool
 
 _GOOD_SHARE = 0.8
 _MANY_CORRECTIONS = 3  # One or two are ordinary steering: on public histories, a fifth of all sessions have them.
 _COMPLAINTS = (MessageKind.CORRECTION, MessageKind.FAILURE_REPORT)
 _SHELL = Tool.SHELL
-_JUDGED = (Outcome.OK, Outcome.FAILED)
 _STOPPED = (Outcome.REFUSED, Outcome.DENIED, Outcome.INTERRUPTED)
 
 
 def success_rate(calls: Iterable[CallData]) -> float | None:
-    judged = [call.outcome for call in calls if call.outcome in _JUDGED]
+    judged = [call.outcome for call in calls if call.outcome in ENDED]
     return round(judged.count(Outcome.OK) / len(judged), 3) if judged else None
 
 
 def turn_outcome(turn: TurnData) -> str:
     """A failure that was mended along the way leaves a success; what counts is where the turn stopped."""
-    judged = [call for call in turn.calls if call.outcome in _JUDGED]
+    judged = [call for call in turn.calls if call.outcome in ENDED]
     if not judged:
         return ""
     if not any(call.output or call.failed for call in judged):

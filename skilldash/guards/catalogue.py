@@ -10,7 +10,7 @@ from ingest.errors import UserError
 from ingest.guards.hook import stop_notice
 from ingest.guards.installed import InstalledGuard, guards_in
 from ingest.models import Call, Project, Session
-from ingest.vocabulary import Outcome, Tool
+from ingest.vocabulary import ENDED, Outcome, Tool
 from skilldash.guards.health import defect_of, guard_changes, names_guard
 from skilldash.models import Change
 
@@ -71,7 +71,7 @@ def _row(installed: InstalledGuard, project: Project | None, change: Change | No
     )
     stops = denied.filter(output__contains=stop_notice(installed.name)).order_by("at")
     calls = matched_calls(installed.guard.matcher, ids) if installed.guard and change else []
-    ran = sum(each.outcome in (Outcome.OK, Outcome.FAILED) for each in calls if change and each.at > change.at)
+    ran = sum(each.outcome in ENDED for each in calls if change and each.at > change.at)
     proposal_id = change.proposal_id if change else ""
     last = stops.values_list("session_id", "at").last()
     return Row(installed, defect_of(installed), proposal_id or "", stops.count(), last, ran)

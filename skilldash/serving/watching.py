@@ -7,10 +7,8 @@ import traceback
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from django.db.models import Count, Max
-
 from detection.findings import find_flaws
-from detection.models import Proposal
+from detection.refresh import decisions
 from ingest import clock, sources
 from ingest.config import load_config
 from ingest.hooks.spool import waiting_notes
@@ -43,7 +41,7 @@ class Watcher:
     total: int = 0
     failure: str = ""
     signature: int | None = None  # Of what the last reading saw.
-    decided: tuple[int, int] = (0, 0)  # How many proposals are, and when the last was: a terminal can decide too.
+    decided: list[tuple[str, str]] = field(default_factory=list)  # As last seen: a terminal can decide too.
     unread: dict[str, str] = field(default_factory=dict)  # As the last reading reported it.
     warned: set[str] = field(default_factory=set)
     refresher: Refresher = field(default_factory=Refresher)
@@ -72,7 +70,7 @@ class Watcher:
         return read
 
     def _refresh_if_due(self) -> None:
-        pace, decided = self.pace, _decided()
+        pace, decided = self.pace, decisions()
         if decided != self.decided:
             self.decided, pace.asked = decided, True
         if not (self.refresher.child or pace.is_due(clock.now())):
@@ -111,12 +109,6 @@ class Watcher:
 
 
 watcher = Watcher()
-
-
-def _decided() -> tuple[int, int]:
-    decided = Proposal.objects.exclude(state=Proposal.State.PENDING)
-    found = decided.aggregate(count=Count("id"), last=Max("decided_at", default=0))
-    return found["count"], found["last"]
 
 
 def _processor_seconds() -> float:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ingest.analysis.checks import only_looks
 from ingest.analysis.messages.exchanges import Exchange
 from ingest.timeline import CallData
-from ingest.vocabulary import Outcome, Tool
+from ingest.vocabulary import ENDED, Tool
 
 _SHOWN = 400
 _NAMED_WITHIN = 20  # words
@@ -15,7 +15,7 @@ _SHARED_LINE = 8  # Shorter lines, such as a closing brace, are shared by chance
 def before_and_after(exchange: Exchange) -> tuple[str, str]:
     """Either side is empty where the transcript does not show it."""
     earlier = exchange.answered.calls if exchange.answered else []
-    later = [call for call in exchange.turn.calls if call.outcome in (Outcome.OK, Outcome.FAILED)]
+    later = [call for call in exchange.turn.calls if call.outcome in ENDED]
     if stopped := exchange.stopped_call:
         return _shown(stopped), _shown(_successor(stopped, later))
     if pair := rewritten(earlier, later):
