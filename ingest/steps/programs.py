@@ -70,7 +70,10 @@ _TAKE_A_VALUE = _words(
     "--with --python --extra --group -n --namespace --context --profile --config"
 )
 _SUBCOMMAND = re.compile(r"[A-Za-z@:][\w:@.-]{0,39}(?<![.:])")
-_FILE_NAME = re.compile(r"[\w./\\:~@-]+\.(?:py|[cm]?[jt]sx?|sh|rb|pl|php|ps1|go|exs|md|json|ya?ml|toml|txt)")
+_FILE_NAME = re.compile(
+    r"[\w./\\:~@-]+\.(?:py|[cm]?[jt]sx?|sh|rb|pl|php|ps1|go|exs|rs|java|cpp|swift|proto|tex|ipynb"
+    r"|md|json|ya?ml|toml|txt|[ct]sv|html|css|xml|pdf|png|jpe?g|svg)"
+)
 _PYTHON = re.compile(r"python[\d.]*|py")
 _ASSIGNMENT = re.compile(r"\w+=")
 
