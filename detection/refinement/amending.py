@@ -8,13 +8,14 @@ from detection.refinement import ordering, wording
 from detection.refinement.deeds import Rewrite, step_name
 from detection.refinement.instructions import is_english
 from detection.refinement.lessons import Lesson, safe_text
-from detection.refinement.mentions import Scope, rewritten, steps_in
+from detection.refinement.mentions import Scope, mentions_in, rewritten, steps_in
+from detection.refinement.moving import without_step
 from detection.refinement.occasions import Sign
-from detection.refinement.outline import Edit, Outline, add_rule, outline_of
+from detection.refinement.outline import Edit, Outline, add_rule, marker_of, outline_of
 from detection.refinement.overruling import contrary_line, overruled, renumbered, says_already
-from detection.refinement.readings import Reading
+from detection.refinement.readings import Reading, shared_answer, wants_both
 from detection.refinement.rejections import Rejections, rejections_in
-from detection.refinement.rewrites import implied_swaps, said_flags, said_swaps, seen_rewrites
+from detection.refinement.rewrites import implied_swaps, other_tool, said_flags, said_swaps, seen_rewrites
 from detection.refinement.statements import parts_of, read, terms_of
 from detection.safety import code_span
 from ingest import clock
@@ -22,6 +23,7 @@ from ingest.installed import Installed
 from ingest.steps.alternatives import can_stand_in
 from ingest.text.lexicon import FOR_NOW, INSTRUCTION
 from ingest.text.notions import LATER, wants_sooner
+from ingest.text.sentences import sentences
 
 
 @dataclass(frozen=True)
@@ -53,23 +55,42 @@ class Case:
 
 def amend(lesson: Lesson, case: Case) -> None:
     """Gives the lesson its options, or the reason why it has none."""
-    if sum(bool(FOR_NOW.search(each.text)) for each in case.readings) * 2 > len(case.readings):
+    if sum(map(_is_of_the_moment, case.readings)) * 2 > len(case.readings):
         lesson.held = "They are about the moment. If it should always hold, edit the file."
+        return
+    if swapped := ordering.swapped_steps(case.outline, case.readings):
+        lesson.options = [swapped]
         return
     command = "" if " then " in case.sentence else ordering.added_command(case.readings, case.sentence)
     rewrites = _rewrites(case)
     if not _is_safe(lesson, case, [command, *(" ".join(each.new) for each in rewrites)]):
         return
-    named = sum(bool(parts_of(step_name(command)) & each.terms) for each in case.readings) > 1
-    case = replace(case, sentence=safe_text(lesson, case.sentence or f"Run {code_span(command)}." * named, case.item))
+    sentence = case.sentence or ordering.plain_step(command) * _speaks_for_itself(command, case.readings)
+    case = replace(case, sentence=safe_text(lesson, sentence, case.item))
     if case.sentence and not any(each.old for each in rewrites) and _comes_first(case, command):
         lesson.options = ordering.steps_before(case.outline, case.readings, case.sentence, command, rewrites)
     if not lesson.options and (edits := _corrected(case, rewrites)):
-        lesson.title, lesson.options = case.sentence or wording.rewrite_sentence(rewrites[0]), [edits]
-    elif why := _why_not_added(case):
+        lesson.title = case.sentence or wording.rewrite_sentence(rewrites[0])
+        lesson.options = _or_removal(case, edits)
+        lesson.held = lesson.held if lesson.options else "It would only repeat the step beside it. Edit it by hand."
+    elif why := _why_not_added(case, command):
         lesson.held, lesson.options = why, []
     else:
         lesson.title, lesson.options = case.sentence, lesson.options or _additions(case, command)
+
+
+def _is_of_the_moment(reading: Reading) -> bool:
+    """ "Only staging this time. Check with me before you start." also says what always holds."""
+    parts = sentences(reading.text)
+    lasting = (part for part in parts if not FOR_NOW.search(part) and (INSTRUCTION.search(part) or wants_sooner(part)))
+    return bool(FOR_NOW.search(reading.text)) and not any(lasting)
+
+
+def _speaks_for_itself(command: str, readings: list[Reading]) -> bool:
+    """Two corrections name it. Or it answered them all, and one names it or the work was redone after it."""
+    named = sum(bool(parts_of(step_name(command)) & each.terms) for each in readings)
+    always = command and shared_answer(readings) & {step_name(command), *command.split()}
+    return named > 1 or bool(always and (named or sum(each.redoes for each in readings) > 1))
 
 
 def _comes_first(case: Case, command: str) -> bool:
@@ -89,6 +110,8 @@ def _rewrites(case: Case) -> list[Rewrite]:
     said = (said_swaps(case.readings) or implied_swaps(case.readings, case.item.body))[:1]
     remote = [each._replace(old=(f"origin/{each.old[0]}",), new=(f"origin/{each.new[0]}",)) for each in said]
     seen += [each for each in remote if each.old[0] in case.item.body]
+    if whole := other_tool(case.readings, case.outline):
+        return whole
     if said and rewritten(case.outline, said, case.scope):
         wanted = parts_of(" ".join(said[0].new))
         seen = [each for each in seen if wanted & parts_of(" ".join(each.new))]
@@ -129,16 +152,40 @@ def _corrected(case: Case, rewrites: list[Rewrite]) -> list[Edit]:
     return prose if explained or not commands else commands
 
 
-def _why_not_added(case: Case) -> str:
+def _or_removal(case: Case, edits: list[Edit]) -> list[list[Edit]]:
+    """A step goes if it would only repeat its neighbour. One that would only be a ban goes if the ban does not fit."""
+    if len(edits) > 1:
+        return [edits]
+    [edit], lines = edits, case.outline.lines
+    new, removal = _bare(edit.new), without_step(case.outline, edit.start)
+    if new in map(_bare, (lines[edit.start - 1], *lines[edit.end : edit.end + 1])):
+        return [removal] * bool(removal)
+    banned = new.removeprefix("# ") == case.sentence and not read(case.sentence).wanted
+    return [edits, removal] if banned and removal and read(case.sentence).rejected else [edits]
+
+
+def _bare(line: str) -> str:
+    return line.removeprefix(marker_of(line)).strip()
+
+
+def _why_not_added(case: Case, command: str) -> str:
     if not case.sentence:
         return "None of them reads as an instruction. Edit the file to say it in your own words."
-    if line := says_already(case.outline, read(case.sentence)):
+    if line := says_already(case.outline, read(case.sentence)) or _does_already(case, command):
         return f"Line {line} already says so. If it keeps being missed, move it up or word it more strongly."
     if _is_of_one_task(case):
         return "They were all made on one day, and may be about that task alone. To keep them, join them."
     if not wants_sooner(case.sentence) and (line := contrary_line(case.outline, case.rejections)):
         return f"Line {line} asks for the opposite, and cannot be changed safely. Edit it by hand."
     return ""
+
+
+def _does_already(case: Case, command: str) -> int:
+    """The number of the line that runs the command, if the sentence says nothing new of it, or 0."""
+    timed = wants_sooner(case.sentence) or LATER.search(case.sentence) or wants_both(case.readings)
+    if timed or not command or not parts_of(case.sentence) <= parts_of(case.item.body):
+        return 0
+    return next((each.line + 1 for each in mentions_in(case.outline) if each.step == step_name(command)), 0)
 
 
 def _is_of_one_task(case: Case) -> bool:

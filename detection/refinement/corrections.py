@@ -8,7 +8,7 @@ from detection.refinement.lessons import Lesson, LessonKind
 from detection.refinement.likeness import groups_of, is_sure, sides_of
 from detection.refinement.occasions import Occasion, Sign
 from detection.refinement.overruling import says_already
-from detection.refinement.readings import readings_of
+from detection.refinement.readings import Reading, readings_of, shared_answer
 from detection.refinement.statements import terms_of
 from ingest.installed import Installed
 
@@ -18,10 +18,9 @@ __all__ = ["correction_lessons", "says_already"]
 def correction_lessons(
     item: Installed, corrections: Sequence[Occasion], remarks: Sequence[Occasion], needed: int
 ) -> Iterator[Lesson]:
-    """The classifier misses some corrections, so a remark counts if it says what one says, or if two object alike."""
     topic = terms_of(item.name) | {"messag"}
     for group in groups_of(readings_of([*corrections, *remarks], item.text), topic):
-        if not any(each.occasion.sign == Sign.CORRECTION for each in group) and sum(each.objects for each in group) < 2:
+        if not _is_objection(group):
             continue
         one, other = sides_of(group)
         evidence = sorted((each.occasion for each in one), key=lambda each: each.at)
@@ -35,3 +34,14 @@ def correction_lessons(
         elif len(one) >= needed:
             amend(lesson, Case(item, one, sentence, topic))
         yield lesson
+
+
+def _is_objection(group: list[Reading]) -> bool:
+    """The classifier misses some corrections. Two remarks that object will do, or one if all got the same answer.
+
+    Plain requests that got the same answer are follow-ups.
+    """
+    if any(each.occasion.sign == Sign.CORRECTION for each in group):
+        return True
+    answered = group[1:] and shared_answer(group) and not all(each.orders for each in group)
+    return sum(each.objects or each.redoes for each in group) >= (1 if answered else 2)

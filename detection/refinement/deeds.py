@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
-from itertools import dropwhile, pairwise
+from itertools import combinations, dropwhile, pairwise
 from posixpath import dirname
 from typing import NamedTuple
 
@@ -36,6 +36,8 @@ class Deed:
     added: list[str] = field(default_factory=list)
     redone: list[str] = field(default_factory=list)  # After something was added.
     mended: list[str] = field(default_factory=list)
+    varied: list[str] = field(default_factory=list)  # The commands that the rewrites come from.
+    overtaken: set[tuple[str, str]] = field(default_factory=set)  # A step, and a later one that it was redone after.
     rivals: list[Rewrite] = field(default_factory=list)  # Another job by one word: in place of the old, or beside it?
 
     @property
@@ -43,6 +45,12 @@ class Deed:
         """Two corrections that share one had a command changed in the same way."""
         rewrites = (each for each in self.rewrites if not is_look(each.step))
         return {" ".join(each.new[:1]).partition("=")[0] or f"no {each.old[0]}" for each in rewrites}
+
+    @property
+    def repairs(self) -> set[str]:
+        """With their flags, which tell what was put right. Git's own repairs are the same for any fault."""
+        flagged = ((step_name(each), re.findall(r" --[\w-]+", each)) for each in self.mended)
+        return {step + "".join(flags) for step, flags in flagged if flags and not step.startswith("git ")}
 
     @property
     def remedies(self) -> set[str]:
@@ -61,7 +69,7 @@ def follows_anyway(step: str) -> bool:
 
 
 def deed_of(ran: Sequence[str], then: Sequence[str]) -> Deed:
-    deed, names = Deed(), set(map(step_name, ran))
+    deed, names = Deed(overtaken=_overtaken(ran, then)), set(map(step_name, ran))
     dropped = [each for each in ran if each not in then]
     for command in then:
         if command in ran:
@@ -74,10 +82,20 @@ def deed_of(ran: Sequence[str], then: Sequence[str]) -> Deed:
         elif earlier := _earlier_form(command, ran if step_name(command) in names else dropped):
             # A command that is run again as it was has not been replaced, whatever else is run beside it.
             deed.rewrites += (each for each in _differences(earlier, command) if earlier in dropped or not each.old)
+            deed.varied.append(command)
         elif step_name(command) not in names and not is_look(step_name(command)):
             deed.added.append(command)
             deed.rivals += _rivals(dropped, command)
     return deed
+
+
+def _overtaken(ran: Sequence[str], then: Sequence[str]) -> set[tuple[str, str]]:
+    steps, again = ([step for step in map(step_name, side) if not is_look(step)] for side in (ran, then))
+    return {
+        (one, later)
+        for one, later in combinations(dict.fromkeys(steps), 2)
+        if one in again and later not in again[again.index(one) :]
+    }
 
 
 def _rivals(ran: Sequence[str], command: str) -> Iterator[Rewrite]:

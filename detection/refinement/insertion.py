@@ -22,7 +22,7 @@ def insert_step(outline: Outline, beside: int, sentence: str, command: str = "",
     elif line.lstrip().startswith("|"):
         top = next(at for at in range(beside, -1, -1) if not at or not lines[at - 1].lstrip().startswith("|"))
         lines[top:top] = [_indent(line) + sentence + outline.newline, outline.newline]
-    elif (start := _item_of(lines, beside)) is not None and not _CITES_A_STEP.search("".join(lines)):
+    elif (start := item_of(lines, beside)) is not None and not cites_a_step(lines):
         _insert_item(lines, start, sentence + outline.newline, after=after)
     elif not after and not marker_of(line) and not lines[beside - 1].strip():
         lines[beside:beside] = [_indent(line) + sentence + outline.newline, outline.newline]
@@ -42,6 +42,10 @@ def with_command(sentence: str, command: str) -> str:
     if command in sentence:
         return sentence.replace(command, code_span(command), 1)
     return f"{sentence.rstrip('.')}: {code_span(command)}."
+
+
+def cites_a_step(lines: list[str]) -> bool:
+    return bool(_CITES_A_STEP.search("".join(lines)))
 
 
 def _introduction(outline: Outline, index: int) -> int:
@@ -65,13 +69,13 @@ def _end_of_command(lines: list[str], index: int) -> int:
     return index + 1
 
 
-def _item_of(lines: list[str], index: int) -> int | None:
+def item_of(lines: list[str], index: int) -> int | None:
     while index and not marker_of(lines[index]) and lines[index][0].isspace():
         index -= 1
     return index if marker_of(lines[index]) else None
 
 
-def _next_item(lines: list[str], start: int) -> tuple[int, int | None]:
+def next_item(lines: list[str], start: int) -> tuple[int, int | None]:
     """Where an item's text ends, and where the next of its list starts."""
     end, depth = start + 1, len(_indent(lines[start]))
     for index in range(start + 1, len(lines)):
@@ -83,7 +87,7 @@ def _next_item(lines: list[str], start: int) -> tuple[int, int | None]:
 
 def _insert_item(lines: list[str], start: int, text: str, *, after: bool) -> None:
     """Later numbers move up, unless the list gives every item the same."""
-    marker, (end, following) = re.sub("[xX]", " ", marker_of(lines[start])), _next_item(lines, start)
+    marker, (end, following) = re.sub("[xX]", " ", marker_of(lines[start])), next_item(lines, start)
     counted = following is None or marker_of(lines[following]) != marker_of(lines[start])
     at = end if after else start
     lines.insert(at, marker + text)
@@ -91,4 +95,4 @@ def _insert_item(lines: list[str], start: int, text: str, *, after: bool) -> Non
     while index is not None and counted and _NUMBER.search(marker):
         old = marker_of(lines[index])
         lines[index] = _NUMBER.sub(lambda number: str(int(number[0]) + 1), old) + lines[index].removeprefix(old)
-        index = _next_item(lines, index)[1]
+        index = next_item(lines, index)[1]

@@ -70,6 +70,7 @@ _REPORTS = re.compile(r"(?i)^\d|^\W*(?:it|that|this|they)\b|\b(?:was|were|have b
 _POINTS = re.compile(
     r"(?i)\b(?:this|(?<!s )that|these|those|it|them|there|ones?(?=$| (?:after|before|first|too)))\b|\bv?\d+\.\d+\.\d+"
 )
+_DANGLES = re.compile(r"(?i)\b(?:these|those)$")  # "Ask me before those" cannot stand alone.
 _PERSONS = re.compile(r"(?i)\b(?:I|me|my|you|your|ur|u)\b")
 _PLACED = re.compile(r"(?i)\b(?:before|after|until) \w")
 _ONE_OFF = re.compile(
@@ -150,7 +151,7 @@ def best_instruction(texts: Sequence[str], done: Collection[str] = ()) -> str:
         for text in texts
         for sentence in requests_in(text)
         if _gist(sentence) & shared
-        and not lexicon.FOR_NOW.search(sentence)
+        and not (lexicon.FOR_NOW.search(sentence) or _DANGLES.search(sentence))
         and (is_instruction(sentence) or _is_norm(sentence) or not is_english(sentence))
     ]
     return max(usable, key=worth, default="")

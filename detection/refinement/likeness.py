@@ -57,9 +57,9 @@ def agree(one: Reading, other: Reading, topic: set[str]) -> bool:
     """Surely one lesson. Everything that is said to a skill shares its `topic`."""
     if one.occasion.lesson and other.occasion.lesson:
         return one.occasion.lesson == other.occasion.lesson
-    if one.marks & other.marks:
-        return True
     shared, pairs = one.terms & other.terms - topic - _EMPTY, ((one, other), (other, one))
+    if one.marks & other.marks or any(a.answer & b.answer and (a.redoes or a.objects) for a, b in pairs):
+        return True
     supported = bool(shared or one.terms | other.terms <= topic) and supports(one.said, other.said, topic)
     if max(len(one.text), len(other.text)) > SHORT:
         return supported and len(shared) * 3 > min(len(one.terms), len(other.terms)) > 1

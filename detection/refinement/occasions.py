@@ -42,7 +42,7 @@ class Occasion:
     before: str = ""
     after: str = ""
     steps: list[str] = field(default_factory=list)  # What the agent then ran.
-    direct: bool = False  # The user's words can only have been about this job.
+    direct: bool = False  # No file was written, so the user's words can only have been about these commands.
     ran: list[str] = field(default_factory=list)  # The commands of the turn that was corrected.
     lesson: str = ""  # As in `Assignment`.
 
@@ -150,7 +150,8 @@ def _answer(sign: Sign, turn: TurnData, earlier: Sequence[TurnData]) -> Occasion
     worked = [call for call in turn.calls if call.outcome == Outcome.OK]
     answered = next((each.calls for each in reversed(earlier) if each.calls or each.replies), [])
     ran = [] if sign == Sign.FOLLOW_UP else _commands(answered)[-_COMMANDS:]
-    occasion = _occasion(sign, turn, text=f"/{turn.command}" if sign == Sign.FOLLOW_UP and turn.command else None)
+    text = f"/{turn.command}" if sign == Sign.FOLLOW_UP and turn.command else None
+    occasion = _occasion(sign, turn, text=text, direct=not any(call.writes for call in turn.calls))
     sides = (turn.before[:_LONGEST_TEXT], turn.after) if sign == Sign.CORRECTION else ("", "")
     return replace(occasion, before=sides[0], after=sides[1], steps=_commands(worked)[:_COMMANDS], ran=ran)
 

@@ -3,15 +3,17 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 from detection.evidence.commands import usual_command
 from detection.refinement.deeds import Rewrite, follows_anyway, step_name
 from detection.refinement.insertion import insert_step, with_command
 from detection.refinement.mentions import changed, mentions_in
+from detection.refinement.moving import moved_up
 from detection.refinement.outline import Edit, Outline, add_step, marker_of
-from detection.refinement.readings import Reading
+from detection.refinement.readings import Reading, wants_both
 from detection.refinement.statements import parts_of
+from detection.safety import code_span
 from ingest.steps.programs import is_look
 from ingest.steps.purposes import purpose_of
 from ingest.text.notions import ASKING, LATER, wants_sooner
@@ -23,6 +25,7 @@ _AWAITED = re.compile(
 )
 _OF_THE_MOMENT = re.compile(r"^(?:kill|perl|jobs|git stash)\b|\$\w|…")
 _RARE = 3  # Lines of the skill. A word that more of them have points at none.
+_NAMED = 1.5  # The score of a line whose command or opening verb is named.
 _PRECEDING = re.compile(r"(?i)\bafter ([^,.;]+)")
 
 
@@ -30,16 +33,19 @@ def added_command(readings: Sequence[Reading], sentence: str) -> str:
     """What was run in answer to two corrections, or to one whose words, or another's, name it."""
     runs: dict[str, list[tuple[Reading, str]]] = defaultdict(list)
     for reading in readings:
-        for command in reading.deed.added:
+        replaced = wants_both(readings) and any(each.old and each.new for each in reading.deed.rewrites)
+        for command in reading.deed.added + reading.deed.varied * replaced:
             runs[step_name(command)].append((reading, command))
 
     def support(step: str) -> tuple[int, int]:
         usual = {term for each in readings for ran in each.occasion.ran for term in parts_of(step_name(ran))}
         own = parts_of(step) - usual or parts_of(runs[step][0][1]) - usual
         named = {each for each in readings if own & each.terms}
-        return len(named | {each for each, _ in runs[step] if not follows_anyway(step)}), len(named)
+        ran = {each for each, _ in runs[step] if not follows_anyway(step) or (each.redoes and step in each.answer)}
+        return len(named | ran), len(named)
 
-    spoken = [step for step in runs if parts_of(step.partition(" ")[2] or step) & parts_of(sentence)]
+    wanted = parts_of(_AWAITED.sub("", sentence))
+    spoken = [step for step in runs if parts_of(step.partition(" ")[2] or step) & wanted]
     step = max(spoken or runs, key=support, default="")
     if not step or support(step)[0] < 2 - bool(spoken):
         return ""
@@ -58,6 +64,10 @@ def _usual_form(step: str, runs: list[tuple[Reading, str]], named: bool) -> str:
 
 def _is_general(word: str) -> bool:
     return bool(re.fullmatch(r"[a-zA-Z_:-]+|\./[\w./-]+", word))
+
+
+def plain_step(command: str) -> str:
+    return f"Run {code_span(command)}."
 
 
 def comes_first(readings: Sequence[Reading], sentence: str, command: str) -> bool:
@@ -91,7 +101,7 @@ def _with_its_staging(outline: Outline, line: int | None) -> int | None:
 def _weight(reading: Reading, step: str) -> float:
     acting = [name for name in map(step_name, reading.occasion.ran) if not is_look(name)]
     spoken_of = len(parts_of(step) & reading.terms) / 4 if step in acting else 0
-    return 2 * (step in map(step_name, reading.deed.redone)) + (acting[-1:] == [step]) / 2 + spoken_of
+    return 2 * (step in map(step_name, reading.deed.redone[:1])) + (acting[-1:] == [step]) / 2 + spoken_of
 
 
 def _named_lines(outline: Outline, named: list[set[str]]) -> dict[int, float]:
@@ -117,6 +127,20 @@ def _best(scores: dict[int, float]) -> int | None:
     return max((index for index in sorted(scores) if scores[index] >= 1), key=scores.__getitem__, default=None)
 
 
+def swapped_steps(outline: Outline, readings: Sequence[Reading]) -> list[Edit]:
+    """The user speaks of their order, and twice the one was done again after the other."""
+    counts = Counter(pair for each in readings for pair in each.deed.overtaken)
+    timed = [each for each in readings if wants_sooner(each.text) or _AWAITED.search(each.text)]
+    lines = [
+        (one.line, later.line)
+        for one, later in combinations(mentions_in(outline), 2)
+        if counts[one.step, later.step] > 1
+        and any((parts_of(one.step) ^ parts_of(later.step)) & each.terms for each in timed)
+    ]
+    asking = any(ASKING in each.notions for each in readings)
+    return moved_up(outline, lines[0][1], lines[0][0]) if len(lines) == 1 and not asking else []
+
+
 def steps_before(
     outline: Outline, readings: Sequence[Reading], sentence: str, command: str, rewrites: Sequence[Rewrite]
 ) -> list[list[Edit]]:
@@ -129,21 +153,45 @@ def steps_before(
         command = changed(mention.text, flags[0]) if flags else ""
     if any(each.step == step_name(command) and each.line < line for each in mentions_in(outline)):
         command = ""
-    return _options(outline, line, sentence, command, readings, after=False)
+    later = _later_step(outline, readings, line, command)
+    moves = [moved_up(outline, later, line)] if later else []
+    return [*filter(None, moves), *_options(outline, line, sentence, command, readings, after=False)]
+
+
+def _later_step(outline: Outline, readings: Sequence[Reading], line: int, command: str) -> int | None:
+    """The skill already has what is wanted first, but further down. Two corrections have to name it."""
+    if any(ASKING in each.notions for each in readings):
+        return None
+    commands = [each for each in mentions_in(outline) if each.line > line and " " in each.text]
+    wanted = [parts_of(_AWAITED.sub("", each.text)) - parts_of(outline.lines[line]) for each in readings]
+    scores = [_named_lines(outline, [terms]) for terms in wanted]
+    named = {
+        each.line
+        for each in commands
+        if sum(score[each.line] >= _NAMED for score in scores) > 1 and step_name(command) in ("", each.step)
+    }
+    return named.pop() if len(named) == 1 else None
 
 
 def steps_after(outline: Outline, readings: Sequence[Reading], sentence: str, command: str) -> list[list[Edit]]:
     named = [parts_of(found) for each in readings for found in _PRECEDING.findall(each.text)]
     line = _best(_named_lines(outline, named))
     if line is None:
-        return [[add_step(outline, each)] for each in dict.fromkeys((with_command(sentence, command), sentence))]
+        forms = _forms(sentence, command, readings)
+        return [[add_step(outline, each)] for each in dict.fromkeys(with_command(*form) for form in forms)]
     return _options(outline, line, sentence, command, readings, after=True)
 
 
 def _options(
     outline: Outline, line: int, sentence: str, command: str, readings: Sequence[Reading], *, after: bool
 ) -> list[list[Edit]]:
+    forms = _forms(sentence, command, readings, in_code=line in outline.code)
+    return [[insert_step(outline, line, *form, after=after)] for form in forms]
+
+
+def _forms(sentence: str, command: str, readings: Sequence[Reading], *, in_code: bool = False) -> list[tuple[str, str]]:
     """The fullest first. A command alone cannot say that the user wants to be asked."""
-    alone = bool(command) and line in outline.code and not any(ASKING in each.notions for each in readings)
-    forms = [("", command)] if alone and command in sentence else [(sentence, command), *[("", command)] * alone]
-    return [[insert_step(outline, line, *form, after=after)] for form in dict.fromkeys([*forms, (sentence, "")])]
+    alone = bool(command) and not any(ASKING in each.notions for each in readings)
+    bare = [("" if in_code else plain_step(command), command)] * alone
+    full = [] if alone and in_code and command in sentence else [(sentence, command)]
+    return list(dict.fromkeys([*full, *bare, (sentence, "")]))

@@ -18,7 +18,12 @@ from ingest.text.terms import BY_PRODUCT_TERMS
 
 SHORT = 160  # Characters. Two longer messages share a word by chance.
 _LONG_WORD = re.compile(r"\b[a-z]{6,}\b")
-_ASSENT = re.compile(r"(?i)\W*(?:ye[sap]+h?|sure|proceed|continue|go (?:ahead|on)|sounds good|(?:run )?/\w)")
+# A go-ahead, or the news that the user has done their part.
+_ASSENT = re.compile(
+    r"(?i)\W*(?:ye[sap]+h?|sure|proceed|continue|go (?:ahead|on)|sounds good|(?:run )?(?<!\.)/\w"
+    r"|(?:(?!not|you)\w+ )?(?:merged|approved|landed|done)\W*$)"
+)
+_AS_WELL = re.compile(r"(?i)\b(?:too(?=\W*$|[,.!])|as well\b|(?:^|\b(?:and|to|should) )also\b)")
 _OBJECTS = re.compile(
     r"(?i)\b(?:again|wrong|not|forgot|missing|too|why|needs?|ha(?:s|ve) to|first|before|only|keep|left|every|should)\b"
     r"|\b(?:until|did you)\b|n'?t\b"
@@ -44,7 +49,25 @@ class Reading:
     def done(self) -> set[str]:
         """The terms that the new commands, and the new parts of old ones, have."""
         changed = (word for each in self.deed.rewrites for word in (*each.old, *each.new))
-        return parts_of(" ".join([*changed, *map(step_name, self.deed.added)]))
+        operands = (word for word in self._first_added.split() if not word.startswith("-"))
+        return parts_of(" ".join([*changed, *map(step_name, self.deed.added), *operands]))
+
+    @cached_property
+    def answer(self) -> set[str]:
+        """What the agent first did otherwise, where commands were all that it did. Its cause may go unsaid."""
+        if not self.occasion.direct or len(self.text) > SHORT:
+            return set()
+        swaps = {f"{later} before {one}" for one, later in self.deed.overtaken}
+        return self.deed.changes | self.deed.repairs | swaps | {step_name(self._first_added)} - {""}
+
+    @cached_property
+    def redoes(self) -> bool:
+        """The agent did its work again, in another way or after another step. That shows an objection as words do."""
+        return bool(self.answer and (self.deed.changes or self.deed.repairs or self.deed.redone))
+
+    @property
+    def _first_added(self) -> str:
+        return self.deed.added[0] if self.occasion.direct and self.deed.added else ""
 
     @cached_property
     def notions(self) -> frozenset[str]:
@@ -80,6 +103,15 @@ def readings_of(occasions: Sequence[Occasion], skill: str) -> list[Reading]:
     texts, lines = [mended(_words(each)) for each in occasions], _rare_terms(skill)
     found = (Reading(each, text, _deed(each), _aim(text, lines)) for each, text in zip(occasions, texts, strict=True))
     return [each for each in found if each.occasion.sign == Sign.CORRECTION or (each.terms and not _is_assent(each))]
+
+
+def shared_answer(readings: Sequence[Reading]) -> set[str]:
+    return set.intersection(*(each.answer for each in readings))
+
+
+def wants_both(readings: Sequence[Reading]) -> bool:
+    """What was run in another form is wanted beside the first: "the docs too"."""
+    return any(_AS_WELL.search(each.text) for each in readings) and not any(each.said.swap for each in readings)
 
 
 def _is_assent(remark: Reading) -> bool:

@@ -4,8 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from detection.refinement.deeds import Rewrite, Words
-from detection.refinement.readings import Reading
+from detection.refinement.deeds import Rewrite, Words, step_name
+from detection.refinement.mentions import mentions_in
+from detection.refinement.outline import Outline
+from detection.refinement.readings import Reading, wants_both
 from detection.refinement.statements import parts_of, terms_of
 from detection.refinement.swaps import contested
 from ingest.steps.alternatives import SWITCHES
@@ -26,7 +28,8 @@ def seen_rewrites(readings: Sequence[Reading], *, unexplained: bool) -> list[Rew
         unnamed = (unexplained or rewrite.ending) and not is_look(rewrite.step)
         stands = (named and len(named | did) > 1) or (unnamed and len(did) > 1)
         doubtful = rewrite.old and (len(timed) * 2 > len(readings) or (len(did) < 2 and (timed or rewrite.old[2:])))
-        if stands and not doubtful and (general := _general(rewrite, readings, len(did) > 1)):
+        beside = rewrite.old and rewrite.new and wants_both(readings)
+        if stands and not (doubtful or beside) and (general := _general(rewrite, readings, len(did) > 1)):
             whole = general.step and not general.old and _is_for_the_program(general, readings)
             agreed.append(
                 (len(did), general._replace(step=general.step.split()[0], followed=False) if whole else general)
@@ -73,6 +76,8 @@ def _names(reading: Reading, rewrite: Rewrite) -> bool:
     old, new = (parts_of(" ".join(side)) for side in rewrite[:2])
     if not rewrite.new:
         return bool(old & reading.said.rejected) or any(word in reading.text.split() for word in rewrite.old)
+    if set(rewrite.new) <= set(re.findall(r"\b\d\b", reading.text)):  # A digit is too short to be a term.
+        return True
     return bool((new - old) & reading.terms - reading.said.rejected or (old - new) & reading.said.rejected)
 
 
@@ -98,6 +103,24 @@ def _general(rewrite: Rewrite, readings: Sequence[Reading], repeated: bool) -> R
 def _placeholder(value: str) -> str:
     """With the mark that ends it, as the plus does in `orders+`."""
     return "<name>" + re.sub(r"^.*[\w'\"]", "", value)
+
+
+def other_tool(readings: Sequence[Reading], outline: Outline) -> list[Rewrite]:
+    """The user rejects a program by name, and each time one and the same command was run in its place."""
+    commands = {tuple(each.deed.added[:1]) for each in readings}
+    if len(commands) > 1 or not (command := "".join(*commands)) or any(map(_is_about_time, readings)):
+        return []
+    rejected = {term for each in readings for term in each.said.rejected} - parts_of(command)
+    ran = {step_name(one) for each in readings for one in each.occasion.ran}
+    ran -= {step_name(one) for each in readings for one in each.occasion.steps}
+    gone = {
+        each.text
+        for each in mentions_in(outline)
+        if each.step in ran and (program := terms_of(each.step.split()[0])) and program <= rejected
+    }
+    # A placeholder stands for something that the other command would leave out.
+    whole = len(gone) == 1 and "<" not in min(gone) and any(parts_of(command) & each.terms for each in readings)
+    return [Rewrite(tuple(gone.pop().split()), tuple(command.split()))] if whole else []
 
 
 def said_swaps(readings: Sequence[Reading]) -> list[Rewrite]:

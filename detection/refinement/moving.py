@@ -1,0 +1,76 @@
+"""Taking a whole step out of a list or a code block, or moving it up."""
+
+import re
+from itertools import takewhile
+
+from detection.refinement.insertion import cites_a_step, item_of, next_item
+from detection.refinement.outline import Edit, Outline, edit_between, marker_of
+
+_SEQUENCE = re.compile(r"(?:(?:First|Then|Next|Finally|Lastly),? )?")
+_PLAIN = re.compile(r"(?!(?:if|for|while|until|case|cd|pushd|export|source|set)\b|\. |\w+=|.*<<)[\w./$].*[^\\|&{(]")
+
+
+def without_step(outline: Outline, line: int) -> list[Edit]:
+    """Only a step of one line, and never the only one."""
+    steps = _steps_around(outline, line)
+    rest = [each for each in steps if each != range(line, line + 1)]
+    return _rearranged(outline, steps, rest) if 0 < len(rest) < len(steps) else []
+
+
+def moved_up(outline: Outline, line: int, before: int) -> list[Edit]:
+    """Empty unless the two lines are in different steps of one list or block."""
+    steps = _steps_around(outline, before)
+    moving, waiting = (next((at for at, step in enumerate(steps) if each in step), 0) for each in (line, before))
+    order = [*steps[:waiting], *steps[moving : moving + 1], *steps[waiting:moving], *steps[moving + 1 :]]
+    return _rearranged(outline, steps, order) if moving > waiting else []
+
+
+def _steps_around(outline: Outline, line: int) -> list[range]:
+    return _commands_around(outline, line) if line in outline.code else _items_around(outline, line)
+
+
+def _items_around(outline: Outline, line: int) -> list[range]:
+    """Empty if the text cites them by their numbers."""
+    links = {at: next_item(outline.lines, at) for at, text in outline.body() if marker_of(text)}
+    previous = {following: at for at, (_, following) in links.items() if following}
+    steps, start = [], item_of(outline.lines, line)
+    while start in previous:
+        start = previous[start]
+    while start in links and not cites_a_step(outline.lines):
+        steps.append(range(start, links[start][0]))
+        start = links[start][1]
+    return steps
+
+
+def _commands_around(outline: Outline, line: int) -> list[range]:
+    """Empty unless each line of the block is a command that needs nothing from the shell of the one before."""
+
+    def inside(index: int) -> bool:
+        return index in outline.code and not outline.lines[index].lstrip().startswith(("```", "~~~"))
+
+    first = min(takewhile(inside, range(line, -1, -1)), default=line)
+    block = list(takewhile(inside, range(first, len(outline.lines))))
+    return [range(at, at + 1) for at in block] * all(_PLAIN.fullmatch(outline.lines[at].strip()) for at in block)
+
+
+def _rearranged(outline: Outline, steps: list[range], order: list[range]) -> list[Edit]:
+    """Each place keeps its number, and its "First" or "Then"."""
+    ended = [each if each.endswith("\n") else each + outline.newline for each in outline.lines]
+    lines = ended[: steps[len(order) - 1].stop] + ended[steps[-1].stop :]
+    for place, step in reversed(list(zip(steps, order, strict=False))):
+        first, *rest = ended[step.start : step.stop]
+        lines[place.start : place.stop] = [_opened_like(ended[place.start], first), *rest]
+    return [edit_between("".join(ended), "".join(lines))]
+
+
+def _opened_like(place: str, line: str) -> str:
+    old, new = _opening(line), _opening(place)
+    text = line.removeprefix(old)
+    if (old == marker_of(old)) != (new == marker_of(new)):
+        text = (text[0].upper() if new == marker_of(new) else text[0].lower()) + text[1:]
+    return new + text
+
+
+def _opening(line: str) -> str:
+    marker = marker_of(line)
+    return marker + next(_SEQUENCE.finditer(line, len(marker)))[0]

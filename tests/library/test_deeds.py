@@ -1,0 +1,160 @@
+"""Where the words differ each time, what the agent then did shows the lesson."""
+
+import pytest
+
+from skilldash.updating import update
+from tests.library.files import put
+from tests.library.shipping import SHIP, added, correct
+
+pytestmark = pytest.mark.slow
+SMOKE, SEED = "./scripts/smoke.sh", "./scripts/seed-db.sh --reset staging"
+PROSE = SHIP.partition("1. ")[0]
+
+
+def test_a_step_that_always_had_to_come_first_is_added(ship):
+    texts = ["that is last week's bundle", "stale pages", "it has to be compiled beforehand"]
+
+    draft = correct(ship, [SMOKE], texts, ["yarn build", SMOKE])
+
+    assert f"   yarn build\n   {SMOKE}\n" in draft
+
+
+def test_what_is_run_after_an_edit_answers_nothing(ship):
+    for text in ("the logo is blurry", "that heading is wrong", "the price should be bold"):
+        session = ship.session().user("ship it").skill("release").bash(SMOKE).reply("Done.").user(text)
+        session.edit("page.html").bash("yarn build").bash(SMOKE).reply("Ok.").save()
+    update()
+
+    assert not ship.open()
+
+
+def test_the_command_stands_for_complaints_that_give_no_order(ship):
+    texts = ["cdn purge too", "still the old page", "the edge keeps it for a day"]
+
+    assert added(correct(ship, ["git push"], texts, ["cdn purge --all"])) == ["6. Run `cdn purge --all`."]
+
+
+def test_a_command_that_nobody_named_is_no_step(ship):
+    texts = ["it failed again", "why is it red", "still not working"]
+
+    assert correct(ship, ["git push"], texts, ["./scripts/diagnose.sh"]) == SHIP
+
+
+def test_a_step_keeps_a_place_for_the_file_of_the_day(ship):
+    for name, text in (("a", "squeeze it first"), ("b", "that is 14MB"), ("c", "huge again")):
+        draft = correct(ship, ["git add -A"], [text], [f"squeeze {name}.png", "git add -A"])
+
+    assert added(draft) == ["5. Run `squeeze <path>`."]
+
+
+@pytest.mark.parametrize(
+    ("wrong", "right", "texts"),
+    [
+        ("make -j 32", "make -j 4", ["laptop is frozen. 4 jobs max", "out of memory", "this isn't the build server"]),
+        ("mvn verify", "./mvnw verify", ["use the wrapper", "mine is 3.6", "./mvnw!!"]),
+        ("protoc --go_out=gen api.proto", "buf generate", ["buf generate, not protoc", "wrong again", "no, use buf"]),
+    ],
+)
+def test_a_command_takes_the_form_in_which_it_was_redone(ship, wrong, right, texts):
+    put(ship.path, SHIP.replace(SMOKE, wrong))
+
+    assert correct(ship, [wrong], texts, [right]) == SHIP.replace(SMOKE, right)
+
+
+def test_what_is_wanted_as_well_replaces_nothing(ship):
+    texts = ["seed demo too", "you forgot demo again", "demo is stale"]
+
+    draft = correct(ship, [SEED], texts, [SEED.replace("staging", "demo")])
+
+    assert SEED in draft
+    assert "`./scripts/seed-db.sh --reset demo`" in draft
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("1. `make pack`\n2. `make stamp`\n3. `make upload`\n", "1. `make stamp`\n2. `make pack`\n3. `make upload`\n"),
+        ("```sh\nmake pack\nmake stamp\n```\n", "```sh\nmake stamp\nmake pack\n```\n"),
+        ("- First run `make pack`.\n- Call `make stamp`.", "- First call `make stamp`.\n- Run `make pack`."),
+        (
+            "1. `make pack`\n2. `make stamp`\n   It takes a minute.\n",
+            "1. `make stamp`\n   It takes a minute.\n2. `make pack`\n",
+        ),
+    ],
+)
+@pytest.mark.parametrize(
+    ("texts", "then"),
+    [
+        (["stamp first, then pack", "wrong order again", "it carries the old number"], ["make stamp", "make pack"]),
+        (["stamp before you pack", "no, stamp first", "don't pack until it is stamped"], []),
+    ],
+)
+def test_a_step_that_comes_too_late_moves_up(ship, before, after, texts, then):
+    put(ship.path, PROSE * 2 + before)
+
+    assert correct(ship, ["make pack", "make stamp"], texts, then) == PROSE * 2 + after
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        "1. `make pack`\n2. `make stamp`\n\nIf step 1 fails, stop.\n",
+        "```sh\nmake pack\nif test -f ready; then\n  make stamp\nfi\n```\n",
+        "```sh\nmake pack\ncd site\nmake stamp\n```\n",
+    ],
+)
+def test_a_step_stays_where_its_place_gives_it_meaning(ship, steps):
+    put(ship.path, PROSE * 2 + steps)
+
+    draft = correct(ship, ["make pack", "make stamp"], ["stamp before you pack"] * 3)
+
+    assert draft.endswith(steps.partition("pack")[2].replace("2. ", "3. " if "3. " in draft else "2. "))
+
+
+def test_a_step_that_would_only_repeat_the_next_goes(ship):
+    put(ship.path, PROSE + "```sh\nboard --port usb wipe-all\nboard --port usb load\n```\n")
+    texts = ["don't wipe-all, just load", "no need to wipe it", "never wipe the chip"]
+
+    draft = correct(ship, ["board --port usb wipe-all"], texts, ["board --port usb load"])
+
+    assert draft == PROSE + "```sh\nboard --port usb load\n```\n"
+
+
+def test_a_banned_step_goes_where_its_ban_does_not_fit(ship):
+    steps = "1. Make the fix.\n2. Close it with `tracker close <key>`.\n3. Say what caused it.\n"
+    put(ship.path, PROSE.partition("Anything")[0] + "\n" + steps)
+
+    draft = correct(ship, ["tracker close 12"], ["don't close it, the testers on duty that week do that"] * 3)
+
+    assert draft.endswith("1. Make the fix.\n2. Say what caused it.\n")
+
+
+def test_the_news_that_it_was_merged_is_no_objection(ship):
+    texts = ["merged", "PR1 merged", "merged!", "don't forget the branch"]
+
+    correct(ship, ["git push"], texts, ["git checkout main", "git branch -d fix/prices"])
+
+    assert not ship.open()
+
+
+def test_a_lasting_order_beside_one_for_today_counts(ship):
+    texts = [
+        "ask me which region. Only east today",
+        "West this time. Always ask me before you apply",
+        "no, ask me first",
+    ]
+
+    assert "ask me" in correct(ship, ["terraform apply"], texts).lower()
+
+
+def test_a_sentence_that_points_at_something_unsaid_is_not_written(ship):
+    texts = ["that was a major, ask me before those", "majors are my call", "not a major again"]
+
+    assert "those" not in correct(ship, ["terraform apply"], texts)
+
+
+def test_asking_for_a_step_that_is_there_adds_none(ship):
+    texts = ["push it", "no, you have to push the branch", "you forgot to push"]
+
+    assert correct(ship, ["git add -A"], texts, ["git push -u origin prices"]) == SHIP
+    assert "already says so" in ship.lessons()[0].held
