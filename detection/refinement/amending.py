@@ -15,6 +15,7 @@ from detection.refinement.outline import Edit, Outline, add_rule, marker_of, out
 from detection.refinement.overruling import contrary_line, overruled, renumbered, says_already
 from detection.refinement.readings import Reading, shared_answer, wants_both
 from detection.refinement.rejections import Rejections, rejections_in
+from detection.refinement.reordering import reordered
 from detection.refinement.rewrites import implied_swaps, other_tool, said_flags, said_swaps, seen_rewrites
 from detection.refinement.statements import parts_of, read, terms_of
 from detection.safety import code_span
@@ -23,7 +24,6 @@ from ingest.installed import Installed
 from ingest.steps.alternatives import can_stand_in
 from ingest.text.lexicon import FOR_NOW, INSTRUCTION
 from ingest.text.notions import LATER, wants_sooner
-from ingest.text.sentences import sentences
 
 
 @dataclass(frozen=True)
@@ -55,13 +55,13 @@ class Case:
 
 def amend(lesson: Lesson, case: Case) -> None:
     """Gives the lesson its options, or the reason why it has none."""
-    if sum(map(_is_of_the_moment, case.readings)) * 2 > len(case.readings):
+    if sum(bool(FOR_NOW.search(each.text)) for each in case.readings) * 2 > len(case.readings):
         lesson.held = "They are about the moment. If it should always hold, edit the file."
         return
-    if swapped := ordering.swapped_steps(case.outline, case.readings):
-        lesson.options = [swapped]
+    if moved := reordered(case.outline, case.readings):
+        lesson.options = [moved]
         return
-    command = "" if " then " in case.sentence else ordering.added_command(case.readings, case.sentence)
+    command = _new_command(case)
     rewrites = _rewrites(case)
     if not _is_safe(lesson, case, [command, *(" ".join(each.new) for each in rewrites)]):
         return
@@ -79,18 +79,21 @@ def amend(lesson: Lesson, case: Case) -> None:
         lesson.title, lesson.options = case.sentence, lesson.options or _additions(case, command)
 
 
-def _is_of_the_moment(reading: Reading) -> bool:
-    """ "Only staging this time. Check with me before you start." also says what always holds."""
-    parts = sentences(reading.text)
-    lasting = (part for part in parts if not FOR_NOW.search(part) and (INSTRUCTION.search(part) or wants_sooner(part)))
-    return bool(FOR_NOW.search(reading.text)) and not any(lasting)
+def _new_command(case: Case) -> str:
+    """One of the skill's own that nobody asks for is the work going on."""
+    command = "" if " then " in case.sentence else ordering.added_command(case.readings, case.sentence)
+    task = parts_of(command.partition(" ")[2] or command)
+    asked = any(task & parts_of(ordering.without_awaited(each.text)) for each in case.readings)
+    own = any(each.step == step_name(command) for each in mentions_in(case.outline))
+    return "" if own and not asked else command
 
 
 def _speaks_for_itself(command: str, readings: list[Reading]) -> bool:
-    """Two corrections name it. Or it answered them all, and one names it or the work was redone after it."""
+    """Two corrections name it. Or one says that a step is missing, and it answered them all."""
     named = sum(bool(parts_of(step_name(command)) & each.terms) for each in readings)
     always = command and shared_answer(readings) & {step_name(command), *command.split()}
-    return named > 1 or bool(always and (named or sum(each.redoes for each in readings) > 1))
+    missing = wants_both(readings) or any(each.misses_a_step for each in readings)
+    return named > 1 or bool(always and missing and (named or sum(each.redoes for each in readings) > 1))
 
 
 def _comes_first(case: Case, command: str) -> bool:

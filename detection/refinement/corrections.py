@@ -37,11 +37,14 @@ def correction_lessons(
 
 
 def _is_objection(group: list[Reading]) -> bool:
-    """The classifier misses some corrections. Two remarks that object will do, or one if all got the same answer.
+    """The classifier misses some corrections, so two remarks that object will do.
 
-    Plain requests that got the same answer are follow-ups.
+    One will do if the agent's answers bear it out, unless they are questions, or plain requests and so follow-ups.
     """
-    if any(each.occasion.sign == Sign.CORRECTION for each in group):
+    objections = sum(each.objects for each in group)
+    if objections > 1 or any(each.occasion.sign == Sign.CORRECTION for each in group):
         return True
-    answered = group[1:] and shared_answer(group) and not all(each.orders for each in group)
-    return sum(each.objects or each.redoes for each in group) >= (1 if answered else 2)
+    if not objections or not group[1:] or sum("?" in each.text for each in group) * 2 > len(group):
+        return False
+    answered = shared_answer(group) and not all(each.orders for each in group)
+    return bool(answered) or sum(each.redoes for each in group) > 1

@@ -4,7 +4,10 @@ import re
 from itertools import takewhile
 
 from detection.refinement.insertion import cites_a_step, item_of, next_item
+from detection.refinement.mentions import mentions_in
 from detection.refinement.outline import Edit, Outline, edit_between, marker_of
+from ingest.text.lexicon import ORDERS
+from ingest.text.sentences import first_word
 
 _SEQUENCE = re.compile(r"(?:(?:First|Then|Next|Finally|Lastly),? )?")
 _PLAIN = re.compile(r"(?!(?:if|for|while|until|case|cd|pushd|export|source|set)\b|\. |\w+=|.*<<)[\w./$].*[^\\|&{(]")
@@ -18,11 +21,15 @@ def without_step(outline: Outline, line: int) -> list[Edit]:
 
 
 def moved_up(outline: Outline, line: int, before: int) -> list[Edit]:
-    """Empty unless the two lines are in different steps of one list or block."""
+    """Empty unless the lines are in different steps of one list or block, and the move takes no other command along."""
     steps = _steps_around(outline, before)
     moving, waiting = (next((at for at, step in enumerate(steps) if each in step), 0) for each in (line, before))
     order = [*steps[:waiting], *steps[moving : moving + 1], *steps[waiting:moving], *steps[moving + 1 :]]
-    return _rearranged(outline, steps, order) if moving > waiting else []
+    if moving <= waiting:
+        return []
+    commands = [each for each in mentions_in(outline) if steps[waiting].start <= each.line < steps[moving].stop]
+    alone = sum(each.line in steps[moving] and " " in each.text for each in commands) < 2
+    return _rearranged(outline, steps, order) if alone and all(_PLAIN.fullmatch(each.text) for each in commands) else []
 
 
 def _steps_around(outline: Outline, line: int) -> list[range]:
@@ -30,8 +37,10 @@ def _steps_around(outline: Outline, line: int) -> list[range]:
 
 
 def _items_around(outline: Outline, line: int) -> list[range]:
-    """Empty if the text cites them by their numbers."""
+    """Empty if the text cites them by their numbers, or if an item is blank or runs on without an indent."""
     links = {at: next_item(outline.lines, at) for at, text in outline.body() if marker_of(text)}
+    if any(marker_of(outline.lines[at]) == outline.lines[at] for at in links):
+        return []
     previous = {following: at for at, (_, following) in links.items() if following}
     steps, start = [], item_of(outline.lines, line)
     while start in previous:
@@ -39,7 +48,8 @@ def _items_around(outline: Outline, line: int) -> list[range]:
     while start in links and not cites_a_step(outline.lines):
         steps.append(range(start, links[start][0]))
         start = links[start][1]
-    return steps
+    following = (text for each in steps for text in outline.lines[each.stop : each.stop + 1])
+    return [] if any(text.strip() and not marker_of(text) and text[0] != "#" for text in following) else steps
 
 
 def _commands_around(outline: Outline, line: int) -> list[range]:
@@ -66,7 +76,7 @@ def _rearranged(outline: Outline, steps: list[range], order: list[range]) -> lis
 def _opened_like(place: str, line: str) -> str:
     old, new = _opening(line), _opening(place)
     text = line.removeprefix(old)
-    if (old == marker_of(old)) != (new == marker_of(new)):
+    if (old == marker_of(old)) != (new == marker_of(new)) and first_word(text) in ORDERS:
         text = (text[0].upper() if new == marker_of(new) else text[0].lower()) + text[1:]
     return new + text
 

@@ -3,13 +3,12 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import combinations, pairwise
+from itertools import pairwise
 
 from detection.evidence.commands import usual_command
 from detection.refinement.deeds import Rewrite, follows_anyway, step_name
 from detection.refinement.insertion import insert_step, with_command
 from detection.refinement.mentions import changed, mentions_in
-from detection.refinement.moving import moved_up
 from detection.refinement.outline import Edit, Outline, add_step, marker_of
 from detection.refinement.readings import Reading, wants_both
 from detection.refinement.statements import parts_of
@@ -25,7 +24,6 @@ _AWAITED = re.compile(
 )
 _OF_THE_MOMENT = re.compile(r"^(?:kill|perl|jobs|git stash)\b|\$\w|…")
 _RARE = 3  # Lines of the skill. A word that more of them have points at none.
-_NAMED = 1.5  # The score of a line whose command or opening verb is named.
 _PRECEDING = re.compile(r"(?i)\bafter ([^,.;]+)")
 
 
@@ -44,7 +42,7 @@ def added_command(readings: Sequence[Reading], sentence: str) -> str:
         ran = {each for each, _ in runs[step] if not follows_anyway(step) or (each.redoes and step in each.answer)}
         return len(named | ran), len(named)
 
-    wanted = parts_of(_AWAITED.sub("", sentence))
+    wanted = parts_of(without_awaited(sentence))
     spoken = [step for step in runs if parts_of(step.partition(" ")[2] or step) & wanted]
     step = max(spoken or runs, key=support, default="")
     if not step or support(step)[0] < 2 - bool(spoken):
@@ -77,13 +75,18 @@ def comes_first(readings: Sequence[Reading], sentence: str, command: str) -> boo
     return bool(command) and sooner > sum(bool(LATER.search(each.text)) for each in readings)
 
 
+def awaited_phrases(text: str) -> list[str]:
+    """What has to wait: "you push" in "test before you push"."""
+    return [found["banned"] or found["limited"] or found["later"] for found in _AWAITED.finditer(text)]
+
+
+def without_awaited(text: str) -> str:
+    return _AWAITED.sub("", text)
+
+
 def awaited_line(outline: Outline, readings: Sequence[Reading], command: str) -> int | None:
     """The step that has to wait: the one that the words name, that was run again, or that the agent ended on."""
-    named = [
-        parts_of(found["banned"] or found["limited"] or found["later"])
-        for each in readings
-        for found in _AWAITED.finditer(each.text)
-    ]
+    named = [parts_of(phrase) for each in readings for phrase in awaited_phrases(each.text)]
     scores = _named_lines(outline, named)
     for mention in mentions_in(outline):
         if mention.step != step_name(command) or not scores[mention.line]:
@@ -127,20 +130,6 @@ def _best(scores: dict[int, float]) -> int | None:
     return max((index for index in sorted(scores) if scores[index] >= 1), key=scores.__getitem__, default=None)
 
 
-def swapped_steps(outline: Outline, readings: Sequence[Reading]) -> list[Edit]:
-    """The user speaks of their order, and twice the one was done again after the other."""
-    counts = Counter(pair for each in readings for pair in each.deed.overtaken)
-    timed = [each for each in readings if wants_sooner(each.text) or _AWAITED.search(each.text)]
-    lines = [
-        (one.line, later.line)
-        for one, later in combinations(mentions_in(outline), 2)
-        if counts[one.step, later.step] > 1
-        and any((parts_of(one.step) ^ parts_of(later.step)) & each.terms for each in timed)
-    ]
-    asking = any(ASKING in each.notions for each in readings)
-    return moved_up(outline, lines[0][1], lines[0][0]) if len(lines) == 1 and not asking else []
-
-
 def steps_before(
     outline: Outline, readings: Sequence[Reading], sentence: str, command: str, rewrites: Sequence[Rewrite]
 ) -> list[list[Edit]]:
@@ -153,24 +142,7 @@ def steps_before(
         command = changed(mention.text, flags[0]) if flags else ""
     if any(each.step == step_name(command) and each.line < line for each in mentions_in(outline)):
         command = ""
-    later = _later_step(outline, readings, line, command)
-    moves = [moved_up(outline, later, line)] if later else []
-    return [*filter(None, moves), *_options(outline, line, sentence, command, readings, after=False)]
-
-
-def _later_step(outline: Outline, readings: Sequence[Reading], line: int, command: str) -> int | None:
-    """The skill already has what is wanted first, but further down. Two corrections have to name it."""
-    if any(ASKING in each.notions for each in readings):
-        return None
-    commands = [each for each in mentions_in(outline) if each.line > line and " " in each.text]
-    wanted = [parts_of(_AWAITED.sub("", each.text)) - parts_of(outline.lines[line]) for each in readings]
-    scores = [_named_lines(outline, [terms]) for terms in wanted]
-    named = {
-        each.line
-        for each in commands
-        if sum(score[each.line] >= _NAMED for score in scores) > 1 and step_name(command) in ("", each.step)
-    }
-    return named.pop() if len(named) == 1 else None
+    return _options(outline, line, sentence, command, readings, after=False)
 
 
 def steps_after(outline: Outline, readings: Sequence[Reading], sentence: str, command: str) -> list[list[Edit]]:

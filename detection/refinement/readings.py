@@ -9,10 +9,10 @@ from functools import cached_property
 from detection.refinement.deeds import Deed, deed_of, step_name
 from detection.refinement.instructions import is_instruction, requests_in
 from detection.refinement.occasions import Occasion, Sign
-from detection.refinement.statements import Statement, parts_of, read
+from detection.refinement.statements import Statement, parts_of, read, words_of
 from ingest.installed.frontmatter import parse
-from ingest.text.lexicon import INSTRUCTION
-from ingest.text.notions import notions_in
+from ingest.text.lexicon import INSTRUCTION, WANTING
+from ingest.text.notions import LATER, notions_in, wants_sooner
 from ingest.text.sentences import sentences
 from ingest.text.terms import BY_PRODUCT_TERMS
 
@@ -24,6 +24,7 @@ _ASSENT = re.compile(
     r"|(?:(?!not|you)\w+ )?(?:merged|approved|landed|done)\W*$)"
 )
 _AS_WELL = re.compile(r"(?i)\b(?:too(?=\W*$|[,.!])|as well\b|(?:^|\b(?:and|to|should) )also\b)")
+_IN_ITS_PLACE = re.compile(r"(?i)\b(?:wrong|instead|should|must|only|ha(?:s|ve) to be)\b")
 _OBJECTS = re.compile(
     r"(?i)\b(?:again|wrong|not|forgot|missing|too|why|needs?|ha(?:s|ve) to|first|before|only|keep|left|every|should)\b"
     r"|\b(?:until|did you)\b|n'?t\b"
@@ -64,6 +65,10 @@ class Reading:
     def redoes(self) -> bool:
         """The agent did its work again, in another way or after another step. That shows an objection as words do."""
         return bool(self.answer and (self.deed.changes or self.deed.repairs or self.deed.redone))
+
+    @property
+    def misses_a_step(self) -> bool:
+        return bool(wants_sooner(self.text) or LATER.search(self.text) or WANTING.intersection(words_of(self.text)))
 
     @property
     def _first_added(self) -> str:
@@ -111,7 +116,8 @@ def shared_answer(readings: Sequence[Reading]) -> set[str]:
 
 def wants_both(readings: Sequence[Reading]) -> bool:
     """What was run in another form is wanted beside the first: "the docs too"."""
-    return any(_AS_WELL.search(each.text) for each in readings) and not any(each.said.swap for each in readings)
+    replaces = any(each.said.swap or each.said.rejected or _IN_ITS_PLACE.search(each.text) for each in readings)
+    return not replaces and any(_AS_WELL.search(each.text) for each in readings)
 
 
 def _is_assent(remark: Reading) -> bool:

@@ -16,6 +16,7 @@ from ingest.text.notions import ASKING, LATER, wants_sooner
 from ingest.text.thesaurus import RIVALS
 
 _FLAG = re.compile(r"(?<![\w-])--?[a-zA-Z][\w-]*(?:=\S*\w)?(?: (?=\S*[\d/])[\w./:-]*\w)?")
+_CONTRAST = re.compile(r"(?i), not |\binstead\b|\brather than\b")
 
 
 def seen_rewrites(readings: Sequence[Reading], *, unexplained: bool) -> list[Rewrite]:
@@ -106,10 +107,11 @@ def _placeholder(value: str) -> str:
 
 
 def other_tool(readings: Sequence[Reading], outline: Outline) -> list[Rewrite]:
-    """The user rejects a program by name, and each time one and the same command was run in its place."""
-    commands = {tuple(each.deed.added[:1]) for each in readings}
-    if len(commands) > 1 or not (command := "".join(*commands)) or any(map(_is_about_time, readings)):
+    """The user rejects a program by name, and asks for the one command that was then run."""
+    commands = {command for each in readings for command in each.deed.added}
+    if len(commands) != 1 or any(each.deed.rewrites or _is_about_time(each) for each in readings):
         return []
+    [command] = commands
     rejected = {term for each in readings for term in each.said.rejected} - parts_of(command)
     ran = {step_name(one) for each in readings for one in each.occasion.ran}
     ran -= {step_name(one) for each in readings for one in each.occasion.steps}
@@ -119,8 +121,10 @@ def other_tool(readings: Sequence[Reading], outline: Outline) -> list[Rewrite]:
         if each.step in ran and (program := terms_of(each.step.split()[0])) and program <= rejected
     }
     # A placeholder stands for something that the other command would leave out.
-    whole = len(gone) == 1 and "<" not in min(gone) and any(parts_of(command) & each.terms for each in readings)
-    return [Rewrite(tuple(gone.pop().split()), tuple(command.split()))] if whole else []
+    whole = len(gone) == 1 and "<" not in min(gone)
+    asked = any(terms_of(step_name(command)) <= each.terms and _CONTRAST.search(each.text) for each in readings)
+    usual = sum(bool(each.deed.added) for each in readings) > 1
+    return [Rewrite(tuple(gone.pop().split()), tuple(command.split()))] if whole and asked and usual else []
 
 
 def said_swaps(readings: Sequence[Reading]) -> list[Rewrite]:

@@ -101,6 +101,9 @@ def test_a_step_that_comes_too_late_moves_up(ship, before, after, texts, then):
         "1. `make pack`\n2. `make stamp`\n\nIf step 1 fails, stop.\n",
         "```sh\nmake pack\nif test -f ready; then\n  make stamp\nfi\n```\n",
         "```sh\nmake pack\ncd site\nmake stamp\n```\n",
+        "- `make pack`\n- `cd site`\n- From there, `make stamp`\n",
+        "- `make pack`\n- `make stamp && make upload`\n",
+        "- `make pack`\n- Run `make stamp`, which writes\nthe version.\n",
     ],
 )
 def test_a_step_stays_where_its_place_gives_it_meaning(ship, steps):
@@ -137,16 +140,6 @@ def test_the_news_that_it_was_merged_is_no_objection(ship):
     assert not ship.open()
 
 
-def test_a_lasting_order_beside_one_for_today_counts(ship):
-    texts = [
-        "ask me which region. Only east today",
-        "West this time. Always ask me before you apply",
-        "no, ask me first",
-    ]
-
-    assert "ask me" in correct(ship, ["terraform apply"], texts).lower()
-
-
 def test_a_sentence_that_points_at_something_unsaid_is_not_written(ship):
     texts = ["that was a major, ask me before those", "majors are my call", "not a major again"]
 
@@ -158,3 +151,56 @@ def test_asking_for_a_step_that_is_there_adds_none(ship):
 
     assert correct(ship, ["git add -A"], texts, ["git push -u origin prices"]) == SHIP
     assert "already says so" in ship.lessons()[0].held
+
+
+@pytest.mark.parametrize(
+    ("texts", "then"),
+    [
+        (["no, pack before you stamp", "pack it first", "don't stamp until it is packed"], ["make pack"]),
+        (["pack it again before I look", "pack again, then I'll check", "pack again first"], ["make pack"]),
+        (["stamp before you report the pack", "don't call the pack done until the stamp passes"] * 2, []),
+    ],
+)
+def test_steps_keep_their_order_unless_the_words_reverse_it(ship, texts, then):
+    put(ship.path, PROSE * 2 + "1. `make pack`\n2. `make stamp`\n")
+
+    draft = correct(ship, ["make pack", "make stamp"], texts, then)
+
+    assert draft.index("`make pack`") < draft.index("`make stamp`")
+
+
+@pytest.mark.parametrize(
+    ("texts", "then"),
+    [
+        (["which ones are slow?", "what took so long?", "show the durations"], [f"{SMOKE} --durations"]),
+        (["why did it fail? get the logs", "what happened?", "is it healthy?"], ["make logs"]),
+        (["it hangs, try again", "stuck again", "bring it down and up"], ["docker compose down -v", SMOKE]),
+        (["skip smoke for now. We must ship before five.", "no smoke today. Don't wait for it."] * 2, []),
+    ],
+)
+def test_questions_retries_and_orders_for_today_change_nothing(ship, texts, then):
+    assert correct(ship, [SMOKE], texts, then) == SHIP
+
+
+def test_a_tool_does_not_give_way_to_what_installs_the_other(ship):
+    put(ship.path, SHIP.replace(SMOKE, "black src"))
+    texts = ["use ruff, not black", "no, ruff format", "don't use black"]
+
+    draft = correct(ship, ["black src"], texts, ["pip install ruff", "ruff format src"])
+
+    assert draft == SHIP.replace(SMOKE, "ruff format src")
+
+
+def test_a_passing_too_does_not_stop_a_replacement(ship):
+    texts = ["seeds go to demo", "wrong place, this one should go to demo too", "it has to be demo"]
+
+    assert correct(ship, [SEED], texts, [SEED.replace("staging", "demo")]) == SHIP.replace("staging", "demo")
+
+
+def test_the_step_at_which_the_work_resumed_is_not_put_first(ship):
+    put(ship.path, PROSE * 2 + "```sh\nmake pack\nmake stamp\nmake upload\n```\n")
+    texts = ["no, number first, pack second", "wrong order again", "those two are backwards"]
+
+    draft = correct(ship, ["make pack", "make stamp"], texts, ["make pack", "make upload"])
+
+    assert draft.count("make upload") == 1
