@@ -1,56 +1,28 @@
 """The edit that like corrections ask for: a step, a change to a command or a line, or else a rule."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 
 from detection.refinement import ordering, wording
+from detection.refinement.cases import Case
 from detection.refinement.deeds import Rewrite, step_name
+from detection.refinement.insertion import with_command
 from detection.refinement.instructions import is_english
 from detection.refinement.lessons import Lesson, safe_text
-from detection.refinement.mentions import Scope, mentions_in, rewritten, steps_in
+from detection.refinement.mentions import mentions_in, rewritten, steps_in
 from detection.refinement.moving import without_step
 from detection.refinement.occasions import Sign
-from detection.refinement.outline import Edit, Outline, add_rule, marker_of, outline_of
-from detection.refinement.overruling import contrary_line, overruled, renumbered, says_already
+from detection.refinement.outline import Edit, add_rule, marker_of
+from detection.refinement.overruling import overruled, renumbered
 from detection.refinement.readings import Reading, shared_answer, wants_both
-from detection.refinement.rejections import Rejections, rejections_in
 from detection.refinement.reordering import reordered
+from detection.refinement.restraint import why_not_added
 from detection.refinement.rewrites import implied_swaps, other_tool, said_flags, said_swaps, seen_rewrites
 from detection.refinement.statements import parts_of, read, terms_of
 from detection.safety import code_span
-from ingest import clock
-from ingest.installed import Installed
 from ingest.steps.alternatives import can_stand_in
-from ingest.text.lexicon import FOR_NOW, INSTRUCTION
+from ingest.text.lexicon import FOR_NOW
 from ingest.text.notions import LATER, wants_sooner
-
-
-@dataclass(frozen=True)
-class Case:
-    item: Installed
-    readings: list[Reading]
-    sentence: str  # Empty if none of them reads as an instruction.
-    topic: set[str]
-
-    @property
-    def outline(self) -> Outline:
-        return outline_of(self.item.text)
-
-    @cached_property
-    def scope(self) -> Scope:
-        counts = Counter(term for each in self.readings for term in each.terms)
-        ran = (command for each in self.readings for command in (*each.occasion.ran, each.occasion.before))
-        then = (command for each in self.readings for command in (*each.occasion.steps, each.occasion.after))
-        return Scope(
-            spoken=frozenset(term for term, count in counts.items() if count > 1),
-            ran=frozenset(map(step_name, ran)),
-            proven=frozenset(word for command in then for word in command.split()),
-        )
-
-    @cached_property
-    def rejections(self) -> Rejections:
-        return rejections_in(self.sentence, self.readings, self.topic)
 
 
 def amend(lesson: Lesson, case: Case) -> None:
@@ -73,7 +45,7 @@ def amend(lesson: Lesson, case: Case) -> None:
         lesson.title = case.sentence or wording.rewrite_sentence(rewrites[0])
         lesson.options = _or_removal(case, edits)
         lesson.held = lesson.held if lesson.options else "It would only repeat the step beside it. Edit it by hand."
-    elif why := _why_not_added(case, command):
+    elif why := why_not_added(case, command):
         lesson.held, lesson.options = why, []
     else:
         lesson.title, lesson.options = case.sentence, lesson.options or _additions(case, command)
@@ -108,13 +80,14 @@ def _comes_first(case: Case, command: str) -> bool:
 
 def _rewrites(case: Case) -> list[Rewrite]:
     """What was run shows the exact form of what was said, so it goes first. If it is something else, it goes."""
-    surely = all(each.occasion.sign == Sign.CORRECTION for each in case.readings)
+    if whole := other_tool(case.readings, case.outline):
+        return whole
+    redone = all(each.objects and each.redoes and not LATER.search(each.text) for each in case.readings)
+    surely = redone or all(each.occasion.sign == Sign.CORRECTION for each in case.readings)
     seen = seen_rewrites(case.readings, unexplained=surely and not (case.sentence and is_english(case.sentence)))
     said = (said_swaps(case.readings) or implied_swaps(case.readings, case.item.body))[:1]
     remote = [each._replace(old=(f"origin/{each.old[0]}",), new=(f"origin/{each.new[0]}",)) for each in said]
     seen += [each for each in remote if each.old[0] in case.item.body]
-    if whole := other_tool(case.readings, case.outline):
-        return whole
     if said and rewritten(case.outline, said, case.scope):
         wanted = parts_of(" ".join(said[0].new))
         seen = [each for each in seen if wanted & parts_of(" ".join(each.new))]
@@ -151,7 +124,8 @@ def _corrected(case: Case, rewrites: list[Rewrite]) -> list[Edit]:
         case.outline, case.sentence, case.rejections, case.topic
     )
     only_a_flag = any(term.startswith("-") for term in read(case.sentence).rejected)
-    explained = prose and prose[0].start not in case.outline.code and not only_a_flag
+    elsewhere = prose and prose[0].start not in {*case.outline.code, *(each.start for each in commands)}
+    explained = elsewhere and not only_a_flag
     return prose if explained or not commands else commands
 
 
@@ -171,36 +145,13 @@ def _bare(line: str) -> str:
     return line.removeprefix(marker_of(line)).strip()
 
 
-def _why_not_added(case: Case, command: str) -> str:
-    if not case.sentence:
-        return "None of them reads as an instruction. Edit the file to say it in your own words."
-    if line := says_already(case.outline, read(case.sentence)) or _does_already(case, command):
-        return f"Line {line} already says so. If it keeps being missed, move it up or word it more strongly."
-    if _is_of_one_task(case):
-        return "They were all made on one day, and may be about that task alone. To keep them, join them."
-    if not wants_sooner(case.sentence) and (line := contrary_line(case.outline, case.rejections)):
-        return f"Line {line} asks for the opposite, and cannot be changed safely. Edit it by hand."
-    return ""
-
-
-def _does_already(case: Case, command: str) -> int:
-    """The number of the line that runs the command, if the sentence says nothing new of it, or 0."""
-    timed = wants_sooner(case.sentence) or LATER.search(case.sentence) or wants_both(case.readings)
-    if timed or not command or not parts_of(case.sentence) <= parts_of(case.item.body):
-        return 0
-    return next((each.line + 1 for each in mentions_in(case.outline) if each.step == step_name(command)), 0)
-
-
-def _is_of_one_task(case: Case) -> bool:
-    days = {clock.local_date(each.occasion.at) for each in case.readings}
-    general = any(each.occasion.lesson or each.notions or wants_sooner(each.text) for each in case.readings)
-    return len(days) < 2 and not (general or INSTRUCTION.search(case.sentence) or read(case.sentence).rejected)
-
-
 def _additions(case: Case, command: str) -> list[list[Edit]]:
     sentence = case.sentence
-    if not read(sentence).rejected and not wants_sooner(sentence) and (command or LATER.search(sentence)):
+    step = not read(sentence).rejected and not wants_sooner(sentence) and (command or LATER.search(sentence))
+    if step and not ordering.comes_first(case.readings, sentence, command):
         return ordering.steps_after(case.outline, case.readings, sentence, command)
+    if step:  # It comes first, but before what is not known.
+        sentence = f"First, {with_command(sentence[0].lower() + sentence[1:], command)}"
     counts = Counter(term for each in case.readings for term in each.said.terms)
     about = (terms_of(sentence) | {term for term, count in counts.items() if count > 1}) - case.topic
     return [[add_rule(case.outline, sentence, about)]]

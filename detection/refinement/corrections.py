@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from detection.refinement import wording
-from detection.refinement.amending import Case, amend
+from detection.refinement.amending import amend
+from detection.refinement.cases import Case
 from detection.refinement.lessons import Lesson, LessonKind
 from detection.refinement.likeness import groups_of, is_sure, sides_of
 from detection.refinement.occasions import Occasion, Sign

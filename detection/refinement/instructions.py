@@ -12,8 +12,8 @@ from ingest.text.sentences import is_order
 
 _SENTENCES = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n+|\s[-–—]{1,2}\s")
 _LEAD_IN = re.compile(
-    r"""(?:(?:no+|nope|whoa|oh|dude|note|reminder|wrong(?:\ again)?|stop|wait|again|ugh|argh|hey|hm+|yes|yeah|right
-        |not\ (?:like\ )?that|that's\ wrong)\s*[,.!:]+
+    r"""(?:(?:no+(?:\ no+)*|nope|whoa|oh|dude|note|reminder|wrong(?:\ again)?|stop|wait|again|ugh|argh|hey|hm+
+        |yes|yeah|right|not\ (?:like\ )?that|that's\ wrong)\s*[,.!:]+
       |(?:ok(?:ay)?|good|great|nice|perfect|thanks|thank\ you|looks\ good|lgtm|cool|done|and|but|also|now|then|except
         |ugh|argh|noo+|so|please|pls|plz|just|next\ time|from\ now\ on|going\ forward|in\ (?:the\ )?future
         |wait(?=\ (?:you|why))|note(?=\ (?:that|how|the\ \w+(?:\ \w+)?\ is)\b)(?:\ that|\ how)?
@@ -28,8 +28,11 @@ _LEAD_IN = re.compile(
 _REWRITES = [
     (re.compile(pattern, re.IGNORECASE), rewrite)
     for pattern, rewrite in (
-        (r"^(?:you (?:forgot to|didn't|did not)|why (?:didn't|don't) you|don't forget to|remember to) ", "always "),
-        (r"^you (?:forgot|missed) ", "do not forget "),
+        (
+            r"^(?:(?:you )?forgot to|you (?:didn't|did not)|why (?:didn't|don't) you|don't forget to|remember to) ",
+            "always ",
+        ),
+        (r"^(?:you )?(?:forgot|missed) (?!to )", "do not forget "),
         (r"^why (?:did|do) you (?:still )?(?!keep)", "do not "),
         (r"^(?:why are you(?: still)?|you(?:'re| are) still|(?:why do )?you keep|stop|quit) (?=\w+ing\b)", "avoid "),
         (r"^(?:(?:you|we) (?:shouldn't|should not|must not|don't)|don'?t) ", "do not "),
@@ -65,12 +68,14 @@ _NORM = re.compile(
 _DESCRIBES = re.compile(
     r"(?i)(?!make|check|ensure|\w+ (?:at )?(?:wh(?:at|o|ich|ere|y|en|ether)|if|how)\b)"
     r"(?:\S+ ){1,2}(?:is|are|was|were|isn't|looks?|has|failed)\b"
+    r"|(?:(?!\b(?:that|if|when|what|which|who|so|it|unless|until|and)\b)[^,;:])+ (?:doesn't|won't|isn't|can't)\b"
 )
 _REPORTS = re.compile(r"(?i)^\d|^\W*(?:it|that|this|they)\b|\b(?:was|were|have been|\w{3,}ed,|again)(?!\w)")
 _POINTS = re.compile(
     r"(?i)\b(?:this|(?<!s )that|these|those|it|them|there|ones?(?=$| (?:after|before|first|too)))\b|\bv?\d+\.\d+\.\d+"
 )
-_DANGLES = re.compile(r"(?i)\b(?:these|those)$")  # "Ask me before those" cannot stand alone.
+# These lean on something unsaid: "ask me before those", "should be shorter".
+_DANGLES = re.compile(r"(?i)\b(?:these|those)$|^(?:should|must|ha(?:s|ve) to) be\b")
 _PERSONS = re.compile(r"(?i)\b(?:I|me|my|you|your|ur|u)\b")
 _PLACED = re.compile(r"(?i)\b(?:before|after|until) \w")
 _ONE_OFF = re.compile(

@@ -107,7 +107,7 @@ def readings_of(occasions: Sequence[Occasion], skill: str) -> list[Reading]:
 
     texts, lines = [mended(_words(each)) for each in occasions], _rare_terms(skill)
     found = (Reading(each, text, _deed(each), _aim(text, lines)) for each, text in zip(occasions, texts, strict=True))
-    return [each for each in found if each.occasion.sign == Sign.CORRECTION or (each.terms and not _is_assent(each))]
+    return [each for each in found if each.occasion.sign == Sign.CORRECTION or _may_correct(each)]
 
 
 def shared_answer(readings: Sequence[Reading]) -> set[str]:
@@ -120,8 +120,9 @@ def wants_both(readings: Sequence[Reading]) -> bool:
     return not replaces and any(_AS_WELL.search(each.text) for each in readings)
 
 
-def _is_assent(remark: Reading) -> bool:
-    return bool(_ASSENT.match(remark.text)) and not remark.said.rejected
+def _may_correct(remark: Reading) -> bool:
+    assent = _ASSENT.match(remark.text) and not remark.said.rejected
+    return bool(remark.terms and not assent) or (remark.redoes and bool(_OBJECTS.search(remark.text)))
 
 
 def _rare_terms(skill: str) -> list[frozenset[str]]:

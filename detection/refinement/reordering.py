@@ -13,27 +13,47 @@ from detection.refinement.readings import Reading
 from detection.refinement.statements import parts_of
 from ingest.steps.purposes import purpose_of
 from ingest.text.lexicon import FUNCTION_WORDS
-from ingest.text.notions import ASKING
+from ingest.text.notions import ASKING, wants_sooner
 
 
 def reordered(outline: Outline, readings: Sequence[Reading]) -> list[Edit]:
-    """The words must say which step waits. The other is named twice, or the first was twice redone after it."""
-    phrases = (phrase for each in readings for phrase in awaited_phrases(each.text))
-    waiting = {term for phrase in phrases for term in parts_of(_verb(phrase))}
+    """Not where the user wants to be asked, or where what had to come first was a command that the skill lacks."""
     own = steps_in(outline)
     another = sum(any(step_name(command) not in own for command in each.deed.added) for each in readings)
-    if not waiting or another > 1 or any(ASKING in each.notions for each in readings):
+    if another > 1 or any(ASKING in each.notions for each in readings):
         return []
-    wanted = [parts_of(without_awaited(each.text)) for each in readings]
-    overtaken = Counter(pair for each in readings for pair in each.deed.overtaken)
+    waiting = {each: parts_of(" ".join(map(_verb, awaited_phrases(each.text)))) for each in readings}
     names = {each: _names(outline, each) for each in mentions_in(outline) if " " in each.text or "/" in each.text}
-    found = set()
-    for one, later in combinations(names, 2):
-        first, second = names[one] - names[later], names[later] - names[one]
-        support = max(sum(bool(second & each) for each in wanted), overtaken[one.step, later.step])
-        if first & waiting and not second & waiting and support > 1:
-            found.add((later.line, one.line))
+    awaited = {each for each in names if any(names[each] & terms for terms in waiting.values())}
+    found = {
+        (later.line, one.line)
+        for one, later in combinations(names, 2)
+        if one in awaited and _waits_for((one.step, later.step), names[one], names[later], waiting)
+    }
     return moved_up(outline, *found.pop()) if len(found) == 1 else []
+
+
+def is_about_order(readings: Sequence[Reading]) -> bool:
+    """Then a sentence beside the steps would contradict them."""
+    counts = Counter(pair for each in readings for pair in each.deed.overtaken)
+    timed = any(wants_sooner(each.text) and ASKING not in each.notions for each in readings)
+    return timed and max(counts.values(), default=0) > 1
+
+
+def _waits_for(steps: tuple[str, str], one: set[str], later: set[str], waiting: dict[Reading, set[str]]) -> bool:
+    """The words must say that the one waits. Then they name the later one too, or the agent's answers show it."""
+    one, later = one - later, later - one
+    told = [each for each, terms in waiting.items() if one & terms]
+    if told and sum(_ran_reversed(each, *steps) for each in waiting) > 1:
+        return True
+    named = [each for each in waiting if later & parts_of(without_awaited(each.text))]
+    shown = sum(steps in each.deed.overtaken for each in waiting) > 1 or (named[1:] and set(named) & set(told))
+    return bool(told and shown) and not any(later & terms for terms in waiting.values())
+
+
+def _ran_reversed(reading: Reading, one: str, later: str) -> bool:
+    steps = list(map(step_name, reading.occasion.steps))
+    return one in steps and later in steps[: steps.index(one)]
 
 
 def _verb(phrase: str) -> str:

@@ -172,11 +172,19 @@ def _flags(readings: Sequence[Reading], sentence: str, commands: dict[str, set[s
             having = {step: words for step, words in commands.items() if flag[0] in words}
             meant = [_step_for(flag, readings, having)] if len(having) > 1 else list(having)
             yield from (Rewrite(flag, (), step) for step in meant if step)
+        elif len(mentioning) > 1 and (seen := _as_it_ran(flag[0], readings)):
+            yield seen
         elif len(mentioning) > 1 and (step := _step_for(flag, readings, commands)):
             weaker = [word for word in commands[step] if word.startswith("--") and flag[0].startswith(f"{word}-")]
             yield Rewrite(tuple(weaker[:1]), flag, step, after="" if weaker else "…")
     for step in commands.keys() & SWITCHES.keys():
         yield from _said_switches(readings, step, commands[step])
+
+
+def _as_it_ran(flag: str, readings: Sequence[Reading]) -> Rewrite | None:
+    """Even one run shows which command takes the flag, and whether it takes a value."""
+    added = (each for reading in readings for each in reading.deed.rewrites if not each.old and each.new[0] == flag)
+    return next((_general(each, readings, repeated=False) for each in added), None)
 
 
 def _step_for(flag: Words, readings: Sequence[Reading], commands: dict[str, set[str]]) -> str:

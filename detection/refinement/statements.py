@@ -16,6 +16,7 @@ LENGTH = "_length"
 
 _CLAUSES = re.compile(r"[.!?;:,]+(?:\s+|$)|[\n。！？、，()]|\s[-–—]+\s|\sbut\s|\sand\s(?=(?:don't|never|not|always)\b)")
 _CODE_LIKE = re.compile(r"^-|\w[./:_@]\w")
+_JOINTS = re.compile(r"[^\w\s']|_|(?<=[a-z]{3})(?=[A-Z][a-z]{3})")
 _TENSE = re.compile(r"(?<=\w{3})(?:ed|e)$")
 _PLAINER = [
     (re.compile(pattern), plainer)
@@ -69,7 +70,7 @@ def terms_of(text: str) -> set[str]:
 def parts_of(text: str) -> set[str]:
     """Its terms, with those inside flags, paths and names, and the verbs of removal, which `terms_of` reads as a no."""
     removal = {"delete"} if re.search(r"(?i)\b(?:(?:delet|remov)(?:e|ing)|kill(?:ing)?)\b", text) else set()
-    return terms_of(text) | terms_of(re.sub(r"[^\w\s']|_", " ", text)) | removal
+    return terms_of(text) | terms_of(_JOINTS.sub(" ", text)) | removal
 
 
 @lru_cache(maxsize=8192)

@@ -204,3 +204,43 @@ def test_the_step_at_which_the_work_resumed_is_not_put_first(ship):
     draft = correct(ship, ["make pack", "make stamp"], texts, ["make pack", "make upload"])
 
     assert draft.count("make upload") == 1
+
+
+def test_a_flag_goes_on_the_command_that_it_was_run_with(ship):
+    put(ship.path, SHIP + "\nDraft it with `db draft <app>`, and run `db migrate`.\n")
+    correct(ship, ["db draft shop"], ["use --name"], ["db draft shop --name prices"])
+
+    draft = correct(ship, ["db draft shop"], ["give the migration a name", "no, name the migration"])
+
+    assert "`db draft <app> --name <name>`, and run `db migrate`." in draft
+
+
+def test_a_ban_on_a_flag_in_plain_words_keeps_the_step(ship):
+    put(ship.path, SHIP + "\n- Build it: `dbt build --full-refresh`.\n")
+    texts = ["no full refresh", "incremental is enough", "why rebuild every table"]
+
+    assert correct(ship, ["dbt build --full-refresh"], texts, ["dbt build"]).endswith("- Build it: `dbt build`.\n")
+
+
+def test_a_word_inside_a_tasks_name_chooses_it(ship):
+    put(ship.path, SHIP.replace(SMOKE, "./gradlew installProdDebug"))
+    texts = ["I need the staging flavour", "not prod!!", "wrong variant again"]
+
+    draft = correct(ship, ["./gradlew installProdDebug"], texts, ["./gradlew installStagingDebug"])
+
+    assert draft == SHIP.replace(SMOKE, "./gradlew installStagingDebug")
+
+
+def test_an_order_of_steps_that_cannot_be_made_is_left_to_the_user(ship):
+    put(ship.path, PROSE * 2 + "1. `make label`\n2. `make pack`\n3. `make upload`\n")
+    texts = ["no no, labelling comes last, right before the upload", "you labelled too early", "wrong order again"]
+
+    correct(ship, ["make label", "make pack"], texts, ["make label"])
+
+    assert not ship.open()
+    assert "order of its steps" in ship.lessons()[0].held
+
+
+@pytest.mark.parametrize("text", ["import { Tooltip } doesn't work", "should be exported as { Tooltip }"])
+def test_a_complaint_is_not_written_as_a_rule(ship, text):
+    assert "Tooltip" not in correct(ship, [], [f"no, {text}"] * 3)

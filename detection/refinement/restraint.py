@@ -1,0 +1,40 @@
+"""Why like corrections add no line to a file."""
+
+from detection.refinement.cases import Case
+from detection.refinement.deeds import step_name
+from detection.refinement.mentions import mentions_in
+from detection.refinement.overruling import contrary_line, says_already
+from detection.refinement.readings import wants_both
+from detection.refinement.reordering import is_about_order
+from detection.refinement.statements import parts_of, read
+from ingest import clock
+from ingest.text.lexicon import INSTRUCTION
+from ingest.text.notions import LATER, wants_sooner
+
+
+def why_not_added(case: Case, command: str) -> str:
+    if not command and is_about_order(case.readings):
+        return "They seem to be about the order of its steps. Edit it by hand."
+    if not case.sentence:
+        return "None of them reads as an instruction. Edit the file to say it in your own words."
+    if line := says_already(case.outline, read(case.sentence)) or _does_already(case, command):
+        return f"Line {line} already says so. If it keeps being missed, move it up or word it more strongly."
+    if _is_of_one_task(case):
+        return "They were all made on one day, and may be about that task alone. To keep them, join them."
+    if not wants_sooner(case.sentence) and (line := contrary_line(case.outline, case.rejections)):
+        return f"Line {line} asks for the opposite, and cannot be changed safely. Edit it by hand."
+    return ""
+
+
+def _does_already(case: Case, command: str) -> int:
+    """The number of the line that runs the command, if the sentence says nothing new of it, or 0."""
+    timed = wants_sooner(case.sentence) or LATER.search(case.sentence) or wants_both(case.readings)
+    if timed or not command or not parts_of(case.sentence) <= parts_of(case.item.body):
+        return 0
+    return next((each.line + 1 for each in mentions_in(case.outline) if each.step == step_name(command)), 0)
+
+
+def _is_of_one_task(case: Case) -> bool:
+    days = {clock.local_date(each.occasion.at) for each in case.readings}
+    general = any(each.occasion.lesson or each.notions or wants_sooner(each.text) for each in case.readings)
+    return len(days) < 2 and not (general or INSTRUCTION.search(case.sentence) or read(case.sentence).rejected)
