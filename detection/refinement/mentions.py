@@ -50,6 +50,7 @@ class Scope(NamedTuple):
     spoken: frozenset[str] = frozenset()  # The terms that several corrections have.
     ran: frozenset[str] = frozenset()  # The steps that were corrected.
     proven: frozenset[str] = frozenset()  # The words of what was run in answer.
+    then: frozenset[str] = frozenset()  # Those commands.
 
 
 def rewritten(outline: Outline, rewrites: Sequence[Rewrite], scope: Scope) -> list[Edit]:
@@ -70,12 +71,10 @@ def _replacements(outline: Outline, rewrite: Rewrite, scope: Scope) -> list[Edit
     fitting = _meant(having, scope) if wrong.startswith("-") else [e for e in having if _fits(e, rewrite, scope)]
     unfit = {each.line for each in having if each not in fitting}
     edits = substitutions(outline, wrong, right, set(scope.prose))
-    placed = rewrite.after and wrong.isalpha()
-    return [
-        edit
-        for edit in edits
-        if edit.start not in unfit and not (placed and edit.start in outline.code and rewrite.after not in edit.old)
-    ]
+    if rewrite.after and wrong.isalpha():
+        exact = {edit.start for edit in edits if edit.start in outline.code or edit.old.startswith("#")}
+        unfit |= {index for index in exact if rewrite.after not in outline.lines[index]}
+    return [edit for edit in edits if edit.start not in unfit]
 
 
 def _meant(commands: list[Mention], scope: Scope) -> list[Mention]:
@@ -87,11 +86,16 @@ def _meant(commands: list[Mention], scope: Scope) -> list[Mention]:
 
 
 def _fits(command: Mention, rewrite: Rewrite, scope: Scope) -> bool:
-    """A word after the program is replaced only for that program: `make check` is not `cargo check`."""
+    """A word after the program is replaced only for that program, or for one that was then run with it too.
+
+    `make check` is not `cargo check`.
+    """
     wrong = " ".join(rewrite.old)
     if rewrite.after:
         same_program = command.step.partition(" ")[0] == rewrite.step.partition(" ")[0]
-        return same_program and (not wrong.isalpha() or f"{rewrite.after} {wrong}" in command.text)
+        setting = f" {rewrite.after} {' '.join(rewrite.new)} "
+        followed = any(step_name(each) == command.step and setting in f"{each} " for each in scope.then)
+        return (same_program or followed) and (not wrong.isalpha() or f"{rewrite.after} {wrong}" in command.text)
     if rewrite.old[1:]:
         return not (rewrite.followed and command.text.endswith(wrong))
     return not command.text.startswith(f"{wrong} ") or survives(command.text, rewrite.new[0], scope.proven)

@@ -71,7 +71,8 @@ def plain_step(command: str) -> str:
 def comes_first(readings: Sequence[Reading], sentence: str, command: str) -> bool:
     if wants_sooner(sentence) or LATER.search(sentence):
         return bool(wants_sooner(sentence))
-    sooner = sum(bool(wants_sooner(each.text) or (each.deed.added and each.deed.redone)) for each in readings)
+    said = [] if wants_both(readings) else [each for each in readings if wants_sooner(each.text)]
+    sooner = sum(each in said or bool(each.deed.added and each.deed.redone) for each in readings)
     return bool(command) and sooner > sum(bool(LATER.search(each.text)) for each in readings)
 
 

@@ -117,7 +117,14 @@ def shared_answer(readings: Sequence[Reading]) -> set[str]:
 def wants_both(readings: Sequence[Reading]) -> bool:
     """What was run in another form is wanted beside the first: "the docs too"."""
     replaces = any(each.said.swap or each.said.rejected or _IN_ITS_PLACE.search(each.text) for each in readings)
-    return not replaces and any(_AS_WELL.search(each.text) for each in readings)
+    return any(_names_a_task_left_out(each) or (_AS_WELL.search(each.text) and not replaces) for each in readings)
+
+
+def _names_a_task_left_out(reading: Reading) -> bool:
+    """A flag or a program that was forgotten takes the place of the one that was used. A task does not."""
+    forgotten = re.search(r"(?i)\b(?:forgot|missed) (?:the |to run )?(\w\S*\w)\W*$", reading.text)
+    tasks = (each.new[-1].rpartition("=")[2] for each in reading.deed.rewrites if each.after and each.new)
+    return forgotten is not None and forgotten[1] in tasks
 
 
 def _may_correct(remark: Reading) -> bool:

@@ -244,3 +244,25 @@ def test_an_order_of_steps_that_cannot_be_made_is_left_to_the_user(ship):
 @pytest.mark.parametrize("text", ["import { Tooltip } doesn't work", "should be exported as { Tooltip }"])
 def test_a_complaint_is_not_written_as_a_rule(ship, text):
     assert "Tooltip" not in correct(ship, [], [f"no, {text}"] * 3)
+
+
+def test_a_forgotten_task_is_added_beside_the_one_that_ran(ship):
+    put(ship.path, SHIP.replace(SMOKE, "remote --cmd=optimize"))
+    texts = [
+        "you forgot queue:restart",
+        "stale until you bounce them, it has to be part of it",
+        "and the background jobs?",
+    ]
+
+    draft = correct(ship, ["remote --cmd=optimize"], texts, ["remote --cmd=queue:restart"])
+
+    assert draft.index("remote --cmd=optimize") < draft.index("remote --cmd=queue:restart")
+
+
+def test_a_value_changes_for_each_program_that_took_it_but_not_in_a_heading(ship):
+    steps = "## Deploy to staging\n\n```sh\nhelm upgrade web -n staging\nkubectl rollout status web -n staging\n```\n"
+    put(ship.path, PROSE + steps)
+    texts = ["wrong namespace, ours is shop-stg", "they test against shop-stg", "the dead namespace again"]
+    then = ["helm upgrade web -n shop-stg", "kubectl rollout status web -n shop-stg"]
+
+    assert correct(ship, ["helm upgrade web -n staging"], texts, then) == ship.text.replace("-n staging", "-n shop-stg")
