@@ -27,12 +27,11 @@ class Case:
     def scope(self) -> Scope:
         counts = Counter(term for each in self.readings for term in each.terms)
         ran = (command for each in self.readings for command in (*each.occasion.ran, each.occasion.before))
-        then = frozenset(command for each in self.readings for command in (*each.occasion.steps, each.occasion.after))
+        then = (command for each in self.readings for command in (*each.occasion.steps, each.occasion.after))
         return Scope(
             spoken=frozenset(term for term, count in counts.items() if count > 1),
             ran=frozenset(map(step_name, ran)),
-            proven=frozenset(word for command in then for word in command.split()),
-            then=then,
+            then=frozenset(then),
         )
 
     @cached_property

@@ -2,10 +2,9 @@
 
 import re
 
-from detection.refinement.outline import Edit, Outline, edit_between, marker_of
+from detection.refinement.outline import Edit, Outline, edit_between, is_fence, marker_of
 from detection.safety import code_span
 
-_FENCES = ("```", "~~~")
 _NUMBER = re.compile(r"(?<![\w.])\d+(?=[.)]\s)")
 _CITES_A_STEP = re.compile(r"(?i)\bsteps? \d")
 
@@ -14,9 +13,9 @@ def insert_step(outline: Outline, beside: int, sentence: str, command: str = "",
     """In a code block it is a comment and the command, in a list an item, and in prose a sentence."""
     beside = beside if after or not sentence else _introduction(outline, beside)
     lines, line = list(outline.lines), outline.lines[beside]
-    if beside not in outline.code or line.lstrip().startswith(_FENCES):
+    if beside not in outline.code or is_fence(line):
         sentence = with_command(sentence, command)
-    if beside in outline.code and not line.lstrip().startswith(_FENCES):
+    if beside in outline.code and not is_fence(line):
         indent, at = _indent(line), _end_of_command(lines, beside) if after else beside
         lines[at:at] = [f"{indent}{each}{outline.newline}" for each in (sentence and f"# {sentence}", command) if each]
     elif line.lstrip().startswith("|"):
@@ -51,7 +50,7 @@ def cites_a_step(lines: list[str]) -> bool:
 def _introduction(outline: Outline, index: int) -> int:
     """What goes before the first command of a block goes before the words that lead up to the block."""
     lines = outline.lines
-    if index - 1 in outline.code and lines[index - 1].lstrip().startswith(_FENCES):
+    if index - 1 in outline.code and is_fence(lines[index - 1]):
         index -= 1
     elif index - 1 in outline.code or not (index in outline.code or lines[index].startswith("`")):
         return index

@@ -49,8 +49,7 @@ class Scope(NamedTuple):
     prose: frozenset[str] = frozenset()  # Prose changes only where it has one of these terms.
     spoken: frozenset[str] = frozenset()  # The terms that several corrections have.
     ran: frozenset[str] = frozenset()  # The steps that were corrected.
-    proven: frozenset[str] = frozenset()  # The words of what was run in answer.
-    then: frozenset[str] = frozenset()  # Those commands.
+    then: frozenset[str] = frozenset()  # The commands that were run in answer.
 
 
 def rewritten(outline: Outline, rewrites: Sequence[Rewrite], scope: Scope) -> list[Edit]:
@@ -98,7 +97,8 @@ def _fits(command: Mention, rewrite: Rewrite, scope: Scope) -> bool:
         return (same_program or followed) and (not wrong.isalpha() or f"{rewrite.after} {wrong}" in command.text)
     if rewrite.old[1:]:
         return not (rewrite.followed and command.text.endswith(wrong))
-    return not command.text.startswith(f"{wrong} ") or survives(command.text, rewrite.new[0], scope.proven)
+    proven = {word for each in scope.then for word in each.split()}
+    return not command.text.startswith(f"{wrong} ") or survives(command.text, rewrite.new[0], proven)
 
 
 def _edits(outline: Outline, rewrite: Rewrite) -> list[Edit]:

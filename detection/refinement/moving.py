@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from detection.refinement.insertion import cites_a_step, item_of, next_item
 from detection.refinement.mentions import mentions_in
-from detection.refinement.outline import Edit, Outline, edit_between, marker_of
+from detection.refinement.outline import Edit, Outline, edit_between, is_fence, marker_of
 from ingest.text.lexicon import ORDERS
 from ingest.text.sentences import first_word
 
@@ -24,9 +24,9 @@ def moved_up(outline: Outline, line: int, before: int) -> list[Edit]:
     """Empty unless the lines are in different steps of one list or block, and the move takes no other command along."""
     steps = _steps_around(outline, before)
     moving, waiting = (next((at for at, step in enumerate(steps) if each in step), 0) for each in (line, before))
-    order = [*steps[:waiting], *steps[moving : moving + 1], *steps[waiting:moving], *steps[moving + 1 :]]
     if moving <= waiting:
         return []
+    order = [*steps[:waiting], steps[moving], *steps[waiting:moving], *steps[moving + 1 :]]
     commands = [each for each in mentions_in(outline) if steps[waiting].start <= each.line < steps[moving].stop]
     alone = sum(each.line in steps[moving] and " " in each.text for each in commands) < 2
     return _rearranged(outline, steps, order) if alone and all(_PLAIN.fullmatch(each.text) for each in commands) else []
@@ -39,13 +39,13 @@ def _steps_around(outline: Outline, line: int) -> list[range]:
 def _items_around(outline: Outline, line: int) -> list[range]:
     """Empty if the text cites them by their numbers, or if an item is blank or runs on without an indent."""
     links = {at: next_item(outline.lines, at) for at, text in outline.body() if marker_of(text)}
-    if any(marker_of(outline.lines[at]) == outline.lines[at] for at in links):
+    if cites_a_step(outline.lines) or any(marker_of(outline.lines[at]) == outline.lines[at] for at in links):
         return []
     previous = {following: at for at, (_, following) in links.items() if following}
     steps, start = [], item_of(outline.lines, line)
     while start in previous:
         start = previous[start]
-    while start in links and not cites_a_step(outline.lines):
+    while start in links:
         steps.append(range(start, links[start][0]))
         start = links[start][1]
     following = (text for each in steps for text in outline.lines[each.stop : each.stop + 1])
@@ -56,7 +56,7 @@ def _commands_around(outline: Outline, line: int) -> list[range]:
     """Empty unless each line of the block is a command that needs nothing from the shell of the one before."""
 
     def inside(index: int) -> bool:
-        return index in outline.code and not outline.lines[index].lstrip().startswith(("```", "~~~"))
+        return index in outline.code and not is_fence(outline.lines[index])
 
     first = min(takewhile(inside, range(line, -1, -1)), default=line)
     block = list(takewhile(inside, range(first, len(outline.lines))))

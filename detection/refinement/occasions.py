@@ -42,7 +42,7 @@ class Occasion:
     before: str = ""
     after: str = ""
     steps: list[str] = field(default_factory=list)  # What the agent then ran.
-    direct: bool = False  # No file was written, so the user's words can only have been about these commands.
+    direct: bool = False  # No file was written, so the user's words can only have been about this job.
     ran: list[str] = field(default_factory=list)  # The commands of the turn that was corrected.
     lesson: str = ""  # As in `Assignment`.
 

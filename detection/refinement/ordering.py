@@ -30,8 +30,9 @@ _PRECEDING = re.compile(r"(?i)\bafter ([^,.;]+)")
 def added_command(readings: Sequence[Reading], sentence: str) -> str:
     """What was run in answer to two corrections, or to one whose words, or another's, name it."""
     runs: dict[str, list[tuple[Reading, str]]] = defaultdict(list)
+    both = wants_both(readings)
     for reading in readings:
-        replaced = wants_both(readings) and any(each.old and each.new for each in reading.deed.rewrites)
+        replaced = both and any(each.old and each.new for each in reading.deed.rewrites)
         for command in reading.deed.added + reading.deed.varied * replaced:
             runs[step_name(command)].append((reading, command))
 

@@ -170,6 +170,10 @@ def warns(opening: str) -> bool:
     return bool(re.search(r"(?i)\b(?:never|not|don't|avoid|instead of)\b(?:(?![.;:] ).)*$", opening))
 
 
+def is_fence(line: str) -> bool:
+    return line.lstrip().startswith(("```", "~~~"))
+
+
 def marker_of(line: str) -> str:
     found = _MARKER.match(line)
     return found[0] if found else ""

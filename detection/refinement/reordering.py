@@ -18,11 +18,13 @@ from ingest.text.notions import ASKING, wants_sooner
 
 def reordered(outline: Outline, readings: Sequence[Reading]) -> list[Edit]:
     """Not where the user wants to be asked, or where what had to come first was a command that the skill lacks."""
+    waiting = {each: parts_of(" ".join(map(_verb, awaited_phrases(each.text)))) for each in readings}
+    if not any(waiting.values()):
+        return []
     own = steps_in(outline)
     another = sum(any(step_name(command) not in own for command in each.deed.added) for each in readings)
     if another > 1 or any(ASKING in each.notions for each in readings):
         return []
-    waiting = {each: parts_of(" ".join(map(_verb, awaited_phrases(each.text)))) for each in readings}
     names = {each: _names(outline, each) for each in mentions_in(outline) if " " in each.text or "/" in each.text}
     awaited = {each for each in names if any(names[each] & terms for terms in waiting.values())}
     found = {

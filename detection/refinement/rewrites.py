@@ -23,13 +23,14 @@ def seen_rewrites(readings: Sequence[Reading], *, unexplained: bool) -> list[Rew
     """Those that the user names. With `unexplained`, their words say nothing, and what was done twice stands."""
     agreed, timed = [], [each for each in readings if _is_about_time(each)]
     seen = [each for reading in readings for each in reading.deed.rewrites]
+    both = wants_both(readings)
     for rewrite in dict.fromkeys(seen):
         did = {each for each in readings if any(other[:2] == rewrite[:2] for other in each.deed.rewrites)}
         named = {each for each in readings if _names(each, rewrite)}
         unnamed = (unexplained or rewrite.ending) and not is_look(rewrite.step)
         stands = (named and len(named | did) > 1) or (unnamed and len(did) > 1)
         doubtful = rewrite.old and (len(timed) * 2 > len(readings) or (len(did) < 2 and (timed or rewrite.old[2:])))
-        beside = rewrite.old and rewrite.new and wants_both(readings)
+        beside = rewrite.old and rewrite.new and both
         if stands and not (doubtful or beside) and (general := _general(rewrite, readings, len(did) > 1)):
             whole = general.step and not general.old and _is_for_the_program(general, readings)
             agreed.append(
