@@ -48,6 +48,7 @@ def _found(text: str) -> Iterator[Span]:
                 start, end = span
                 yield span
     yield from shapes.uncued_keys(text)
+    yield from sentences.uncued_passwords(text)
 
 
 def excerpt(text: str, limit: int) -> str:

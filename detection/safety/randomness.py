@@ -3,7 +3,7 @@
 import re
 
 from ingest.redaction import MASK
-from ingest.secrets.values import is_jumbled, is_key
+from ingest.secrets.values import is_chosen, is_jumbled, is_key
 
 _WORD = re.compile(r"[A-Za-z0-9][\w+/!@#$%^&*-]{7,400}=*", re.ASCII)
 _PIECE = re.compile(r"[A-Za-z0-9]+")
@@ -30,7 +30,7 @@ def _masked(word: str) -> str:
 
 def _random_parts(word: str) -> list[str]:
     """All of a key that signs break up, and of a path only the part that is random."""
-    if _PASSWORD.fullmatch(word) and not _NOTATION.match(word):
+    if is_chosen(word) or (_PASSWORD.fullmatch(word) and not _NOTATION.match(word)):
         return [word]
     if uuids := _UUID.findall(word):
         return uuids + _random_parts(_UUID.sub("-", word))

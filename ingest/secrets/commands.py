@@ -3,7 +3,7 @@
 import re
 
 from ingest.secrets.rule import QUOTED, SAME_COMMAND, VALUE, Match, Rule, text_before, where
-from ingest.secrets.values import bare, is_key, is_literal, is_password, is_place
+from ingest.secrets.values import bare, is_key, is_literal, is_password, is_place, is_unmistakable
 
 _PORTS = re.compile(r"[\d.]*:?\d+:\d+(?:/\w+)?")
 # Each program, with the flag that takes its password.
@@ -25,6 +25,8 @@ _READS_SECRET = (
     r"|\bsecrets versions add|\benv add\b|\blogin\b(?![./-]))| *(?:sudo +-\w{0,3}S"
     r"|(?:sudo )?(?:chpasswd|passwd|kinit)\b|pass insert))"
 )
+_ENCODES = r"(?:base64(?! +-(?:d|D|-decode))|openssl (?:base64|passwd)|mkpasswd|htpasswd|argon2)\b"
+_PRINTED = rf"""\w+(?: -\w+| ["']?%s(?:\\n)?["']?)? +(?>{VALUE}) *\|"""
 _NOT_A_COMMAND = r"(?<!--name )(?<!--name=)(?<![\w.-])"
 _FIELD = r"(?i:pass(?:word|wd|phrase|code)|pwd|secret|api[ _-]?key|token|\bpin\b|\botp\b)"
 _TYPING = ("fill(", "type(", "keys(", "sequentially(", "setvalue(")
@@ -50,9 +52,21 @@ def _is_after_flag(match: Match) -> bool:
     return is_key(value)
 
 
+def _is_input(value: str, *, reads_secret: object, encodes: object) -> bool:
+    """The less the command tells, the more the value must."""
+    if reads_secret:
+        return is_literal(value)
+    return is_password(value) and ":" not in value if encodes else is_unmistakable(value)
+
+
+def _is_piped(match: Match) -> bool:
+    return _is_input(match["secret"], reads_secret=match["reads"], encodes=match["encodes"])
+
+
 def _is_fed(match: Match) -> bool:
     command = re.split(r"[\n|;&]", text_before(match, 300))[-1]
-    return is_literal(match["secret"]) and bool(re.match(_READS_SECRET, command))
+    reads, encodes = re.match(_READS_SECRET, command), re.search(_ENCODES, command)
+    return _is_input(match["secret"], reads_secret=reads, encodes=encodes)
 
 
 def _is_typed_in_code(match: Match) -> bool:
@@ -90,7 +104,9 @@ RULES = (
         r"(?:(?i:(?:(?<=with )|(?<=encrypted )|(?<=login ))password|identified (?:with \w+ )?by)|PASSWORD)"
         r" (?P<secret>'[^'\n]{1,200}')",
     ),
-    Rule(("echo ", "printf "), rf"""\w+(?: -\w+| ["']?%s(?:\\n)?["']?)? +(?>{VALUE}) *\|{_READS_SECRET}"""),
+    Rule(
+        ("echo ", "printf "), rf"{_PRINTED}(?!\|)(?:(?P<reads>{_READS_SECRET})| *(?P<encodes>{_ENCODES}))?", _is_piped
+    ),
     Rule(("echo ",), r"""echo(?: -n)? +["']?[\w.@-]{1,80}:(?P<secret>[^\s"'|]{1,200})["']? *\| ?base64"""),
     Rule(("<<<",), rf"<<< ?{VALUE}", _is_fed),
     Rule(('"text":', '"value":'), rf'"\w+": ?{QUOTED}', _is_typed_secret),

@@ -118,7 +118,7 @@ def _is_spaced(match: Match) -> bool:
 RULES = (
     Rule(
         _CUES,
-        rf"{_NAME}{_CLOSED}(?P<sign>{_TYPE}?{_GAP}(?::=|=>|\?=|[:=：])(?:\*\*)?{_GAP})(?![=:]|(?<=:)-)(?:`(?=[^`\s]+`)|b(?=[\"']))?"
+        rf"{_NAME}{_CLOSED}(?P<sign>{_TYPE}?{_GAP}(?:=>|<-|(?::|\?\??|\|\|)?=|[:：])(?:\*\*)?{_GAP})(?![=:]|(?<=:)-)(?:`(?=[^`\s]+`)|b(?=[\"']))?"
         + VALUE,
         _is_assigned,
     ),

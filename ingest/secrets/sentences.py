@@ -1,9 +1,10 @@
 """Secrets that people give in a sentence."""
 
 import re
+from collections.abc import Iterator
 
-from ingest.secrets.rule import Match, Rule, text_before, where
-from ingest.secrets.values import bare, is_key, is_literal, is_password, is_place, is_quoted
+from ingest.secrets.rule import Match, Rule, Span, text_before, where
+from ingest.secrets.values import bare, is_key, is_literal, is_password, is_place, is_quoted, is_unmistakable
 
 # A sentence's own punctuation stays. An exclamation mark is more often a password's.
 _WORD = r"""(?P<secret>"[^"\n]{1,100}"|'[^'\n]{1,100}'|`[^`\n]{1,200}`|[!#-&*-~]{0,400}[!#-&*+/-9=@-Z^_a-z~])"""
@@ -33,7 +34,8 @@ _OF = (
     r"| (?:for|of|to|on|in|at|für|de|del|do|da|du|pour|para|для|от|I|we|you)(?: [^\s,;]{1,60}){1,6}?)?"
 )
 _IS = (
-    r"(?:(?:(?:'s| has| was| is)(?: been)? (?:changed|reset) to|'s"
+    r"(?:(?:(?:'s)?(?: (?:has|was|is|got|been|be|should|will|just|now)){0,3}"
+    r" (?:changed|(?:re)?set|updated|rotated) to|'s"
     r"| (?:is|was|are|be|to|as|should be|will be|ist|lautet|es|est|é|это))"
     r"(?: now| still| just| set to)?:?\s{1,3}"
     r"| ?(?:[:：=](?!-)|[–—-] |->|→)\s{0,3}| ?[はが是为為는은] ?[:：]? ?)"
@@ -48,8 +50,20 @@ _STATE = re.compile(
 )
 _ENDS = re.compile(r"[.,]?(?:\n|$)|[.,] ")
 _USER = r"""[`"']?[\w.+@-]{2,80}[`"']?"""
+_NAMED_USER = re.compile(
+    r"(?i)\b(?:user(?:name)?|login|e?-?mail)(?: is|:)? (?!(?:can|could|may|might|must|should|will|would|to) )"
+    rf"{_USER}(?:[,;]| and| with| /)? $"
+)
+_OTHER_KEYS = ("cache ", "public ", "primary ", "foreign ", "sort ", "host ", "gpg ", "idempotency ", "-")
+_EXCLAMATION = re.compile(r"!(?<=\d\d!)")
+_EXCLAIMED = Rule((), r"(?<![\w.$/-])(?P<secret>[A-Z][a-z]{3}[A-Za-z]{0,20}+\d{2,6}!{1,3})(?![\w=(\[!]|\.\w)", reach=30)
 _MAIL = r"""(?<=\w)@[\w-]{1,60}\.[\w.-]{1,60}[`"']?"""
-_SIGNING_IN = ("log in", "login", "log on", "logged in", "logon", "sign in", "signin", "cred", "account")
+_SIGNING_IN = ("log in", "login", "log on", "logged in", "logon", "sign in", "signin", "signed in", "cred", "account")
+_SIGN_IN = r"(?i:\b(?:(?:log(?:ged)?|sign(?:ed)?) ?[io]n|cred(?:ential)?s|account)\b)"
+# Up to eight plain words or mail addresses of one sentence, in any language.
+_WORDS_BETWEEN = (
+    r"""(?:[,:;]? [(`"']?(?:[^\W\d]|['/=>→–—-]|[.@](?=\w)){1,40}+[)`"']?(?=[,:;]?\s)){0,8}+(?:[,;]? |:\s{1,3})"""
+)
 
 
 def _is_told_password(match: Match) -> bool:
@@ -64,20 +78,40 @@ def _is_told_password(match: Match) -> bool:
     return is_word and " is" in link and bool(_ENDS.match(match.string, match.end()))
 
 
+def _is_other_key(match: Match) -> bool:
+    return text_before(match, 12).lower().replace("_", " ").endswith(_OTHER_KEYS)
+
+
 def _is_told_key(match: Match) -> bool:
     value = match["secret"]
-    if is_place(value) or not is_password(value):
+    if not is_password(value) or _is_other_key(match):
         return False
-    before = text_before(match, 12).lower().replace("_", " ")
-    if before.endswith(("cache ", "public ", "primary ", "foreign ", "sort ", "host ", "gpg ", "idempotency ", "-")):
-        return False
+    before = text_before(match, 16).lower().replace("_", " ")
     certain = before.endswith(("api ", "access ", "secret ")) or match[0].lower().startswith(("token", "secret"))
-    return is_key(value, 16) or (certain and (is_key(value) or " is" in match["link"]))
+    handed_over = " is" in match["link"] or re.search(r"\b(?:my|our) (?:\w+ )?$", before)
+    return is_key(value, 16) or (certain and (is_key(value) or bool(handed_over)))
+
+
+def _is_near_hint(match: Match) -> bool:
+    return is_unmistakable(match["secret"]) and not _is_other_key(match)
+
+
+def _is_told_pass(match: Match) -> bool:
+    """`user admin pass x`. Without the user, "pass" is mostly a verb."""
+    value = match["secret"]
+    return is_password(value) and (is_unmistakable(value) or bool(_NAMED_USER.search(text_before(match, 100))))
 
 
 def _is_second_half(value: str) -> bool:
     """Of `name / password`, and not the rest of a path."""
     return is_password(value) and "/" not in value
+
+
+def uncued_passwords(text: str) -> Iterator[Span]:
+    """`Winter2031!` needs no hint. As cues, the digits would make all redaction a fifth slower."""
+    for mark in _EXCLAMATION.finditer(text) if "!" in text else ():
+        if span := _EXCLAIMED.span_at(text, mark.start()):
+            yield span
 
 
 RULES = (
@@ -104,8 +138,15 @@ RULES = (
     Rule(("@",), rf"{_MAIL}(?: / |/| ?: ?(?=\S*[!#$%])){_WORD}", where(_is_second_half)),
     Rule(
         _SIGNING_IN,
-        rf"(?i:\b(?:log(?:ged)? ?[io]n|sign ?in|cred(?:ential)?s|account)\b)(?: [\w.-]{{1,30}}){{0,4}}?"
-        rf"(?: (?:with|as|using|is|are):?|:) {_USER}(?: ?/ ?|:| and |, ){_WORD}",
+        rf"{_SIGN_IN}(?: [\w.-]{{1,30}}){{0,4}}?"
+        rf"(?:(?: (?:with|as|using|is|are):?|:) {_USER}(?: ?/ ?|:| and |, )| as {_USER},? (?:with|using) ){_WORD}",
         where(_is_second_half),
+    ),
+    Rule(("pass ", "pwd "), rf"(?<=[ /])(?i:pass|pwd) {_WORD}", _is_told_pass),
+    # Whatever the wording: soon after a telling word, a value that can be little else.
+    Rule(
+        (*_PASSWORDS, *_KEYS, *_SIGNING_IN, "pw"),
+        rf"(?:{_PASSWORD}|(?<![A-Za-z]){_KEY}|{_SIGN_IN}){_WORDS_BETWEEN}{_WORD}",
+        _is_near_hint,
     ),
 )

@@ -23,7 +23,15 @@ _RUN = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 _PIECE = re.compile(r"[A-Za-z0-9]+")
 _SPOKEN = re.compile(r"(?=.*[aeiouyAEIOU])[A-Za-z][a-z]{2,}|A[st]|By|I[dfns]|O[fnr]|To|Up|ID|URL|API")
 _HEX = re.compile(r"[0-9a-f]+|[0-9A-F]+")
+_ID = re.compile(r"(?i:[0-9a-f-]+)|[a-z]{2,8}_[A-Za-z0-9]+|[0-9A-Z]{26}")
 _PASSWORD_SIGN = re.compile(r"[\d!@#$%^&*]")
+# What people make when a form wants a capital, digits or a sign. `Windows11` and `Server01` are too short.
+_CHOSEN = re.compile(
+    r"(?=.{10})[A-Z][a-z]{3,}+(?:[A-Z][a-z]{2,}+)?(?<!int)(?!(?:32|64|128|256|512|25519)$)\d{2,6}"
+    r"|(?=.*[a-z]{3})(?=.*\d)(?!.*(?:%[0-9A-F]{2}|[#@][0-9a-f]{6}|[#@]v?\d{1,2}$|\*.|&[&a-z]|\$[A-Z]))"
+    r"[A-Za-z][A-Za-z0-9]*+[!@#$%&*][\w!@#$%^&*]*",
+    re.ASCII,
+)
 
 
 def bare(value: str) -> str:
@@ -78,3 +86,14 @@ def is_password(value: str) -> bool:
     if is_place(value) or is_code(value) or _NOTATION.fullmatch(value):
         return False
     return is_key(value) or bool(_PASSWORD_SIGN.search(value.strip("*")) and any(map(str.isalpha, value)))
+
+
+def is_chosen(value: str) -> bool:
+    return bool(_CHOSEN.fullmatch(value)) and is_password(value)
+
+
+def is_unmistakable(value: str) -> bool:
+    """A password or a key by its looks, so that a hint nearby is enough. Hashes and `cus_…` ids are neither."""
+    value = bare(value)
+    is_random = is_key(value, max(16, len(value) * 3 // 4)) and is_password(value) and not _ID.fullmatch(value)
+    return is_random or is_chosen(value)

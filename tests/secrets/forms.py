@@ -118,6 +118,19 @@ net user pat § /add
 $cred = "§"
 signIn("pat@shop.example", "§")
 bcrypt.hash("§", 10)
+here is my api key §
+the staging db password changed to §
+the password just got updated to §, sorry
+user admin pass §
+username: pat@shop.example, pwd §
+sign in as admin with §
+I signed in to staging as pat using § and it failed
+ENV["API_KEY"] ||= "§"
+config.password ??= '§'
+db_password <- "§"
+echo -n § | base64
+printf '%s' "§" | openssl passwd -6 -stdin
+base64 <<< §
 """
 WITH_KEY = r"""
 here is my api key §
@@ -166,7 +179,23 @@ https://weather.example/data?q=Oslo&appid=§
 https://§@errors.example/42
 echo "§" > ~/.config/app/token
 """
+# Wordings that no rule spells out, with values whose looks make up for that.
+UNMISTAKABLE = ["Tulipfern" + "990", "otter" + "#fern77", "Tr0ub" + "4dor!x", made_up(20)]
+WITH_UNMISTAKABLE = r"""
+the password that ops gave me this morning: §
+I rotated the password, the new one is §
+wrong password, try § instead
+the api key you need for the sandbox would be §
+use the key § for stripe
+admin pass §
+for the token just paste §
+log in to the admin panel using §
+the account pat@shop.example takes §
+das Passwort wurde geändert auf §
+echo § | ./unlock
+"""
 OTHERS = [
+    ("try § on staging", PASSWORDS[2]),
     ("the password is §", "swordfish"),
     ("the password for the staging db is §, I think", "marmalade"),
     ('the passphrase is "§"', "correct horse battery"),
@@ -307,6 +336,28 @@ https://example.test/v1/orders/3f2b8c1e-9d4a-4e7b-8a6c-1b2c3d4e5f60
 https://example.test/docs/webhooks/getting-started-with-webhooks-v2
 https://example.test/assets/main.4f3a9c1b2d5e6f7a8b9c0d1e.js
 image: shop@sha256:9f86d081884c7d659a2feaa0c55ad015a3bf4f1b2b0b822cd15d6c15b0f00a08
+the password hash changed to argon2id
+the password column changed to varchar255
+reset the password on postgres16
+the token bug was fixed in 394f81fab87f71aa8938d91ff7a067c524ff344b
+the key exchange uses Curve25519
+the key is read as BigInt64
+the login breaks on Windows11
+the login action needs checkout@v4
+the account of customer cus_NffrFeUfNV2HibXq7Zk2 is locked
+sign in as admin with OAuth2
+sign in as admin with Google
+the user can pass utf8mb4 as the charset
+make the tests pass python311 too
+it works with Python3!
+=Sheet10!A1
+const id = Users10!.id
+cache[key] ||= "pending"
+echo -n hello | base64
+echo aGVsbG8= | base64 -d
+echo v1.2.3 | base64
+echo 394f81fab87f71aa8938d91ff7a067c524ff344b | git cat-file --batch
+echo step10 | tee log
 パスワードは必須です
 密码是必填的
 """
@@ -321,6 +372,7 @@ def everyday_forms():
     return [
         *((form, secret) for form in lines(WITH_PASSWORD) for secret in PASSWORDS),
         *((form, secret) for form in lines(WITH_KEY) for secret in KEYS),
+        *((form, secret) for form in lines(WITH_UNMISTAKABLE) for secret in UNMISTAKABLE),
         *OTHERS,
         *(("it fails with § every time", key) for key in VENDOR_KEYS),
     ]

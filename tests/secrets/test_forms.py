@@ -49,9 +49,10 @@ def test_no_form_reaches_the_data_folder(config_dir, data_dir, skilldash):
     assert traces(data_dir, *{secret for _, secret in FORMS}) == []
 
 
-def test_a_password_in_a_repeated_request_reaches_no_draft(config_dir, skilldash):
+@pytest.mark.parametrize("words", ["log in with admin@shop.example /", "here is my api key"])
+def test_a_password_in_a_repeated_request_reaches_no_draft(config_dir, skilldash, words):
     for day in range(6):
-        request = f"log in with admin@shop.example / {PASSWORDS[1]} and check that the checkout page works"
+        request = f"{words} {PASSWORDS[1]} and check that the checkout page works"
         Transcript(config_dir, day=day).user(request).bash("make seed").bash("npx playwright test checkout").save()
     found = skilldash("discover", "--all", "--json").stdout
     assert json.loads(found)["candidates"]

@@ -19,6 +19,8 @@ RANDOM = [
     f"{made_up(13)}/{made_up(12)}+{made_up(14)}==",
     "-".join(made_up(length, HEX) for length in (8, 4, 4, 4, 12)),
     "Tr0ub" + "4dor&3",
+    "Tulipfern" + "990",
+    "otter" + "fern77!",
 ]
 
 
@@ -41,6 +43,9 @@ def test_a_draft_points_out_what_looks_random(word):
         "394f81fab87f",
         "actions/setup-Node@v4",
         "Shop/Cart#1234",
+        "ReadUint16",
+        "Curve25519",
+        "main@7b2cbe2a",
         "Release%20Notes%202031",
     ],
 )
