@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 from hashlib import sha256
 
-from detection.asking.history import load_history
+from detection.asking.history import CUT, load_history
 from detection.asking.project_files import ProjectFiles
 from detection.asking.sections import commands, proposals, setup
 from detection.asking.sections.conversation import conversation
@@ -62,6 +62,7 @@ def write_brief(project: Project, config: Config) -> Brief:
     unread = ((history.unread, "earlier session"), (history.headless, "headless session"))
     left_out = [counted(count, noun) for count, noun in unread if count]
     left_out += [part.left_out for part in parts.values() if part.left_out]
+    left_out += ["parts of long texts and commands"] * any(CUT in part.text for part in parts.values())
     text = render(
         "brief.md.j2",
         project=history.line(project.name, 80),

@@ -4,15 +4,17 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from detection.asking.checks.quotations import is_negated
+from detection.asking.checks.quotations import negated_terms
 from detection.asking.project_files import ProjectFiles
 from detection.models import Proposal
 from ingest.installed.frontmatter import line_ending
+from ingest.text.stances import contradicts, limits_in, stances_in
 from ingest.text.terms import words_of
 
 _FAMILIAR = 0.8  # Share of a shortened passage's terms that the longer one must have had.
 _REMAINING = 0.35  # Share of each old line's terms that must remain.
 _LITERAL = re.compile(r"`[^`\n]+`|https?://\S+")
+_NUMBER = re.compile(r"\d+")
 
 
 class Editable(NamedTuple):
@@ -54,8 +56,21 @@ def is_tightening(home: str, old: str, new: str) -> bool:
     no_new_literal = all(literal in old for literal in _LITERAL.findall(new))
     lines = (words_of(line).keys() for line in old.splitlines())
     no_line_lost = all(len(line & terms) >= _REMAINING * len(line) for line in lines)
-    shorter = len(new.strip()) < len(old.strip()) and is_negated(new) == is_negated(old)
-    return home == Proposal.Home.RULE and shorter and familiar and no_new_literal and no_line_lost
+    shorter = home == Proposal.Home.RULE and len(new.strip()) < len(old.strip())
+    return shorter and familiar and no_new_literal and no_line_lost and _same_sense(old, new)
+
+
+def _same_sense(old: str, new: str) -> bool:
+    """The same words can say the opposite: what is forbidden, when, and how many must all stay as they were."""
+    if contradicts(new, stances_in(old)) or limits_in(new) != limits_in(old):
+        return False
+    before, after = negated_terms(old), negated_terms(new)
+    kept = _each_among(before, after) and _each_among(after, before)
+    return kept and set(_NUMBER.findall(new)) <= set(_NUMBER.findall(old))
+
+
+def _each_among(bans: list[set[str]], others: list[set[str]]) -> bool:
+    return all(len(ban & set().union(*others)) >= _REMAINING * len(ban) for ban in bans)
 
 
 def lost_literals(before: str, after: str) -> list[str]:

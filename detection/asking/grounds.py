@@ -23,6 +23,7 @@ class Grounds(msgspec.Struct):
     notes: list[str] = []  # What was changed or left out when it was checked.
     doubts: list[tuple[str, str]] = []  # Passages of the draft that the evidence does not bear out, and how.
     found: list[str] = []  # Its commands and paths that were found. Forgetting looks for their source.
+    unrelated: bool = False  # The draft and its turns have no word in common.
     old: str = ""  # For an edit, the lines that the draft takes the place of; empty to add to the end.
 
 

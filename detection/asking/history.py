@@ -23,6 +23,7 @@ from ingest.repositories import checkout_root, is_home, slashed
 from ingest.timeline import CallData, SessionData, TurnData
 from ingest.vocabulary import CLAUDE_CODE, MessageKind
 
+CUT = "[…]"
 _LATEST = 200  # Sessions. A brief has no room for the messages of more,
 _EARLIER = 100  # beside these, in which the user corrected or taught.
 _SHORTEST_LABEL = 8
@@ -77,7 +78,7 @@ class History:
         """On one line, so that no text can pass for a part of the brief. The cut is in the middle."""
         text = " ⏎ ".join(" ".join(each.split()) for each in self.tidy(text).splitlines() if each.strip())
         end = limit // 3
-        return text if len(text) <= limit else f"{text[: limit - end]} […] {text[-end:]}"
+        return text if len(text) <= limit else f"{text[: limit - end]} {CUT} {text[-end:]}"
 
     @cached_property
     def _home(self) -> re.Pattern[str]:

@@ -15,7 +15,7 @@ from detection.asking.checks.lookups import Lookups
 from detection.asking.checks.quotations import Said
 from detection.asking.checks.repeats import is_near, is_repeat, marks_of
 from detection.asking.editing import is_tightening
-from detection.asking.grounds import Grounds
+from detection.asking.grounds import Grounds, grounds_of
 from detection.asking.history import load_history
 from detection.asking.project_files import ProjectFiles
 from detection.asking.reply import Dropped, Item, Refusal, advice_of, items_of, shown
@@ -146,7 +146,8 @@ class _Checker:
         used = {*Proposal.objects.values_list("id", flat=True), *(each.id for each in kept)}
         forerunners = (each.id for each in alike if each.by_claude and each.id not in self.replacing)
         proposal.id = next(forerunners, "") or next(id for id in ids if id not in used)
-        covered = (each for each in (*named, *alike) if each.project == self.project and not each.by_claude)
+        standing_in = () if grounds_of(proposal).unrelated else (*named, *alike)
+        covered = (each for each in standing_in if each.project == self.project and not each.by_claude)
         self.replacing[proposal.id] = [each.id for each in covered]
 
 

@@ -5,6 +5,7 @@ and the first line under each.
 """
 
 import re
+from collections.abc import Iterator
 
 from ingest.redaction import excerpt, redact
 
@@ -20,6 +21,8 @@ _HEREDOC = re.compile(r"<<-? ?['\"]?(\w+)['\"]?[^\n]*\n(.*?)(?:\n\s*\1\b|\Z)", r
 _ARGUMENT = r""" (?:{})[ =]?(?:"(?!\$\()((?:[^"\\]|\\.)*)"|'([^']*)')"""
 _TITLE = re.compile(_ARGUMENT.format("--title|-t"))
 _MESSAGE = re.compile(_ARGUMENT.format("-[a-z]?m|--message|--body|-b|--description"))
+_REDIRECTION = re.compile(r"""(?:>>?|\btee(?: -a)?) *["']?([^\s"'<>|;&]+\.md)\b""")
+_ECHO = re.compile(_ARGUMENT.format("echo(?: -e)?|printf(?: '%s..')?"))
 _STRUCTURE = re.compile(r"#{1,6} |\*\*[^*]+\*\*:?$|[A-Z][\w-]+: \S|(?i:closes|fixes|resolves|refs) \S*#?\d")
 
 
@@ -35,6 +38,17 @@ def added_lines(edits: list[tuple[str, str]]) -> str:
         known = set(old.splitlines())
         added += [line for line in redact(new[: 8 * _NOTE]).splitlines() if line.strip() and line not in known]
     return excerpt("\n".join(added), _NOTE)
+
+
+def shell_notes(command: str) -> Iterator[tuple[str, str]]:
+    """Each instruction file that a command writes to from a here-document or an echo, and the text."""
+    for target in _REDIRECTION.finditer(command):
+        start, end = command.rfind("\n", 0, target.start()) + 1, command.find("\n", target.end())
+        heredoc = _HEREDOC.search(command, start)
+        echoed = (each for each in _ECHO.finditer(f" {command[: target.start()]}") if each.end() >= target.start() - 2)
+        text = heredoc[2] if heredoc and heredoc.start() < end else next((each[1] or each[2] for each in echoed), "")
+        if text and is_instruction_file(target[1]):
+            yield target[1], text.replace("\\n", "\n").strip()
 
 
 def message_form(command: str) -> str:

@@ -46,6 +46,34 @@ def test_a_retry_outside_the_sandbox_shows_the_flag(project, config_dir, project
     assert "the same command (with the tool's dangerouslyDisableSandbox=true)" in brief_of(project).text
 
 
+def test_a_retry_of_a_servers_tool_shows_the_parameter_that_changed(project, config_dir, project_dir):
+    session = Transcript(config_dir, project_dir, day=9).user("find the ticket")
+    session.call("mcp__tracker__search", {"limit": 500}, "limit must be at most 100", error=True)
+    session.call("mcp__tracker__search", {"limit": 100}).save()
+    assert re.search(r'then passed: mcp__tracker__search \{"limit": ?100\}', brief_of(project).text)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "cat >> CLAUDE.md <<'EOF'\n- Reports need xelatex.\nEOF",
+        "cat <<EOF | tee -a ./AGENTS.md\n- Reports need xelatex.\nEOF\ngit status",
+        'cd . && echo "- Reports need xelatex." >> CLAUDE.local.md',
+    ],
+)
+def test_it_holds_a_note_that_was_written_through_the_shell(project, config_dir, project_dir, command):
+    Transcript(config_dir, project_dir, day=9).user("note it").bash(command).bash('echo "Draft." > plan.md').save()
+    text = brief_of(project).text
+    assert ".md: - Reports need xelatex.\n" in text and "plan.md: Draft." not in text
+
+
+def test_it_says_that_it_has_cut_a_command(project, config_dir, project_dir):
+    assert not brief_of(project).left_out
+    for day in (9, 10):
+        Transcript(config_dir, project_dir, day=day).user("pack it").bash(f"make pack {'--with fonts ' * 50}").save()
+    assert brief_of(project).left_out == ("parts of long texts and commands",)
+
+
 def test_it_gives_decisions_with_their_reasons(shop, project, take):
     dismiss([take(shop.rule()).kept[0].id], clock.now(), "We are moving to bun")
     assert re.search(

@@ -86,9 +86,37 @@ def test_a_quotation_cannot_leave_off_its_never(shop, take, config_dir, project_
     assert take(rule | {"quote": "don't run the seed against prod"}).kept
 
 
-def test_evidence_that_has_nothing_to_do_with_it_is_pointed_out(shop, take):
-    [kept] = take(shop.rule(draft="- Upload the logs.", turns=[shop.cents], quote=CENTS)).kept
+def test_evidence_that_has_nothing_to_do_with_it_is_pointed_out(shop, take, client):
+    mined = list(Proposal.objects.values_list("name", flat=True))
+    [kept] = take(shop.rule(draft="- Upload the logs.", turns=[shop.cents], quote=CENTS, replaces=mined)).kept
     assert "no word in common" in grounds_of(kept).notes[0]
+    assert "No word in common with its evidence" in client.get("/").text
+    assert not kept.replaced.exists()
+
+
+@pytest.mark.parametrize("quoted", [True, False])
+@pytest.mark.parametrize(
+    ("typed", "opposite", "faithful"),
+    [
+        (
+            "Remember: never commit the lockfile",
+            "**Always** commit the `lockfile` with each change.",
+            "Remove the lockfile from each commit.",
+        ),
+        ("always sign your commits", "Do not sign commits.", "Sign commits. Never sign a commit of someone else's."),
+        ("from now on use uv, not pip", "Use pip instead of uv.", "Use uv. Stop using pip."),
+        ("always squash the branch", "Stop squashing the branch.", "Don't forget to squash the branch."),
+        ("never run the seed", "Run the seed nightly.", "Run the seed only when the user asks."),
+    ],
+)
+def test_a_draft_that_says_the_opposite_of_its_evidence_is_dropped(
+    shop, take, config_dir, project_dir, typed, opposite, faithful, quoted
+):
+    turns = [Transcript(config_dir, project_dir, day=day).user(typed).save().last_uuid for day in (9, 10, 11)]
+    update()
+    rule = shop.rule(turns=turns, quote=typed * quoted)
+    assert "the opposite of what you typed" in why_dropped(take(rule | {"draft": f"- {opposite}"}))
+    assert take(rule | {"draft": f"- {faithful}"}).kept
 
 
 def test_a_one_off_order_is_no_rule(shop, take):

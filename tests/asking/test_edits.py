@@ -101,6 +101,39 @@ def test_it_is_dropped_where_a_guardrail_or_a_check_fails(take, rules, ship, edi
     assert not intake.kept and why in intake.dropped[0].why
 
 
+@pytest.mark.parametrize(
+    ("old", "true", "false"),
+    [
+        (
+            "Never push to main. Run the linter on every one of the files.",
+            "Never push to main. Run the linter on all files.",
+            "Push to main; never run the linter on files.",
+        ),
+        (
+            "Please do not push to main, and do not ever deploy on Fridays.",
+            "Never push to main or deploy on Fridays.",
+            "Do not push to main. Fridays: deploy.",
+        ),
+        (
+            "You must run the linter before you commit.",
+            "Run the linter before a commit.",
+            "Run the linter after a commit.",
+        ),
+        ("You should push only when you are asked to.", "Push only when asked.", "Push when asked."),
+        (
+            "Please keep all of the lines under 120 columns.",
+            "Keep lines under 120 columns.",
+            "Keep lines under 12 columns.",
+        ),
+    ],
+)
+def test_shortening_needs_no_evidence_only_while_the_sense_stays(take, rules, edit, old, true, false):
+    rules.write_text(f"{FILLER}- {old}\n")
+    shortening = edit | {"turns": [], "old": f"- {old}"}
+    assert "needs 3 turns" in take(shortening | {"draft": f"- {false}"}).dropped[0].why
+    assert take(shortening | {"draft": f"- {true}"}).kept
+
+
 def test_the_users_own_file_for_all_projects_is_never_edited(take, config_dir, edit):
     (own := config_dir / "CLAUDE.md").write_text(f"- Install with npm.\n{FILLER}")
     assert "none of this project's" in take(edit | {"file": str(own)}).dropped[0].why

@@ -7,11 +7,13 @@ from detection.asking.checks.quotations import GAP, Said, is_faithful, tokens_of
 from detection.asking.grounds import Cited, Grounds
 from detection.asking.history import History
 from detection.asking.reply import Item, Refusal, shown
+from detection.evidence.notes import notes_in
 from detection.patterns import Quote
 from detection.usefulness import counted
 from ingest.text.cues import phrase_cues
 from ingest.text.lexicon import FOR_NOW
 from ingest.text.sentences import sentences
+from ingest.text.stances import contradicts, stances_in
 from ingest.text.terms import words_of
 from ingest.timeline import TurnData
 from ingest.vocabulary import MessageKind, Tool
@@ -39,7 +41,9 @@ def gather(item: Item, history: History, said: Said) -> Grounds:
         else:
             grounds.notes.append(f"It quotes you as “{shown(quotation, 200)}”, but you typed “{quote.text}”")
     grounds.turns = [_cited(turn, item.draft, history) for turn in sorted(turns.values(), key=lambda turn: turn.at)]
-    if turns and not any(_bears_on(item.draft, turn) for turn in turns.values()):
+    _refuse_the_opposite(item, grounds, said)
+    grounds.unrelated = bool(turns) and not any(_bears_on(item.draft, turn) for turn in turns.values())
+    if grounds.unrelated:
         grounds.notes.append("It has no word in common with the turns that it cites. Read them before you accept it.")
     return grounds
 
@@ -58,6 +62,17 @@ def require_support(item: Item, grounds: Grounds, history: History, said: Said, 
     if grounds.quotes:
         raise Refusal(f"{rests}, and “{shown(grounds.quotes[0].text)}” does not read as meant to last.")
     raise Refusal(f"{rests}, and quotes no lasting instruction of yours.")
+
+
+def _refuse_the_opposite(item: Item, grounds: Grounds, said: Said) -> None:
+    """Of a turn that is only cited, the bans and the standing orders count: any other order was for that day."""
+    typed = (sentence for turn in grounds.turns for sentence in sentences(said.texts.get(turn.turn_uuid, "")))
+    witnesses = [quote.text for quote in grounds.quotes]
+    witnesses += [each for each in typed if _LASTING.search(each) or any(one.forbids for one in stances_in(each))]
+    added = "\n".join(line for line in item.draft.splitlines() if line not in item.old.splitlines())
+    if contradicts(added, (stance for each in witnesses for stance in stances_in(each))):
+        opposed = next(each for each in witnesses if contradicts(added, stances_in(each)))
+        raise Refusal(f"It says the opposite of what you typed: “{shown(opposed)}”")
 
 
 def _parts(quotation: str, said: Said) -> list[str]:
@@ -112,6 +127,6 @@ def _is_lasting(quote: Quote, turn: TurnData, again: bool) -> bool:
     cues = phrase_cues(quote.text)
     if "standing" in cues or _LASTING.search(quote.text):
         return True
-    noted = any(call.writes and call.prose for call in turn.calls)
+    noted = bool(notes_in(turn.calls))
     taught = turn.kind in (MessageKind.CORRECTION, MessageKind.TEACHING) or bool(cues & {"forbids", "should"})
     return not FOR_NOW.search(quote.text) and (noted or taught or again)

@@ -13,6 +13,7 @@ from ingest.timeline import TurnData
 
 GAP = re.compile(r"\[…\]|…|\.{3}|⏎")
 _SENTENCE_END = re.compile(r"[.!?](?=\s)|[。！？\n]")
+_CLAUSE_END = re.compile(rf"{_SENTENCE_END.pattern}|[,;，；]")
 _NEGATION = re.compile("no|not|never|doesnt|shouldnt|cant|without|nicht|nie|pas|jamais|nunca|não|не|不|别|別")
 _ALIKE = 0.75
 _SLACK = 2  # Words on either side of a quotation that are read with it, lest it leave off a "never".
@@ -22,8 +23,13 @@ def tokens_of(text: str) -> list[str]:
     return [_plain(word[0]) for word in units(text)]
 
 
-def is_negated(text: str) -> bool:
-    return any(map(_NEGATION.fullmatch, tokens_of(text)))
+def negated_terms(text: str) -> list[set[str]]:
+    """For each clause with a negation, the terms that follow it. In some languages they all come before."""
+    found = []
+    for tokens in map(tokens_of, _CLAUSE_END.split(text)):
+        if marks := [at for at, token in enumerate(tokens) if _NEGATION.fullmatch(token)]:
+            found.append({*map(term_of, tokens[marks[0] :])} - {""} or {*map(term_of, tokens)})
+    return found
 
 
 def is_faithful(quotation: str, typed: str) -> bool:

@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 
-from detection.asking.history import History
+from detection.asking.history import CUT, History
 from detection.asking.sections.section import Section, best_of
+from detection.evidence.notes import notes_in
 from ingest.steps.programs import is_look
+from ingest.steps.shell import MAX_STEP_TEXT
 from ingest.timeline import TurnData
 from ingest.vocabulary import Outcome, Tool
 
@@ -21,7 +23,7 @@ def commands(history: History, room: int) -> Section:
             working = [step for step in call.steps if step.text and not is_look(step.name)]
             for step in (each for each in working if "\n" not in each.text or each.name.startswith("gh api")):
                 folder = history.line(step.folder, _WHOLE)
-                form = (f"cd {folder} && " if folder not in ("", ".") else "") + history.line(step.text, _WHOLE)
+                form = (f"cd {folder} && " if folder not in ("", ".") else "") + _as_stored(step.text, history)
                 uses[step.name][form].append(turn)
                 if len(working) == 1 and call.description:
                     purposes[form] = f" # {history.line(call.description, 70)}"
@@ -37,16 +39,22 @@ def commands(history: History, room: int) -> Section:
     return chosen._replace(text="\n".join(sorted(chosen.text.splitlines())))
 
 
+def _as_stored(command: str, history: History) -> str:
+    """The reader has cut a long one already."""
+    cut = len(command) == MAX_STEP_TEXT and command.endswith("…")
+    return history.line(command[:-1] if cut else command, _WHOLE) + f" {CUT}" * cut
+
+
 def notes(history: History, room: int) -> Section:
     """Memory first, since what went into the project's own files is there for anyone to read."""
     written = [
-        (turn, call) for turn, call in history.calls() if call.writes and call.prose and call.outcome == Outcome.OK
+        (turn, note) for turn, call in history.calls() if call.outcome == Outcome.OK for note in notes_in([call])
     ]
-    written.sort(key=lambda pair: ("/memory/" not in pair[1].target, pair[1].target.endswith("MEMORY.md"), -pair[1].at))
+    written.sort(key=lambda pair: (not pair[1].in_memory, pair[1].is_index, -pair[1].call.at))
     entries = [
-        f"- {history.label(turn)} {history.line(call.target.rpartition('/')[2], 60)}: "
-        + history.line(call.prose, 600 if "/memory/" in call.target else 200)
-        for turn, call in written
+        f"- {history.label(turn)} {history.line(note.path.rpartition('/')[2], 60)}: "
+        + history.line(note.text, 600 if note.in_memory else 200)
+        for turn, note in written
     ]
     return best_of(entries, room, "note")
 

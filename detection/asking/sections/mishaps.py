@@ -138,7 +138,8 @@ def _example(mishap: _Mishap, history: History) -> str:
     if retry := mishap.retry:
         done = dict.fromkeys("edits" if each.writes else _shown(each, history, 110) for each in mishap.between)
         lines += [f"  between: {'; '.join(list(done)[-3:])}"] * bool(done)
-        shown = "the same command" if retry.target == call.target else _shown(retry, history)
+        same = (retry.name, retry.target, retry.new) == (call.name, call.target, call.new)
+        shown = "the same command" if same else _shown(retry, history)
         lines.append(f"  then passed: {shown}{_parameters(retry, history) * differs}")
     return "\n".join(lines)
 

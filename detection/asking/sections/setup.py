@@ -36,7 +36,7 @@ def skills(history: History, files: ProjectFiles, room: int) -> Section:
     used = Counter(name for turn in history.turns.values() for name in turn.skills)
     items = sorted(files.installed, key=lambda item: (not item.project, -used[item.name]))
     named = [f"- {item.kind} {history.line(f'{item.name}: {item.description}', 170)}" for item in items]
-    elsewhere = sorted(set(used).difference(*(item.names for item in items)), key=lambda name: -used[name])
+    elsewhere = sorted(set(used).difference(*(item.names for item in items)), key=lambda name: (-used[name], name))
     if elsewhere:
         named.insert(0, f"- used in these sessions, installed elsewhere: {history.line(', '.join(elsewhere), 700)}")
     listing = best_of(named, room * 3 // 4, "installed skill")
