@@ -59,6 +59,7 @@ class Change(models.Model):
     aside = models.TextField(default="")  # Where a retired file or folder is kept.
     folder = models.TextField(default="")  # Which neither the change nor its undoing may leave.
     made_folders = models.JSONField(default=list)
+    lookalikes = models.JSONField(null=True)  # Like lines that other files had by then. None: it is not known.
     rollback = models.ForeignKey("self", null=True, on_delete=models.SET_NULL, related_name="taken_back")
     reversal = models.BinaryField(null=True)  # While it is being undone: a `writer.reversals.Reversal`.
     outcome = models.TextField(default="")  # What undoing it did.

@@ -4,25 +4,21 @@ A three-way merge would stop at any edit that touches the change's lines, such a
 not follow lines that have moved.
 """
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Set
-from difflib import SequenceMatcher
 
 from skilldash.writer.alignment import Hunk, Text, anywhere, hunks, in_order, is_worded
-
-_HEADING = re.compile(r"(#{1,6}) ")
-_ALIKE = 0.6  # Of the characters. difflib's own mark for a close match.
+from skilldash.writer.remains import HEADING, as_written, is_alike, parents, shared_words
 
 
 def revert_lines(before: Text, after: Text, current: Text, keep: Set[str]) -> tuple[str, bool]:
-    """The text without the change, and whether a passage of it stays because it has been reworded.
+    """The text without the change, and whether a passage of it stays because it has been reworded or added to.
 
     Lines with a key in `keep` are somebody else's: they stay, and are no rewording.
     """
-    merge = _Merge(before, after, current, keep)
+    merge = _Merge(before, after, as_written(before, after, current, keep), keep)
     changed = list(hunks(before, after))
-    reworded = [hunk for hunk in changed if merge.is_reworded(hunk)]
+    reworded = [hunk for hunk in changed if merge.is_reworded(hunk) or merge.is_added_to(hunk)]
     intact = [hunk for hunk in changed if hunk not in reworded]
     for hunk in reversed(intact):
         merge.take_out(hunk)
@@ -41,6 +37,9 @@ class _Merge:
         self.old_lines = {self.places[i] for i in self.unchanged.values() if i in self.places}
         known, found = {*before.keys, *keep}, set(self.places.values())
         self.fresh = {j for j, key in enumerate(current.keys) if is_worded(key) and key not in known} - found
+        hanging = {(self.places.get(i), self.places.get(parent)) for i, parent in parents(after).items()}
+        ours = {j for j in found if current.keys[j] not in known}
+        self.newly_hanging = {j: up for j, up in parents(current).items() if (j, up) not in hanging and j not in ours}
         self.lines = list(current.lines)
         self.left = Counter(current.keys)
         self.dropped: set[int] = set()
@@ -51,9 +50,15 @@ class _Merge:
         if not missing:
             return False
         above, below = self._neighbours(hunk)
-        if hunk.removed and any(above < j < below for j in self.fresh):
+        in_place = [self.current.keys[j] for j in self.fresh if above < j < below]
+        if in_place and (hunk.removed or (len(in_place) == 1 and any(shared_words(key, *in_place) for key in missing))):
             return True
-        return any(_is_alike(key, self.current.keys[j]) for key in missing for j in self.fresh)
+        return any(is_alike(key, self.current.keys[j]) for key in missing for j in self.fresh)
+
+    def is_added_to(self, hunk: Hunk) -> bool:
+        """Without its line, one that has been indented beneath it would qualify the line above."""
+        own = {j for j in self._found(hunk).values() if self.current.keys[j] not in self.keep}
+        return any(parent in own and j not in own for j, parent in self.newly_hanging.items())
 
     def take_out(self, hunk: Hunk) -> None:
         found = self._found(hunk)
@@ -112,7 +117,7 @@ class _Merge:
     def text(self) -> str:
         lines: list[str] = []
         for j in range(len(self.lines) + 1):
-            lines += self.inserted[j] + ([] if j in self.dropped else self.lines[j : j + 1])
+            lines += filter(None, self.inserted[j] + ([] if j in self.dropped else self.lines[j : j + 1]))
         ended = [line if line.endswith("\n") else line + self.current.newline for line in lines[:-1]] + lines[-1:]
         text, last = "".join(ended), "".join(self.before.lines[-1:])
         if len(self.lines) - 1 in self.dropped and ended and ended[-1].rstrip("\r\n") == last and last:
@@ -155,13 +160,13 @@ class _Merge:
                 self.dropped.discard(j)
 
     def _heads_new_lines(self, j: int) -> bool:
-        if not (heading := _HEADING.match(self.current.keys[j])):
+        if not (heading := HEADING.match(self.current.keys[j])):
             return False
         rest = (n for n in range(j + 1, len(self.lines)) if n not in self.dropped and is_worded(self.current.keys[n]))
         first = next(rest, None)
         if first is None or first in self.old_lines or self.current.keys[first].startswith("<!--"):
             return False
-        other = _HEADING.match(self.current.keys[first])
+        other = HEADING.match(self.current.keys[first])
         return not other or len(other[1]) > len(heading[1])
 
     def _place_of(self, hunk: Hunk) -> int | None:
@@ -200,10 +205,3 @@ class _Merge:
         if self.current.newline == self.after.newline or not line.endswith("\n"):
             return line
         return line.rstrip("\r\n") + self.current.newline
-
-
-def _is_alike(ours: str, theirs: str) -> bool:
-    matcher = SequenceMatcher(None, ours, theirs, autojunk=False)
-    return ours.removeprefix("- ").rstrip(".") in theirs or (
-        matcher.quick_ratio() >= _ALIKE and matcher.ratio() >= _ALIKE
-    )

@@ -5,15 +5,14 @@ shows in its own file.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from skilldash.models import Change
 from skilldash.writer.alignment import Text
 from skilldash.writer.reverting import added_keys, has_import, imports
-
-Reader = Callable[[str], bytes | None]
+from skilldash.writer.whereabouts import Reader
 
 
 @dataclass

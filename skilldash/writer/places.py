@@ -33,4 +33,5 @@ def relocate(old: Path, new: Path) -> None:
     for row in Change.objects.filter(path__startswith=str(old)).defer("before", "after"):
         row.path, row.aside, row.folder = moved(row.path), moved(row.aside), moved(row.folder)
         row.made_folders = [moved(each) for each in row.made_folders]
-        row.save(update_fields=["path", "aside", "folder", "made_folders"])
+        row.lookalikes = row.lookalikes and {moved(path): keys for path, keys in row.lookalikes.items()}
+        row.save(update_fields=["path", "aside", "folder", "made_folders", "lookalikes"])

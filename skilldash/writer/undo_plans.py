@@ -14,8 +14,10 @@ from skilldash.writer.needs import Needs, exclusion_needs, import_needs, last_co
 from skilldash.writer.plans import FileWrite
 from skilldash.writer.reversals import Reversal, Step
 from skilldash.writer.reverting import Reverted, added_keys, is_by_line, is_in, is_settings, revert
+from skilldash.writer.whereabouts import Move, moves
 
 _WRITTEN = Change.State.WRITTEN
+_EDITED, _GONE, _NO_TRACE = "left your edit in {}", "found {} already gone", "found nothing of it left in {}"
 
 
 class UndoPlan:
@@ -28,25 +30,29 @@ class UndoPlan:
         self._outcomes: dict[str, list[str]] = defaultdict(list)
         self._rows = change.with_parts()
         self._links = set(Change.objects.filter(is_link=True).values_list("path", flat=True))
-        moves = [(new, old) for new, old in pairwise(self._rows) if _is_move(new, old)]
-        for new, old in moves:
+        pairs = [(new, old) for new, old in pairwise(self._rows) if _is_move(new, old)]
+        for new, old in pairs:
             self._move_back(new, old)
-        moved = {row.id for move in moves for row in move}
-        for row in sorted(self._rows, key=lambda row: row.is_exclusion):
+        rest = [row for row in self._rows if not any(row in pair for pair in pairs)]
+        found = [(row, self._read(row.path)) for row in rest if not row.is_exclusion]
+        for row, _ in found:
             if row.is_link:
                 self._unlink(row)
-            elif row.id not in moved:
+            else:
                 self._revert(row)
+        for row, content in found:
+            for move in moves(row, self._read, content):
+                self._follow(row, move)
+        for row in (each for each in rest if each.is_exclusion):
+            self._revert(row)
         self._keep_what_belongs_together()
         self.reversal.steps.sort(key=lambda step: step.before is not None)
-        self.reversal.outcome = "; ".join(_said(wording, paths) for wording, paths in self._outcomes.items())
+        self.reversal.outcome = "; ".join(_said(wording, paths) for wording, paths in self._outcomes.items() if paths)
 
     def _revert(self, row: Change) -> None:
         current, needs = self._read(row.path), self._needs(row)
         keep, rewriter, again = self._rebase(row, needs)
-        if row.kind == Change.Kind.RULE:
-            rules = Change.objects.filter(state=_WRITTEN, kind=Change.Kind.RULE, id__gt=row.id)
-            keep |= last_copies(row, rules.to_file(Path(row.path)), current)
+        keep |= _shared_lines(row, current)
         result = Reverted(current) if again else revert(row, current, keep | needs.owed)
         if current is not None and result.content is None and is_by_line(row) and os.path.islink(row.path):
             result = Reverted(b"")  # The file behind the link is the user's, and the link must lead somewhere.
@@ -59,9 +65,35 @@ class UndoPlan:
             self.reversal.revives = False
         if needs.owed - keep and (bare := revert(row, current, keep).content) != result.content:
             self.reversal.bequests.append((needs.heir, Step(row.path, bare, result.content)))
-        if result.content != current:
-            self.reversal.steps.append(Step(row.path, current, result.content, _is_executable(row.path)))
+        self._put(row.path, result.content)
         self._outcomes[_outcome(row, current, result, bool(needs.users or needs.owed))].append(row.path)
+
+    def _follow(self, row: Change, move: Move) -> None:
+        """Lines that may have been there all along, and a file that has been given a new name, count as an edit."""
+        path, current = move.row.path, self._read(move.row.path)
+        keep = move.keep | _shared_lines(row, current)
+        result = revert(move.row, current, keep) if is_by_line(row) else Reverted(current, edited=True)
+        if result == Reverted(current):
+            return
+        self.reversal.revives = False
+        if row.lookalikes is None:
+            result = Reverted(current, edited=True)
+        if result.edited:
+            self.edits.append(FileWrite(Path(path), None if current == row.after else row.contents[1], current or b""))
+        else:
+            self._rebase(move.row, Needs(users=keep), is_moved=True)
+        self._put(path, result.content)
+        for wording in (_GONE, _NO_TRACE):
+            self._outcomes[wording] = [each for each in self._outcomes.get(wording, ()) if each not in (row.path, path)]
+        self._outcomes[_EDITED if result.edited else "took it out of {} (where it had been moved)"].append(path)
+
+    def _put(self, path: str, content: bytes | None) -> None:
+        """A file has one step, so that it shows whether that has been taken."""
+        if content == (current := self._read(path)):
+            return
+        if earlier := self._step_at(path):
+            self.reversal.steps.remove(earlier)
+        self.reversal.steps.append(Step(path, earlier.before if earlier else current, content, _is_executable(path)))
 
     def _unlink(self, row: Change) -> None:
         """Whatever the user has put in the link's place is theirs."""
@@ -70,9 +102,11 @@ class UndoPlan:
             self.reversal.steps.append(Step(row.path, current, None, is_link=True))
             self._outcomes["removed {}"].append(row.path)
         else:
-            self._outcomes["found {} already gone" if current is None else "left what is now at {}"].append(row.path)
+            self._outcomes[_GONE if current is None else "left what is now at {}"].append(row.path)
 
-    def _rebase(self, row: Change, needs: Needs) -> tuple[set[str], Change | None, Change | None]:
+    def _rebase(
+        self, row: Change, needs: Needs, is_moved: bool = False
+    ) -> tuple[set[str], Change | None, Change | None]:
         """Take the change out of the journal's later copies of the file.
 
         Gives the lines that are not its to take, the change that reworded it, and the one that wrote it afresh.
@@ -82,7 +116,8 @@ class UndoPlan:
         for other in alive.exclude(part_of=self.change).to_file(Path(row.path)):
             owner, (was, became) = other.part_of or other, other.contents
             before = revert(row, was, keep)
-            if other.state == _WRITTEN and not other.is_rollback:
+            is_the_move = is_moved and other.kind == Change.Kind.EDIT
+            if other.state == _WRITTEN and not other.is_rollback and not is_the_move:
                 if is_by_line(row):
                     keep |= _own_lines(other, ours) | (needs.owed if owner.id == needs.heir else set())
                 elif is_in(row, became) and not is_in(row, was):
@@ -109,7 +144,7 @@ class UndoPlan:
         content, in_the_way = self._read(new.path), self._read(old.path)
         later = Change.objects.filter(state=_WRITTEN, id__gt=old.id).exclude(part_of=self.change)
         if content is None:
-            self._outcomes["found {} already gone"].append(new.path)
+            self._outcomes[_GONE].append(new.path)
         elif other := later.to_file(Path(new.path)).last():
             self.later = other.part_of or other
         elif in_the_way not in (None, content):
@@ -141,8 +176,18 @@ class UndoPlan:
 
     def _read(self, path: str) -> bytes | None:
         """As the steps so far leave it."""
-        step = next((each for each in reversed(self.reversal.steps) if each.path == path), None)
+        step = self._step_at(path)
         return step.after if step else files.read(Path(path), link=path in self._links)
+
+    def _step_at(self, path: str) -> Step | None:
+        return next((each for each in reversed(self.reversal.steps) if each.path == path), None)
+
+
+def _shared_lines(row: Change, content: bytes | None) -> set[str]:
+    if row.kind != Change.Kind.RULE:
+        return set()
+    rules = Change.objects.filter(state=_WRITTEN, kind=Change.Kind.RULE, id__gt=row.id)
+    return last_copies(row, rules.to_file(Path(row.path)), content)
 
 
 def _is_move(new: Change, old: Change) -> bool:
@@ -162,11 +207,11 @@ def _is_executable(path: str) -> bool:
 
 def _outcome(row: Change, current: bytes | None, result: Reverted, is_needed: bool) -> str:
     if result.edited:
-        return "left your edit in {}"
+        return _EDITED
     if result.content == current:
         if current is None:
-            return "found {} already gone"
-        return "left what is still needed in {}" if is_needed else "found nothing of it left in {}"
+            return _GONE
+        return "left what is still needed in {}" if is_needed else _NO_TRACE
     if result.content is None:
         return "removed {}"
     return "restored {}" if result.content == row.before else "took it out of {} and kept the rest"

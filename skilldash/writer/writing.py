@@ -10,6 +10,7 @@ from skilldash.models import Change
 from skilldash.writer import files, guardrails
 from skilldash.writer.journal import settle, writer_lock
 from skilldash.writer.plans import FileWrite, Plan
+from skilldash.writer.whereabouts import lookalikes
 
 
 class FileChanged(UserError):
@@ -36,8 +37,9 @@ def _write(plan: Plan, now: int, proposal: Proposal | None, taking_back: Collect
             _check_unchanged(each)
             if plan.kind == Change.Kind.REFINEMENT or (proposal and proposal.kind == Proposal.Kind.REFINEMENT):
                 guardrails.enforce(each, proposal, now)
+        rows = [_row(plan, each, now) for each in writes]
         with transaction.atomic():
-            change = _begin(plan, writes, now, proposal)
+            change = _begin(rows, proposal)
             Change.objects.filter(id__in=[each.id for each in taking_back]).update(rollback=change)
         try:
             for each in reversed(writes):
@@ -57,21 +59,24 @@ def _check_unchanged(write: FileWrite) -> None:
         raise FileChanged(f"{write.path} {what}, so nothing was written.")
 
 
-def _begin(plan: Plan, writes: list[FileWrite], now: int, proposal: Proposal | None) -> Change:
-    def record(write: FileWrite, **links: object) -> Change:
-        return Change.objects.create(
-            kind=plan.kind,
-            at=now,
-            path=str(write.path),
-            before=write.before,
-            after=None if write.removed else write.after,
-            is_link=write.is_link,
-            folder=str(write.folder or plan.folder),
-            made_folders=files.missing_folders([write.path]),
-            **links,
-        )
+def _row(plan: Plan, write: FileWrite, now: int) -> Change:
+    row = Change(
+        kind=plan.kind,
+        at=now,
+        path=str(write.path),
+        before=write.before,
+        after=None if write.removed else write.after,
+        is_link=write.is_link,
+        folder=str(write.folder or plan.folder),
+        made_folders=files.missing_folders([write.path]),
+    )
+    row.lookalikes = lookalikes(row)
+    return row
 
-    change = record(writes[0], proposal=proposal)
-    for part in writes[1:]:
-        record(part, part_of=change)
+
+def _begin(rows: list[Change], proposal: Proposal | None) -> Change:
+    change, *parts = rows
+    change.proposal = proposal
+    change.save()
+    change.parts.add(*parts, bulk=False)
     return change

@@ -4,8 +4,10 @@ import json
 import os
 import random
 import re
+import textwrap
 from collections import Counter
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 
@@ -43,11 +45,14 @@ class Run:
         if self.chance.random() < 0.4:
             put(shop.settings, '{"model": "opus", "hooks": {"PreToolUse": []}}')
         self.start = snapshot(shop.folder)
+        self.instructions = (shop.rules, shop.personal, shop.agents, shop.folder / ".claude/rules/mine.md")
         self.mine = {path: self.lines(path) for path in (shop.rules, shop.personal, shop.skill, shop.exclude)}
         self.permissions, self.touched = [], set()
         self.written = {}  # By change: its file, and the word that only it wrote.
         self.replaced = {}  # By change: the user's line that it replaced.
-        self.disowned = set()  # Words that the user has deleted or reworded.
+        self.disowned = set()  # Words that the user has deleted, reworded or added to.
+        self.beneath = {}  # By sub-bullet of the user's: the word of the line that they put it under.
+        self.excluded = set()  # Changes whose file must stay out of git.
 
     def word(self):
         return "".join(self.chance.choices("bcdfghjklmnpqrstvwxz", k=14))
@@ -63,9 +68,11 @@ class Run:
 
     def accept_rule(self):
         word, personal = self.word(), self.chance.random() < 0.35
-        text = self.chance.choice(["- {0}.", "{0}.", "- {0}:\n\n  ```sh\n  {0}\n  ```"]).format(word)
-        change = self.shop.rule(text, personal)
-        self.written[change.id] = (self.shop.personal if personal else self.shop.rules, word)
+        forms = ["- {0}.", "{0}.", "- {0}:\n\n  ```sh\n  {0}\n  ```", "- {0} {1} {2}. {2} {1}.", "{0} {1}. {2} {1}."]
+        change = self.shop.rule(self.chance.choice(forms).format(word, self.word(), self.word()), personal)
+        self.written[change.id] = (Path(change.path), word)
+        self.mine.setdefault(Path(change.path), [])
+        self.excluded |= {change.id} if personal else set()
 
     def accept_skill(self):
         name = self.word()
@@ -73,7 +80,9 @@ class Run:
 
     def accept_guard(self):
         word = self.word()
-        self.written[self.shop.guard(word).id] = (self.shop.settings, word)
+        change = self.shop.guard(word)
+        self.written[change.id] = (self.shop.settings, word)
+        self.excluded.add(change.id)
 
     def accept_refinement(self):
         shop, word = self.shop, self.word()
@@ -93,7 +102,10 @@ class Run:
         path, line = self.chance.choice(list(self.mine)), f"- {self.word()}"
         lines = self.text(path).splitlines(keepends=True)
         at = self.chance.randint(6 * (path == self.shop.skill), len(lines))
+        while at < len(lines) and lines[at].startswith("   "):  # Not into the middle of a wrapped sentence.
+            at += 1
         if self.chance.random() < 0.5 or at == len(lines) or at == 0:
+            path.parent.mkdir(exist_ok=True)
             path.touch()
             append(path, "\n" * bool(lines and not lines[-1].endswith("\n")) + line + self.chance.choice(["", "\n"]))
         else:
@@ -103,23 +115,67 @@ class Run:
         self.touched.add(path)
 
     def edit_accepted_line(self):
-        found = [(path, word) for path, word in self.written.values() if path in self.mine and word in self.text(path)]
-        if not (found := [each for each in found if each[1] not in self.disowned]):
+        found = [id for id, (path, word) in self.written.items() if path in self.mine and word in self.text(path)]
+        if not (found := [id for id in found if self.written[id][1] not in self.disowned]):
             return
-        path, word = self.chance.choice(found)
-        lines = [line for line in self.text(path).splitlines(keepends=True) if word in line]
-        how = self.chance.choice(["delete", "reword", "move"])
-        if how == "reword":
-            swap(path, word, f"{word} or so")
-            self.mine[path].append(lines[0].replace(word, f"{word} or so").rstrip("\r\n"))
-        else:
-            for line in lines:
-                swap(path, line, "")
-        if how == "move":
-            append(path, "\n" + "".join(lines))
-        else:
-            self.disowned.add(word)
+        path, word = self.written[id := self.chance.choice(found)]
+        passages = re.findall(rf".*{word}.*(?:\n   .*)*\n?", self.text(path))
+        ways = [self.delete, self.reword, self.move, self.shorten, self.rewrap, self.change_bullet, self.add_beneath]
+        self.chance.choice(ways)(id, path, word, passages)
         self.touched.add(path)
+
+    def delete(self, id, path, word, passages):
+        for passage in passages:
+            swap(path, passage, "")
+        self.disowned.add(word)
+
+    def reword(self, id, path, word, passages):
+        swap(path, word, f"{word} or so")
+        self.mine[path] += passages[0].replace(word, f"{word} or so").splitlines()
+        self.disowned.add(word)
+
+    def move(self, id, path, word, passages):
+        to = self.chance.choice(self.instructions) if path in self.instructions else path
+        for passage in passages:
+            swap(path, passage, "")
+        put(to, to.read_bytes().decode() + "\n" + "".join(passages) if to.exists() else "".join(passages))
+        self.moved(id, to)
+
+    def shorten(self, id, path, word, passages):
+        swap(path, passages[0], re.sub(r"(?s)(?<=\w\.)\s+\w.*\.", "", passages[0]))
+
+    def rewrap(self, id, path, word, passages):
+        old = passages[0].rstrip("\r\n")
+        swap(path, old, textwrap.fill(" ".join(old.split()), self.chance.randint(20, 60), subsequent_indent="   "))
+
+    def change_bullet(self, id, path, word, passages):
+        swap(path, passages[0], re.sub(r"^[-*+] ", self.chance.choice(["* ", "+ ", "1. "]), passages[0]))
+
+    def add_beneath(self, id, path, word, passages):
+        line = f"   - {self.word()}"
+        swap(path, passages[0], f"{passages[0].rstrip()}\n{line}\n")
+        self.mine[path].append(line)
+        self.beneath[line] = word
+        self.disowned.add(word)
+
+    def rename_file(self):
+        old, new = self.shop.rules, self.shop.agents
+        if not old.exists() or new.exists():
+            return
+        old.rename(new)
+        self.mine[new], self.mine[old] = self.mine[old], self.chance.choice([[], ["@AGENTS.md"]])
+        if self.mine[old]:
+            put(old, "@AGENTS.md\n")
+        for id in [id for id, (path, _) in self.written.items() if path == old]:
+            self.moved(id, new)
+        self.touched |= {old, new}
+
+    def moved(self, id, to):
+        if to != self.written[id][0]:
+            self.excluded.discard(id)
+        self.written[id] = (to, self.written[id][1])
+        self.mine.setdefault(to, [])
+        self.touched.add(to)
 
     def change_line_endings(self):
         if (path := self.chance.choice(list(self.mine))).exists():
@@ -189,6 +245,11 @@ class Run:
             assert (name not in after) == (clause.startswith("removed") or "already gone" in clause), said
             claimed += (name in changed) * (1 + int((re.findall(r"and (\d+) more", clause) or [0])[0]))
         assert claimed == len(changed), said
+        path, word = self.written.get(change.id, (None, ""))
+        if path in self.mine:
+            stands, is_left = word in self.text(path), "left your edit" in said
+            # Whatever the user writes in the place of a replacement is their edit of it.
+            assert stands == is_left or (is_left and self.replaced.get(change.id)), said + self.text(path)
         assert ("pending again" in said) == Proposal.objects.filter(changes=change, state="pending").exists()
 
     def check(self):
@@ -201,6 +262,8 @@ class Run:
             ]
             assert not Counter(lines) - Counter(self.lines(path)) - Counter(away), self.text(path)
             assert all(self.lines(path).count(line) <= lines.count(line) for line in lines if "```" not in line)
+            for line in self.beneath.keys() & lines:
+                assert re.search(rf"{self.beneath[line]}.*\n(   .*\n)*{line}", self.text(path)), self.text(path)
         settings = json.loads(self.text(shop.settings) or "{}")
         assert settings.get("permissions", {}).get("allow", []) == self.permissions
         states = dict(Change.objects.listed().values_list("id", "proposal__state"))
@@ -208,9 +271,9 @@ class Run:
             assert states[id] == ("accepted" if id in standing else "pending")
             if word not in self.disowned:
                 assert (word in self.text(path)) == (id in standing), self.text(path)
-                if id in standing and path in (shop.personal, shop.settings):
+                if id in standing and id in self.excluded:
                     assert f"/{path.relative_to(shop.folder).as_posix()}" in self.lines(shop.exclude)
-        for path in {shop.rules, shop.personal, shop.skill} - self.touched:
+        for path in {*self.instructions, shop.skill} - self.touched:
             if item := shop.item(path):
                 versions = [each for each in versions_of(item) if each.label != "As found"]
                 own = [id for id in sorted(standing) if self.written.get(id, [None])[0] == path]
@@ -229,8 +292,8 @@ def test_it_never_loses_a_line_of_the_users_and_never_reports_what_did_not_happe
     moves = {run.accept_rule: 6, run.accept_refinement: 4, run.accept_guard: 2, run.accept_skill: 1}
     moves |= {run.undo: 5, run.killed_undo: 2, run.roll_back: 3}
     if run.by_hand:
-        moves |= {run.add_line: 4, run.edit_accepted_line: 2, run.change_line_endings: 1, run.permit: 1}
-        moves |= {run.delete_file: 0.5}
+        moves |= {run.add_line: 4, run.edit_accepted_line: 6, run.change_line_endings: 1, run.permit: 1}
+        moves |= {run.delete_file: 0.5, run.rename_file: 1}
     for move in run.chance.choices(list(moves), list(moves.values()), k=40):
         move()
         run.check()

@@ -21,6 +21,7 @@ class Workshop:
     def __init__(self, folder):
         self.folder, self.numbers, self.now = folder, count(1), 10**12
         self.rules, self.personal = folder / "CLAUDE.md", folder / "CLAUDE.local.md"
+        self.agents = folder / "AGENTS.md"
         self.settings = folder / ".claude/settings.local.json"
         self.exclude = put(folder / ".git/info/exclude", "# Patterns of my own\n*.swp\n")
         self.skill = put_skill(folder / ".claude", "release", RELEASE)
