@@ -5,12 +5,20 @@ from collections import Counter
 from collections.abc import Iterable
 
 from detection.models import Proposal
-from ingest.clients import CLIENTS
+from ingest.clients import CLIENTS, Client
 from ingest.models import Call, Session
 from ingest.privacy.loss import among
+from ingest.vocabulary import CLAUDE_CODE
 
 _TOOL_NAME = re.compile(r"\b(?:[A-Za-z]+(?:_+[A-Za-z0-9-]+)+|[A-Za-z][a-z]+(?:[A-Z][a-z]+)+)\b|\b\w+(?=`? tool\b)")
-_SANDBOX = re.compile(r"(?i)\b(?:the|your|its) sandbox\b|\bsandbox(?:ed|ing)\b|\bescalated permissions\b")
+# As the head of its phrase: in "the sandbox keys" it only says which keys.
+_SANDBOX = r"sandbox\b(?![ -](?!(?:and|as|because|for|if|in|is|on|or|so|to|when|where|with)\b)\w)"
+_CONFINES = r"(?:block|den[iy]|forbid|prevent|refus|restrict)\w*"
+# Many services have a sandbox too. An agent's is the one that gets in the way of commands.
+_AGENTS_SANDBOX = re.compile(
+    rf"(?i)\b(?:outside(?: of)?|out of|without|bypass|disable|escape|{_CONFINES} by) (?:the |its )?{_SANDBOX}"
+    rf"|\byour {_SANDBOX}|\b(?:the|your) sandbox {_CONFINES}|\bunsandboxed\b"
+)
 
 
 def sessions_by_client(session_ids: Iterable[str]) -> dict[str, int]:
@@ -21,6 +29,12 @@ def sessions_by_client(session_ids: Iterable[str]) -> dict[str, int]:
     return {client: counts[client] for client in CLIENTS if client in counts}
 
 
+def sessions_by_agent(session_ids: Iterable[str]) -> dict[str, int]:
+    """By name, to be shown. Empty where it is all Claude Code's."""
+    counts = sessions_by_client(session_ids)
+    return {CLIENTS[id].name: count for id, count in counts.items()} if counts.keys() - {CLAUDE_CODE} else {}
+
+
 def clients_of_evidence(proposal: Proposal) -> list[str]:
     cited = Session.objects.filter(id__in=among(proposal.session_ids))
     return list(cited.values_list("client", flat=True).distinct())
@@ -28,10 +42,18 @@ def clients_of_evidence(proposal: Proposal) -> list[str]:
 
 def bound_client(proposal: Proposal) -> str:
     """The one agent whose tools, flags or sandbox the draft is about. Empty for a lesson that any agent can follow."""
-    clients, named = clients_of_evidence(proposal), set(_TOOL_NAME.findall(proposal.draft))
+    clients = [CLIENTS[each] for each in clients_of_evidence(proposal) if each in CLIENTS]
+    draft, named = proposal.draft, set(_TOOL_NAME.findall(proposal.draft))
     calls = Call.objects.filter(session__in=among(proposal.session_ids), name__in=named)
     owners = set(calls.values_list("session__client", flat=True).distinct()) if named else set()
-    owners |= {each for each in clients if named.intersection([*CLIENTS[each].manners, *CLIENTS[each].occasions])}
-    if len(clients) == 1 and _SANDBOX.search(proposal.draft):
-        return clients[0]
+    owners |= {each.id for each in clients if _uses_words_of(each, draft, named)}
+    if not owners and _AGENTS_SANDBOX.search(draft):
+        owners = {each.id for each in clients if each.sandbox_words}
     return owners.pop() if len(owners) == 1 else ""
+
+
+def _uses_words_of(client: Client, text: str, tools: set[str]) -> bool:
+    """People type a tool's name in any case."""
+    words = "|".join(map(re.escape, (*client.tool_words, *client.sandbox_words, f"{client.name} sandbox")))
+    is_said = re.search(rf"(?i)(?<![\w/.-])(?:{words}|{re.escape(client.name)}['’]s sandbox)(?![\w/(-]|\.\w)", text)
+    return bool(is_said) or not tools.isdisjoint([*client.manners, *client.occasions])

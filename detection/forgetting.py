@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from django.db.models import Q
 
+from detection.agents_in_use import WRITTEN_FOR
 from detection.models import (
     Ask,
     Effect,
@@ -90,7 +91,8 @@ def _forget_in(proposal: Proposal, loss: Loss) -> None:
         return
     proposal.session_ids = [session for session in proposal.session_ids if session not in loss.sessions]
     proposal.turn_uuids = [turn for turn in proposal.turn_uuids if turn not in loss.turns and proposal.session_ids]
-    proposal.summary, proposal.details = FORGOTTEN, {}
+    proposal.summary = FORGOTTEN
+    proposal.details = {key: value for key, value in proposal.details.items() if key == WRITTEN_FOR}
     proposal.choices, proposal.set_aside = {}, []
     proposal.draft = proposal.edited = proposal.revision = ""
     if not proposal.session_ids and proposal.state != Proposal.State.ACCEPTED:

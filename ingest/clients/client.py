@@ -42,6 +42,9 @@ class Client:
     forks_copy: bool = False  # Its forks repeat the parent's records under the same ids, and are known by those.
     manners: Mapping[str, Manner] = field(default_factory=dict)  # What the flags of its shell tool do.
     occasions: Mapping[str, str] = field(default_factory=dict)  # When each tool is meant to be used, for a rule.
+    # A lesson that uses one of these is about this agent: its tools' names that are no ordinary words,
+    tool_words: tuple[str, ...] = ()
+    sandbox_words: tuple[str, ...] = ()  # and the terms of its sandbox, if it has one.
     never_started: tuple[str, ...] = ()  # How the error begins when a subagent could not be started.
     own_helpers: tuple[str, ...] = ()  # How the ids begin of subagents that it runs for its own ends.
 

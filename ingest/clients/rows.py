@@ -8,6 +8,7 @@ import msgspec
 from ingest import clock
 from ingest.batch import Batch, CallRow, ReplyRow, Run, SessionFacts, record_key
 from ingest.clients.patches import describe_patch
+from ingest.clients.shapes import Content, Shape
 from ingest.excerpts import empty_run, failure_excerpt, hidden_failure, may_mask_failure, opening_sentences
 from ingest.redaction import excerpt
 from ingest.secrets.paths import masked_path
@@ -28,6 +29,7 @@ class Place(State, omit_defaults=True):
 
     thread: str = ""  # The agent's id for this log: the session's, or a subagent's.
     headless: bool = False
+    shape: Shape = msgspec.field(default_factory=Shape)
 
 
 class Rows(Thread):
@@ -45,9 +47,11 @@ class Rows(Thread):
         facts.cwd, facts.opened_at = masked_path(folder), self.state.at
         if is_subagent:
             facts.origin, self.agent = Origin.SUBAGENT, self.state.thread
+            self.state.shape.found(Content.PROMPTS)  # Nobody types to it.
 
     def take(self) -> tuple[Batch, bytes]:
         """A session in which nothing has happened yet is not stored."""
+        self.state.shape.require_known()
         self.keep_last_said()
         batch, self.batch = self.batch, Batch(self.state.session)
         batch.revises = True
@@ -108,6 +112,7 @@ class Rows(Thread):
         elif tool == Tool.DELEGATE:
             call.call_id = id[:100]
         self.describe(call, given)
+        self.state.shape.found(Content.CALLS)
         if earlier := self.batch.calls.get(call.key):
             call.at, call.position = earlier.at, earlier.position
         self.batch.calls[call.key] = call

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from detection.agents_in_use import written_for
 from detection.asking.grounds import grounds_of
 from detection.candidates.homes import moved
+from detection.clients import sessions_by_agent
 from detection.models import Proposal
 from detection.refinement.hunks import hunks_of
 from detection.safety import name_problem
@@ -94,6 +95,8 @@ def show(
     if sessions := proposal.session_ids:
         more = f" and {len(sessions) - 5} more" if len(sessions) > 5 else ""
         lines.append(f"Sessions: {one_line(', '.join(sessions[:5]))}{more}")
+    if agents := sessions_by_agent(sessions):
+        lines.append(f"From: {', '.join(f'{name} ({count})' for name, count in agents.items())}")
     for hunk in {hunk.title: hunk for hunk in hunks_of(proposal)}.values():
         lines.append(f"{one_line(hunk.title)} From {len(hunk.evidence)} {hunk.noun}:")
         lines += [f"  {clock.local_date(each.at)}  {one_line(each.text)[:100]}" for each in hunk.evidence[-3:]]

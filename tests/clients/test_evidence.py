@@ -21,7 +21,7 @@ from ingest.pipeline import ingest
 from ingest.transcripts.files import READER_VERSION
 from skilldash.histories import switch
 from skilldash.updating import update
-from tests.clients.logs import AGENTS, Codex
+from tests.clients.logs import AGENTS, Codex, Gemini, OpenCode
 from tests.miners.history import TASKS
 from tests.review.test_commands import run
 from tests.transcripts import START, Transcript
@@ -115,3 +115,34 @@ def test_a_fifth_agent_takes_one_record_and_one_reader(client, scratch_home, mon
     update()
     assert Session.objects.values_list("client", "turn__text").get() == ("fifth", "hello")
     assert all("Fifth" in client.get(page).content.decode() for page in ("/", "/settings/"))
+
+
+@pytest.mark.parametrize(
+    ("agents", "draft", "bound"),
+    [
+        ([Codex], "Ask before docker commands: Codex's sandbox blocks the socket.", "codex"),
+        ([Codex, Gemini], "Codex’s sandbox has no network.", "codex"),
+        ([Codex], "Run `docker compose up` outside the sandbox.", "codex"),
+        ([Codex], "Edit files with apply_patch.", "codex"),
+        ([OpenCode], "Stop using todowrite for small tasks.", "opencode"),
+        ([OpenCode, Codex], "Never use `webfetch` for our internal docs.", "opencode"),
+        ([Gemini], "Never use write_file on a file that exists.", "gemini"),
+        ([Codex], "Always use the sandbox Stripe keys in tests.", ""),
+        ([Codex], "Never run the tests without the sandbox keys.", ""),
+        ([Codex], "Try each payment in the sandbox.", ""),
+        ([Codex], "Keep Codex support in its own package.", ""),
+        ([Gemini], "Call `write_file()` from src/read_file.py.", ""),
+        ([OpenCode], "Ask one question at a time.", ""),
+        ([Codex, OpenCode], "Edit files with apply_patch.", ""),
+    ],
+)
+def test_a_lesson_is_bound_by_its_agents_own_words_and_by_no_others(scratch_home, agents, draft, bound):
+    ids = [agent(scratch_home).user("go").shell("make").save().id for agent in agents]
+    ingest()
+    assert bound_client(Proposal(draft=f"- {draft}\n", session_ids=ids)) == bound
+
+
+def test_the_terminal_says_which_agents_the_evidence_is_from(scratch_home, project_dir):
+    corrected_in_each(scratch_home, project_dir)
+    update()
+    assert "From: Codex (1), Gemini CLI (1), OpenCode (1)" in run("suggest", "--show", Proposal.objects.get().id)

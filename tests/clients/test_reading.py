@@ -93,6 +93,43 @@ def test_the_dashboard_says_once_that_a_history_is_in_a_newer_shape(client, scra
     assert UNKNOWN not in client.get("/").text and UNKNOWN in client.get("/settings/").text
 
 
+def renamed(log, old, new):
+    log.records = json.loads(json.dumps(log.records).replace(old, new))
+    return log.save()
+
+
+@pytest.mark.parametrize(
+    ("agent", "old", "new"),
+    [
+        (Codex, '"response_item"', '"model_item"'),
+        (Codex, '"event_msg"', '"event"'),
+        (Codex, '"user_message"', '"user_input"'),
+        (Codex, '"function_call', '"tool_call'),
+        (Gemini, '"type": "gemini"', '"type": "model"'),
+        (Gemini, '"type": "user"', '"type": "human"'),
+        (Gemini, '"content"', '"parts"'),
+        (OpenCode, '"role": "assistant"', '"role": "model"'),
+        (OpenCode, '"role": "user"', '"role": "human"'),
+        (OpenCode, '"type": "text"', '"type": "prose"'),
+        (OpenCode, '"type": "tool"', '"type": "call"'),
+    ],
+)
+def test_a_history_that_renames_some_records_gets_one_line_and_no_hollow_session(scratch_home, agent, old, new):
+    log = agent(scratch_home)
+    for text in ("one", "two", "three"):
+        log.user(text).shell("make").reply("Done.")
+    renamed(log, old, new)
+    [line] = ingest().warnings
+    assert UNKNOWN in line and not Session.objects.exists()
+
+
+@pytest.mark.parametrize("agent", [Codex, Gemini])
+def test_records_of_a_new_kind_beside_the_known_ones_are_passed_over(scratch_home, agent):
+    log = agent(scratch_home).user("one").shell("make").reply("Done.")
+    log.add("telemetry").add("telemetry").add("telemetry").save()
+    assert (ingest().warnings, texts()) == ([], ["one"])
+
+
 def test_opencodes_parts_of_a_newer_kind_get_one_line(scratch_home):
     OpenCode(scratch_home).add("user", {"type": "prose", "text": "new"}).save()
     [line] = ingest().warnings

@@ -2,9 +2,11 @@
 
 import pytest
 
+from detection.agents_in_use import written_for
 from detection.asking.project_files import ProjectFiles
 from detection.models import Proposal
 from ingest import clock
+from skilldash.forgetting import Selection, forget
 from skilldash.library import catalogue, sharing
 from skilldash.updating import update
 from tests.clients.test_evidence import corrected_in_each
@@ -72,3 +74,13 @@ def test_ask_claude_sees_what_the_projects_other_agents_load(project_dir):
         ".codex/skills/sign-tags/SKILL.md",
         GEMINI_MD,
     ]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_lesson_keeps_its_agents_when_one_of_its_sessions_is_forgotten(scratch_home, project_dir):
+    corrected_in_each(scratch_home, project_dir)
+    update()
+    accepted(rule := Proposal.objects.get(kind="candidate"))
+    forget(Selection(session=rule.session_ids[0]))
+    rule.refresh_from_db()
+    assert (rule.draft, written_for(rule)) == ("", ["codex", "gemini", "opencode"])

@@ -24,6 +24,17 @@ CLIENT = Client(
         "TodoWrite": "when a task has several steps",
         "WebSearch": "when you are unsure of a fact",
     },
+    tool_words=(
+        "ExitPlanMode",
+        "MultiEdit",
+        "NotebookEdit",
+        "TaskUpdate",
+        "TodoWrite",
+        "ToolSearch",
+        "WebFetch",
+        "WebSearch",
+    ),
+    sandbox_words=("allowUnsandboxedCommands", "excludedCommands"),
     never_started=("Agent type ", "InputValidationError", "Error: No such tool"),
     own_helpers=("acompact", "aprompt_suggestion", "aside_question"),
 )

@@ -18,5 +18,15 @@ CLIENT = Client(
         "request_user_input": "when you have questions for me",
         "update_plan": "when a task has several steps",
     },
+    tool_words=(
+        "apply_patch",
+        "exec_command",
+        "shell_command",
+        "spawn_agent",
+        "view_image",
+        "web_search",
+        "write_stdin",
+    ),
+    sandbox_words=("escalated permissions", "sandbox escalation", "sandbox_permissions", "workspace-write"),
     never_started=("",),  # Its call returns as soon as the subagent runs.
 )

@@ -15,6 +15,7 @@ from ingest.clients.codex.records import LINE, Item, Line, Payload, Usage, text_
 from ingest.clients.codex.state import CodexPlace, CodexRows
 from ingest.clients.logs import Log, UnknownShape
 from ingest.clients.rows import count_tokens
+from ingest.clients.shapes import Content
 from ingest.redaction import excerpt
 from ingest.transcripts.decoding import decode_records
 from ingest.transcripts.lines import read_lines
@@ -31,7 +32,7 @@ _PLAN = ("Implement the plan.", "PLEASE IMPLEMENT THIS PLAN:")
 _NOTIFICATION = re.compile(r'<subagent_notification>\s*\{"agent_\w+":"([\w-]+)","status":\{?"(\w+)')
 _TIMED_ID = re.compile(r"[0-9a-f]{8}-[0-9a-f]{4}-7")
 _COPYING_MS = 1000
-_MOST_UNKNOWN = 3
+_INJECTED = ("<", "# AGENTS.md")
 
 
 def read_new(log: Log, bookmark: Bookmark) -> Iterator[Piece]:
@@ -59,12 +60,10 @@ class RolloutReader:
         for line in lines:
             if line.payload.role == "user" or line.payload.type == "user_message":
                 text = text_of(line.payload.content) or text_of(line.payload.message)
-                return set() if text.startswith(("<", "# AGENTS.md")) else told_by(text, facts.cwd + facts.id)
+                return set() if text.startswith(_INJECTED) else told_by(text, facts.cwd + facts.id)
         return set()
 
     def take(self) -> tuple[Batch, bytes]:
-        if self._state.unknown_lines >= _MOST_UNKNOWN and not self._state.position:
-            raise UnknownShape
         return self._rows.take()
 
     def read(self, line: Line) -> None:
@@ -87,7 +86,7 @@ class RolloutReader:
         elif line.type == "compacted":
             rows.event(rows.next_id(), EventKind.COMPACTION)
         elif line.type not in _SILENT:
-            state.unknown_lines += 1
+            state.shape.unknown_record()
 
     def _begin(self, line: Line) -> None:
         rows, state, meta = self._rows, self._state, line.payload
@@ -120,17 +119,22 @@ class RolloutReader:
         return bool(state.copied_at)
 
     def _read_response(self, payload: Payload) -> None:
-        rows = self._rows
+        rows, state = self._rows, self._state
+        state.shape.found(Content.REPLIES)
         if payload.type in _CALLS:
             open_call(rows, payload)
         elif payload.type in _OUTPUTS:
             results.read_output(rows, payload)
         elif payload.role == "assistant":
-            key, _, has_calls = self._state.reply
+            if state.has_prompt_copy:
+                state.shape.missed(Content.PROMPTS)
+            key, _, has_calls = state.reply
             rows.said(self._reply(is_new=has_calls or not key), text_of(payload.content))
         elif payload.role == "user":
             for text in texts_of(payload.content):
                 self._read_injected(text)
+        elif payload.call_id and payload.name:
+            state.shape.missed(Content.CALLS)
 
     def _read_injected(self, text: str) -> None:
         """The model's copy of a message is not what was typed, but it shows what the client added."""
@@ -143,6 +147,8 @@ class RolloutReader:
             rows.event(rows.next_id(), EventKind.SHELL, text=tagged(text, "command"))
         elif ended := _NOTIFICATION.match(text):
             rows.event(rows.next_id(), EventKind.AGENT_END, ended[2].replace("errored", "error"), ended[1])
+        elif text.strip() and not text.lstrip().startswith(_INJECTED):
+            self._state.has_prompt_copy = True
 
     def _read_event(self, payload: Payload) -> None:
         rows, state, kind = self._rows, self._state, payload.type
@@ -179,6 +185,7 @@ class RolloutReader:
 
     def _read_typed(self, text: str) -> None:
         rows, state = self._rows, self._state
+        state.shape.found(Content.PROMPTS)
         arrival = Arrival.QUEUED if state.prompted and state.turn else Arrival.PROMPT
         if text.lstrip().startswith("# ") and _REQUEST in text:
             text = text.rpartition(_REQUEST)[2]

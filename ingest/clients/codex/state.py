@@ -33,7 +33,7 @@ class CodexPlace(Place, omit_defaults=True):
     reply: tuple[int, bool, bool] = (0, False, False)  # The latest: its key, and whether it has tokens, and calls.
     total: int = 0
     has_usage_records: bool = False
-    unknown_lines: int = 0
+    has_prompt_copy: bool = False  # The model was given words that the client did not add.
 
 
 class CodexRows(Rows):

@@ -19,4 +19,17 @@ CLIENT = Client(
         "google_web_search": "when you are unsure of a fact",
         "write_todos": "when a task has several steps",
     },
+    tool_words=(
+        "activate_skill",
+        "grep_search",
+        "invoke_agent",
+        "list_directory",
+        "read_file",
+        "read_many_files",
+        "run_shell_command",
+        "save_memory",
+        "web_fetch",
+        "write_file",
+    ),
+    sandbox_words=("GEMINI_SANDBOX", "SEATBELT_PROFILE"),
 )

@@ -14,6 +14,7 @@ from ingest.clients.gemini.records import RECORD, Record, text_of
 from ingest.clients.gemini.surroundings import folder_among, folder_of, is_headless
 from ingest.clients.logs import Log, UnknownShape
 from ingest.clients.rows import Place, Rows, count_tokens
+from ingest.clients.shapes import Content
 from ingest.redaction import excerpt
 from ingest.secrets.paths import masked_path
 from ingest.transcripts.decoding import decode_part, decode_records
@@ -27,14 +28,12 @@ from ingest.vocabulary import Arrival, EventKind, Route
 _CLIENTS_OWN = ("<session_context>", "<hook_context>", "<state_snapshot>", "This is the Gemini CLI.", "System: ")
 _SHELL_INPUT = re.compile(r"I ran the following shell command:\s*```\w*\n(.*?)\n```", re.DOTALL)
 _ATTACHED = "--- Content from referenced files ---"
-_MOST_UNKNOWN = 3
 
 
 class GeminiPlace(Place, omit_defaults=True):
     checksum: str = ""  # Of the project's folder, while that is unknown.
     skill: tuple[str, int, int] | None = None  # One that was typed: its name, time and position. Its message follows.
     burst: tuple[int, list[bool], list[int]] = (0, [], [])  # Messages of one time: which are the user's; their rows.
-    unknown_lines: int = 0
 
 
 def read_new(log: Log, bookmark: Bookmark) -> Iterator[Piece]:
@@ -47,6 +46,8 @@ def read_new(log: Log, bookmark: Bookmark) -> Iterator[Piece]:
     if content.strip():
         if not (whole := decode_part(content, RECORD)):
             raise OSError(0, "it is not complete JSON")
+        if whole.messages is None:
+            raise UnknownShape
         reader.read(whole)
     batch, _ = reader.take()
     read = Bookmark(bookmark.path, batch.session.id, log.size, log.modified_ns)
@@ -72,8 +73,6 @@ class ChatReader:
         return told_by("\n".join(_typed(each) for each in records if each.type == "user"), facts.cwd + facts.id)
 
     def take(self) -> tuple[Batch, bytes]:
-        if self._state.unknown_lines >= _MOST_UNKNOWN and not self._state.position:
-            raise UnknownShape
         return self._rows.take()
 
     def read(self, record: Record) -> None:
@@ -87,7 +86,7 @@ class ChatReader:
         elif record.rewind_to:
             rows.event(record.rewind_to, EventKind.REWIND)
         elif not (record.set or record.session_id):
-            state.unknown_lines += 1
+            state.shape.unknown_record()
         else:
             self._read_whole(record.set or record)
 
@@ -105,7 +104,7 @@ class ChatReader:
 
     def _read_whole(self, record: Record) -> None:
         told: set[bytes] = set()
-        for raw in record.messages:
+        for raw in record.messages or ():
             if message := decode_part(without_told(bytes(raw), told), RECORD):
                 self._read_message(message)
                 told |= self.told_in([message])
@@ -127,7 +126,7 @@ class ChatReader:
         elif text_of(message.content).startswith("Request cancelled"):
             rows.event(message.id, EventKind.INTERRUPTION)
         elif message.type not in ("info", "warning"):
-            state.unknown_lines += 1
+            state.shape.unknown_record()
         if message.type in ("user", "gemini"):
             state.burst[1].append(message.type == "user" and not message.tokens)
             state.burst[2].extend(row.key for row in (*rows.batch.turns[turns:], *rows.batch.events[events:]))
@@ -142,8 +141,13 @@ class ChatReader:
 
     def _read_user(self, message: Record) -> None:
         rows, state, text = self._rows, self._state, _typed(message)
+        if _answers_calls(message):
+            state.shape.missed(Content.CALLS)
+        elif message.content is None and message.display_content is None:
+            state.shape.missed(Content.PROMPTS)
         if not text or rows.agent:
             return
+        state.shape.found(Content.PROMPTS)
         if ran := _SHELL_INPUT.match(text):
             rows.event(message.id, EventKind.SHELL, text=ran[1])
             return
@@ -165,6 +169,7 @@ class ChatReader:
     def _read_reply(self, message: Record) -> None:
         rows, state, calls = self._rows, self._state, message.tool_calls or []
         text = text_of(message.content)
+        state.shape.found(Content.REPLIES)
         if message.tokens or (message.model and text):
             reply = rows.reply(rows.key("reply", message.id), message.model)
             rows.said(reply, "" if state.last_comment == reply.key else text)
@@ -183,5 +188,8 @@ class ChatReader:
 
 def _typed(message: Record) -> str:
     text = (text_of(message.display_content) or text_of(message.content).partition(_ATTACHED)[0]).strip()
-    answers = isinstance(message.content, list) and any(part.function_response for part in message.content)
-    return "" if answers or text.startswith(_CLIENTS_OWN) else text
+    return "" if _answers_calls(message) or text.startswith(_CLIENTS_OWN) else text
+
+
+def _answers_calls(message: Record) -> bool:
+    return isinstance(message.content, list) and any(part.function_response for part in message.content)

@@ -66,7 +66,7 @@ class Record(Struct, rename="camel", gc=False):
     start_time: datetime | None = None
     kind: str = ""
     summary: str = ""
-    messages: list[Raw] = []
+    messages: list[Raw] | None = None
     set: "Record | None" = field(default=None, name="$set")
     patch: Patch | None = field(default=None, name="$patch")
     rewind_to: str = field(default="", name="$rewindTo")

@@ -17,5 +17,6 @@ CLIENT = Client(
         "todowrite": "when a task has several steps",
         "websearch": "when you are unsure of a fact",
     },
+    tool_words=("apply_patch", "codesearch", "multiedit", "todoread", "todowrite", "webfetch", "websearch"),
     never_started=("Unknown agent type",),
 )

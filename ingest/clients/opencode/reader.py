@@ -20,6 +20,7 @@ from ingest.clients.opencode.files import OPENCODE
 from ingest.clients.opencode.records import MESSAGE, PART, Message, Part, Session, Store, Stored, Tokens
 from ingest.clients.opencode.storage import Storage
 from ingest.clients.rows import Place, Rows, count_tokens
+from ingest.clients.shapes import Content
 from ingest.redaction import excerpt
 from ingest.transcripts.decoding import decode_part
 from ingest.transcripts.files import READER_VERSION
@@ -31,7 +32,7 @@ from ingest.vocabulary import Arrival, EventKind, Route
 _SKILL_FOLDER = re.compile(r"^Base directory for this skill: (.+)\n(?:Relative paths .*\n?)?", re.MULTILINE)
 _USER_SHELL = "The following tool was executed by the user"
 _PLACES_IN_A_MESSAGE = 1000
-_TELLING_PARTS = {"text", "tool", "compaction", "file", "subtask"}  # Every session opens with one of these.
+_USERS_PARTS = {"text", "compaction", "file", "subtask"}  # Each message of the user has one of these.
 _DEEPEST = 8  # Subagents of subagents.
 
 Parts = list[tuple[str, Part]]
@@ -109,7 +110,6 @@ class _SessionReader:
             rows.event("start", EventKind.AGENT_START)
         self._told: set[bytes] = set()
         self._user_shell = False
-        self._part_types: set[str] = set()
         self.settled, self.length, self.skipped = "", 0, 0
 
     def read(self, settled: str, told_at: list[int]) -> Iterator[bool]:
@@ -122,7 +122,7 @@ class _SessionReader:
         for index in told_at:
             if index < start:
                 self._note_told(index, self._parts(own[index]))
-        was_complete, known = True, False
+        was_complete = True
         for index, stored in enumerate(own[start:], start):
             message = decode_part(stored.data, MESSAGE) or Message()
             if message.role == "user" and was_complete:
@@ -131,15 +131,13 @@ class _SessionReader:
                 yield False
             self._read_message(index, stored, message)
             was_complete = bool(message.time.completed) if message.role == "assistant" else was_complete
-            known = known or message.role in ("user", "assistant")
-        if (own and not known) or (self._part_types and self._part_types.isdisjoint(_TELLING_PARTS)):
-            raise UnknownShape
         yield True
 
     def _read_message(self, index: int, stored: Stored, message: Message) -> None:
         rows, parts = self.rows, self._parts(stored)
         rows.state.position = (index + 1) * _PLACES_IN_A_MESSAGE
         rows.note_time(stored.created)
+        self._note_shape(message, [part for _, part in parts])
         if message.role == "user":
             self._read_user(stored.id, parts)
             self._note_told(index, parts)
@@ -148,13 +146,26 @@ class _SessionReader:
         else:
             self.skipped += 1
 
+    def _note_shape(self, message: Message, parts: list[Part]) -> None:
+        shape = self.rows.state.shape
+        if message.role == "assistant":
+            shape.found(Content.REPLIES)
+            if any((part.type == "tool") != bool(part.state) for part in parts):
+                shape.missed(Content.CALLS)
+        elif message.role != "user":
+            shape.missed(Content.PROMPTS)
+            shape.missed(Content.REPLIES)
+        elif any(part.type in _USERS_PARTS for part in parts):
+            shape.found(Content.PROMPTS)
+        elif parts:
+            shape.missed(Content.PROMPTS)
+
     def _parts(self, stored: Stored) -> Parts:
         parts = []
         for id, data in stored.parts:
             self.length += len(data or b"")
             if part := decode_part(without_told(data or b"", self._told), PART):
                 parts.append((id, part))
-                self._part_types.add(part.type)
             else:
                 self.skipped += 1
         return parts
