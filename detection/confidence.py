@@ -7,6 +7,7 @@ from ingest.clock import DAY
 from ingest.config import Config
 
 _RECENT_DAYS = 14
+_EVEN_ODDS = 0.5
 
 
 def confidence(pattern: Pattern, now: int) -> Confidence:
@@ -17,10 +18,11 @@ def confidence(pattern: Pattern, now: int) -> Confidence:
         parts = {"occurrence": min(sessions / 10, 0.7), "recency": min(recent / sessions, 0.3)}
     else:
         days = max(0, now - pattern.last_seen) // DAY
+        success = pattern.context.success_rate
         parts = {
             "occurrence": 0.40 * min(1, log10(sessions + 1)),
             "length": 0.20 * _length(sum(not action.optional for action in pattern.actions)),
-            "success": 0.25 * pattern.context.success_rate,
+            "success": 0.25 * (_EVEN_ODDS if success is None else success),
             "recency": 0.15 * max(0.5, 1 - 0.05 * days),
         }
     return Confidence(round(sum(parts.values()), 3), {name: round(part, 3) for name, part in parts.items()})

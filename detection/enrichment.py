@@ -10,7 +10,8 @@ from msgspec.structs import replace
 
 from detection.evidence.corpus import Corpus
 from detection.evidence.paths import in_project
-from detection.patterns import Context, Pattern
+from detection.patterns import Context, Kind, Pattern
+from ingest.analysis.outcomes import has_unknown_result
 from ingest.clock import MINUTE
 from ingest.timeline import SessionData
 
@@ -25,6 +26,7 @@ class Enricher:
         self.starts = [session.started_at for session in corpus.sessions]
         self.paths = {session.project_id: session.project_path for session in corpus.sessions}
         self.turns = {(episode.session.id, episode.turn.uuid): episode.turn for episode in corpus.episodes}
+        self.unknown = {key for key, turn in self.turns.items() if has_unknown_result(turn)}
         self.contexts: dict[tuple[str, ...], Context] = {}
 
     def enrich(self, pattern: Pattern) -> None:
@@ -48,10 +50,16 @@ class Enricher:
             intent=("" if pattern.words else _of_most([turn.intent for turn in turns])) or shared.intent,
             workflow=_of_most([turn.workflow for turn in turns]) if turns else shared.workflow,
             phase=_of_most([turn.phase for turn in turns]),
-            success_rate=round(sum(each.succeeded for each in pattern.occurrences) / len(pattern.occurrences), 2),
+            success_rate=self._success_rate(pattern),
             files=[path for path in shared.files if path != pattern.key][:5],
             tools=[name for name in shared.tools if name != pattern.key][:5],
         )
+
+    def _success_rate(self, pattern: Pattern) -> float | None:
+        """A rule rests on words, and a recovery on a fix that was seen to work, whatever else their turns ran."""
+        unknown = set() if pattern.kind in (Kind.RULE, Kind.RECOVERY) else self.unknown
+        known = [each.succeeded for each in pattern.occurrences if (each.session_id, each.turn_uuid) not in unknown]
+        return round(sum(known) / len(known), 2) if 2 * len(known) > len(pattern.occurrences) else None
 
 
 def _shared_by(sessions: list[SessionData]) -> Context:

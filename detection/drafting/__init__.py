@@ -88,7 +88,7 @@ def _metadata(pattern: Pattern) -> dict[str, str]:
         "intent": context.intent,
         "domains": ", ".join(context.domains[:3]),
         "workflow-type": context.workflow,
-        "success-rate": f"{context.success_rate:.2f}",
+        "success-rate": "" if context.success_rate is None else f"{context.success_rate:.2f}",
         "origin": "skilldash",
     }
     return {key: clean(value) for key, value in values.items() if value}

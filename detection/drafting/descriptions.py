@@ -125,7 +125,9 @@ def occasion(pattern: Pattern) -> str:
     """The opening of the evidence note, which is an option at review."""
     sessions = counted(pattern.sessions, "session")
     if pattern.kind == Kind.APPROACH:
-        return f"Work {_APPROACHES[pattern.key]}. Of {sessions} that did, {pattern.context.success_rate:.0%} went well"
+        rate = pattern.context.success_rate
+        fared = f"{sessions} did" if rate is None else f"Of {sessions} that did, {rate:.0%} went well"
+        return f"Work {_APPROACHES[pattern.key]}. {fared}"
     if pattern.kind == Kind.ROUTINE:
         return f"These steps were run together in {sessions}" + (", and asked for" if pattern.quotes else "")
     return f"{'Asked for' if pattern.kind == Kind.REQUEST else 'Seen'} in {sessions}"

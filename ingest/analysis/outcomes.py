@@ -1,4 +1,4 @@
-"""How work ended. A call that was refused, denied or interrupted, or whose end is unknown, is not judged."""
+"""How work ended. A call that was refused, denied or interrupted is not judged, and an unknown end is no success."""
 
 from collections.abc import Iterable, Sequence
 
@@ -9,28 +9,39 @@ from ingest.vocabulary import ENDED, EventKind, MessageKind, Outcome, Result, To
 _GOOD_SHARE = 0.8
 _MANY_CORRECTIONS = 3  # One or two are ordinary steering: on public histories, a fifth of all sessions have them.
 _COMPLAINTS = (MessageKind.CORRECTION, MessageKind.FAILURE_REPORT)
-_SHELL = Tool.SHELL
+_SHELL, _UNKNOWN = Tool.SHELL, Outcome.UNKNOWN
+_RAN = (*ENDED, _UNKNOWN)
 _STOPPED = (Outcome.REFUSED, Outcome.DENIED, Outcome.INTERRUPTED)
 
 
 def success_rate(calls: Iterable[CallData]) -> float | None:
-    judged = [call.outcome for call in calls if call.outcome in ENDED]
-    return round(judged.count(Outcome.OK) / len(judged), 3) if judged else None
+    """Among the calls whose end is recorded. None where those are too few to stand for the rest."""
+    outcomes = [call.outcome for call in calls]
+    known = sum(map(outcomes.count, ENDED))
+    return round(outcomes.count(Outcome.OK) / known, 3) if known > outcomes.count(_UNKNOWN) else None
+
+
+def has_unknown_result(turn: TurnData) -> bool:
+    return any(call.outcome == _UNKNOWN for call in turn.calls)
 
 
 def turn_outcome(turn: TurnData) -> str:
-    """A failure that was mended along the way leaves a success; what counts is where the turn stopped."""
-    judged = [call for call in turn.calls if call.outcome in ENDED]
-    if not judged:
+    """A failure that was mended along the way leaves a success; what counts is where the turn stopped.
+
+    Empty if it ran nothing, or if the history does not say how the calls that decide it ended.
+    """
+    ran = [call for call in turn.calls if call.outcome in _RAN]
+    if not ran:
         return ""
-    if not any(call.output or call.failed for call in judged):
+    if not any(call.output or call.outcome != Outcome.OK for call in ran):
         return Result.PARTIAL if _cut_short(turn) else Result.SUCCESS
-    if all(went_wrong(call) for call in judged if not only_looks(call)) and _tried(judged):
+    work = [call for call in ran if not only_looks(call)]
+    if all(map(went_wrong, work)) and _tried(ran):
         return Result.FAILURE
-    last_work = next((call for call in reversed(judged) if not only_looks(call)), None)
-    last_check = next((call for call in reversed(judged) if call.tool == _SHELL and is_check(call)), None)
-    ends_badly = any(went_wrong(call) for call in (last_work, last_check) if call)
-    return Result.PARTIAL if ends_badly or _cut_short(turn) else Result.SUCCESS
+    deciding = work[-1:] + [call for call in work if call.tool == _SHELL and is_check(call)][-1:]
+    if any(map(went_wrong, deciding)) or _cut_short(turn):
+        return Result.PARTIAL
+    return "" if any(call.outcome == _UNKNOWN for call in deciding or ran[-1:]) else Result.SUCCESS
 
 
 def _tried(calls: list[CallData]) -> bool:
@@ -49,12 +60,23 @@ def _cut_short(turn: TurnData) -> bool:
 
 
 def overall_outcome(turns: Sequence[TurnData]) -> str:
-    """Of a session or a phase: by its last turn, the share of its calls that succeeded, and what the user said."""
-    outcomes = [turn.outcome for turn in turns if turn.outcome]
+    """Of a session or a phase: by its last turn, the share of its calls that succeeded, and what the user said.
+
+    Empty where it depends on whether the calls of unknown result went well.
+    """
+    at_best = _overall(turns, unknown=Result.SUCCESS)
+    if at_best == Result.SUCCESS and any(map(has_unknown_result, turns)):
+        return at_best if _overall(turns, unknown=Result.PARTIAL) == at_best else ""
+    return at_best
+
+
+def _overall(turns: Sequence[TurnData], *, unknown: Result) -> str:
+    outcomes = [turn.outcome or unknown for turn in turns if turn.outcome or has_unknown_result(turn)]
     if not outcomes:
         return ""
-    share = success_rate(call for turn in turns for call in turn.calls) or 0
-    if set(outcomes) == {Result.SUCCESS} or (outcomes[-1] == Result.SUCCESS and share > _GOOD_SHARE):
+    ends = [call.outcome for turn in turns for call in turn.calls if call.outcome in _RAN]
+    good = ends.count(Outcome.OK) + ends.count(_UNKNOWN) * (unknown == Result.SUCCESS)
+    if set(outcomes) == {Result.SUCCESS} or (outcomes[-1] == Result.SUCCESS and good > _GOOD_SHARE * len(ends)):
         return Result.PARTIAL if _displeased(turns) else Result.SUCCESS
     return Result.FAILURE if outcomes[-1] == Result.FAILURE and Result.SUCCESS not in outcomes else Result.PARTIAL
 

@@ -31,6 +31,7 @@ class SuccessIndicators(TypedDict):
     successRate: float | None
     toolCalls: int
     failedCalls: int
+    unknownCalls: int
     durationMinutes: float
 
 
@@ -38,6 +39,7 @@ class SubagentWork(TypedDict):
     agents: int
     toolCalls: int
     failedCalls: int
+    unknownCalls: int
     uniqueFilesRead: int
     uniqueFilesWritten: int
     topTools: list[str]
@@ -84,7 +86,11 @@ def summarise(session: SessionData, phases: list[Phase]) -> Summary:
         activeSkills=list(dict.fromkeys(skill for turn in turns for skill in turn.skills)),
         problemDomains=domains_of(written + read),
         successIndicators=SuccessIndicators(
-            successRate=success_rate(calls), toolCalls=len(calls), failedCalls=_failed(calls), durationMinutes=minutes
+            successRate=success_rate(calls),
+            toolCalls=len(calls),
+            failedCalls=_failed(calls),
+            unknownCalls=_unknown(calls),
+            durationMinutes=minutes,
         ),
         corrections=sum(turn.kind == MessageKind.CORRECTION for turn in turns),
         interruptions=sum(
@@ -118,12 +124,17 @@ def _failed(calls: Sequence[CallData]) -> int:
     return [call.outcome for call in calls].count(Outcome.FAILED)
 
 
+def _unknown(calls: Sequence[CallData]) -> int:
+    return [call.outcome for call in calls].count(Outcome.UNKNOWN)
+
+
 def _subagent_work(session: SessionData, calls: Sequence[CallData]) -> SubagentWork:
     read, written = _files(calls)
     return SubagentWork(
         agents=len({call.agent for call in calls}.union(session.last_agent_reply)),
         toolCalls=len(calls),
         failedCalls=_failed(calls),
+        unknownCalls=_unknown(calls),
         uniqueFilesRead=len(set(read)),
         uniqueFilesWritten=len(set(written)),
         topTools=most_frequent((call.name for call in calls), TOP_LISTS["topTools"]),

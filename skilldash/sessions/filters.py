@@ -1,12 +1,14 @@
 """The filters of the session list, as they come in a URL."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import date
+from functools import cached_property
 from typing import Any
 from urllib.parse import urlencode
 
 from django import forms
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from ingest import search
 from ingest.clients import CLIENTS, client_name
@@ -95,16 +97,24 @@ class Filters(forms.Form):
 
     def session_ids(self) -> list[str]:
         """Newest first, but those that hold the query as it was typed come before those that have only its words."""
-        ids = list(self.sessions().order_by("-started_at", "id").values_list("id", flat=True))
+        ids = [id for id, _, _ in self._found]
         exact = self._exact_matches() if ids else set()
         return sorted(ids, key=lambda id: id not in exact) if exact else ids
 
-    def by_agent(self) -> list[tuple[str, int, int]]:
-        """Each one's name, its sessions among those chosen, and how many of them were a success."""
+    def by_agent(self) -> list[tuple[str, int, int, int]]:
+        """Each one's name, its sessions among those chosen, how many were a success, and how many have no outcome."""
         if not self.names_agents or "client" in self.chosen:
             return []
-        rows = self.sessions().values_list("client").annotate(Count("id"), won=Count("id", Q(outcome=Result.SUCCESS)))
-        return [(client_name(client), count, won) for client, count, won in rows.order_by("client")]
+        outcomes: dict[str, Counter[str]] = defaultdict(Counter)
+        for _, client, outcome in self._found:
+            outcomes[client][outcome] += 1
+        return [
+            (client_name(id), each.total(), each[Result.SUCCESS], each[""]) for id, each in sorted(outcomes.items())
+        ]
+
+    @cached_property
+    def _found(self) -> list[tuple[str, str, str]]:
+        return list(self.sessions().order_by("-started_at", "id").values_list("id", "client", "outcome"))
 
     def _exact_matches(self) -> set[str]:
         if self.query.startswith("/"):

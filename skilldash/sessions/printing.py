@@ -6,6 +6,7 @@ from ingest import clock
 from ingest.clients import client_name
 from ingest.vocabulary import CLAUDE_CODE
 from skilldash.sessions.lookups import Described
+from skilldash.sessions.results import call_results
 from skilldash.terminal import one_line
 
 NO_SESSIONS = "No sessions yet. `skilldash ingest` reads them."
@@ -44,7 +45,7 @@ def session_table(sessions: list[Described]) -> Iterator[str]:
 
 
 def session_details(session: Described) -> Iterator[str]:
-    metrics, tokens, rate = session["metrics"], session["tokens"], session["successIndicators"]["successRate"]
+    metrics, tokens = session["metrics"], session["tokens"]
     facts = [
         ("Session", session["sessionId"]),
         ("Title", session["title"]),
@@ -58,7 +59,7 @@ def session_details(session: Described) -> Iterator[str]:
         ("Workflow", session["workflowType"]),
         ("Outcome", session["outcome"]),
         ("Messages", "{userMessages} prompts, {assistantMessages} replies".format(**metrics)),
-        ("Calls", f"{metrics['toolCalls']}" + ("" if rate is None else f", {rate:.0%} succeeded")),
+        ("Calls", f"{metrics['toolCalls']}{call_results(session['successIndicators'])}"),
         ("Files", "{uniqueFilesRead} read, {uniqueFilesWritten} written".format(**metrics)),
         (
             "Tokens",

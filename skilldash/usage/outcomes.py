@@ -24,7 +24,7 @@ class Work:
     """The turns of one intent, or of one workflow type."""
 
     name: str
-    outcomes: Counter[str] = field(default_factory=Counter)  # A turn without calls has the outcome "".
+    outcomes: Counter[str] = field(default_factory=Counter)  # A turn that cannot be judged has the outcome "".
 
     @property
     def turns(self) -> int:

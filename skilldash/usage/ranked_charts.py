@@ -23,7 +23,7 @@ _RESULTS = {
     Result.SUCCESS: Series("Ran cleanly", "tone-1"),
     Result.PARTIAL: Series("Ended on an error or cut short", "tone-2"),
     Result.FAILURE: Series("Nothing worked", "tone-4"),
-    "": Series("No calls to judge", "tone-grey"),
+    "": Series("No result to judge by", "tone-grey"),
 }
 _WORK_NOTES = {
     "intent": "What you asked for, by its words. A turn that ran cleanly may still have been corrected.",

@@ -16,6 +16,7 @@ from ingest.search import parse_query
 from ingest.vocabulary import MessageKind
 from skilldash.sessions.filters import Filters
 from skilldash.sessions.listing import agent_label, duration_of, session_rows, title_of
+from skilldash.sessions.results import call_results
 from skilldash.sessions.timeline import timeline
 from skilldash.web.requests import Request
 from skilldash.web.toasts import offer_undo
@@ -50,6 +51,7 @@ def session(request: Request, id: str) -> HttpResponse:
     context = {
         "session": found,
         "summary": found.summary,
+        "call_results": call_results(found.summary.get("successIndicators", {})),
         "title": title_of(found, first.command if first else "", first.text if first else ""),
         "agent": agent_label(found),
         "duration": duration_of(found),

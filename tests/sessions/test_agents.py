@@ -1,6 +1,8 @@
 import json
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from ingest.models import Call, Session
 from ingest.pipeline import ingest
@@ -62,3 +64,9 @@ def test_it_shows_a_call_of_unknown_outcome_as_neither_success_nor_failure(clien
     Call.objects.filter(target="make test").update(outcome=Outcome.UNKNOWN)
     page = client.get("/sessions/second/").text
     assert "2 calls, 1 of unknown outcome" in page and page.count(">outcome unknown<") == 1
+
+
+def test_a_search_with_several_agents_asks_the_index_once(client, with_codex):
+    with CaptureQueriesContext(connection) as queries:
+        assert "<b>Codex</b> 1 session" in client.get("/sessions/?q=cart").text
+    assert sum(" MATCH " in each["sql"] for each in queries) == 1
