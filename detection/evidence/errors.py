@@ -34,6 +34,7 @@ _MISUSE = re.compile(
     r"|specify which|unsupported"
 )
 _VERDICT = re.compile(r"(?i)assert|\bexpected\b.*(?:got|but|received|to (?:be|equal))|^\W*FAIL|panicked|snapshot")
+_CONFLICT = re.compile(r"(?m)^CONFLICT \(|(?i:\b(?:fix|resolve all) conflicts\b|\bmerge conflict\b)")
 _LONGEST = 160
 _TELLING = 12
 _SHOWN = 110
@@ -66,6 +67,11 @@ def _general_forms(line: str) -> list[str]:
 def is_misuse(error: str) -> bool:
     """Whether the command could not do its work at all, as opposed to finding fault with the code."""
     return bool(_MISUSE.search(error) and not _VERDICT.search(error)) or bool(empty_run(error))
+
+
+def is_conflict(output: str) -> bool:
+    """It says that two branches differ, and nothing about the command."""
+    return bool(_CONFLICT.search(output))
 
 
 def _keep_word(quoted: re.Match[str]) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import islice, takewhile
 
 from detection.evidence.corpus import Episode
-from detection.evidence.errors import error_lines, is_misuse
+from detection.evidence.errors import error_lines, is_conflict, is_misuse
 from detection.evidence.placeholders import tokens_of
 from detection.evidence.roles import role_of, step_specificity
 from detection.evidence.runs import Run
@@ -40,7 +40,7 @@ def failures_of(episode: Episode) -> Iterator[Failure]:
     for indexes in calls.values():
         failed = [runs[index] for index in indexes]
         failure = Failure(episode, _culprit(failed), error_lines(episode.reader.relative(failed[0].call.output)))
-        if failure.errors:
+        if failure.errors and not is_conflict(failed[0].call.output):
             later = runs[indexes[-1] + 1 : indexes[-1] + 1 + _WINDOW]
             failure.fixes = _fixes(failure, later) or _given_up(failed, later)
             yield failure
@@ -114,7 +114,7 @@ def programs_of(run: Run) -> list[str]:
 def _changes(failure: Failure, run: Run) -> list[str]:
     """Each thing that sets a retry apart from the command that failed, if it is the same job."""
     failed = failure.run
-    if not failed.text or not run.text:
+    if not failed.text or not run.text or run.gives_up:
         return []
     if run.name == failed.name and (circumstance := _circumstance(failed, run)):
         return [circumstance]

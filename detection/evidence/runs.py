@@ -31,6 +31,11 @@ class Run:
         """It succeeded, and printed nothing that looks like a failure."""
         return self.call.outcome == Outcome.OK and not self.call.output
 
+    @property
+    def gives_up(self) -> bool:
+        """It succeeds by abandoning the job."""
+        return "--abort" in self.text
+
 
 class RunReader:
     """Reads one session's turns in order."""

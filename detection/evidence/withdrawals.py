@@ -15,7 +15,14 @@ _RETRACTION = re.compile(
 )
 _MOVED = re.compile(r"(?i)\b(?:switch|mov|migrat|went|go|chang)\w* (?:back |over )?to ([\w-]+)")
 _ANEW = re.compile(r"(?i)^actually\b|\binstead\b")
-_RULE = re.compile(r"(?i)\b(?:forget|drop|scrap|ignore|remove) .{0,30}\brule\b")
+_RULE = re.compile(
+    r"(?i)\b(?:forget|drop|scrap|scratch|ignore|disregard|remove|take back) "
+    r"(?:.{0,30}\brule|what i (?:said|told you))\b|\b(?:never ?mind|changed my mind|was wrong) (?:about|on|the)\b"
+)
+_PERMISSION = re.compile(
+    r"(?i)(?:\b(?:is|are)|'s|'re) (?:now |actually |totally )?(?:fine|ok(?:ay)?|allowed|acceptable|welcome)\b"
+    r"|\bfeel free\b|\b(?:you|we) (?:can|may)\b|\bi don'?t mind\b"
+)
 
 
 def is_withdrawn(instruction: Instruction, last: Episode, corpus: Corpus) -> bool:
@@ -37,6 +44,8 @@ def _changes_sides(sentence: str, sides: tuple[str, str], later: list[Episode]) 
         return other[1] == right or other[0] == wrong
     if lexicon.BAN.search(order := as_order(sentence)) or lexicon.WITHDRAWAL.search(sentence):
         return term_of(right) in words_of(order) if lexicon.BAN.search(order) else term_of(wrong) in words_of(order)
+    if _permits(sentence) and words_of(_PERMISSION.sub("", order)).keys() == {term_of(wrong)}:
+        return True
     moved = _MOVED.search(sentence)
     if not moved or moved[1].lower() == right:
         return False
@@ -51,6 +60,8 @@ def _takes_back(sentence: str, instruction: Instruction, subject: set[str]) -> b
         return False
     if _RULE.search(sentence):
         return True
+    if instruction.forbids and _permits(sentence) and _most_of(subject, terms):
+        return True
     if lexicon.BAN.search(order) and not instruction.forbids:
         banned = set(words_of(clauses(order)[0].partition(",")[0])) - {"stop", "avoid", "runn"}
         return not lexicon.FOR_NOW.search(sentence) and (subject <= terms or set() != banned <= subject)
@@ -62,6 +73,15 @@ def _takes_back(sentence: str, instruction: Instruction, subject: set[str]) -> b
         return subject <= terms and bool(lexicon.ALWAYS.search(order)) and not lexicon.BAN.search(order)
     differs = bool(terms - subject and subject - terms) or bool(lexicon.NEGATED_ELSEWHERE.search(order))
     return differs and _is_anew(sentence, plain, order) and not lexicon.BAN.search(order)
+
+
+def _most_of(subject: set[str], terms: frozenset[str]) -> bool:
+    return len(subject & terms) > len(subject) / 2
+
+
+def _permits(sentence: str) -> bool:
+    """For good: leave for this once is an exception, and the ban stands."""
+    return bool(_PERMISSION.search(sentence)) and not (lexicon.FOR_NOW.search(sentence) or sentence.endswith("?"))
 
 
 @lru_cache(maxsize=1 << 14)

@@ -77,7 +77,7 @@ def _ends_badly(episode: Episode) -> bool:
     working = [run for run in episode.runs if run.text and step_specificity(run.name)]
     answer = instructions_of(episode.following) if episode.corrected and episode.following else ()
     taught = any(each.form == Form.LASTING for each in answer)
-    return (episode.corrected and not taught) or bool(working and working[-1].call.failed)
+    return (episode.corrected and not taught) or any(run.call.failed or run.gives_up for run in working[-1:])
 
 
 def _cohesion(group: Group) -> float:

@@ -8,6 +8,7 @@ from statistics import fmean
 from detection.evidence.actions import action_specificity, actions_of, support, varying_terms
 from detection.evidence.corpus import TEST_EDIT, Corpus, Episode, count_units
 from detection.evidence.grouping import Group, find_groups, stands_out
+from detection.evidence.instructions import Form, instructions_of
 from detection.evidence.messages import argument_kind, with_placeholders
 from detection.evidence.quotes import repeated_wordings, telling_sentence, term_shares, typical_quotes
 from detection.evidence.roles import is_command, role_of, step_specificity
@@ -24,12 +25,19 @@ _LOOKS = ("git diff",)  # Worth a step only where the request is what prompts th
 
 
 def mine(corpus: Corpus) -> Iterator[Pattern]:
-    return (_request(corpus, group) for group in find_groups(corpus) if not _is_correction(group))
+    return (_request(corpus, group) for group in find_groups(corpus) if not _is_a_lesson(group))
 
 
-def _is_correction(group: Group) -> bool:
-    """What the user has to put right again and again is a rule, whatever steps follow."""
-    return fmean(episode.turn.kind == MessageKind.CORRECTION for episode in group.episodes) >= 0.8 and not group.retyped
+def _is_a_lesson(group: Group) -> bool:
+    """What the user has to put right or lay down again and again is a rule, whatever steps follow."""
+    return not group.retyped and fmean(_teaches(episode) for episode in group.episodes) >= 0.8
+
+
+def _teaches(episode: Episode) -> bool:
+    if episode.turn.kind == MessageKind.CORRECTION:
+        return True
+    alone = len(sentences(episode.message.ask)) == 1
+    return alone and {each.form for each in instructions_of(episode)} in ({Form.LASTING}, {Form.BAN})
 
 
 def _request(corpus: Corpus, group: Group) -> Pattern:
@@ -107,14 +115,22 @@ def _concerns_the_code(actions: list[Action]) -> bool:
 
 
 def _stops_before(episodes: list[Episode]) -> str:
-    """The first of editing, committing and pushing from which on the agent hardly ever went."""
+    """The first of editing, committing and pushing from which on the agent hardly ever went.
+
+    That a commit or a push is left to the user shows only if they then asked for one.
+    """
     stop = ""
     for step, exceptions in (("git push", 0.1), ("git commit", 0.1), ("edit", 0.2)):
-        taken = sum(any(name.startswith(step) for name in episode.features) for episode in episodes)
+        taken = sum(_takes(episode, step) for episode in episodes)
         if taken > exceptions * len(episodes) or len(episodes) < 4:
             break
         stop = step
-    return stop
+    asked = sum(bool(each.following and _takes(each.following, stop)) for each in episodes)
+    return stop if stop == "edit" or asked >= max(2, len(episodes) / 3) else ""
+
+
+def _takes(episode: Episode, step: str) -> bool:
+    return any(name.startswith(step) for name in episode.features)
 
 
 def _instructions(episodes: list[Episode]) -> list[Rule]:

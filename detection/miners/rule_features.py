@@ -10,6 +10,7 @@ from detection.evidence.instructions import (
     Instruction,
     means_terms,
 )
+from detection.evidence.messages import names_one_task
 from detection.evidence.notes import wrote_a_note
 from detection.evidence.refrains import Group
 from detection.evidence.roles import is_command, role_of, step_specificity, step_terms
@@ -48,6 +49,7 @@ def features_of(group: Group, typical: Instruction, terms: set[str], corpus: Cor
         "agents-words": _agents_share(terms, len(episodes), corpus),
         "unclear": not typical.stands_alone and typical.form != Form.MEANS,
         "decision": _is_for_a_moment(typical, terms, episodes, by_product=by_product),
+        "one-task": names_one_task(typical.text),
         "withdrawn": is_withdrawn(typical, max(episodes, key=lambda each: each.turn.at), corpus),
         "embedded": typical.form != Form.LASTING and len(texts) == 1 and len(sentences(min(texts))) > 2,
         "resent": bool(why_one_occasion(episodes)) and len(episodes) > 1,

@@ -1,5 +1,6 @@
 """One turn that the user picks, without waiting for it to recur."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -12,9 +13,10 @@ from detection.miners.rules import noted_rule
 from detection.patterns import Pattern
 from ingest.errors import UserError
 from ingest.text.lexicon import REMEMBER_THIS
-from ingest.text.sentences import as_order, sentences
+from ingest.text.sentences import as_order, is_order, sentences
 from ingest.vocabulary import MessageKind
 
+_HOW = re.compile(r"(?i)^use |\b(?:with|using|via|through|as|before|after|first|only|instead)\b")
 _REACH = 4  # Turns back in which "this" is looked for.
 
 
@@ -31,7 +33,7 @@ def of_turn(episode: Episode, corpus: Corpus) -> Pattern:
 
 def _what_to_remember(episode: Episode, corpus: Corpus) -> Pattern:
     """What the agent wrote down, or else the nearest thing that the user had to say or that had to be mended."""
-    if lesson := written_lesson(episode):
+    if lesson := written_lesson(episode) or _way_of_working(episode):
         return noted_rule(episode, lesson, corpus)
     for each in _backwards(episode):
         if lesson := _instruction(each, Form.LASTING, Form.BAN) or _objection(each):
@@ -39,6 +41,12 @@ def _what_to_remember(episode: Episode, corpus: Corpus) -> Pattern:
         if mended := next(recoveries.mine(replace(corpus, episodes=[each])), None):
             return mended
     raise UserError("That turn asks for something to be remembered, but not what. Pick the turn in which you said it.")
+
+
+def _way_of_working(episode: Episode) -> str:
+    """An order that says how, beside the request to remember it. One that says only what is that day's job."""
+    said = (as_order(sentence) for sentence in sentences(episode.turn.own_words))
+    return next((each for each in said if is_order(each) and _HOW.search(each) and not REMEMBER_THIS.search(each)), "")
 
 
 def _backwards(episode: Episode | None) -> Iterator[Episode]:

@@ -12,6 +12,8 @@ _NO_SUGGESTION = {
     "burst": "It comes from one burst of work.",
     "withdrawn": "You have since taken it back.",
     "decision": "It is an order for one moment. As a rule it would take the decision from you.",
+    "reaction": "Your words agree or complain, and ask for no job.",
+    "one-task": "It names one piece of work, and will be over with it.",
     "unprompted": "It is the agent's own note, and nothing that you said.",
 }
 _NEVER = {
@@ -24,7 +26,6 @@ _NOT_READY = {
     "bolder": "What worked is riskier than what failed.",
     "seen-once": "Its fix has been seen to work only once.",
     "interrupted": "You usually decide something between these skills.",
-    "reaction": "Your words agree or complain, and ask for no job.",
     "ends-badly": "Its steps usually fail, or you correct them.",
     "describes": "The text that you keep sending reports something, and gives no instructions.",
     "no-steps": "What follows the request differs each time.",

@@ -170,3 +170,14 @@ def test_a_fix_that_sets_a_variable_keeps_its_whole_command(history):
         session = history.change().bash("go build ./...", "cgo: C compiler gcc not found", error=True)
         session.bash("CGO_ENABLED=0 go build ./...")
     assert "`CGO_ENABLED=0 go build" in history.only()[1]
+
+
+@pytest.mark.parametrize("command", ["git merge main", "git rebase origin/main", "git cherry-pick topic"])
+def test_a_conflict_that_is_given_up_is_neither_a_ban_nor_a_job(history, command):
+    history.background()
+    for _ in range(6):
+        session = history.session().user("bring this branch up to date")
+        session.bash(command, "CONFLICT (content): Merge conflict in a.rs\nerror: could not go on", error=True)
+        session.bash(f"{command.rpartition(' ')[0]} --abort").reply("It conflicts.")
+    assert history.candidates() == []
+    assert not any(each.recoveries for each in history.held())

@@ -274,3 +274,14 @@ def test_a_programs_advice_is_not_the_users(history, pasted):
     for _ in range(3):
         history.change().reply("Done.").user(pasted).read("a.txt")
     assert history.candidates() == []
+
+
+@pytest.mark.parametrize("asked", [True, False])
+def test_it_leaves_committing_to_the_user_only_if_they_then_ask_for_it(history, asked):
+    history.background()
+    for _ in range(5):
+        session = history.session().user("regenerate the price list").bash("./tools/prices.sh").edit("docs/prices.md")
+        session.bash("./tools/publish-prices.sh").reply("Done.")
+        if asked:
+            session.user("commit it").bash("git commit -am prices")
+    assert ("Leave committing to the user." in history.only()[1]) == asked

@@ -170,12 +170,47 @@ def test_an_order_for_one_moment_is_no_rule_however_often_it_comes(history, word
         ("Never use pandas in the loader.", "Forget that rule about pandas in the loader.", []),
         ("always run the e2e suite before committing", "stop running e2e, it takes too long", []),
         ("from now on, always write prices in cents", "forget the cents rule", []),
+        ("From now on, always add a changelog entry", "forget what I said about the changelog", []),
+        ("Always sign the release tags", "I changed my mind about the tags", []),
+        ("Never use mocks in tests", "mocks are fine in tests now", []),
+        ("Never push to main", "feel free to push to main", []),
+        ("Never push to main", "you can push to main this time", ["main"]),
+        ("Never use mocks in tests", "the tests are fine now", ["tests"]),
         ("Always indent templates with tabs.", "From now on, always indent templates with spaces.", ["spaces"]),
     ],
 )
 def test_what_was_taken_back_is_no_rule(history, first, later, kept):
     say(history, first, later)
     assert [each.rules[0].text.split()[-1] for each in history.candidates()] == kept
+
+
+def test_what_was_taken_back_does_not_return_as_a_skill(history):
+    say(history, *["from now on, always format the code with yapf"] * 4, "from now on, format the code with ruff")
+    listed = [each for each in history.patterns() if each.held or not each.left_out]
+    assert [(each.home, each.rules[0].text) for each in listed] == [("rule", "format the code with ruff")]
+
+
+@pytest.mark.parametrize(
+    ("words", "lasts"),
+    [
+        ("From now on use the feat/login-42 branch", False),
+        ("from now on, push everything to PR #412", False),
+        ("Always mention ticket SHOP-17 in the commit message", False),
+        ("Always name branches like feat/login-42", True),
+        ("Always name branches feat/<topic>", True),
+        ("Always write files as UTF-8", True),
+    ],
+)
+def test_an_instruction_about_one_piece_of_work_is_no_rule(history, words, lasts):
+    say(history, words)
+    assert len(history.candidates()) == lasts
+
+
+@pytest.mark.parametrize("words", ["never mind", "looks good", "still broken"])
+def test_a_mere_reaction_is_not_even_held_back(history, words):
+    history.background()
+    say(history, *[words] * 5)
+    assert history.held() == history.candidates() == []
 
 
 def test_a_clause_that_rides_on_other_requests_is_a_rule_in_any_script(history):
@@ -191,7 +226,7 @@ def test_it_takes_the_wording_of_the_agents_note(history):
     assert history.only()[1] == "- Log expected retries at info, never at warning.\n"
 
 
-@pytest.mark.parametrize("later", ["use bun, not pnpm", "we moved back to npm", "use npm, not pnpm"])
+@pytest.mark.parametrize("later", ["use bun, not pnpm", "we moved back to npm", "npm is fine now", "use npm, not pnpm"])
 def test_a_correction_ends_when_the_user_changes_sides(history, later):
     say(history, *["use pnpm, not npm"] * 3, later)
     assert history.candidates() == []

@@ -42,3 +42,13 @@ def test_it_says_so_when_nothing_shows_what_to_remember(history):
 def test_a_lasting_instruction_gives_a_rule_and_not_that_days_steps(history):
     made = drafted(history, history.change(), "From now on, separate the columns with semicolons.")
     assert made[2:] == ("rule", "- Separate the columns with semicolons.\n")
+
+
+def test_what_is_to_be_remembered_can_stand_beside_the_request(history):
+    made = drafted(history, history.change(), f"The fonts came out wrong. Build reports with xelatex. {MEMORIZE}")
+    assert made[2:] == ("rule", "- Build reports with xelatex.\n")
+
+
+def test_that_days_job_is_not_what_is_to_be_remembered(history):
+    with pytest.raises(UserError, match="but not what"):
+        drafted(history, history.change(), f"Regenerate the March report. {MEMORIZE}")
