@@ -9,19 +9,17 @@ from msgspec.structs import replace
 
 from detection.evidence.instructions import sides_of
 from detection.evidence.roles import role_of
+from detection.generalising import any_repository, generaliser
 from detection.naming import give_name, prominence
-from detection.patterns import Action, Kind, Pattern
+from detection.patterns import Action, Kind, Pattern, Recovery, Rule
 from detection.usefulness import worth
 from ingest.repositories import slashed
 from ingest.text.terms import words_of
 
 _ONE_PROJECT = 0.8  # With this share of the sessions in one project, the pattern is that project's.
 _PORTABLE = (Kind.REQUEST, Kind.ROUTINE, Kind.RULE, Kind.RECOVERY, Kind.COMMAND, Kind.TOOL)
-_REPOSITORY = re.compile(r"\brepos/[^/\s]+/[^/\s]+")
-_ANY_REPOSITORY = "repos/{owner}/{repo}"
-_PLACE = re.compile(r"""(?<![^\s"'=`])(?!repos/|origin/|\./\.\.\.|<)[^\s"'=`]*\w[/\\][^\s"'`]*""")
+_LESSONS = (Kind.RULE, Kind.RECOVERY)
 _PLACEHOLDER = re.compile(r"<[\w -]+>")
-_FILE = re.compile(r"(?<![\w/.<-])[\w-]+\.(?!\d)[a-z]{1,4}\b(?![\w./(:])")
 
 
 def with_user_level(patterns: list[Pattern], threshold: int) -> list[Pattern]:
@@ -64,7 +62,7 @@ def _asks_for(pattern: Pattern, rejected: set[str]) -> bool:
 def _holds_everywhere(members: list[Pattern]) -> bool:
     """Whether each project ran the same commands, and they stay whole once the projects' names and paths are gone."""
     general = [_commands(for_user(each)) for each in members]
-    own = [[_REPOSITORY.sub(_ANY_REPOSITORY, command) for command in _commands(each)] for each in members]
+    own = [[any_repository(command) for command in _commands(each)] for each in members]
     worded = len(members[0].rules) == 1 and members[0].kind == Kind.RULE  # Its wordings differ, and say the same.
     return general == own and all(each[worded:] == general[0][worded:] for each in general)
 
@@ -80,13 +78,32 @@ def is_portable(pattern: Pattern) -> bool:
     if pattern.kind == Kind.FILE_GROUP:
         return False
     own, lost = _literals(pattern), lost_outside(pattern)
-    return not lost or (len(lost) < len(own) and pattern.kind not in (Kind.RULE, Kind.RECOVERY))
+    if pattern.kind in _LESSONS:
+        general = generaliser(_names(pattern))
+        lessons: list[Rule | Recovery] = [*pattern.rules, *pattern.recoveries]
+        return not lost and all(_survives(each, general) for each in lessons)
+    return not lost or len(lost) < len(own)
+
+
+def _survives(lesson: Rule | Recovery, general: Callable[[str], str]) -> bool:
+    """With a blank, what was said of one file or package would be said of all."""
+    if isinstance(lesson, Rule):
+        return not lesson.files and all(
+            general(each) == any_repository(each) for each in (lesson.text, lesson.condition)
+        )
+    said = (lesson.step, lesson.failing, lesson.instead, lesson.change, *lesson.wrong)
+    in_subfolder = lesson.change.startswith("folder ") and lesson.change != "folder ."
+    return not in_subfolder and all(general(each) == any_repository(each) for each in said)
+
+
+def _names(pattern: Pattern, projects: Iterable[str] = ()) -> list[str]:
+    return sorted({PurePosixPath(slashed(path)).name for path in (*projects, pattern.project_path) if path})
 
 
 def lost_outside(pattern: Pattern) -> list[str]:
     """Its commands and instructions that a draft for all projects leaves out, or has only with blanks."""
     kept = _literals(for_user(pattern))
-    return [each for each in _literals(pattern) if _REPOSITORY.sub(_ANY_REPOSITORY, each) not in kept]
+    return [each for each in _literals(pattern) if any_repository(each) not in kept]
 
 
 def _literals(pattern: Pattern) -> list[str]:
@@ -156,8 +173,9 @@ def _combined(members: list[Pattern]) -> Pattern:
 
 def for_user(pattern: Pattern, projects: Iterable[str] = ()) -> Pattern:
     """The pattern as it may be written outside its project."""
-    names = {PurePosixPath(slashed(path)).name for path in (*projects, pattern.project_path) if path}
-    general = _generaliser(sorted(names))
+    names = _names(pattern, projects)
+    general = generaliser(names)
+    is_lesson = pattern.kind in _LESSONS  # It is offered whole or not at all, where a skill can do without a line.
     stripped = replace(
         pattern,
         scope="user",
@@ -176,7 +194,7 @@ def for_user(pattern: Pattern, projects: Iterable[str] = ()) -> Pattern:
                 files=[],
             )
             for rule in pattern.rules
-            if not rule.files
+            if not rule.files and (is_lesson or _survives(rule, general))
         ],
         recoveries=[
             replace(
@@ -191,6 +209,7 @@ def for_user(pattern: Pattern, projects: Iterable[str] = ()) -> Pattern:
                 commands=[general(command) for command in each.commands],
             )
             for each in pattern.recoveries
+            if is_lesson or _survives(each, general)
         ],
         file_groups=[
             replace(group, paths=[f"*{PurePosixPath(path).suffix}" for path in group.paths])
@@ -216,13 +235,3 @@ def _general_actions(actions: list[Action], general: Callable[[str], str]) -> li
             replace(action, name=name, command=command, title=general(action.title), folder="", files=[]),
         )
     return list(found.values())
-
-
-def _generaliser(names: list[str]) -> Callable[[str], str]:
-    project = re.compile(rf"(?<![\w<])(?:{'|'.join(map(re.escape, names)) or '(?!)'})(?![\w>])", re.IGNORECASE)
-
-    def general(text: str) -> str:
-        text = _PLACE.sub("<path>", _REPOSITORY.sub(_ANY_REPOSITORY, text))
-        return project.sub("<project>", _FILE.sub("<file>", re.sub(r"<path>/\S+", "<path>", text)))
-
-    return general
