@@ -21,7 +21,7 @@ from ingest.privacy.redacting import redact_stored
 from ingest.privacy.retention import held_by_doubt, prune
 from ingest.privacy.scrubbing import is_scrub_owed, scrub
 from ingest.privacy.tombstones import buried_sessions, is_in_step
-from ingest.privacy.trusted_time import trusted_time
+from ingest.privacy.trusted_time import note_run
 from ingest.privacy.withheld import drop_outdated, withheld_path
 from ingest.progress import IngestReport, Progress, no_progress
 from ingest.store import load_bookmarks
@@ -38,7 +38,7 @@ def ingest(
     report = IngestReport()
     with ingest_lock():
         config = load_config()
-        trusted_time(clock.now())  # Before a session is digested by a clock that may be wrong.
+        note_run(clock.now())  # Before a session is digested by a clock that may be wrong.
         if not is_in_step():
             from ingest.privacy.forgetting import forget_again
 

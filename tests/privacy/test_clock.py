@@ -29,8 +29,8 @@ def test_a_clock_that_leaps_ahead_deletes_nothing(on_day, config_dir, data_dir, 
     if upgraded:
         (data_dir / "clock.trusted").unlink()
     Transcript(config_dir, day=401).user("by the wrong clock").save()
-    assert "400 days ahead" in on_day(402)
-    on_day(403)
+    assert "399 days ahead" in on_day(402)
+    assert "399 days ahead" in on_day(411)
     assert "days ahead" not in on_day(4)
     assert Session.objects.count() == 3
 
@@ -40,12 +40,48 @@ def test_time_that_passes_as_usual_deletes(on_day):
     assert Session.objects.count() == 1
 
 
-def test_after_a_long_absence_deleting_waits_a_week(on_day):
+@pytest.mark.parametrize("leap", [58, 400])
+def test_after_a_break_or_under_a_wrong_date_sessions_get_their_full_time_and_no_more(on_day, leap):
+    on_day(2)
     counts = []
-    for day in (2, 60, 66, 67):
-        on_day(day)
+    for day in (2, 10, 20, 29, 31, 32):
+        on_day(leap + day)
         counts.append(Session.objects.count())
-    assert counts == [2, 2, 2, 0]
+    assert counts == [2, 2, 2, 2, 1, 0]
+
+
+def test_a_break_does_not_lengthen_the_life_of_later_sessions(on_day, config_dir):
+    on_day(2)
+    Transcript(config_dir, day=100).user("back again").save()
+    for day in (101, 111, 121, 130):
+        on_day(day)
+    assert Session.objects.count() == 1
+    assert (on_day(131), Session.objects.count()) == ("", 0)
+
+
+def test_sessions_show_that_time_passed_while_skilldash_did_not_run(on_day, config_dir):
+    on_day(2)
+    for day in range(10, 60, 10):
+        Transcript(config_dir, day=day).user(f"day {day}").save()
+    assert (on_day(61), Session.objects.count()) == ("", 2)
+
+
+@pytest.mark.parametrize("record", [None, b"", b"damaged"])
+def test_a_wrong_date_deletes_nothing_when_the_record_of_runs_is_lost(on_day, config_dir, data_dir, record):
+    on_day(2)
+    Transcript(config_dir, day=401).user("by the wrong clock").save()
+    on_day(402)
+    (data_dir / "clock.trusted").unlink()
+    if record is not None:
+        (data_dir / "clock.trusted").write_bytes(record)
+    on_day(410)
+    assert Session.objects.count() == 3
+
+
+def test_a_clock_that_falls_back_and_is_corrected_deletes_nothing(on_day):
+    for day in (2, -4000, -3990, 3):
+        on_day(day)
+    assert Session.objects.count() == 2
 
 
 def test_the_user_can_vouch_for_the_date(on_day, client):
@@ -62,8 +98,8 @@ def test_what_a_wrong_clock_kept_from_the_first_run_is_read_once_it_is_right(on_
     assert Session.objects.count() == 2
 
 
-def test_a_second_leap_starts_the_wait_again(on_day):
-    for day in (2, 402, 802):
+def test_no_number_of_leaps_deletes_anything(on_day):
+    for day in (2, 402, 410, 470, 802, 3):
         on_day(day)
 
     assert Session.objects.count() == 2
