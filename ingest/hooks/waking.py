@@ -10,6 +10,7 @@ import sys
 LOG = "worker.log"
 _LOCK = "worker.lock"
 _FLAG = "worker.wake"
+WORKER_FILES = (_FLAG, _LOCK, LOG)  # A hook writes to each of them.
 
 
 def installation() -> str:

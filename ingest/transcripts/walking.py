@@ -67,7 +67,7 @@ def _identity(folder: str) -> tuple[int, int] | str | None:
 def _entries(folder: str, depth: int, on_error: OnError) -> list[os.DirEntry[str]]:
     try:
         if depth > MAX_DEPTH:
-            raise _refusal(folder, f"it is more than {MAX_DEPTH} folders deep")
+            raise _refusal(errno.ENAMETOOLONG, folder, f"it is more than {MAX_DEPTH} folders deep")
         with os.scandir(folder) as entries:
             return sorted(entries, key=lambda entry: entry.name)
     except OSError as error:
@@ -77,14 +77,14 @@ def _entries(folder: str, depth: int, on_error: OnError) -> list[os.DirEntry[str
 
 def _check(entry: os.DirEntry[str]) -> None:
     if not is_storable(entry.path):
-        raise _refusal(entry.path, "its name is not UTF-8; rename it")
+        raise _refusal(errno.EILSEQ, entry.path, "its name is not UTF-8; rename it")
     if not entry.is_file():
         entry.stat()  # A broken link has a better reason.
-        raise _refusal(entry.path, "it is not a regular file")
+        raise _refusal(errno.EINVAL, entry.path, "it is not a regular file")
 
 
-def _refusal(path: str, reason: str) -> OSError:
-    return OSError(errno.EINVAL, reason, _printable(path))
+def _refusal(code: int, path: str, reason: str) -> OSError:
+    return OSError(code, reason, _printable(path))
 
 
 def _printable(path: str) -> str:

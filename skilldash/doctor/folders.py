@@ -1,5 +1,6 @@
 """The data folder, and the folders that transcripts are read from."""
 
+import errno
 import os
 import shutil
 from collections.abc import Iterator
@@ -17,8 +18,15 @@ from skilldash.usage.wording import counted
 
 DATA = "Data folder"
 HISTORY = "Transcripts"
-AGENT_REMEDY = "Make it readable, upgrade skilldash, or switch the agent off."
+AGENT_REMEDY = "Mend or move the file, upgrade skilldash, or switch the agent off."
 _LITTLE_SPACE = 200 * 2**20
+_REMEDIES: dict[int | None, str] = {
+    **dict.fromkeys((errno.EACCES, errno.EPERM), "Give your user the right to read it."),
+    **dict.fromkeys((errno.ENOENT, errno.ELOOP), "It is a link that leads nowhere. Mend or remove it."),
+    errno.EILSEQ: "Give it, and the folders above it, names in UTF-8.",
+    errno.EINVAL: "A pipe, socket or device is no transcript. Move it out of this folder.",
+    errno.ENAMETOOLONG: "Move what it holds to a folder further up.",
+}
 
 
 def check_data_folder() -> Iterator[Finding]:
@@ -71,4 +79,4 @@ def _check_source(folder: Path, remedy: str, *, thorough: bool) -> Iterator[Find
         yield Finding(HISTORY, level, f"{folder} holds {counted(found, 'transcript')}.", "" if found else remedy)
         for error in errors:
             message = f"Cannot read {error.filename}: {error.strerror}."
-            yield Finding(HISTORY, Level.BAD, message, "Give your user the right to read it.")
+            yield Finding(HISTORY, Level.BAD, message, _REMEDIES.get(error.errno, "Check the file and its disk."))

@@ -7,13 +7,13 @@ from pathlib import Path
 
 from ingest import clock
 from ingest.folders import data_folder
-from ingest.hooks.hook import is_minimal
+from ingest.hooks.hook import SPOOL, is_minimal
 from ingest.hooks.silencing import profile_in
 from ingest.hooks.spool import silenced_hooks, waiting_notes
 from ingest.hooks.waking import LOG
 from ingest.models import Session
 from skilldash.doctor.findings import Finding, Level
-from skilldash.doctor.trial import notes_an_opt_out, runnable_hooks
+from skilldash.doctor.trial import notes_an_opt_out, runnable_hooks, spool_fault, unusable_worker_files
 from skilldash.failures import EXPECTED
 from skilldash.hooks import HookState, hook_state
 from skilldash.usage.wording import counted
@@ -29,7 +29,10 @@ def check_hooks(now: int, *, thorough: bool = False) -> Iterator[Finding]:
     state, local = hook_state(), hook_state(Path.cwd())
     if local.events and not state.events and not state.problem:
         state = local
-    yield _registration(state, thorough)
+    obstacles = list(_obstacles())
+    if not obstacles or not state.events or state.silenced:
+        yield _registration(state, thorough)
+    yield from obstacles
     if _wants_opt_out(Path.cwd()) and (not state.events or state.silenced):
         message = "SKILLDASH_HOOK_PROFILE=minimal has no effect without a hook, so those sessions are still read."
         yield Finding(AREA, Level.BAD, message, _INSTALL)
@@ -56,6 +59,18 @@ def _registration(state: HookState, thorough: bool) -> Finding:
     return Finding(AREA, Level.GOOD, state.sentence + ran * thorough)
 
 
+def _obstacles() -> Iterator[Finding]:
+    """The hook is tried in a folder of its own, which shows nothing of these."""
+    if fault := spool_fault():
+        message = f"The hook cannot leave its notes in {data_folder() / SPOOL}: {fault}."
+        yield Finding(
+            AREA, Level.BAD, message, "Make it a folder that your user can read and write, on a disk with room."
+        )
+    for path in unusable_worker_files():
+        message = f"The hook cannot write to {path}, so nothing is read in the background."
+        yield Finding(AREA, Level.BAD, message, "Delete it; the hook makes a new one.")
+
+
 def _wants_opt_out(folder: Path) -> bool:
     return is_minimal(os.environ.get("SKILLDASH_HOOK_PROFILE")) or is_minimal(profile_in(folder))
 
@@ -72,7 +87,7 @@ def _silenced_projects() -> Iterator[Finding]:
 def _worker(now: int) -> Iterator[Finding]:
     """A failure in the log matters only while its events are still waiting."""
     log, notes = data_folder() / LOG, waiting_notes()
-    lines = log.read_text(encoding="utf-8", errors="replace").splitlines() if log.exists() else []
+    lines = log.read_text(encoding="utf-8", errors="replace").splitlines() if os.path.isfile(log) else []
     crashed = any(line.startswith("Traceback") for line in lines)
     if crashed or (notes and lines and lines[-1].startswith(FAILED)):
         message = f"The last run in the background stopped: {lines[-1].removeprefix(FAILED).strip()}"

@@ -5,15 +5,15 @@ import os
 import subprocess
 from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, TemporaryFile
 
 from ingest.errors import UserError
-from ingest.folders import private_folder
+from ingest.folders import data_folder, private_folder
 from ingest.hooks import registration
 from ingest.hooks.hook import SPOOL
 from ingest.hooks.launch import Launch
 from ingest.hooks.notes import read_note
-from ingest.hooks.waking import try_worker_lock
+from ingest.hooks.waking import WORKER_FILES, try_worker_lock
 from skilldash.failures import EXPECTED
 from skilldash.models import Change
 
@@ -29,6 +29,24 @@ def runnable_hooks(path: Path) -> set[Launch]:
             with suppress(UserError):
                 written.update(registration.launches(registration.parse_settings(bytes(content or b""), path)).values())
     return written.intersection(registration.launches(registration.read_settings(path)).values())
+
+
+def spool_fault() -> str:
+    """Why notes cannot be left in the real spool or found there. The hook makes one that is missing."""
+    spool = data_folder() / SPOOL
+    try:
+        if os.path.lexists(spool):
+            os.listdir(spool)
+            with TemporaryFile(dir=spool, buffering=0) as file:
+                file.write(b"{}")
+    except OSError as error:
+        return error.strerror or str(error)
+    return ""
+
+
+def unusable_worker_files() -> list[Path]:
+    paths = (data_folder() / name for name in WORKER_FILES)
+    return [path for path in paths if not (path.is_file() and os.access(path, os.W_OK)) and os.path.lexists(path)]
 
 
 def notes_an_opt_out(launch: Launch) -> bool:

@@ -1,4 +1,7 @@
 import json
+import os
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -69,6 +72,35 @@ def test_it_runs_the_hook_and_leaves_nothing_behind(healthy, data_dir):
     before = set(data_dir.rglob("*"))
     assert "was run, and noted an opt-out" in str(examine(clock.now(), thorough=True))
     assert set(data_dir.rglob("*")) == before
+
+
+@pytest.mark.parametrize("spoil", [Path.touch, lambda path: path.symlink_to("gone")])
+def test_it_finds_that_the_real_spool_is_unusable(healthy, data_dir, spoil):
+    spoil(data_dir / "spool")
+    assert f"bad: The hook cannot leave its notes in {data_dir / 'spool'}" in complaints()
+    assert "noted an opt-out" not in str(examine(clock.now(), thorough=True))
+
+
+@pytest.mark.parametrize("name", ["worker.wake", "worker.lock", "worker.log"])
+def test_it_finds_that_the_hook_cannot_start_the_worker(healthy, data_dir, name):
+    (data_dir / name).mkdir()
+    assert f"bad: The hook cannot write to {data_dir / name}" in complaints()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Other systems refuse such files.")
+@pytest.mark.parametrize(
+    ("make", "advice"),
+    [
+        (lambda folder: os.mkfifo(folder / "a.jsonl"), "Move it out"),
+        (lambda folder: (folder / os.fsdecode(b"\xff.jsonl")).touch(), "names in UTF-8"),
+        (lambda folder: (folder / "a.jsonl").symlink_to("gone"), "leads nowhere"),
+        (lambda folder: (folder / "a.jsonl").symlink_to("a.jsonl"), "leads nowhere"),
+        (lambda folder: folder.joinpath(*"a" * 21).mkdir(parents=True), "further up"),
+    ],
+)
+def test_its_advice_for_an_unreadable_file_fits_the_cause(healthy, make, advice):
+    make(healthy.path.parent)
+    assert advice in complaints()
 
 
 @pytest.mark.parametrize("version", ["2.1.138", "2.1.139"])
