@@ -69,7 +69,7 @@ def list_lines(entries: list[Entry], listings: list[tuple[str, Listing]], retire
     several = len(known_clients()) > 1
     rows = [("ID", "NAME", "KIND", "LEVEL", *["LOADED BY"] * several, "USES", "FINDINGS")]
     for entry in entries:
-        item, flaws = entry.item, ", ".join(each.kind for each in entry.flaws)
+        item, flaws = entry.item, ", ".join(_listed_kinds(entry))
         level = one_line(f"{item.level} {entry.where}" if item.project or item.plugin else item.level)
         clients = [",".join(item.clients) or "-"] * several
         rows.append((item.id, one_line(item.name), item.kind, level, *clients, str(entry.uses), flaws))
@@ -82,6 +82,12 @@ def list_lines(entries: list[Entry], listings: list[tuple[str, Listing]], retire
         yield "No skills, commands or agents are installed. `skilldash discover` suggests some."
     for change in retired:
         yield f"Retired: {one_line(change.path)} (bring it back with `skilldash skills {change.id} --restore`)"
+
+
+def _listed_kinds(entry: Entry) -> list[str]:
+    """The flaws, and the notes that say why the model may not get the file."""
+    held_back = [each for each in entry.findings if each.kind in ("overridden", "not-loaded", "shadowed")]
+    return list(dict.fromkeys(each.kind for each in (*entry.flaws, *held_back)))
 
 
 def setup_lines(setups: list[Setup]) -> Iterator[str]:

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from django.core.management import call_command
 
 from detection.asking.project_files import ProjectFiles
 from detection.models import Proposal
@@ -199,6 +200,15 @@ def test_an_override_holds_in_its_project_alone(config_dir, project_dir, overrid
     assert bool(names(items, project_dir)) == loaded
     assert [measure_listing(installed_for(items, each)).own for each in (str(project_dir), "")] == [cost, 13]
     assert signature([str(project_dir)]) != before
+
+
+@pytest.mark.parametrize("own", [True, False])
+@pytest.mark.parametrize("override", ["on", "name-only", "user-invocable-only", "off"])
+def test_the_list_names_an_override(db, capsys, config_dir, project_dir, override, own):
+    put_skill(project_dir / ".claude" if own else config_dir, "abc")
+    settings(project_dir / ".claude", skillOverrides={"abc": override})
+    call_command("skills", project=str(project_dir))
+    assert ("overridden" in capsys.readouterr().out) == (override != "on")
 
 
 @pytest.mark.parametrize("tools", ["Read Bash", "[Read, Bash]", "\n  - Read\n  - Bash", "\n  - Bash(git push:*)"])
