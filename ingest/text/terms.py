@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
+from ingest.secrets.values import MASK
 from ingest.text.lexicon import BY_PRODUCTS, FUNCTION_WORDS, GENERAL_VERBS, IN_ENGLISH, VERBS
 from ingest.text.tokens import is_unspaced, split_words
 
@@ -29,7 +30,7 @@ def words_of(text: str) -> Words:
     """The words that carry meaning. A path counts as its last part, and a link as the kind of page."""
     if "/" in text or "\\" in text or "@" in text:
         text = PATH.sub(_file_stem, URL.sub(_page_kind, text))
-    text = _PULL_REQUEST.sub("PR", _EXTENSION.sub("", text))
+    text = _PULL_REQUEST.sub("PR", _EXTENSION.sub("", text.replace(MASK, " ")))
     found: Words = {}
     for word in _split(text):
         word = IN_ENGLISH.get(word, word)

@@ -5,6 +5,7 @@ import pytest
 
 from ingest.redaction import MASK, redact, secrets_in
 from ingest.secrets.rule import Rule
+from ingest.text.terms import words_of
 from tests.privacy.traces import traces
 from tests.secrets.forms import HARMLESS, PASSWORDS, everyday_forms, lines
 from tests.shared import shared_path
@@ -57,6 +58,10 @@ def test_a_password_in_a_repeated_request_reaches_no_draft(config_dir, skilldash
     found = skilldash("discover", "--all", "--json").stdout
     assert json.loads(found)["candidates"]
     assert PASSWORDS[1] not in found
+
+
+def test_a_mask_is_no_word_to_name_or_trigger_a_skill_by():
+    assert words_of(f"deploy with the key {MASK}") == words_of("deploy with the key")
 
 
 @pytest.mark.parametrize("piece", ["key", "password is ", "mysql ", "a1B", "-----BEGIN PRIVATE KEY", "://a/1a", "sk-"])
