@@ -1,6 +1,6 @@
 """Keeping the candidates in step with the ranked patterns, without touching what the user has decided or typed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import count, islice
 from typing import Any
@@ -60,6 +60,19 @@ def drop_decided(held: Sequence[Pattern], proposals: dict[str, Proposal]) -> Non
         _, alike = match(list(map(fingerprint, held)), {id: fingerprints_of(each) for id, each in decided.items()})
         for position, (id, *_) in alike.items():
             held[position].held, held[position].left_out = False, same_job_as(decided[id])
+
+
+def taught_by(patterns: Sequence[Pattern], proposals: Iterable[Proposal]) -> dict[str, str]:
+    """By the id of a pattern that has cost something, the accepted proposal that it became.
+
+    The file that was written covers the pattern, which is therefore left out and has no placement.
+    """
+    accepted = {each.id: fingerprints_of(each) for each in proposals if each.state == Proposal.State.ACCEPTED}
+    places = {(each.kind, id) for versions in accepted.values() for each in versions for id in each.projects}
+    near = (each for each in patterns if each.left_out and (each.kind, each.project_id) in places)
+    costly = [each for each in near if any(seen.failed_calls or seen.corrections for seen in each.occurrences)]
+    heirs, _ = match(list(map(fingerprint, costly)), {id: versions for id, versions in accepted.items() if versions})
+    return {pattern_id(costly[position]): id for position, id in heirs.items()}
 
 
 def same_job_as(decided: Proposal) -> str:

@@ -2,7 +2,7 @@
 
 from detection.candidates.catalogue import store_patterns
 from detection.candidates.identity import pattern_id
-from detection.candidates.inbox import drop_decided, load_candidates, same_job_as, update_inbox
+from detection.candidates.inbox import drop_decided, load_candidates, same_job_as, taught_by, update_inbox
 from detection.candidates.mined import Mining
 from detection.models import ViewedCandidate
 from detection.observations import Observations
@@ -15,7 +15,9 @@ def refresh_candidates(observations: Observations, mining: Mining) -> None:
     for each in placements:
         if not each.is_heir:
             each.pattern.left_out = same_job_as(each.proposal)
-    drop_decided([each for each in mining.patterns if each.held], load_candidates())
+    candidates, placed = load_candidates(), set(proposal_ids.values())
+    drop_decided([each for each in mining.patterns if each.held], candidates)
+    proposal_ids |= taught_by(mining.patterns, (each for id, each in candidates.items() if id not in placed))
     store_patterns(mining.patterns, proposal_ids, observations.config.threshold)
     _drop_viewed_without_evidence(observations)
 

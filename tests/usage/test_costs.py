@@ -11,6 +11,7 @@ from ingest.models import Project
 from skilldash.updating import update
 from tests.candidates.habits import ASKS, COMMANDS
 from tests.miners.history import History
+from tests.sharing.agents import accepted
 from tests.usage.test_page import links
 
 pytestmark = pytest.mark.slow
@@ -54,6 +55,19 @@ def test_it_opens_with_what_a_repeated_failure_cost_and_leads_to_its_proposal(hi
     assert link(card, "Review the proposal") == f"/proposals/{Proposal.objects.get().id}/"
     page = client.get("/usage/").text
     assert page.index('id="costs"') < page.index('id="headlines"') < page.index("<figure")
+
+
+def test_a_theme_stays_once_its_own_rule_covers_it(history, costs, project_dir):
+    history.background(4)
+    for _ in range(3):
+        history.change(project_dir).reply("Done.").user(SAID).edit("api.proto").reply("Mended.")
+    costs()
+    proposal = Proposal.objects.get()
+    accepted(proposal)
+    card = costs()
+    assert proposal.patterns.get().status == "filtered"
+    assert "3 corrections in 3 sessions" in words(card)
+    assert link(card, "Accepted: open it") == f"/proposals/{proposal.id}/"
 
 
 def test_it_charges_a_repeated_correction_with_the_turns_that_it_starts(history, costs, report):
