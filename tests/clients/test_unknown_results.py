@@ -24,7 +24,7 @@ def test_a_few_known_results_give_no_rate_and_no_outcome(client, scratch_home, a
     [session] = json.loads(run("sessions", "--json"))
     indicators = session["successIndicators"]
     assert (indicators["unknownCalls"], indicators["successRate"], session["outcome"]) == (2, None, None)
-    for shown in (run("sessions", log.id), client.get(f"/sessions/{log.id}/").text):
+    for shown in (run("sessions", log.id), client.get(f"/sessions/{log.id}/").text, client.get("/sessions/").text):
         assert ", 2 of unknown outcome" in shown and "succeeded" not in shown
 
 

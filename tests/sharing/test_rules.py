@@ -87,6 +87,13 @@ def test_a_personal_rule_is_never_put_into_a_shared_file(project_dir):
     assert "Codex has no file" in plan_of(rule(project_dir, name="b", personal=["on"], client=[CODEX])).obstacle
 
 
+def test_the_page_says_that_a_personal_rule_does_not_reach_codex(client, project_dir):
+    lay_out(project_dir, {})
+    use(project_dir, CLAUDE, CODEX)
+    page = client.get(f"/proposals/{rule(project_dir, personal=['on']).id}/").text
+    assert "Codex will not get the rule. Codex has no file for rules that are only yours in one project." in page
+
+
 def test_an_agent_that_has_the_rule_does_not_get_it_twice(project_dir):
     lay_out(project_dir, {AGENTS: RULE})
     use(project_dir, CODEX, GEMINI)
