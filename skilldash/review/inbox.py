@@ -54,6 +54,7 @@ def listed() -> QuerySet[Proposal]:
 
 def matching(filters: Filters) -> QuerySet[Proposal]:
     proposals = _narrowed(filters).filter(state=filters.state).defer("details", "session_ids", "turn_uuids")
+    proposals = proposals.annotate(is_unrelated=F("details__grounds__unrelated"))
     return _by_project(proposals) if filters.state == State.PENDING else proposals.order_by("-decided_at", "id")
 
 
