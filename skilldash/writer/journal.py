@@ -46,9 +46,9 @@ def recover() -> None:
 def settle(change: Change, *, in_effect: bool | None = None) -> None:
     """Bring the other files, the journal and the proposal into line with the point of no return."""
     parts = change.with_parts()
-    for part in parts:
-        files.clear_staging(Path(part.path))
     is_undo = change.state == Change.State.UNDOING
+    for step in _reversal_of(change).steps if is_undo else map(_step, parts):
+        files.clear_staging(Path(step.path))
     if in_effect is None:
         in_effect = not _finish_undo(change) if is_undo and not change.aside else _is_in_effect(change)
     if is_undo and in_effect:

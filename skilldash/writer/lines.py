@@ -89,6 +89,8 @@ class _Merge:
             lacking = [i for i in lacking if i >= first]
         if at is None:
             return bool(hunk.added)  # The user has deleted the whole passage, with what replaced these lines.
+        if first is not None:  # Never between a line and what has since been indented beneath it.
+            at = max((j + 1 for j, parent in self.newly_hanging.items() if parent < at <= j), default=at)
         keys = [old[i] for i in lacking]
         if first is not None or self.current.keys[at : at + len(keys)] != keys:
             self.inserted[at] += [self._as_now(self.before.lines[i]) for i in lacking]

@@ -11,6 +11,7 @@ from skilldash.writer.alignment import Text, hunks, is_worded
 HEADING = re.compile(r"(#{1,6}) ")
 _SENTENCE_END = re.compile(r"[.!?](?:\s+|$)|[。！？]")
 _ALIKE = 0.6  # Of the characters. difflib's own mark for a close match.
+_FEW = 4  # Words. A shorter line can be respelt in every one.
 _LONGEST = 40  # Lines into which one is wrapped.
 
 Keys = tuple[str, ...]
@@ -53,13 +54,17 @@ def is_alike(ours: str, theirs: str) -> bool:
     """In its spelling, or in half of the words of the shorter."""
     if ours.removeprefix("- ").rstrip(".") in theirs:
         return True
-    if shared_words(ours, theirs) >= max(2, min(len(words_of(ours)), len(words_of(theirs))) / 2):
+    shared, fewest = shared_words(ours, theirs), min(len(words_of(ours)), len(words_of(theirs)))
+    if shared >= max(2, fewest / 2):
         return True
+    if not shared and fewest > _FEW:  # Comparing the spelling takes a millisecond.
+        return False
     matcher = SequenceMatcher(None, ours, theirs, autojunk=False)
     return matcher.real_quick_ratio() >= _ALIKE and matcher.quick_ratio() >= _ALIKE and matcher.ratio() >= _ALIKE
 
 
 def shared_words(ours: str, theirs: str) -> int:
+    """A heading that has been renamed says nothing of the lines beneath it."""
     return 0 if HEADING.match(ours) else len(words_of(ours).keys() & words_of(theirs).keys())
 
 

@@ -142,7 +142,7 @@ class Run:
         self.moved(id, to)
 
     def shorten(self, id, path, word, passages):
-        swap(path, passages[0], re.sub(r"(?s)(?<=\w\.)\s+\w.*\.", "", passages[0]))
+        swap(path, passages[0], re.sub(r"(?s)(?<=[a-z]\.)\s+\w.*\.", "", passages[0]))
 
     def rewrap(self, id, path, word, passages):
         old = passages[0].rstrip("\r\n")

@@ -109,6 +109,16 @@ def test_an_undo_in_edited_files_happens_whole_or_not_at_all(shop):
     assert json.loads(shop.settings.read_text()) == {"permissions": {"allow": ["Bash(ls)"]}}
 
 
+@pytest.mark.parametrize("step", range(1, 5))
+def test_a_killed_undo_leaves_nothing_beside_the_file_that_the_rule_was_moved_to(shop, step):
+    change = shop.rule("- Use pnpm.")
+    shop.rules.rename(shop.agents)
+    before = snapshot(shop.folder)
+    killed_at(step, lambda: undoing.undo(change))
+    journal.recover()
+    assert snapshot(shop.folder) == before | ({"AGENTS.md": b""} if state_of(change.proposal) == "pending" else {})
+
+
 def test_an_edit_made_after_a_killed_undo_is_kept(shop):
     change = shop.rule("- Use pnpm.")
     assert killed_at(1, lambda: undoing.undo(change))

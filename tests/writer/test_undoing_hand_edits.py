@@ -78,6 +78,13 @@ def test_the_users_words_in_or_beneath_a_rule_stop_it(shop, change, now):
     assert_it_stops_and_keeps(shop, change, shop.rules)
 
 
+def test_a_line_that_comes_back_takes_no_sub_bullet_from_the_one_above(shop):
+    put(shop.rules, MINE + OTHER)
+    change = shop.rewrite(Change.Kind.EDIT, shop.rules, MINE.encode())
+    append(shop.rules, "  - Except in a drill.\n")
+    assert undo(change) and shop.rules.read_text() == f"{MINE}  - Except in a drill.\n{OTHER}"
+
+
 def test_the_users_other_lines_do_not_stop_it_when_the_rule_was_deleted(shop, change):
     put(shop.rules, mine := f"{MINE}  - Except in a drill.\n{OTHER}")
     assert undo(change) and shop.rules.read_text() == mine
