@@ -12,6 +12,7 @@ HEADING = re.compile(r"(#{1,6}) ")
 _SENTENCE_END = re.compile(r"[.!?](?:\s+|$)|[。！？]")
 _ALIKE = 0.6  # Of the characters. difflib's own mark for a close match.
 _FEW = 4  # Words. A shorter line can be respelt in every one.
+_OPENING = 3  # Letters, by which most lines are seen at once to begin none of the sentences.
 _LONGEST = 40  # Lines into which one is wrapped.
 
 Keys = tuple[str, ...]
@@ -27,6 +28,8 @@ def as_written(before: Text, after: Text, current: Text, keep: Set[str]) -> Text
     own = [keys for keys in _added_passages(before, after) if keep.isdisjoint(keys) and not present.issuperset(keys)]
     lost = [(key,) for key in (*after.keys, *sorted(keep)) if is_worded(key) and key not in present]
     wanted = {_letters(keys): keys for keys in (*lost, *own)}
+    shortenable = {keys: _sentences(keys) for keys in own if present.isdisjoint(keys)}
+    openings = {each[:_OPENING] for found in shortenable.values() for each in found}
     result, j = copy(current), 0
     result.lines, result.keys = [], []
 
@@ -34,9 +37,10 @@ def as_written(before: Text, after: Text, current: Text, keep: Set[str]) -> Text
         said = tuple(current.keys[n] for n in span)
         if keys := wanted.get(_letters(said)):
             return keys if all(n in fresh or current.keys[n] in keys for n in span) else None
-        if not fresh.issuperset(span):
+        if not (fresh.issuperset(span) and _letters(said[:2])[:_OPENING] in openings):
             return None
-        whole = next((keys for keys in own if present.isdisjoint(keys) and _is_shortened(keys, said)), None)
+        left = _sentences(said)
+        whole = next((keys for keys, found in shortenable.items() if left <= found), None)
         others = (current.keys[n] for n in fresh if n not in span)
         return whole if whole and not any(is_alike(" ".join(whole), key) for key in others) else None
 
@@ -108,9 +112,8 @@ def _spans(text: Text, start: int) -> list[range]:
     return [range(start, end) for end in range(stop, start, -1)]
 
 
-def _is_shortened(whole: Keys, part: Keys) -> bool:
-    ours, left = ([_letters((each,)) for each in _SENTENCE_END.split(" ".join(keys)) if each] for keys in (whole, part))
-    return set(left) <= set(ours)
+def _sentences(keys: Keys) -> set[str]:
+    return {_letters((each,)) for each in _SENTENCE_END.split(" ".join(keys)) if each}
 
 
 def _letters(keys: Keys) -> str:
