@@ -6,7 +6,7 @@ from itertools import groupby
 
 _TOKEN = re.compile(r"""(?:"\$\(cat <<.*|"(?:\\.|[^"\\])*"?|'[^']*'?|\$\([^)]*\)?|\\\s|[^\s"'])+""", re.DOTALL)
 _NUMBER = re.compile(r"(?:^#?|(?<=/))\d{2,}(?=/|$)")
-_HASH = re.compile(r"\b(?=[a-f]*\d)[0-9a-f]{7,40}\b")
+_HASH = re.compile(r"\b(?=[a-f]*\d)(?!\d+0000\b)[0-9a-f]{7,40}\b")  # A round number is a limit.
 _ABSOLUTE = re.compile(r"""["']?(?:/(?!dev/null)\w|~|[A-Za-z]:[/\\])""")
 _FILE = re.compile(r"\w\.[A-Za-z]\w{0,4}[\"']?$")
 _FIELD = re.compile(r"([A-Za-z_]\w*)=")

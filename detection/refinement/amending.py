@@ -4,13 +4,16 @@ from collections import Counter
 from dataclasses import replace
 
 from detection.refinement import ordering, wording
+from detection.refinement.approval import wants_asking, with_a_question
 from detection.refinement.cases import Case
+from detection.refinement.contesting import given_up, other_choice
 from detection.refinement.deeds import Rewrite, step_name
 from detection.refinement.insertion import with_command
 from detection.refinement.instructions import is_english
 from detection.refinement.lessons import Lesson, safe_text
 from detection.refinement.mentions import mentions_in, rewritten, steps_in
 from detection.refinement.moving import without_step
+from detection.refinement.neighbours import swapped
 from detection.refinement.occasions import Sign
 from detection.refinement.outline import Edit, add_rule, marker_of
 from detection.refinement.overruling import overruled, renumbered
@@ -27,10 +30,13 @@ from ingest.text.notions import LATER, wants_sooner
 
 def amend(lesson: Lesson, case: Case) -> None:
     """Gives the lesson its options, or the reason why it has none."""
+    if wants_asking(case.readings) and (asked := with_a_question(case)):
+        lesson.title, lesson.options = asked
+        return
     if sum(bool(FOR_NOW.search(each.text)) for each in case.readings) * 2 > len(case.readings):
         lesson.held = "They are about the moment. If it should always hold, edit the file."
         return
-    if moved := reordered(case.outline, case.readings):
+    if moved := reordered(case.outline, case.readings) or swapped(case):
         lesson.options = [moved]
         return
     command = _new_command(case)
@@ -39,9 +45,12 @@ def amend(lesson: Lesson, case: Case) -> None:
         return
     sentence = case.sentence or ordering.plain_step(command) * _speaks_for_itself(command, case.readings)
     case = replace(case, sentence=safe_text(lesson, sentence, case.item))
+    if edits := other_choice(case) or (not command and given_up(case)):
+        lesson.options = [edits]
+        return
     if case.sentence and not any(each.old for each in rewrites) and _comes_first(case, command):
         lesson.options = ordering.steps_before(case.outline, case.readings, case.sentence, command, rewrites)
-    if not lesson.options and (edits := _corrected(case, rewrites)):
+    if not lesson.options and (edits := _corrected(case, rewrites, command)):
         lesson.title = case.sentence or wording.rewrite_sentence(rewrites[0])
         lesson.options = _or_removal(case, edits)
         lesson.held = lesson.held if lesson.options else "It would only repeat the step beside it. Edit it by hand."
@@ -109,16 +118,16 @@ def _is_safe(lesson: Lesson, case: Case, commands: list[str]) -> bool:
     return not lesson.held
 
 
-def _corrected(case: Case, rewrites: list[Rewrite]) -> list[Edit]:
+def _corrected(case: Case, rewrites: list[Rewrite], command: str) -> list[Edit]:
     """A sentence that explains a banned flag has to go with it."""
-    swapped = terms_of(" ".join(word for each in rewrites for word in (*each.old, *each.new)))
-    about = terms_of(case.sentence) - case.topic - swapped
+    changing = terms_of(" ".join(word for each in rewrites for word in (*each.old, *each.new)))
+    about = terms_of(case.sentence) - case.topic - changing
     numeric = any(word.isdigit() for each in rewrites for word in each.old)
     # A plain word means other things elsewhere in the prose, and so does a number.
     commands = rewritten(
-        case.outline, rewrites, case.scope._replace(prose=frozenset(about if numeric or about else swapped))
+        case.outline, rewrites, case.scope._replace(prose=frozenset(about if numeric or about else changing))
     )
-    if not case.sentence or (commands and any(each.new for each in rewrites)):
+    if case.sentence in ("", ordering.plain_step(command)) or (commands and any(each.new for each in rewrites)):
         return commands
     prose = renumbered(case.outline, case.sentence) or overruled(
         case.outline, case.sentence, case.rejections, case.topic

@@ -7,6 +7,7 @@ from functools import cached_property
 from detection.refinement.deeds import step_name
 from detection.refinement.mentions import Scope
 from detection.refinement.outline import Outline, outline_of
+from detection.refinement.passages import Passage, target_of
 from detection.refinement.readings import Reading
 from detection.refinement.rejections import Rejections, rejections_in
 from ingest.installed import Installed
@@ -22,6 +23,10 @@ class Case:
     @property
     def outline(self) -> Outline:
         return outline_of(self.item.text)
+
+    @cached_property
+    def target(self) -> Passage | None:
+        return target_of([each.pulls for each in self.readings])
 
     @cached_property
     def scope(self) -> Scope:

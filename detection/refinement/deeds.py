@@ -9,12 +9,14 @@ from posixpath import dirname
 from typing import NamedTuple
 
 from detection.evidence.placeholders import tokens_of
+from detection.refinement.swaps import seen_swap
 from ingest.steps.alternatives import do_one_job, is_another_job, mends
 from ingest.steps.programs import command_name, is_look
 from ingest.steps.purposes import purpose_of
 
 Words = tuple[str, ...]
 
+_SUBSTITUTION = re.compile(r"s/\^?([\w :.-]+)/([\w :.-]+)/")
 _AT_ONCE = 2  # New commands that are taken for the answer to a correction. The rest is the work going on.
 _ANYWAY = ("stage", "commit", "push", "test", "build", "typecheck", "check")  # What follows any change.
 
@@ -71,13 +73,13 @@ def follows_anyway(step: str) -> bool:
 def deed_of(ran: Sequence[str], then: Sequence[str]) -> Deed:
     deed, names = Deed(overtaken=_overtaken(ran, then)), set(map(step_name, ran))
     dropped = [each for each in ran if each not in then]
-    for command in then:
+    for at, command in enumerate(then):
         if command in ran:
             deed.redone += [command] * bool(deed.added or deed.rewrites)
         elif mends(command):
             deed.mended.append(command)
             deed.rewrites += _settings_changed(dropped, command)
-        elif is_another_job(command):
+        elif is_another_job(command) or _prepares(command, [each for each in then[at:] if each in ran]):
             deed.added.append(command)
         elif earlier := _earlier_form(command, ran if step_name(command) in names else dropped):
             # A command that is run again as it was has not been replaced, whatever else is run beside it.
@@ -87,6 +89,13 @@ def deed_of(ran: Sequence[str], then: Sequence[str]) -> Deed:
             deed.added.append(command)
             deed.rivals += _rivals(dropped, command)
     return deed
+
+
+def _prepares(command: str, redone: Sequence[str]) -> bool:
+    """Another task of a runner, and then the old one as it was."""
+    step = step_name(command)
+    tasks = {each.removeprefix(step).split()[0] for each in (command, *redone) if each.startswith(f"{step} ")}
+    return len(tasks) > 1 and all(re.fullmatch(r"[a-z]+(?::[a-z-]+)+", each) for each in tasks)
 
 
 def _overtaken(ran: Sequence[str], then: Sequence[str]) -> set[tuple[str, str]]:
@@ -139,6 +148,9 @@ def _settings_changed(ran: Sequence[str], repair: str) -> Iterator[Rewrite]:
     if "mv" in words[:2] and len(words) > 2:
         source, destination = dirname(words[-2]), dirname(words[-1])
         yield from [Rewrite((source,), (destination,))] * bool(source and destination and source != destination)
+    if words[0] == "sed" and (found := _SUBSTITUTION.search(repair)):
+        swap = seen_swap(found[1], found[2])
+        yield from [Rewrite(*(tuple(side.split()) for side in swap))] if swap else ()  # type: ignore[arg-type]
     settings = _settings(words)
     for command in ran:
         for flag, value in _settings(tokens_of(command)).items():

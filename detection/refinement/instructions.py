@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 
-from detection.refinement.statements import parts_of, terms_of, words_of
+from detection.refinement.statements import gist_of, terms_of, words_of
 from detection.safety import code_span, quotation
 from ingest.text import lexicon
-from ingest.text.notions import ASKING, notions_in
+from ingest.text.notions import ASKING, wants_sooner
 from ingest.text.sentences import is_order
 
 _SENTENCES = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n+|\s[-–—]{1,2}\s")
@@ -25,6 +25,14 @@ _LEAD_IN = re.compile(
     )\s*""",
     re.IGNORECASE | re.VERBOSE,
 )
+
+
+def _asked_for(found: re.Match[str]) -> str:
+    """ "Bullets please" is an order too."""
+    words = found[1].lower().split()
+    return found[1] if words[0] in _OPENERS or lexicon.FILLER.intersection(words) else f"use {found[1]}"
+
+
 _REWRITES = [
     (re.compile(pattern, re.IGNORECASE), rewrite)
     for pattern, rewrite in (
@@ -41,10 +49,12 @@ _REWRITES = [
         (r"^(?:lose|ditch|get rid of|(?:stop|enough|again) with) the ", "leave out the "),
         (r"^(?:take|leave|cut) ((?:the |\w+'s )[^,]+?) (?:out of|out|off)\b ?", r"leave \1 out of "),
         (r" out of ?(?=,|$)", " out"),
+        (r"^((?:\w+ ){0,2}\w+),? (?:please|pl[sz])(?=$|,)", _asked_for),
         (r" (?:please|pl[sz]),", ","),
         (r"^make sure (?:to|you) ", "always "),
         (r"^(?:the )?([\w.-]+(?: \w+)?) (?:is|are) (?:still )?missing\b.*", r"do not forget the \1"),
         (r"^(?:I |we )?(?:don'?t|do not|never) (?:want|need) (?!to |you )(?:any )?", "leave out "),
+        (r"^do not do (?=\w+ \w)", "do not use "),
         (r"^(?:I )?(?:don'?t|do not) care about ", "ignore "),
         (r"(?:,? (?:please|pl[sz]|again|here|thanks|thx|(?:this|next) time|for me|as well|too))+$", ""),
         (r",? (?:(?:as|like) I said|like always|as usual|every time|(?:from )?now(?: on)?)$", ""),
@@ -75,7 +85,7 @@ _POINTS = re.compile(
     r"(?i)\b(?:this|(?<!s )that|these|those|it|them|there|ones?(?=$| (?:after|before|first|too)))\b|\bv?\d+\.\d+\.\d+"
 )
 # These lean on something unsaid: "ask me before those", "should be shorter".
-_DANGLES = re.compile(r"(?i)\b(?:these|those)$|^(?:should|must|ha(?:s|ve) to) be\b")
+_DANGLES = re.compile(r"(?i)\b(?:these|those)$|\bthe (?:\S+ )?(?:bit|part)\b|^(?:should|must|ha(?:s|ve) to) be\b")
 _PERSONS = re.compile(r"(?i)\b(?:I|me|my|you|your|ur|u)\b")
 _PLACED = re.compile(r"(?i)\b(?:before|after|until) \w")
 _ONE_OFF = re.compile(
@@ -122,7 +132,11 @@ def is_instruction(sentence: str) -> bool:
 
 
 def is_general_order(sentence: str) -> bool:
-    return is_instruction(sentence) and bool(terms_of(sentence)) and not _POINTS.search(sentence)
+    return (
+        is_instruction(sentence)
+        and bool(terms_of(sentence))
+        and not (_POINTS.search(sentence) or _DANGLES.search(sentence))
+    )
 
 
 def is_english(sentence: str) -> bool:
@@ -134,11 +148,11 @@ def best_instruction(texts: Sequence[str], done: Collection[str] = ()) -> str:
 
     `done` are the terms of what the agent then did, each of which counts as said once more.
     """
-    counts = Counter([*done, *(term for text in texts for term in _gist(text))])
+    counts = Counter([*done, *(term for text in texts for term in gist_of(text))])
     shared = {term for term, count in counts.items() if count > 1}
 
     def worth(sentence: str) -> tuple[float, int]:
-        terms = _gist(sentence)
+        terms = gist_of(sentence)
         support = min(1.5, sum(counts[term] for term in terms & shared) / len(texts))
         general = bool(re.match(r"(?i)always|never|do not", sentence)) * 0.3 + is_instruction(sentence) * 0.3
         general += 0.2 * any(sentence in text for text in texts)  # Their own sentence beats one made from a question.
@@ -155,20 +169,21 @@ def best_instruction(texts: Sequence[str], done: Collection[str] = ()) -> str:
         sentence
         for text in texts
         for sentence in requests_in(text)
-        if _gist(sentence) & shared
-        and not (lexicon.FOR_NOW.search(sentence) or _DANGLES.search(sentence))
+        if gist_of(sentence) & shared
+        and not (lexicon.FOR_NOW.search(sentence) or _DANGLES.search(sentence) or _only_points_out(sentence))
         and (is_instruction(sentence) or _is_norm(sentence) or not is_english(sentence))
     ]
     return max(usable, key=worth, default="")
 
 
+def _only_points_out(sentence: str) -> bool:
+    """ "Look at the log" shows the agent its mistake, unless it says when to look."""
+    return bool(re.match(r"(?i)(?:have a )?look at |see ", sentence)) and not wants_sooner(sentence)
+
+
 def _is_norm(sentence: str) -> bool:
     """It says how things should be, and not how they went."""
     return bool(_NORM.search(sentence)) and not _REPORTS.search(sentence)
-
-
-def _gist(text: str) -> set[str]:
-    return parts_of(text) | notions_in(text)
 
 
 def as_sentence(instruction: str) -> str:

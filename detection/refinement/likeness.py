@@ -5,6 +5,7 @@ from itertools import permutations
 
 from detection.refinement.deeds import step_name
 from detection.refinement.lessons import gather
+from detection.refinement.passages import target_of
 from detection.refinement.readings import SHORT, Reading
 from detection.refinement.statements import LENGTH, Statement, contradicts, read, supports, terms_of
 from ingest.text.lexicon import GENERAL_VERBS
@@ -30,9 +31,19 @@ def groups_of(readings: list[Reading], topic: set[str]) -> list[list[Reading]]:
     found = [[each for some in group for each in some] for group in groups]
     for lone in [group for group in found if len(group) == 1 and few]:
         sure = (group for group in found if is_sure(group[:_FEW], topic))
-        if near := [group for group in sure if any(hints(lone[0], each, topic) for each in group)]:
+        if near := [group for group in sure if _belongs(lone[0], group, topic)]:
             near[0].append(lone.pop())
     return [group for group in found if group]
+
+
+def _belongs(one: Reading, group: list[Reading], topic: set[str]) -> bool:
+    """It has something in common with one of them, or objects to the passage that they are about."""
+    if any(hints(one, each, topic) for each in group):
+        return True
+    if len(one.text) > SHORT or any(each.occasion.session_id == one.occasion.session_id for each in group):
+        return False
+    target = target_of([each.pulls for each in group])
+    return bool(target and one.objects and one.pulls.get(target, 0) >= 0.5)
 
 
 def sides_of(group: list[Reading]) -> tuple[list[Reading], list[Reading]]:
@@ -50,7 +61,13 @@ def sides_of(group: list[Reading]) -> tuple[list[Reading], list[Reading]]:
 
 
 def is_sure(group: list[Reading], topic: set[str]) -> bool:
-    return any(agree(*pair, topic) for pair in permutations(group, 2))
+    """Two surely agree, or object to one passage in words that no other has."""
+    if any(agree(*pair, topic) for pair in permutations(group, 2)):
+        return True
+    if len(group) < 2 or any(len(each.text) > SHORT for each in group):
+        return False
+    target = target_of([each.pulls for each in group])
+    return sum(bool(target and each.objects and each.pulls.get(target, 0) >= 1) for each in group) > 1
 
 
 def agree(one: Reading, other: Reading, topic: set[str]) -> bool:

@@ -124,5 +124,6 @@ def changed(command: str, rewrite: Rewrite) -> str:
         return command
     if not rewrite.after:
         return f"{new} {command}"
-    at = words.index(rewrite.after) + 1 if rewrite.after in words and rewrite.followed else [*words, "--"].index("--")
+    end = next((at for at, word in enumerate(words) if word in ("--", "<")), len(words))
+    at = words.index(rewrite.after) + 1 if rewrite.after in words and rewrite.followed else end
     return " ".join([*words[:at], new, *words[at:]])

@@ -1,7 +1,7 @@
 """Taking a whole step out of a list or a code block, or moving it up."""
 
 import re
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from detection.refinement.insertion import cites_a_step, item_of, next_item
 from detection.refinement.mentions import mentions_in
@@ -10,14 +10,20 @@ from ingest.text.lexicon import ORDERS
 from ingest.text.sentences import first_word
 
 _SEQUENCE = re.compile(r"(?:(?:First|Then|Next|Finally|Lastly),? )?")
+_STAGE = re.compile(r"(?:#+ (?:Step )?|Step )\d+[.:)] ")
 _PLAIN = re.compile(r"(?!(?:if|for|while|until|case|cd|pushd|export|source|set)\b|\. |\w+=|.*<<)[\w./$].*[^\\|&{(]")
 
 
 def without_step(outline: Outline, line: int) -> list[Edit]:
-    """Only a step of one line, and never the only one."""
+    """Never the only one."""
     steps = _steps_around(outline, line)
-    rest = [each for each in steps if each != range(line, line + 1)]
+    rest = [each for each in steps if line not in each or _says_more(outline, each, line)]
     return _rearranged(outline, steps, rest) if 0 < len(rest) < len(steps) else []
+
+
+def _says_more(outline: Outline, step: range, line: int) -> bool:
+    """Than a command and the heading or the comment that names it."""
+    return any(at != line and outline.lines[at].strip()[:1] not in ("", "#", "`") for at in step)
 
 
 def moved_up(outline: Outline, line: int, before: int) -> list[Edit]:
@@ -33,7 +39,22 @@ def moved_up(outline: Outline, line: int, before: int) -> list[Edit]:
 
 
 def _steps_around(outline: Outline, line: int) -> list[range]:
-    return _commands_around(outline, line) if line in outline.code else _items_around(outline, line)
+    own = _commands_around(outline, line) if line in outline.code else _items_around(outline, line)
+    return own if own[1:] else _stages_around(outline, line)
+
+
+def _stages_around(outline: Outline, line: int) -> list[range]:
+    """Steps that are sections under numbered headings, or paragraphs that open with their number."""
+    starts = [at for at, text in outline.body() if at not in outline.code and _STAGE.match(text)]
+    headings = [each.start for each in outline.sections if each.title]
+    stages = []
+    for start in starts:
+        ends = (at for at, text in outline.body() if at > start and (at in (*starts, *headings) or not text.strip()))
+        end = next((at for at in ends if start not in headings or at in headings), len(outline.lines))
+        stages.append(range(start, max(at for at in range(start, end) if outline.lines[at].strip()) + 1))
+    apart = any("".join(outline.lines[one.stop : other.start]).strip() for one, other in pairwise(stages))
+    cited = cites_a_step([_STAGE.sub("", each) for each in outline.lines])
+    return stages if any(line in each for each in stages) and not (apart or cited) else []
 
 
 def _items_around(outline: Outline, line: int) -> list[range]:
@@ -60,7 +81,9 @@ def _commands_around(outline: Outline, line: int) -> list[range]:
 
     first = min(takewhile(inside, range(line, -1, -1)), default=line)
     block = list(takewhile(inside, range(first, len(outline.lines))))
-    return [range(at, at + 1) for at in block] * all(_PLAIN.fullmatch(outline.lines[at].strip()) for at in block)
+    commands = [at for at in block if outline.lines[at].strip()[:1] not in ("", "#")]
+    steps = [range(at - outline.lines[at - 1].lstrip().startswith("#"), at + 1) for at in commands]
+    return steps * all(_PLAIN.fullmatch(outline.lines[at].strip()) for at in commands)
 
 
 def _rearranged(outline: Outline, steps: list[range], order: list[range]) -> list[Edit]:
@@ -76,11 +99,15 @@ def _rearranged(outline: Outline, steps: list[range], order: list[range]) -> lis
 def _opened_like(place: str, line: str) -> str:
     old, new = _opening(line), _opening(place)
     text = line.removeprefix(old)
-    if (old == marker_of(old)) != (new == marker_of(new)) and first_word(text) in ORDERS:
-        text = (text[0].upper() if new == marker_of(new) else text[0].lower()) + text[1:]
+    if _is_bare(old) != _is_bare(new) and first_word(text) in ORDERS:
+        text = (text[0].upper() if _is_bare(new) else text[0].lower()) + text[1:]
     return new + text
 
 
+def _is_bare(opening: str) -> bool:
+    return opening == marker_of(opening) or bool(_STAGE.fullmatch(opening))
+
+
 def _opening(line: str) -> str:
-    marker = marker_of(line)
+    marker = stage[0] if (stage := _STAGE.match(line)) else marker_of(line)
     return marker + next(_SEQUENCE.finditer(line, len(marker)))[0]

@@ -150,6 +150,12 @@ def steps_before(
 def steps_after(outline: Outline, readings: Sequence[Reading], sentence: str, command: str) -> list[list[Edit]]:
     named = [parts_of(found) for each in readings for found in _PRECEDING.findall(each.text)]
     line = _best(_named_lines(outline, named))
+    is_step = line is not None and (
+        marker_of(outline.lines[line]) or any(e.line == line and " " in e.text for e in mentions_in(outline))
+    )
+    redone = sum(bool(each.deed.added and each.deed.redone) for each in readings) > 1
+    if not is_step and redone and (waiting := awaited_line(outline, readings, command)) is not None:
+        return _options(outline, waiting, sentence, command, readings, after=False)
     if line is None:
         forms = _forms(sentence, command, readings)
         return [[add_step(outline, each)] for each in dict.fromkeys(with_command(*form) for form in forms)]

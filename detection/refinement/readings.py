@@ -9,11 +9,10 @@ from functools import cached_property
 from detection.refinement.deeds import Deed, deed_of, step_name
 from detection.refinement.instructions import is_instruction, requests_in
 from detection.refinement.occasions import Occasion, Sign
-from detection.refinement.statements import Statement, parts_of, read, words_of
-from ingest.installed.frontmatter import parse
+from detection.refinement.passages import Pulls, pulls_of
+from detection.refinement.statements import Statement, gist_of, parts_of, read, terms_of, words_of
 from ingest.text.lexicon import INSTRUCTION, WANTING
-from ingest.text.notions import LATER, notions_in, wants_sooner
-from ingest.text.sentences import sentences
+from ingest.text.notions import ASKING, LATER, notions_in, wants_sooner
 from ingest.text.terms import BY_PRODUCT_TERMS
 
 SHORT = 160  # Characters. Two longer messages share a word by chance.
@@ -27,7 +26,8 @@ _AS_WELL = re.compile(r"(?i)\b(?:too(?=\W*$|[,.!])|as well\b|(?:^|\b(?:and|to|sh
 _IN_ITS_PLACE = re.compile(r"(?i)\b(?:wrong|instead|should|must|only|ha(?:s|ve) to be)\b")
 _OBJECTS = re.compile(
     r"(?i)\b(?:again|wrong|not|forgot|missing|too|why|needs?|ha(?:s|ve) to|first|before|only|keep|left|every|should)\b"
-    r"|\b(?:until|did you)\b|n'?t\b"
+    r"|\b(?:until|did you|instead|rather|stop|skip|ugh|backwards|there go(?:es)?|would(?: ha|')ve)\b"
+    r"|n'?t\b|[!?]{2}|^(?:\S+ ){1,3}(?:please|pl[sz])\W*$|\bonly,? please|\byou(?:'ve|'re| just)? \w+(?:ed|ing)\b"
 )
 
 
@@ -36,7 +36,20 @@ class Reading:
     occasion: Occasion
     text: str  # With its typing slips mended.
     deed: Deed
-    aim: frozenset[str] = frozenset()  # The terms of the sentence of the skill that it speaks of.
+    skill: str = ""  # The text that it corrects.
+
+    @cached_property
+    def pulls(self) -> Pulls:
+        """By its words, and by the files that had to be put right."""
+        files = " ".join(each for each in self.deed.remedies if "." in each)
+        return pulls_of((gist_of(self.text) | terms_of(files)) - BY_PRODUCT_TERMS, self.skill)
+
+    @cached_property
+    def aim(self) -> frozenset[str]:
+        """The terms that few passages have, of the one that it speaks of most."""
+        best = max(self.pulls, key=lambda each: (self.pulls[each], -each.line), default=None)
+        terms = best.terms - BY_PRODUCT_TERMS if best else ()
+        return frozenset(term for term in terms if 0 < len(pulls_of([term], self.skill)) <= 2)
 
     @cached_property
     def said(self) -> Statement:
@@ -87,7 +100,8 @@ class Reading:
         """The classifier misses some corrections, and these are the signs of one."""
         cued = INSTRUCTION.search(self.text) or _OBJECTS.search(self.text) or self.said.rejected
         changed = parts_of(" ".join(word for each in self.deed.rewrites for word in each.new))
-        return self.occasion.sign == Sign.CORRECTION or bool(cued or self.deed.mended or self.terms & changed)
+        put_right = self.deed.mended or self.terms & changed
+        return self.occasion.sign == Sign.CORRECTION or bool(cued or put_right or ASKING in self.notions)
 
     @cached_property
     def marks(self) -> set[str]:
@@ -105,8 +119,7 @@ def readings_of(occasions: Sequence[Occasion], skill: str) -> list[Reading]:
     def mended(text: str) -> str:
         return _LONG_WORD.sub(lambda word: slips.get(word[0], word[0]), text)
 
-    texts, lines = [mended(_words(each)) for each in occasions], _rare_terms(skill)
-    found = (Reading(each, text, _deed(each), _aim(text, lines)) for each, text in zip(occasions, texts, strict=True))
+    found = (Reading(each, mended(_words(each)), _deed(each), skill) for each in occasions)
     return [each for each in found if each.occasion.sign == Sign.CORRECTION or _may_correct(each)]
 
 
@@ -128,21 +141,8 @@ def _names_a_task_left_out(reading: Reading) -> bool:
 
 
 def _may_correct(remark: Reading) -> bool:
-    assent = _ASSENT.match(remark.text) and not remark.said.rejected
+    assent = _ASSENT.match(remark.text) and not remark.said.rejected and not (remark.deed.changes and remark.objects)
     return bool(remark.terms and not assent) or (remark.redoes and bool(_OBJECTS.search(remark.text)))
-
-
-def _rare_terms(skill: str) -> list[frozenset[str]]:
-    """For each sentence of the body, the terms that at most one other has."""
-    found = [parts_of(each) - BY_PRODUCT_TERMS for each in sentences(parse(skill).body)]
-    counts = Counter(term for terms in found for term in terms)
-    return [frozenset(term for term in terms if counts[term] <= 2) for terms in found]
-
-
-def _aim(text: str, lines: list[frozenset[str]]) -> frozenset[str]:
-    terms = parts_of(text)
-    best = max(lines, key=lambda line: len(line & terms), default=frozenset())
-    return best if best & terms else frozenset()
 
 
 def _words(occasion: Occasion) -> str:

@@ -18,7 +18,7 @@ from ingest.text.notions import ASKING, wants_sooner
 
 def reordered(outline: Outline, readings: Sequence[Reading]) -> list[Edit]:
     """Not where the user wants to be asked, or where what had to come first was a command that the skill lacks."""
-    waiting = {each: parts_of(" ".join(map(_verb, awaited_phrases(each.text)))) for each in readings}
+    waiting = {each: parts_of(" ".join(map(verb_of, awaited_phrases(each.text)))) for each in readings}
     if not any(waiting.values()):
         return []
     own = steps_in(outline)
@@ -58,7 +58,7 @@ def _ran_reversed(reading: Reading, one: str, later: str) -> bool:
     return one in steps and later in steps[: steps.index(one)]
 
 
-def _verb(phrase: str) -> str:
+def verb_of(phrase: str) -> str:
     """To report the deploy is not to deploy."""
     return next((word for word in phrase.lower().split() if word not in FUNCTION_WORDS), "")
 

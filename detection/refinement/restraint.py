@@ -1,15 +1,17 @@
 """Why like corrections add no line to a file."""
 
 from detection.refinement.cases import Case
+from detection.refinement.contesting import contested
 from detection.refinement.deeds import step_name
 from detection.refinement.mentions import mentions_in
+from detection.refinement.ordering import awaited_phrases, without_awaited
 from detection.refinement.overruling import contrary_line, says_already
 from detection.refinement.readings import wants_both
 from detection.refinement.reordering import is_about_order
-from detection.refinement.statements import parts_of, read
+from detection.refinement.statements import gist_of, parts_of, read
 from ingest import clock
 from ingest.text.lexicon import INSTRUCTION
-from ingest.text.notions import LATER, wants_sooner
+from ingest.text.notions import ASKING, LATER, notions_in, wants_sooner
 
 
 def why_not_added(case: Case, command: str) -> str:
@@ -19,10 +21,14 @@ def why_not_added(case: Case, command: str) -> str:
         return "None of them reads as an instruction. Edit the file to say it in your own words."
     if line := says_already(case.outline, read(case.sentence)) or _does_already(case, command):
         return f"Line {line} already says so. If it keeps being missed, move it up or word it more strongly."
+    if _is_said_once(case, command):
+        return "Only one of them asks for it. If the others mean the same, tick them and join them."
     if _is_of_one_task(case):
         return "They were all made on one day, and may be about that task alone. To keep them, join them."
     if not wants_sooner(case.sentence) and (line := contrary_line(case.outline, case.rejections)):
         return f"Line {line} asks for the opposite, and cannot be changed safely. Edit it by hand."
+    if not command and (passage := contested(case)):
+        return f"Line {passage.line + 1} asks for the opposite, and cannot be changed safely. Edit it by hand."
     return ""
 
 
@@ -32,6 +38,16 @@ def _does_already(case: Case, command: str) -> int:
     if timed or not command or not parts_of(case.sentence) <= parts_of(case.item.body):
         return 0
     return next((each.line + 1 for each in mentions_in(case.outline) if each.step == step_name(command)), 0)
+
+
+def _is_said_once(case: Case, command: str) -> bool:
+    """ "Review it before you push" is not borne out by other messages about pushing."""
+    if not awaited_phrases(case.sentence) or any(each.occasion.lesson for each in case.readings):
+        return False
+    wanted = (gist_of(without_awaited(case.sentence)) | (notions_in(case.sentence) & {ASKING})) - case.topic
+    sharing = [each for each in case.readings if wanted & gist_of(each.text)]
+    task = parts_of(step_name(command)) - parts_of(case.item.body)
+    return bool(wanted) and len(sharing) < 2 and not any(task & each.terms for each in case.readings)
 
 
 def _is_of_one_task(case: Case) -> bool:

@@ -27,7 +27,8 @@ def seen_rewrites(readings: Sequence[Reading], *, unexplained: bool) -> list[Rew
     for rewrite in dict.fromkeys(seen):
         did = {each for each in readings if any(other[:2] == rewrite[:2] for other in each.deed.rewrites)}
         named = {each for each in readings if _names(each, rewrite)}
-        unnamed = (unexplained or rewrite.ending) and not is_look(rewrite.step)
+        always = len(did) == len(readings) and rewrite.after.startswith("--") and not timed
+        unnamed = (unexplained or rewrite.ending or always) and not is_look(rewrite.step)
         stands = (named and len(named | did) > 1) or (unnamed and len(did) > 1)
         doubtful = rewrite.old and (len(timed) * 2 > len(readings) or (len(did) < 2 and (timed or rewrite.old[2:])))
         beside = rewrite.old and rewrite.new and both
@@ -143,7 +144,10 @@ def implied_swaps(readings: Sequence[Reading], body: str) -> list[Rewrite]:
     for rivals in RIVALS:
         used = {found for found in re.findall(r"[\w-]+", body) if found.lower() in rivals}
         counts = Counter(
-            word for each in readings for word in rivals if terms_of(word) & each.terms - each.said.rejected
+            word
+            for each in readings
+            for word in rivals
+            if terms_of(word) & (each.terms | each.done) - each.said.rejected
         )
         wanted = [word for word, count in counts.items() if count > 1 and word not in map(str.lower, used)]
         if len(used) == len(wanted) == 1:

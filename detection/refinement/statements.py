@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from detection.refinement.swaps import Swap, contested, said_swap
 from ingest.text import lexicon
+from ingest.text.notions import notions_in
 from ingest.text.terms import stem
 from ingest.text.terms import words_of as telling_words
 from ingest.text.thesaurus import SYNONYMS
@@ -74,6 +75,12 @@ def parts_of(text: str) -> set[str]:
 
 
 @lru_cache(maxsize=8192)
+def gist_of(text: str) -> frozenset[str]:
+    """Its parts and its notions."""
+    return notions_in(text) | parts_of(text)
+
+
+@lru_cache(maxsize=8192)
 def read(text: str) -> Statement:
     statement = Statement(swap=said_swap(text))
     plain = unicodedata.normalize("NFKC", text).lower().replace("’", "'")
@@ -121,7 +128,9 @@ def _terms(word: str) -> list[str]:
     parts = (SYNONYMS.get(part, part) for part in SYNONYMS.get(word, word).removesuffix("'s").split("-"))
     # Here "you pushed" and "never push" are about one thing.
     return [
-        re.sub(r"(\D)\1$", r"\1", stem(_TENSE.sub("", re.sub("(?<=ing)s$", "", part))))
+        re.sub(
+            r"(\D)\1$", r"\1", stem(_TENSE.sub("", re.sub("(?<=ing)s$", "", re.sub(r"(?<=\w\w)ie[ds]$", "y", part))))
+        )
         for part in parts
         if len(part) > 1 and part not in lexicon.FILLER and word not in lexicon.FILLER
     ]

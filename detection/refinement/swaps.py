@@ -14,6 +14,7 @@ _ENDS = r"(?=[,;!?]|\.(?:\s|$)|$| (?:here|please|again|anymore|now|for|in|when|t
 _PATTERNS = [
     re.compile(pattern, re.IGNORECASE | re.MULTILINE)
     for pattern in (
+        r"(?<!\S)s/(?P<wrong>[\w.-]+)/(?P<right>[\w.-]+)/",
         rf"\b(?:replace|swap|switch from) (?P<wrong>{_SEVERAL}) (?:with|for|to) (?P<right>{_SEVERAL}){_ENDS}",
         rf"\b(?:(?:don'?t|do not|never) (?:use|run)|stop using|instead of) (?P<wrong>{_SEVERAL})"
         r"(?: here| anymore| (?:on|for|with|in) [\w ./-]{1,30}?)?"

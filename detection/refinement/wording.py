@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from detection.refinement.deeds import Rewrite
 from detection.refinement.instructions import as_sentence, best_instruction, is_general_order, requests_in
+from detection.refinement.passages import target_of
 from detection.refinement.readings import Reading
 from detection.refinement.rewrites import said_swaps
 from detection.refinement.statements import LENGTH, read, terms_of
@@ -21,7 +22,9 @@ def own_sentence(readings: Sequence[Reading]) -> str:
     """Empty if none of them reads as an instruction."""
     texts = [each.text for each in readings]
     vouched = (terms_of(each.text) for each in readings if each.occasion.lesson)  # They need share no word.
-    if instruction := best_instruction(texts, set().union(*vouched, *(each.done | each.aim for each in readings))):
+    target = target_of([each.pulls for each in readings])
+    aims = (each.aim for each in readings if target in each.pulls)
+    if instruction := best_instruction(texts, set().union(*vouched, *aims, *(each.done for each in readings))):
         if _GO_AHEAD.match(instruction):
             return ""
         return " ".join(map(as_sentence, _with_its_remedy(instruction, texts)))

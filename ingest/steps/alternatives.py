@@ -6,6 +6,7 @@ from collections.abc import Collection
 from ingest.steps.purposes import purpose_of
 
 _INSTALLERS = frozenset(("pip", "pip3", "pipx", "uv", "uvx", "poetry", "pipenv", "pdm", "conda", "mamba"))
+_FETCHERS = frozenset(("npx", "pnpx", "bunx"))
 _PEERS = [
     frozenset(group.split())
     for group in (
@@ -69,5 +70,8 @@ def do_one_job(one: str, other: str) -> bool:
     if one == other or (task and task == other_task):
         return True
     if program != other_program and any({program, other_program} <= peers for peers in _PEERS):
+        # `npx` runs some other program, which is no script of the project's.
+        return not (_FETCHERS & {program, other_program} and "run" in (*task.split(), *other_task.split()))
+    if {one, other} == {"git merge", "git rebase"}:
         return True
     return purpose_of(one).slug == purpose_of(other).slug != ""

@@ -93,7 +93,7 @@ PERSONAL = re.compile(r"(?i)\b(?:i|i'm|i'd|me|my|we|our|us|you|your|please|let'?
 
 # A clause that starts with one of these is an instruction.
 ORDERS = VERBS | word_set("""
-    amend announce append archive ask assign attach avoid base branch call cap capitalise capitalize change
+    amend announce append archive ask assign attach avoid base begin branch call cap capitalise capitalize change
     cherry-pick choose cite clear comment compile confirm copy cover cut define disable double-check drop edit
     enable end ensure exclude file finish follow get give go group ignore indent keep label launch leave let limit
     link load log lowercase make mark mention mock name note notify omit pass pick pin place post prefer prefix

@@ -6,7 +6,10 @@ from functools import lru_cache
 ASKING, BREVITY = "asking", "brevity"
 
 _NOTIONS = {
-    ASKING: r"ask(?:ing)? (?:me|first|before)|without (?:even )?(?:ask|check|tell|show)ing|(?:didn'?t|never) ask"
+    ASKING: r"ask(?:ing)? (?:me|first|before|which|where)|(?:just|had|to) ask(?:ed)?\b(?! for)|ask\W*$"
+    r"|sign off|heads[- ]up|(?:a|my) (?:say|call)\b|sa(?:id|ying) (?:yes|so)\b|a go-?ahead|(?:from|with) me\b"
+    r"|i(?:'ll)? (?:decide|say which)|until i'?ve"
+    r"|without (?:even )?(?:ask|check|tell|show)ing|(?:didn'?t|never) ask(?! for)"
     r"|my (?:ok(?:ay)?|approval|go-?ahead|sign-?off|confirmation|permission|say-so|yes)|(?:check|confirm) with me"
     r"|wait (?:for (?:me|my|an? (?:yes|ok))|until i)|never approved"
     r"|(?:went|go) ahead|(?:by|past) me\b|who (?:said|told you)|show (?:it to )?me"
@@ -24,13 +27,37 @@ _NOTIONS = {
     "posting": r"post(?:s|ed|ing)?\b|commenting|publish|sen[dt]\b|submit",
     "ci": r"ci\b|pipeline|checks\b|green\b",
     "container": r"docker|container|compose\b|the host\b",
-    "letter case": r"(?:sentence|title|lower|upper)[- ]?case|capital|caps\b",
-    "emoji": r"emoji|emoticon|gitmoji|plain text|[\u2600-\u27bf\U0001f300-\U0001faff]",
+    "letter case": r"(?:sentence|title|lower|upper)[- ]?case|capital|caps\b|shouting",
+    "emoji": r"emoji|emoticon|gitmoji|plain text|text only|sparkles|rockets?\b|little (?:pic|icon)|icons?\b"
+    r"|[\u2600-\u27bf\U0001f300-\U0001faff]",
     "lead": r"(?:at|to|on|up) the top|(?:lead|start|open|begin)s? with|up ?front|bur(?:y|ied)|(?:answer|goes) first",
     "audience": r"user[- ](?:facing|visible)|customers?\b|internal|chores?\b|refactor",
     "tone": r"jargon|plain (?:english|words|language)|marketing|hype|fluff|buzzword|salesy|corporate",
+    "rebuilding": r"clean\b(?! (?:up|work))|re-?(?:build|compil)|from scratch|incremental|build (?:cache|output)"
+    r"|target(?:/| (?:folder|dir))|build/",
+    "generating": r"regen|codegen|generated?\b|stale\b",
+    "restarting": r"restart|bounce|reload|in memory",
+    "migrating": r"migrat|schema\b|(?:column|table) (?:does ?n[o']t exist|existed)|(?:new|undefined) (?:column|table)",
+    "upgrading": r"upgrad|bumps?\b|deps\b|lock ?file|\w\.lock\b|pinned|renovate|dependabot|up to date",
+    "pushing": r"push|remote\b|(?:keep|stay)s? (?:\w+ )?local",
+    "showing": r"browser tab|pop(?:ped|s)? up|open(?:ing)? (?:it|the report)|show-report|html report",
+    "layout": r"bullets?|a list|list item|(?<!new )tables?\b(?! names?)|paragraphs?|prose\b|wall of text|essay|pipes",
+    "spelling": r"british|american|uk\b|spell",
+    "docstring": r"docstring|numpy(?:doc| style| format)|google style|sphinx|args:|param(?:s|eters)?\b",
+    "exporting": r"(?:named|default)[ -]export|export default|import \{|importable",
+    "ranking": r"severity|serious|worst|blockers?\b|rank|priorit",
+    "time zone": r"utc\b|zulu|time ?zone|pacific|local time|24[ -]?h|\d [ap]m\b",
+    "translating": r"translat|locale|crowdin|languages|french|german|japanese|spanish",
+    "locking": r"lock(?:s|ed|ing)\b|block(?:s|ing)? (?:\w+ )?writes|non-?(?:b?locking)|concurrent",
+    "praise": r"prais|compliment|flatter|(?:did|done) well",
+    "citing": r"page numbers?|cit(?:e|ation)|sources?\b|where (?:\w+ ){1,2}(?:comes?|came) from",
+    "prefix": r"conventional|prefix|(?:feat|fix|chore)[(:]",
     "numbering": r"bump|increment|(?:build|version) (?:number|no\b|code)|go up by",
 }
+# Of each of these a text has one form, so two sentences about it that differ are at odds.
+FORMS = frozenset(
+    ("letter case", "emoji", "layout", "spelling", "docstring", "exporting", "ranking", "time zone", "prefix")
+)
 _PATTERNS = {name: re.compile(rf"(?i)(?<![a-z])(?:{pattern})") for name, pattern in _NOTIONS.items()}
 
 # One thing has to come before another, or after it.

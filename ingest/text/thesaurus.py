@@ -35,7 +35,7 @@ SYNONYMS = {word: group.split()[0] for group in _GROUPS.split(";") for word in g
 FORMATS = ("png", "svg", "pdf", "jpg", "jpeg", "webp", "csv", "tsv", "parquet", "xlsx")
 # Of each of these, a project chooses one.
 RIVALS = [
-    tuple(group.split())
+    tuple(each.replace("~", " ") for each in group.split())
     for group in (
         "npm pnpm yarn bun",
         "png svg pdf jpg jpeg webp",
@@ -44,8 +44,13 @@ RIVALS = [
         "pytest unittest",
         "cypress playwright selenium",
         "docker podman",
-        "utc pacific eastern cet",
+        "UTC US~Pacific US~Eastern Pacific Eastern CET",
         "tabs spaces",
+        "12-hour 24-hour",
+        "uppercase lowercase",
+        "title~case sentence~case",
+        "American British",
+        "default~export named~export",
         "camelcase snake_case kebab-case pascalcase",
     )
 ]

@@ -282,7 +282,7 @@ def test_a_step_stays_out_of_a_table(ship):
     table = "| Step | Command |\n|---|---|\n| Upload | `make upload` |\n"
     put(ship.path, f"{SHIP}\n{table}")
 
-    assert correct(ship, ["make upload"], ["ask me before you upload"] * 3).endswith(f"you upload.\n\n{table}")
+    assert correct(ship, ["make upload"], ["ask me before you upload"] * 3).endswith(f"`make upload`.\n\n{table}")
 
 
 def test_a_program_is_not_replaced_in_a_files_name(ship):
