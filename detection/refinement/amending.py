@@ -20,7 +20,14 @@ from detection.refinement.overruling import overruled, renumbered
 from detection.refinement.readings import Reading, shared_answer, wants_both
 from detection.refinement.reordering import reordered
 from detection.refinement.restraint import why_not_added
-from detection.refinement.rewrites import implied_swaps, other_tool, said_flags, said_swaps, seen_rewrites
+from detection.refinement.rewrites import (
+    as_it_was_run,
+    implied_swaps,
+    other_tool,
+    said_flags,
+    said_swaps,
+    seen_rewrites,
+)
 from detection.refinement.statements import parts_of, read, terms_of
 from detection.safety import code_span
 from ingest.steps.alternatives import can_stand_in
@@ -30,7 +37,7 @@ from ingest.text.notions import LATER, wants_sooner
 
 def amend(lesson: Lesson, case: Case) -> None:
     """Gives the lesson its options, or the reason why it has none."""
-    if wants_asking(case.readings) and (asked := with_a_question(case)):
+    if wants_asking(case.readings, case.sentence) and (asked := with_a_question(case)):
         lesson.title, lesson.options = asked
         return
     if sum(bool(FOR_NOW.search(each.text)) for each in case.readings) * 2 > len(case.readings):
@@ -95,6 +102,7 @@ def _rewrites(case: Case) -> list[Rewrite]:
     surely = redone or all(each.occasion.sign == Sign.CORRECTION for each in case.readings)
     seen = seen_rewrites(case.readings, unexplained=surely and not (case.sentence and is_english(case.sentence)))
     said = (said_swaps(case.readings) or implied_swaps(case.readings, case.item.body))[:1]
+    said = [as_it_was_run(each, case.readings) for each in said]
     remote = [each._replace(old=(f"origin/{each.old[0]}",), new=(f"origin/{each.new[0]}",)) for each in said]
     seen += [each for each in remote if each.old[0] in case.item.body]
     if said and rewritten(case.outline, said, case.scope):

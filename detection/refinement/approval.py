@@ -25,10 +25,11 @@ _LEAD_IN = 3  # Lines above a command in which its "straight away" can stand.
 _SHORT_COMMAND = 40
 
 
-def wants_asking(readings: Sequence[Reading]) -> bool:
+def wants_asking(readings: Sequence[Reading], sentence: str) -> bool:
     """Unless a command was mostly run for it: "show me the plan" is then a step like any other."""
     answers = sum(bool(each.deed.added) for each in readings)
-    return sum(ASKING in each.notions for each in readings) * 2 > len(readings) >= answers * 2
+    asks = ASKING in notions_in(sentence) or sum(ASKING in each.notions for each in readings) * 2 > len(readings)
+    return asks and answers * 2 <= len(readings)
 
 
 def with_a_question(case: Case) -> tuple[str, list[list[Edit]]] | None:

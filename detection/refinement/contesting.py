@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter
+from itertools import count
 
 from detection.refinement.cases import Case
 from detection.refinement.deeds import step_name
-from detection.refinement.instructions import as_sentence, is_general_order
+from detection.refinement.instructions import as_sentence, is_general_order, is_general_rule, requests_in
 from detection.refinement.moving import without_step
 from detection.refinement.outline import Edit, marker_of
 from detection.refinement.passages import Passage, passages_of, pulls_of, target_of
@@ -19,21 +20,27 @@ _ANY_DEED = gist_of("touch open alone bother step thing")
 _ADDS = re.compile(r"(?i)\b(?:also|too|add|include|needs?|forget|every|each|always|link|mention|give|say)\b")
 _CHOOSES = re.compile(r"(?i)^use |, not |\binstead\b|\brather than\b")
 _RESTORES = ("git restore", "git checkout")
-_SEVERAL = re.compile(r", | then |: ")
+_SEVERAL = re.compile(r", (?!\w+ing )| then |: ")
 
 
 def contested(case: Case) -> Passage | None:
-    """What is banned, or else what asks for another form of the thing whose form the user gives."""
-    bans = _bans(case)
-    hit = {each for one in case.readings for each in one.pulls if any(_hits(ban, each, case) for ban in bans)}
-    banned = target_of([{each: one.pulls[each] for each in hit & one.pulls.keys()} for one in case.readings])
-    found = banned or (case.target if case.target and _is_complained_of(case.target, case) else None)
-    return found if found and not found.forbids else None
+    """What is banned or was undone, or else what asks for another way than the user does."""
+    bans, passages = _bans(case), [each for each in passages_of(case.item.text) if not each.forbids]
+    banned = _meant([each for each in passages if any(_hits(ban, each, case) for ban in bans)], case)
+    steps = [each for each in passages if _is_undone(each, case)]
+    undone = _meant([each for each in steps if case.scope.ran & set(map(step_name, each.commands))] or steps, case)
+    complained_of = case.target if case.target in passages and _is_complained_of(case.target, case) else None
+    about_form = (each for each in passages if each.terms & _forms(case) & notions_in(case.sentence))
+    return banned or undone or complained_of or next(about_form, None)
+
+
+def _meant(passages: list[Passage], case: Case) -> Passage | None:
+    return target_of([{each: one.pulls[each] for each in passages if each in one.pulls} for one in case.readings])
 
 
 def _is_complained_of(target: Passage, case: Case) -> bool:
-    """The complaints name something of it that the user's instruction does without, or the agent undid its work."""
-    if target.terms & FORMS & notions_in(case.sentence) or _is_undone(target, case):
+    """The complaints name something of it that the user's instruction does without."""
+    if target.terms & _forms(case):
         return True
     adds = _ADDS.search(case.sentence) or wants_sooner(case.sentence) or LATER.search(case.sentence)
     named = {term for each in case.readings for term in each.terms & target.terms} - gist_of(case.sentence) - case.topic
@@ -41,10 +48,17 @@ def _is_complained_of(target: Passage, case: Case) -> bool:
     return bool(case.sentence) and own and not (adds or target.commands)
 
 
+def _forms(case: Case) -> frozenset[str]:
+    """The matters of form that the instruction, or most of the corrections, are about."""
+    usual = (form for form in FORMS if sum(form in each.notions for each in case.readings) * 2 > len(case.readings))
+    return FORMS & notions_in(case.sentence) | frozenset(usual)
+
+
 def _is_undone(target: Passage, case: Case) -> bool:
-    """Files that it is about were restored, and nothing else was done for it."""
+    """It is a step, files that it is about were restored, and nothing else was done for it."""
     restored = (each for each in case.readings if any(one.startswith(_RESTORES) for one in each.deed.mended))
-    return sum(target in each.pulls and not each.deed.added for each in restored) > 1
+    listed = marker_of(case.outline.lines[target.line]) or target.line in case.outline.code
+    return bool(listed) and sum(target in each.pulls and not each.deed.added for each in restored) > 1
 
 
 def other_choice(case: Case) -> list[Edit]:
@@ -67,6 +81,8 @@ def _with_rivals(passage: Passage, case: Case) -> str:
 
 def given_up(case: Case) -> list[Edit]:
     """A step that is banned goes. A sentence gives way to the user's, since the agent may do it unasked."""
+    if edits := _without_example(case):
+        return edits
     if not (target := contested(case)) or not target.whole:
         return []
     ban = _ban_on(target, case)
@@ -81,10 +97,22 @@ def given_up(case: Case) -> list[Edit]:
     return _reworded(target, ban, case)
 
 
+def _without_example(case: Case) -> list[Edit]:
+    """A line such as "Use this style:" and the block that shows it give way together."""
+    lines, forms = case.outline.lines, _forms(case) & notions_in(case.sentence)
+    openings = [at for at in sorted(case.outline.code) if at - 1 not in case.outline.code]
+    for opening in openings if forms and _CHOOSES.search(case.sentence) else ():
+        above = max((at for at in range(opening) if lines[at].strip()), default=opening)
+        if re.fullmatch(r"[A-Z][^.`]*:\s*", lines[above]) and forms & notions_in(lines[above]):
+            end = next(at for at in count(opening) if at not in case.outline.code)
+            return [Edit(above, end, "".join(lines[above:end]), case.sentence + case.outline.newline)]
+    return []
+
+
 def _reworded(target: Passage, ban: str, case: Case) -> list[Edit]:
     """Of a sentence with several orders, only the one that is contested."""
-    forms = target.terms & FORMS
-    orders = [order for each in case.readings for order in each.orders if is_general_order(order)]
+    forms = target.terms & _forms(case)
+    orders = [order for each in case.readings for order in requests_in(each.text) if is_general_rule(order)]
     instead = next((each for each in orders if forms & notions_in(each) and read(each).wanted), "")
     chosen = next((each for each in orders if _CHOOSES.search(each) and as_sentence(each) in case.sentence), "")
     said = instead or chosen or (ban if is_general_order(ban) else "")

@@ -17,6 +17,7 @@ from ingest.steps.purposes import purpose_of
 Words = tuple[str, ...]
 
 _SUBSTITUTION = re.compile(r"s/\^?([\w :.-]+)/([\w :.-]+)/")
+_OF_AMENDING = ("--amend", "--no-edit", "-m", "-a", "-am", "-F", "--all", "--message", "--no-verify", "-q")
 _AT_ONCE = 2  # New commands that are taken for the answer to a correction. The rest is the work going on.
 _ANYWAY = ("stage", "commit", "push", "test", "build", "typecheck", "check")  # What follows any change.
 
@@ -149,8 +150,11 @@ def _settings_changed(ran: Sequence[str], repair: str) -> Iterator[Rewrite]:
         source, destination = dirname(words[-2]), dirname(words[-1])
         yield from [Rewrite((source,), (destination,))] * bool(source and destination and source != destination)
     if words[0] == "sed" and (found := _SUBSTITUTION.search(repair)):
-        swap = seen_swap(found[1], found[2])
-        yield from [Rewrite(*(tuple(side.split()) for side in swap))] if swap else ()  # type: ignore[arg-type]
+        wrong, right = seen_swap(found[1], found[2]) or ("", "")
+        yield from [Rewrite(tuple(wrong.split()), tuple(right.split()))] * bool(wrong)
+    if "--amend" in words:
+        added = (word for word in words if word.startswith("-") and word not in _OF_AMENDING)
+        yield from (Rewrite((), (word,), step_name(repair), words[1], followed=True) for word in added)
     settings = _settings(words)
     for command in ran:
         for flag, value in _settings(tokens_of(command)).items():

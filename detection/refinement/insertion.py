@@ -38,8 +38,8 @@ def insert_step(outline: Outline, beside: int, sentence: str, command: str = "",
 def with_command(sentence: str, command: str) -> str:
     if not command or code_span(command) in sentence:
         return sentence
-    if command in sentence:
-        return sentence.replace(command, code_span(command), 1)
+    if command in (plain := sentence.replace("`", "")):
+        return (sentence if command in sentence else plain).replace(command, code_span(command), 1)
     return f"{sentence.rstrip('.')}: {code_span(command)}."
 
 

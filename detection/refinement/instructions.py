@@ -68,7 +68,7 @@ _OPENERS = lexicon.ORDERS | lexicon.word_set(
 _AFTERTHOUGHT = re.compile(
     r"(?i)(?:[,;:] (?:and )?| \(| (?=because|since|bc |cause |otherwise|so (?:I|we) ))"
     r"(?=(?:because|since|bc|cause|otherwise|so|I|ive|its?|that|thats|this|these|those|we|you|they|there|nobody|like"
-    r"|same)\b|(?:\w+ ){1,3}(?:is|are|was|were|has|don'?t|doesn'?t|can'?t|won'?t)\b).*"
+    r"|same|(?:can|could) you)\b|(?:\w+ ){1,3}(?:is|are|was|were|has|don'?t|doesn'?t|can'?t|won'?t)\b).*"
 )
 _NORM = re.compile(
     r"(?i)\b(?:should(?= \w)|shouldn't|must|always|never|needs? (?:to|an?)|ha(?:s|ve) to|belongs?"
@@ -132,11 +132,13 @@ def is_instruction(sentence: str) -> bool:
 
 
 def is_general_order(sentence: str) -> bool:
-    return (
-        is_instruction(sentence)
-        and bool(terms_of(sentence))
-        and not (_POINTS.search(sentence) or _DANGLES.search(sentence))
-    )
+    return is_instruction(sentence) and is_general_rule(sentence)
+
+
+def is_general_rule(sentence: str) -> bool:
+    """An order, or a statement of how things should be, that needs no conversation around it."""
+    leans = _POINTS.search(sentence) or _DANGLES.search(sentence)
+    return (is_instruction(sentence) or _is_norm(sentence)) and bool(terms_of(sentence)) and not leans
 
 
 def is_english(sentence: str) -> bool:

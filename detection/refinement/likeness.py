@@ -82,7 +82,11 @@ def agree(one: Reading, other: Reading, topic: set[str]) -> bool:
         return supported and len(shared) * 3 > min(len(one.terms), len(other.terms)) > 1
     if one.occasion.session_id == other.occasion.session_id or not (one.objects or other.objects):
         return supported
-    if one.notions & other.notions or any(b.marks and a.terms & b.done - topic for a, b in pairs):
+    if (
+        one.notions & other.notions
+        or one.rivals & other.rivals
+        or any(b.marks and a.terms & b.done - topic for a, b in pairs)
+    ):
         return True
     if not all(each.objects or each.terms - topic <= shared for each in (one, other)):
         return supported and len(shared) > 1
@@ -107,6 +111,7 @@ def hints(one: Reading, other: Reading, topic: set[str]) -> int:
         return 0
     shared = one.terms & other.terms - topic - BY_PRODUCT_TERMS - _EMPTY
     repairs = set(map(step_name, one.deed.mended)) & set(map(step_name, other.deed.mended))
+    repairs |= set(map(step_name, one.deed.varied)) & set(map(step_name, other.deed.varied)) if one.redoes else set()
     spoken_of = one.aim & (other.terms - one.terms) or other.aim & (one.terms - other.terms)
     return bool(shared) + bool(repairs) + bool(spoken_of or (one.aim and one.aim == other.aim))
 

@@ -104,7 +104,8 @@ def _fits(command: Mention, rewrite: Rewrite, scope: Scope) -> bool:
 def _edits(outline: Outline, rewrite: Rewrite) -> list[Edit]:
     lines: dict[int, str] = {}
     same = [each for each in mentions_in(outline) if f"{each.step} ".startswith(f"{rewrite.step} ")]
-    for each in reversed([each for each in same if rewrite.after in each.text.split()] or same):
+    exact = [each for each in same if each.step == rewrite.step and rewrite.followed]
+    for each in reversed([each for each in same if rewrite.after in each.text.split()] or exact or same):
         line = lines.get(each.line, outline.lines[each.line])
         if each.line in outline.code or " " in each.text or "/" in each.text:
             lines[each.line] = line[: each.start] + changed(each.text, rewrite) + line[each.start + len(each.text) :]

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from detection.refinement.deeds import step_name
 from detection.refinement.mentions import mentions_in
 from detection.refinement.outline import Edit, Outline, marker_of
+from detection.refinement.passages import is_ban, passages_of
 from detection.refinement.rejections import Rejections
 from detection.refinement.statements import LENGTH, Statement, contradicts, read, rejects, terms_of
 from ingest.text import lexicon
@@ -13,8 +14,6 @@ from ingest.text.notions import wants_sooner
 from ingest.text.sentences import clauses, is_order
 
 _NUMBER = re.compile(r"\b\d+(?:\.\d+)*\b")
-_LABEL = re.compile(r"^\*\*[^*]+(?:[.:]\*\*|\*\*:) ")
-_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.) +(?=[A-Z`])")
 _CONDITION = re.compile(r"(?i)^(?:if|when|after|before|for|once) [^,]+, ")
 _ASIDE = re.compile(
     r" \([^)]*\)|,? (?:such as|like|e\.g\.|for example|so that|as in|where|because) .*|(?<=`),? (?:and |or )?`[^`]+`"
@@ -57,34 +56,20 @@ def contrary_line(outline: Outline, rejected: Rejections) -> int:
     """The number of a line whose command or order is banned, or 0."""
     commands = [(each.line, each.text) for each in mentions_in(outline) if " " in each.text]
     parts = ((index, _CONDITION.sub("", part)) for index, part in _sentences(outline))
-    orders = [(index, part) for index, part in parts if is_order(part) and not _forbids(part)]
+    orders = [(index, part) for index, part in parts if is_order(part) and not is_ban(part)]
     return next((index + 1 for index, text in commands + orders if rejected.hit(text)), 0)
 
 
-def _forbids(text: str) -> bool:
-    return bool(re.search(r"(?i)\b(?:not|never|no|avoid|without|skip|omit|leave out)\b|n't", re.sub("`.*?`", "", text)))
-
-
 def _sentences(outline: Outline) -> Iterator[tuple[int, str]]:
-    """Those that stand whole on one line, and the lines of code."""
-    for index, line in outline.body():
-        text = _LABEL.sub("", line.removeprefix(marker_of(line)).strip(), 1)
-        if not text or text.startswith(("#", "|", "```", "~~~")):
-            continue
-        before, following = outline.lines[index - 1].strip(), "".join(outline.lines[index + 1 : index + 2])
-        parts = [text] if index in outline.code else _SENTENCE_END.split(text)
-        if index not in outline.code and following.strip() and not marker_of(following) and text[-1] not in ".!?":
-            del parts[-1]
-        opens = index in outline.code or marker_of(line) or not before or before[-1] in ".!?" or before[0] in "#-"
-        yield from ((index, part) for part in parts[not opens :] if not part.endswith((":", "\\")))
+    return ((each.line, each.text) for each in passages_of("".join(outline.lines)) if each.whole)
 
 
 def _given_way(part: str, sentence: str, rejected: Rejections, topic: set[str]) -> str:
     """The part with the user's sentence in place of the clause or the phrase that contradicts it."""
     order = _CONDITION.sub("", part.rstrip("."))
     whole = clauses(order)
-    gone = [each for each in whole if _opposite(each, sentence, topic) or (rejected.hit(each) and not _forbids(each))]
-    if not gone and rejected.hit(part) and not _forbids(order) and rejected.open(order):
+    gone = [each for each in whole if _opposite(each, sentence, topic) or (rejected.hit(each) and not is_ban(each))]
+    if not gone and rejected.hit(part) and not is_ban(order) and rejected.open(order):
         gone = list(whole[:1])
     # A command with something wrong in it is mended or left alone. The sentence cannot do its job.
     if len(gone) != 1 or (", not " in sentence and re.search(r"`\S+ [^`]+`", gone[0])):

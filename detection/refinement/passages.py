@@ -25,7 +25,7 @@ class Passage(NamedTuple):
 
     @property
     def forbids(self) -> bool:
-        return bool(_FORBIDS.search(re.sub("`.*?`", "", self.text)))
+        return is_ban(self.text)
 
 
 Pulls = Mapping[Passage, float]
@@ -45,6 +45,10 @@ def passages_of(skill: str) -> list[Passage]:
         found.append(Passage(index, text, own, gist_of(text) | gist_of(lead_in * introduced), whole))
         lead_in = ""
     return found
+
+
+def is_ban(text: str) -> bool:
+    return bool(_FORBIDS.search(re.sub("`.*?`", "", text)))
 
 
 def _is_command(mention: Mention, outline: Outline) -> bool:

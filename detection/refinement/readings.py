@@ -14,6 +14,7 @@ from detection.refinement.statements import Statement, gist_of, parts_of, read, 
 from ingest.text.lexicon import INSTRUCTION, WANTING
 from ingest.text.notions import ASKING, LATER, notions_in, wants_sooner
 from ingest.text.terms import BY_PRODUCT_TERMS
+from ingest.text.thesaurus import RIVALS
 
 SHORT = 160  # Characters. Two longer messages share a word by chance.
 _LONG_WORD = re.compile(r"\b[a-z]{6,}\b")
@@ -41,8 +42,8 @@ class Reading:
     @cached_property
     def pulls(self) -> Pulls:
         """By its words, and by the files that had to be put right."""
-        files = " ".join(each for each in self.deed.remedies if "." in each)
-        return pulls_of((gist_of(self.text) | terms_of(files)) - BY_PRODUCT_TERMS, self.skill)
+        files = [each.partition(" -- ")[2] for each in self.deed.mended] + [e for e in self.deed.remedies if "." in e]
+        return pulls_of(gist_of(self.text) | terms_of(" ".join(files)), self.skill)
 
     @cached_property
     def aim(self) -> frozenset[str]:
@@ -90,6 +91,11 @@ class Reading:
     @cached_property
     def notions(self) -> frozenset[str]:
         return notions_in(self.text)
+
+    @cached_property
+    def rivals(self) -> set[str]:
+        """Those that it names of the things among which a project chooses one."""
+        return {each for group in RIVALS for each in group if " " not in each and terms_of(each) & self.terms}
 
     @cached_property
     def orders(self) -> list[str]:
@@ -141,7 +147,11 @@ def _names_a_task_left_out(reading: Reading) -> bool:
 
 
 def _may_correct(remark: Reading) -> bool:
-    assent = _ASSENT.match(remark.text) and not remark.said.rejected and not (remark.deed.changes and remark.objects)
+    assent = (
+        _ASSENT.match(remark.text)
+        and not remark.said.rejected
+        and not (remark.objects and (remark.deed.changes or remark.notions))
+    )
     return bool(remark.terms and not assent) or (remark.redoes and bool(_OBJECTS.search(remark.text)))
 
 

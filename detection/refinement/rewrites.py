@@ -3,7 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import product
 
+from detection.evidence.placeholders import tokens_of
 from detection.refinement.deeds import Rewrite, Words, step_name
 from detection.refinement.mentions import mentions_in
 from detection.refinement.outline import Outline
@@ -137,6 +139,17 @@ def said_swaps(readings: Sequence[Reading]) -> list[Rewrite]:
         for swap, _ in counts.most_common()
         if sum(bool(terms_of(" ".join(contested(swap))) & (each.terms | each.done)) for each in readings) > 1
     ]
+
+
+def as_it_was_run(swap: Rewrite, readings: Sequence[Reading]) -> Rewrite:
+    """Another program may need words of its own before the same arguments."""
+    for each in readings:
+        for old, new in product(map(tokens_of, each.occasion.ran), map(tokens_of, each.occasion.steps)):
+            rest = old[len(swap.old) :]
+            opening = new[: len(new) - len(rest)]
+            if rest and old == swap.old + rest and new == opening + rest and opening[: len(swap.new)] == swap.new:
+                return swap._replace(new=opening)
+    return swap
 
 
 def implied_swaps(readings: Sequence[Reading], body: str) -> list[Rewrite]:

@@ -32,7 +32,7 @@ SWITCHES: dict[str, list[tuple[str, ...]]] = {
 }
 _MENDS = re.compile(
     r"--(?:amend|undo|abort)\b|^(?:rm|rmdir|mv|sed -i)\b|\b(?:uninstall|rollback|undo)\b"
-    r"|^git (?:restore|reset|revert|mv|rm|reflog|branch -[mMdD]|tag -d|checkout --)"
+    r"|^git (?:restore|reset|revert|mv|rm|reflog|branch -[mMdD]|tag -d|checkout (?:\S+ )?--(?!\S))"
     r"|^(?:gh|glab) \w+ (?:edit|update|close|reopen|delete)\b"
 )
 _ANOTHER_JOB = re.compile(

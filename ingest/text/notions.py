@@ -7,7 +7,7 @@ ASKING, BREVITY = "asking", "brevity"
 
 _NOTIONS = {
     ASKING: r"ask(?:ing)? (?:me|first|before|which|where)|(?:just|had|to) ask(?:ed)?\b(?! for)|ask\W*$"
-    r"|sign off|heads[- ]up|(?:a|my) (?:say|call)\b|sa(?:id|ying) (?:yes|so)\b|a go-?ahead|(?:from|with) me\b"
+    r"|sign off|heads[- ]up|(?:a|my) (?:say|call)\b|sa(?:id|ying) (?:yes|so|go)\b|okays|a go-?ahead|(?:from|with) me\b"
     r"|i(?:'ll)? (?:decide|say which)|until i'?ve"
     r"|without (?:even )?(?:ask|check|tell|show)ing|(?:didn'?t|never) ask(?! for)"
     r"|my (?:ok(?:ay)?|approval|go-?ahead|sign-?off|confirmation|permission|say-so|yes)|(?:check|confirm) with me"
@@ -41,9 +41,10 @@ _NOTIONS = {
     "upgrading": r"upgrad|bumps?\b|deps\b|lock ?file|\w\.lock\b|pinned|renovate|dependabot|up to date",
     "pushing": r"push|remote\b|(?:keep|stay)s? (?:\w+ )?local",
     "showing": r"browser tab|pop(?:ped|s)? up|open(?:ing)? (?:it|the report)|show-report|html report",
-    "layout": r"bullets?|a list|list item|(?<!new )tables?\b(?! names?)|paragraphs?|prose\b|wall of text|essay|pipes",
+    "layout": r"bullets?|a list|list item|(?<!new )tables?\b(?! names?)|paragraphs?|prose\b"
+    r"|wall of text|essay|pipes|in columns",
     "spelling": r"british|american|uk\b|spell",
-    "docstring": r"docstring|numpy(?:doc| style| format)|google style|sphinx|args:|param(?:s|eters)?\b",
+    "docstring": r"docstring|numpy(?:doc| style| format| and)|scipy d|google style|sphinx|args:|param(?:s|eters)?\b",
     "exporting": r"(?:named|default)[ -]export|export default|import \{|importable",
     "ranking": r"severity|serious|worst|blockers?\b|rank|priorit",
     "time zone": r"utc\b|zulu|time ?zone|pacific|local time|24[ -]?h|\d [ap]m\b",

@@ -1,0 +1,143 @@
+"""Corrections are traced to the passage that they are about, and that is what changes."""
+
+import pytest
+
+from tests.library.files import put
+from tests.library.shipping import SHIP, correct
+
+pytestmark = pytest.mark.slow
+PROSE = SHIP.partition("1. ")[0] * 2
+ASKS = ["whoa, ask me before you wipe it", "that was my demo data. check with me first", "a heads up would be nice"]
+
+
+def refined(ship, body, ran, texts, then=()):
+    put(ship.path, PROSE + body)
+    return correct(ship, ran, texts, then).removeprefix(PROSE)
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("1. `make clean`\n2. `make pack`\n", "1. `make pack`\n"),
+        ("```sh\n# start afresh\nmake clean\n# pack it\nmake pack\n```\n", "```sh\n# pack it\nmake pack\n```\n"),
+    ],
+)
+def test_a_banned_step_goes_whatever_the_complaints_call_it(ship, body, expected):
+    texts = ["don't clean, that's nine minutes", "why start from scratch again?", "stop it, incremental is fine"]
+
+    assert refined(ship, body, ["make clean", "make pack"], texts, ["make pack"]) == expected
+
+
+def test_a_step_whose_work_is_always_undone_goes(ship):
+    body = "- Add the text to `en.json`.\n- Translate it into `de.json`.\n- Keep the keys sorted.\n"
+    texts = ["only touch en.json", "why is there German in this?", "we pay translators, don't do their job"]
+
+    draft = refined(ship, body, [], texts, ["git restore de.json"])
+
+    assert draft == "- Add the text to `en.json`.\n- Keep the keys sorted.\n"
+
+
+def test_the_question_stands_before_the_step_that_does_harm(ship):
+    body = "Look with `db migrate:status`. If it is behind, run `db migrate:fresh` straight away.\n"
+
+    assert refined(ship, body, ["db migrate:status", "db migrate:fresh"], ASKS) == (
+        "Look with `db migrate:status`. Ask me, and wait for my approval before you run `db migrate:fresh`. "
+        "If it is behind, run `db migrate:fresh`.\n"
+    )
+
+
+def test_a_question_keeps_what_is_to_be_asked(ship):
+    texts = ["not everywhere. ask me which hosts", "check with me about the targets", "it varies, just ask"]
+
+    draft = refined(ship, "1. `roll out`\n2. Report.\n", ["roll out"], texts)
+
+    assert draft.startswith("1. Ask me which hosts before you run `roll out`.\n2. `roll out`\n")
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "1. `{}`\n2. `{}`\n",
+        "## 1. Run\n\n`{}`\n\n## 2. Run\n\n`{}`\n",
+        "```sh\n# 1. go\n{}\n\n# 2. go\n{}\n```\n",
+    ],
+)
+def test_two_steps_that_are_backwards_change_places(ship, layout):
+    steps = ["cdn purge", "bucket upload"]
+    texts = ["you purged and only then uploaded, that's backwards", "upload goes first", "the purge has to be last"]
+
+    assert refined(ship, layout.format(*steps), steps, texts) == layout.format(*steps[::-1])
+
+
+def test_what_one_message_asks_before_a_step_is_not_borne_out_by_requests_for_that_step(ship):
+    body = "1. Push with `git push`.\n2. Open it with `gh pr create`.\n"
+    texts = ["no, push and open the PR", "also get a review before you push", "push it again, then the PR"]
+
+    assert refined(ship, body, [], texts, ["git push", "gh pr create"]) == body
+
+
+@pytest.mark.parametrize(
+    ("body", "texts", "expected"),
+    [
+        (
+            'Write headings in Title Case, for example "Your Bill". Number the steps.\n',
+            ["headings are sentence case here", "why all the capitals?", "drop the title case"],
+            "Write headings in sentence case. Number the steps.\n",
+        ),
+        (
+            "Keep the tone upbeat and begin each line with an emoji.\n",
+            ["lose the emojis", "text only, please", "why the little pictures again"],
+            "Keep the tone upbeat. Leave out the emojis.\n",
+        ),
+        (
+            "Use Google style:\n\n```python\nArgs:\n```\n",
+            ["use numpydoc, not Google style", "wrong docstring format", "sphinx can't read these"],
+            "Use numpydoc, not Google style.\n",
+        ),
+    ],
+)
+def test_a_sentence_about_form_gives_way_and_its_neighbours_stay(ship, body, texts, expected):
+    assert refined(ship, body, [], texts) == expected
+
+
+def test_nothing_is_added_beside_a_sentence_that_says_otherwise(ship):
+    body = "The report has: a table of projects, the blockers, and who is away.\n"
+
+    assert refined(ship, body, [], ["bullets please", "no table, just a list", "why a table again"]) == body
+    assert "asks for the opposite" in ship.lessons()[0].held
+
+
+@pytest.mark.parametrize(
+    ("wrong", "then", "texts", "right"),
+    [
+        (
+            "oldprof app --steps 2",
+            "newprof record app --steps 2",
+            ["newprof, not oldprof", "oldprof is dead, don't use it", "use newprof"],
+            "newprof record app --steps 2",
+        ),
+        (
+            "extract --delimiter ','",
+            "extract --delimiter ';'",
+            ["it's all in one column again", "Excel needs semicolons", "always use semicolons"],
+            "extract --delimiter ';'",
+        ),
+        (
+            "bq query < q.sql",
+            "bq query --max_bytes=50000000000 < q.sql",
+            ["always pass --max_bytes", "you forgot max bytes", "no limit again"],
+            "bq query --max_bytes=50000000000 < q.sql",
+        ),
+    ],
+)
+def test_a_changed_command_is_the_one_that_ran(ship, wrong, then, texts, right):
+    assert refined(ship, f"Run `{wrong}`.\n", [wrong], texts, [then]) == f"Run `{right}`.\n"
+
+
+def test_a_fetched_tool_does_not_replace_the_projects_script(ship):
+    texts = ["you didn't cap sync", "cap sync goes between the build and the install", "you forgot cap sync"]
+    ran, then = ["npm run build", "make install"], ["npx cap sync", "make install"]
+
+    draft = refined(ship, "1. `npm run build`\n2. `make install`\n", ran, texts, then)
+
+    assert draft.index("npm run build") < draft.index("npx cap sync") < draft.index("make install")
