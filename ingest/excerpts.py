@@ -19,7 +19,8 @@ _ERROR_WORDS = re.compile(
 _LOCATED = re.compile(r"\S+\.\w+[:(]\d+\S* +\S|E  |[✗✖×]")
 _CUES = ("err", "fail", "fatal", "panic", "not found", "traceback", "issue")
 _CERTAIN_ERROR = re.compile(
-    r"^\W{0,4}(?:[\w.]*(?:error|Error|ERROR)\b[:\[ ]|FAIL|fatal:|panic:|Traceback |npm ERR|Found [1-9]\d* error)"
+    r"^\W{0,4}(?:[\w.]*(?:error|Error|ERROR)\b[:\[ ]|FAIL|fatal:|panic:|Traceback |npm (?:ERR|error )"
+    r"|Found [1-9]\d* error)"
     r"|\b[1-9]\d* (?:fail(?:ed|ing|ures?)?\b|errors?\b|issues?:)|: (?:fatal )?error\b|command not found|\] ERROR ",
     re.MULTILINE,
 )

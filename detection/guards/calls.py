@@ -7,11 +7,13 @@ from typing import NamedTuple
 
 from django.db.models import Q
 
+from detection.evidence.errors import error_lines, is_misuse
 from ingest.guards.hook import stop_notice
 from ingest.guards.matching import Matcher
 from ingest.models import Call, Session, Turn
 from ingest.privacy.loss import among
 from ingest.steps import decode_steps
+from ingest.steps.programs import is_look
 from ingest.vocabulary import CLAUDE_CODE, Outcome, Tool
 
 _CUT = 1000  # Characters of a line that are stored. Its steps go on past them.
@@ -31,10 +33,7 @@ class Matched(NamedTuple):
     session_start: int
     cwd: str
     request: str  # The message that began its turn.
-
-    @property
-    def succeeded(self) -> bool:
-        return self.outcome == Outcome.OK
+    succeeded: bool
 
     def was_stopped(self) -> bool:
         return self.outcome == Outcome.DENIED and _ANY_GUARD in self.output
@@ -63,7 +62,9 @@ def matched_calls(matcher: Matcher, project_ids: Iterable[int]) -> list[Matched]
             index = bisect_right(turns[session.id], [row.at, row.position], key=lambda turn: turn[:2])
             uuid, request = turns[session.id][index - 1][2:] if index else ("", "")
             call = (row.at, command, row.target, row.outcome, row.output)
-            found.append(Matched(session.id, uuid, *call, session.family, session.started_at, session.cwd, request))
+            setting = (session.family, session.started_at, session.cwd, request)
+            succeeded = row.outcome == Outcome.OK and not _did_nothing(command, row.steps, row.output)
+            found.append(Matched(session.id, uuid, *call, *setting, succeeded))
     return found
 
 
@@ -71,3 +72,11 @@ def _command_in(matcher: Matcher, line: str, steps: str) -> str:
     if len(line) < _CUT:
         return matcher.find(line)
     return next(filter(None, map(matcher.find, [line, *(step.text for step in decode_steps(steps))])), "")
+
+
+def _did_nothing(command: str, steps: str, output: str) -> bool:
+    """Behind a pipe it exits 0, and still prints that it could not run. Among several, the error must name it."""
+    if not (errors := [line for line in error_lines(output).values() if is_misuse(line)]):
+        return False
+    is_alone = sum(not is_look(step.name) for step in decode_steps(steps)) <= 1
+    return is_alone or any(command.split()[0] in line for line in errors)

@@ -56,6 +56,25 @@ def test_one_that_would_have_stopped_a_successful_call_starts_as_a_reminder(shop
     assert shop.guard()["mode"] == mode
 
 
+@pytest.mark.parametrize(
+    ("line", "output", "mode"),
+    [
+        ("npm test 2>&1 | tail", "bash: npm: command not found", "stop"),
+        ("cd web && npm test 2>&1 | tail", 'npm error Missing script: "test"', "stop"),
+        ("make; npm test | tail", "bash: npm: command not found", "stop"),
+        ("npm test; make | tail", "bash: make: command not found", "remind"),
+        ("npm test 2>&1 | tail", "1 failed, 9 passed", "remind"),
+    ],
+)
+def test_a_call_that_could_not_run_has_not_succeeded_whatever_its_pipe_returns(shop, client, line, output, mode):
+    shop.write()
+    for _ in range(3):
+        shop.session().bash(line, output).save()
+    [proposal] = shop.proposals()
+    assert json.loads(proposal.draft)["mode"] == mode
+    assert ("but could not run" in client.get(f"/proposals/{proposal.id}/").text) == (mode == "stop")
+
+
 def test_the_user_can_narrow_it_and_the_backtest_follows(shop, client):
     shop.session().bash("npm view zod").save()
     proposal = shop.propose(error=True)
