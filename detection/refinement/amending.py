@@ -26,6 +26,7 @@ from detection.refinement.rewrites import (
     other_tool,
     said_flags,
     said_swaps,
+    same_arguments,
     seen_rewrites,
 )
 from detection.refinement.statements import parts_of, read, terms_of
@@ -43,7 +44,7 @@ def amend(lesson: Lesson, case: Case) -> None:
     if sum(bool(FOR_NOW.search(each.text)) for each in case.readings) * 2 > len(case.readings):
         lesson.held = "They are about the moment. If it should always hold, edit the file."
         return
-    if moved := reordered(case.outline, case.readings) or swapped(case):
+    if moved := swapped(case) or reordered(case.outline, case.readings):
         lesson.options = [moved]
         return
     command = _new_command(case)
@@ -96,7 +97,7 @@ def _comes_first(case: Case, command: str) -> bool:
 
 def _rewrites(case: Case) -> list[Rewrite]:
     """What was run shows the exact form of what was said, so it goes first. If it is something else, it goes."""
-    if whole := other_tool(case.readings, case.outline):
+    if whole := other_tool(case.readings, case.outline) or same_arguments(case.readings):
         return whole
     redone = all(each.objects and each.redoes and not LATER.search(each.text) for each in case.readings)
     surely = redone or all(each.occasion.sign == Sign.CORRECTION for each in case.readings)

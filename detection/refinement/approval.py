@@ -55,16 +55,16 @@ def _put_before(step: Passage, sentence: str, case: Case) -> Edit:
 
 def _blame(step: Passage, command: str, readings: Sequence[Reading]) -> float:
     """Most of all it is what the words say has to wait. It also counts that the agent ended on it."""
-    score = 0.0
+    score, fixed = 0.0, {*_name(command).split(), *re.findall(r"(?<= )-[\w-]+(?!\S)", command)}
     for each in readings:
         acting = [one for one in each.occasion.ran if not (is_look(one.split()[0]) or _HARMLESS.search(_name(one)))]
         awaited = gist_of(" ".join(awaited_phrases(each.text)))
         score += (
             2 * bool(awaited & gist_of(command.partition(" ")[2] or command))
-            + bool(awaited & step.terms)
+            + len(awaited & step.terms)
             + min(1, each.pulls.get(step, 0)) / 2
         )
-        score += 0.75 * any(f"{_name(one)} ".startswith(f"{_name(command)} ") for one in acting[-1:])
+        score += 0.75 * any(fixed <= set(one.split()) for one in acting[-1:])
     return score
 
 

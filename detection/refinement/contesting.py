@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from itertools import count
+from itertools import count, pairwise
 
 from detection.refinement.cases import Case
 from detection.refinement.deeds import step_name
@@ -15,7 +15,10 @@ from ingest.text.notions import ASKING, FORMS, LATER, notions_in, wants_sooner
 from ingest.text.sentences import clauses
 from ingest.text.thesaurus import RIVALS
 
-_EXAMPLE = re.compile(r",? (?:such as|like|e\.g\.|for example|as in|so that) .*?(?=\.?$)| \([^)]*\)|: `.*`(?=\.?$)")
+_EXAMPLE = re.compile(
+    r",? (?:such as|like|e\.g\.|for example|as in|so that|where) .*?(?=\.?$)| \([^)]*\)"
+    r"|[:,] `[^`]*`(?:,? (?:or )?`[^`]*`)*(?=[.,]|$)"
+)
 _ANY_DEED = gist_of("touch open alone bother step thing")
 _ADDS = re.compile(r"(?i)\b(?:also|too|add|include|needs?|forget|every|each|always|link|mention|give|say)\b")
 _CHOOSES = re.compile(r"(?i)^use |, not |\binstead\b|\brather than\b")
@@ -119,7 +122,8 @@ def _reworded(target: Passage, ban: str, case: Case) -> list[Edit]:
     about = forms & notions_in(said) or _bans(case).get(ban, target.terms)
     parts = clauses(_EXAMPLE.sub("", target.text).rstrip("."))
     gone = [each for each in parts if about & gist_of(each)]
-    others = (each for each in passages_of(case.item.text) if each != target and not each.forbids)
+    example = _example_of(target, case)
+    others = (each for each in passages_of(case.item.text) if each not in (target, example) and not each.forbids)
     if not said or len(gone) != 1 or target.line in case.outline.code or any(forms & about & e.terms for e in others):
         return []
     if _SEVERAL.search(re.sub("`.*?`", "", gone[0])) or (parts[1:] and not target.text.startswith(parts[0])):
@@ -171,7 +175,13 @@ def _is_its_verb(ban: str, target: Passage) -> bool:
 
 
 def _in_place_of(target: Passage, text: str, case: Case) -> list[Edit]:
-    return [case.outline.replace(target.line, case.outline.lines[target.line].replace(target.text, text, 1))]
+    old = f"{target.text} {example.text}" if (example := _example_of(target, case)) else target.text
+    return [case.outline.replace(target.line, case.outline.lines[target.line].replace(old, text, 1))]
+
+
+def _example_of(target: Passage, case: Case) -> Passage | None:
+    following = (other for one, other in pairwise(passages_of(case.item.text)) if one == target)
+    return next((each for each in following if each.line == target.line and each.text.startswith("For example")), None)
 
 
 def _naming(rival: str) -> re.Pattern[str]:

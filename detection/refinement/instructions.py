@@ -110,7 +110,7 @@ def requests_in(text: str) -> list[str]:
         plain = trimmed if is_instruction(trimmed) or _is_norm(trimmed) else plain
         if sentence.endswith(("?", "？")) and not is_instruction(plain):
             continue
-        if plain and len(plain) <= _LONGEST and not _ONE_OFF.search(plain):
+        if plain and len(plain) <= _LONGEST and not _ONE_OFF.search(plain) and not sentence.count('"') % 2:
             found.append(plain)
     return found
 

@@ -33,9 +33,24 @@ def moved_up(outline: Outline, line: int, before: int) -> list[Edit]:
     if moving <= waiting:
         return []
     order = [*steps[:waiting], steps[moving], *steps[waiting:moving], *steps[moving + 1 :]]
-    commands = [each for each in mentions_in(outline) if steps[waiting].start <= each.line < steps[moving].stop]
-    alone = sum(each.line in steps[moving] and " " in each.text for each in commands) < 2
-    return _rearranged(outline, steps, order) if alone and all(_PLAIN.fullmatch(each.text) for each in commands) else []
+    return _rearranged(outline, steps, order) if _can_move(outline, steps[moving], steps[waiting : moving + 1]) else []
+
+
+def moved_down(outline: Outline, line: int, after: int) -> list[Edit]:
+    """As `moved_up`, for the step that has to wait."""
+    steps = _steps_around(outline, line)
+    moving, awaited = (next((at for at, step in enumerate(steps) if each in step), -1) for each in (line, after))
+    if not 0 <= moving < awaited:
+        return []
+    order = [*steps[:moving], *steps[moving + 1 : awaited + 1], steps[moving], *steps[awaited + 1 :]]
+    span = steps[moving : awaited + 1]
+    return _rearranged(outline, steps, order) if all(_can_move(outline, each, span) for each in span) else []
+
+
+def _can_move(outline: Outline, step: range, span: list[range]) -> bool:
+    commands = [each for each in mentions_in(outline) if span[0].start <= each.line < span[-1].stop]
+    alone = sum(each.line in step and " " in each.text for each in commands) < 2
+    return alone and all(_PLAIN.fullmatch(each.text) for each in commands)
 
 
 def _steps_around(outline: Outline, line: int) -> list[range]:

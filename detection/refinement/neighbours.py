@@ -3,13 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from detection.refinement.cases import Case
 from detection.refinement.deeds import step_name
 from detection.refinement.mentions import steps_in
-from detection.refinement.moving import moved_up
+from detection.refinement.moving import moved_down
 from detection.refinement.ordering import awaited_phrases
 from detection.refinement.outline import Edit
 from detection.refinement.passages import passages_of
@@ -50,44 +50,59 @@ def swapped(case: Case) -> list[Edit]:
     another = sum(any(step_name(command) not in own for command in each.deed.added) for each in readings)
     if another > 1 or wants_both(readings) or any(ASKING in each.notions for each in readings):
         return []
-    pairs = [pair for pair in pairwise(_steps(case)) if _is_reversed(*pair, readings)]
+    steps = _steps(case)
+    pairs = [pair for pair in pairwise(steps) if _is_reversed(*pair, readings)]
     scores = [sum(_concern(each, *pair) for each in readings) for pair in pairs]
     best, *others = sorted(scores, reverse=True) or [0]
     if best < _CONCERNED or best < 1.25 * max(others, default=0):
         return []
     one, later = pairs[scores.index(best)]
-    return moved_up(case.outline, later.line, one.line)
+    further = takewhile(lambda each: _is_reversed(one, each, readings, vaguely=False), steps[steps.index(later) + 1 :])
+    earlier = steps[: steps.index(one)][-1:]
+    if any(_is_reversed(each, later, readings, vaguely=False) for each in earlier):
+        return []  # The later one has further to go up.
+    return moved_down(case.outline, one.line, [later, *further][-1].line)
 
 
 def _steps(case: Case) -> list[_Step]:
-    """Each once, where the skill first gives it, and only those that were run."""
+    """The commands that were run, each where the skill first gives it, and the numbered steps that have none."""
     run = case.scope.ran | set(map(step_name, case.scope.then))
     passages = {each.commands: each for each in reversed(passages_of(case.item.text)) if not each.forbids}
-    found = sorted(each for each in passages.values() if run.intersection(map(step_name, each.commands)))
+    found = [each for each in passages.values() if run.intersection(map(step_name, each.commands))]
+    numbered = (
+        each
+        for each in passages_of(case.item.text)
+        if re.match(rf"\d+[.)] {re.escape(each.text)}", case.outline.lines[each.line])
+    )
+    taken = {each.line for each in found}
+    found = sorted([*found, *(each for each in numbered if not each.commands and each.line not in taken)])
     counts = Counter(term for each in found for term in each.terms)
     rare = {term for term, count in counts.items() if count <= 2}
     return [_Step(each.line, set(map(step_name, each.commands)), each.terms & rare) for each in found]
 
 
-def _is_reversed(one: _Step, later: _Step, readings: Sequence[Reading]) -> bool:
-    """The agent took them as the skill has them, and then either the words or its answer have them otherwise."""
+def _is_reversed(one: _Step, later: _Step, readings: Sequence[Reading], *, vaguely: bool = True) -> bool:
+    """The agent took them as the skill has them, and then the words or its answer have them otherwise.
+
+    With `vaguely`, "backwards" or "this one last" will do, though neither says which other step is meant.
+    """
     if any(_wants_as_it_is(each, one, later) for each in readings):
         return False
     timed = any(_TIMED.search(each.text) for each in readings)
     if timed and any(0 <= later.place_in(each.occasion.steps) < one.place_in(each.occasion.steps) for each in readings):
         return True
     named = any(gist_of(each.text) & later.terms - one.terms for each in readings)
-    return named and any(_says_so(each.text, one.terms - later.terms, later.terms - one.terms) for each in readings)
+    terms = (one.terms - later.terms, later.terms - one.terms)
+    return named and any(_says_so(each.text, *terms, vaguely=vaguely) for each in readings)
 
 
-def _says_so(text: str, one: frozenset[str], later: frozenset[str]) -> bool:
-    """It says "backwards", or it names the later one first and the other after that."""
+def _says_so(text: str, one: frozenset[str], later: frozenset[str], *, vaguely: bool) -> bool:
     for found in (each.groupdict() for pattern in _SEQUENCES for each in pattern.finditer(text)):
         sooner, waiting = gist_of(found.get("sooner", "")), gist_of(verb_of(found.get("waiting", "")))
         goes_first = "sooner" not in found or (sooner & later and not sooner & one)
-        if goes_first and ("waiting" not in found or waiting & one):
+        if goes_first and ("waiting" not in found or waiting & one) and (vaguely or len(found) > 1):
             return True
-    return bool(_BACKWARDS.search(text))
+    return vaguely and bool(_BACKWARDS.search(text))
 
 
 def _concern(reading: Reading, one: _Step, later: _Step) -> float:

@@ -12,12 +12,14 @@ from detection.refinement.outline import Outline
 from detection.refinement.readings import Reading, wants_both
 from detection.refinement.statements import parts_of, terms_of
 from detection.refinement.swaps import contested
+from ingest.excerpts import common_length
 from ingest.steps.alternatives import SWITCHES
 from ingest.steps.programs import is_look
 from ingest.text.notions import ASKING, LATER, wants_sooner
 from ingest.text.thesaurus import RIVALS
 
 _FLAG = re.compile(r"(?<![\w-])--?[a-zA-Z][\w-]*(?:=\S*\w)?(?: (?=\S*[\d/])[\w./:-]*\w)?")
+_SWITCHED = re.compile(r"(?i)\b(?:(?:switched|moved|migrated) (?:over )?to|instead|replaced)\b")
 _CONTRAST = re.compile(r"(?i), not |\binstead\b|\brather than\b")
 
 
@@ -129,6 +131,18 @@ def other_tool(readings: Sequence[Reading], outline: Outline) -> list[Rewrite]:
     asked = any(terms_of(step_name(command)) <= each.terms and _CONTRAST.search(each.text) for each in readings)
     usual = sum(bool(each.deed.added) for each in readings) > 1
     return [Rewrite(tuple(gone.pop().split()), tuple(command.split()))] if whole and asked and usual else []
+
+
+def same_arguments(readings: Sequence[Reading]) -> list[Rewrite]:
+    """Another program was twice given what the skill's had been, and the user says that it takes that one's place."""
+    seen: Counter[Rewrite] = Counter()
+    for each in readings if not any(map(_is_about_time, readings)) else ():
+        dropped = (one for one in each.occasion.ran if step_name(one) not in map(step_name, each.occasion.steps))
+        for old, new in product(map(tokens_of, dropped), map(tokens_of, each.deed.added[:1])):
+            if shared := common_length(old[:0:-1], new[:0:-1]):
+                seen[Rewrite(old[:-shared], new[:-shared])] += 1
+    switched = any(_SWITCHED.search(each.text) for each in readings)
+    return [each for each, count in seen.items() if count > 1 and (switched or _is_chosen(each, readings))][:1]
 
 
 def said_swaps(readings: Sequence[Reading]) -> list[Rewrite]:

@@ -7,8 +7,8 @@ ASKING, BREVITY = "asking", "brevity"
 
 _NOTIONS = {
     ASKING: r"ask(?:ing)? (?:me|first|before|which|where)|(?:just|had|to) ask(?:ed)?\b(?! for)|ask\W*$"
-    r"|sign off|heads[- ]up|(?:a|my) (?:say|call)\b|sa(?:id|ying) (?:yes|so|go)\b|okays|a go-?ahead|(?:from|with) me\b"
-    r"|i(?:'ll)? (?:decide|say which)|until i'?ve"
+    r"|sign off|heads[- ]up|(?:a|my) (?:say|call)\b|sa(?:id|y|ying) (?:yes|so|go)\b|okays"
+    r"|a go-?ahead|(?:from|with) me\b|i(?:'ll)? (?:decide|say which)|until i'?ve"
     r"|without (?:even )?(?:ask|check|tell|show)ing|(?:didn'?t|never) ask(?! for)"
     r"|my (?:ok(?:ay)?|approval|go-?ahead|sign-?off|confirmation|permission|say-so|yes)|(?:check|confirm) with me"
     r"|wait (?:for (?:me|my|an? (?:yes|ok))|until i)|never approved"
@@ -52,12 +52,14 @@ _NOTIONS = {
     "locking": r"lock(?:s|ed|ing)\b|block(?:s|ing)? (?:\w+ )?writes|non-?(?:b?locking)|concurrent",
     "praise": r"prais|compliment|flatter|(?:did|done) well",
     "citing": r"page numbers?|cit(?:e|ation)|sources?\b|where (?:\w+ ){1,2}(?:comes?|came) from",
+    "people": r"blame|individuals?\b|roles?\b|by name|full name|name the (?:person|engineer)|'s name|not who",
+    "location": r"file and line|(?:path|file):line|line numbers?|exact location",
     "prefix": r"conventional|prefix|(?:feat|fix|chore)[(:]",
     "numbering": r"bump|increment|(?:build|version) (?:number|no\b|code)|go up by",
 }
 # Of each of these a text has one form, so two sentences about it that differ are at odds.
 FORMS = frozenset(
-    ("letter case", "emoji", "layout", "spelling", "docstring", "exporting", "ranking", "time zone", "prefix")
+    ("letter case", "emoji", "layout", "spelling", "docstring", "exporting", "people", "ranking", "time zone", "prefix")
 )
 _PATTERNS = {name: re.compile(rf"(?i)(?<![a-z])(?:{pattern})") for name, pattern in _NOTIONS.items()}
 

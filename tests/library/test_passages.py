@@ -141,3 +141,32 @@ def test_a_fetched_tool_does_not_replace_the_projects_script(ship):
     draft = refined(ship, "1. `npm run build`\n2. `make install`\n", ran, texts, then)
 
     assert draft.index("npm run build") < draft.index("npx cap sync") < draft.index("make install")
+
+
+def test_a_step_moves_down_past_all_that_it_has_to_wait_for(ship):
+    ran = ["git tag v1", "make version", "git commit -a"]
+    texts = ["version, commit, then tag", "too early for the tag, that comes after the commit", "you tagged too early"]
+
+    draft = refined(ship, "1. `git tag v1`\n2. `make version`\n3. `git commit -a`\n", ran, texts, [*ran[1:], ran[0]])
+
+    assert draft == "1. `make version`\n2. `git commit -a`\n3. `git tag v1`\n"
+
+
+def test_a_program_that_the_user_has_switched_to_takes_the_old_ones_arguments(ship):
+    texts = ["we switched to tidy ages ago", "don't install fixer, it is tidy now", "tidy, not that"]
+
+    draft = refined(ship, "Run `bin/fixer fix <files>`.\n", ["bin/fixer fix a.php"], texts, ["bin/tidy a.php"])
+
+    assert draft == "Run `bin/tidy <files>`.\n"
+
+
+def test_neither_half_a_quotation_nor_that_days_edit_is_written_down(ship):
+    texts = [
+        "you need to bump the chart version",
+        'lint: "not ok. Needs a version bump!" again',
+        "why no version bump?",
+    ]
+
+    draft = refined(ship, "1. `helm lint`\n", ["helm lint"], texts, ["yq -i '.version = 2' Chart.yaml"])
+
+    assert "Bump the chart version." in draft and "yq" not in draft
