@@ -35,7 +35,7 @@ class Ban:
 def read_bans(text: str) -> tuple[Ban, ...]:
     if "paths" in parse(text).fields:  # It holds for some files, and a command belongs to none.
         return ()
-    passages = [each for each in _passages(text) if not each.is_code]
+    passages = [each for each in passages_of(text) if not each.is_code]
     bans = [ban for passage in passages if (ban := _ban(passage)) and not _is_excepted(ban, passages)]
     return tuple(filter(None, (narrowed(ban, asked_for(text)) for ban in bans)))
 
@@ -43,7 +43,7 @@ def read_bans(text: str) -> tuple[Ban, ...]:
 @lru_cache(maxsize=256)
 def asked_for(text: str) -> tuple[str, ...]:
     """The command lines that a text tells the agent to run, or shows with no word against them."""
-    return tuple(line for passage in _passages(text) for line in _asked_in(passage))
+    return tuple(line for passage in passages_of(text) for line in _asked_in(passage))
 
 
 def narrowed(ban: Ban, asked: Iterable[str]) -> Ban | None:
@@ -79,12 +79,9 @@ def exceptions_for(command: str, right: str) -> tuple[str, ...] | None:
     return tuple(" ".join([command, *flags]) for flags in added) if all(added) else None
 
 
-_passages = lru_cache(maxsize=256)(passages_of)
-
-
 def _ban(passage: Passage) -> Ban | None:
     remedies, commands, allowed, certain = recommended(passage.text), [], [], True
-    for said in bans_said(passage.text, passage.above, passage.below):
+    for said in bans_said(passage):
         for command in _commands(said):
             exceptions = [exceptions_for(command, right) for right in remedies]
             if None not in exceptions:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from detection.safety.markdown import split_frontmatter
@@ -26,6 +26,7 @@ class Passage:
     is_code: bool = False  # A fenced block or a table, whose lines are kept apart.
 
 
+@lru_cache(maxsize=256)
 def passages_of(text: str) -> list[Passage]:
     from markdown_it.tree import SyntaxTreeNode
 

@@ -78,7 +78,7 @@ def _store(earlier: Proposal | None, project: Project, rule: WrittenRule, now: i
     proposal.summary = f"Enforces a rule of {rule.path.name}: “{said}” {broken}."
     proposal.details = {
         "reason": f"{broken} since {clock.local_date(rule.since)}.",
-        "rule": {"path": str(rule.path), "line": rule.line, "text": guard.message, "since": rule.since},
+        "rule": {"path": str(rule.path), "line": rule.ban.line, "text": guard.message, "since": rule.since},
     }
     save_evidence(proposal)
     return proposal.id

@@ -27,21 +27,13 @@ class WrittenRule:
     proposal_id: str = ""  # Of its guard, in any state.
 
     @property
-    def line(self) -> int:
-        return self.ban.line
-
-    @property
-    def text(self) -> str:
-        return self.ban.text
-
-    @property
     def sessions(self) -> int:
         """With a family of forks as one."""
         return len({each.family for each in self.breaches})
 
 
-def broken_rules(path: Path | str) -> list[WrittenRule]:
-    """An instruction file's rules that were broken after they were written, in the projects that load the file."""
+def broken_bans(path: Path | str) -> list[WrittenRule]:
+    """An instruction file's bans that were broken after they were written, in the projects that load the file."""
     file = read_instruction_file(Path(path))
     if not read_bans(file.text):
         return []
@@ -49,8 +41,8 @@ def broken_rules(path: Path | str) -> list[WrittenRule]:
     found: dict[int, WrittenRule] = {}
     for project in projects:
         for rule in written_rules(project, only=file.path):
-            earlier = found.get(rule.line, replace(rule, breaches=[]))
-            found[rule.line] = replace(
+            earlier = found.get(rule.ban.line, replace(rule, breaches=[]))
+            found[rule.ban.line] = replace(
                 earlier,
                 breaches=sorted([*earlier.breaches, *rule.breaches], key=lambda each: each.at),
                 proposal_id=earlier.proposal_id or _proposal_id(project, rule.ban),

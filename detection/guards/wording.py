@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from detection.guards.passages import TITLE
+from detection.guards.passages import TITLE, Passage
 from detection.guards.programs import ACTIONS, KNOWN
 from ingest.text.lexicon import FUNCTION_WORDS, word_set
 
@@ -88,9 +88,9 @@ class Said(NamedTuple):
     is_run: bool  # Its words show that it is about running something.
 
 
-def bans_said(text: str, above: tuple[str, ...], below: list[str]) -> Iterator[Said]:
-    """`above` and `below` are the passage's surroundings, which can limit it too."""
-    if _NARROWS.search(prose(text)) or any(map(_is_a_scene, above)) or any(map(makes_an_exception, (text, *below))):
+def bans_said(passage: Passage) -> Iterator[Said]:
+    text, above = passage.text, passage.above
+    if _NARROWS.search(prose(text)) or not holds_everywhere(passage):
         return
     if above and (opening := _LIST_OF_BANS.fullmatch(above[-1])) and text.startswith("`"):
         text = f"Never {'run' if opening[1] or 'run' in opening[0].lower() else 'use'} {text}"
@@ -99,6 +99,11 @@ def bans_said(text: str, above: tuple[str, ...], below: list[str]) -> Iterator[S
             yield said
         elif _OPENS_A_SCENE.match(_EVERYWHERE.sub("", sentence)):
             return
+
+
+def holds_everywhere(passage: Passage) -> bool:
+    """What stands over it or under it can limit it too."""
+    return not any(map(_is_a_scene, passage.above)) and not any(map(makes_an_exception, (passage.text, *passage.below)))
 
 
 def makes_an_exception(text: str) -> bool:

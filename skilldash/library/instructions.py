@@ -9,7 +9,8 @@ from pathlib import Path
 from django.db.models import Count
 
 from detection.asking.tokens import count_tokens
-from detection.guards.rules import WrittenRule, broken_rules
+from detection.breaches.breach import BrokenRule
+from detection.breaches.rules import broken_rules
 from detection.models import Proposal
 from detection.repairs.fixes import Fault
 from detection.standing import OPEN
@@ -47,8 +48,8 @@ class FileRow:
         return f"once {', '.join(waits_for(self.item)[:3])} is read" if self.item.loaded else "never read"
 
     @cached_property
-    def broken(self) -> list[WrittenRule]:
-        return broken_rules(self.item.path) if self.item.loaded else []
+    def broken(self) -> list[BrokenRule]:
+        return broken_rules(self.item) if self.item.loaded else []
 
 
 @dataclass(frozen=True)

@@ -5,12 +5,15 @@ from pathlib import Path
 from typing import Any
 
 from detection.agents_in_use import known_clients
+from detection.breaches.breach import BrokenRule
+from detection.usefulness import counted
 from ingest import clock
-from ingest.installed import Listing
+from ingest.installed import ItemKind, Listing
 from ingest.installed.in_use import named
+from ingest.redaction import redact
 from skilldash.library.catalogue import Entry
 from skilldash.library.detail import Detail
-from skilldash.library.instructions import Setup
+from skilldash.library.instructions import Setup, row_of
 from skilldash.models import Change
 from skilldash.terminal import one_line
 
@@ -111,7 +114,9 @@ def detail_lines(detail: Detail) -> Iterator[str]:
     entry, item = detail.entry, detail.entry.item
     last = f", last on {clock.local_date(entry.last_used)}" if entry.uses else ""
     yield from map(one_line, (f"{item.name} ({item.level} {item.kind})", str(item.path), entry.description))
-    yield f"Uses: {entry.uses}{last}. Corrections: {entry.corrections}."
+    row = row_of(item) if item.kind == ItemKind.RULE else None
+    uses = f"Uses: {entry.uses}{last}. Corrections: {entry.corrections}."
+    yield one_line(f"About {row.tokens:,} tokens, {row.when}.") if row else uses
     if len(known_clients()) > 1:
         yield f"Loaded by {named(item.clients) or 'no agent'}."
     refining = [f"{progress}: {lesson.title} {lesson.held}" for lesson, progress in detail.rows]
@@ -119,6 +124,7 @@ def detail_lines(detail: Detail) -> Iterator[str]:
     refining += [f"Review it with `skilldash suggest --show {entry.refinement}`."] if entry.refinement else []
     sections = {
         "Findings": [f"{f'Line {each.line}: ' if each.line else ''}{each.message}" for each in entry.findings],
+        "Still being broken": [line for rule in (row.broken if row else ()) for line in _broken_lines(rule)],
         "Refinement": refining,
         "Versions": [
             f"{each.number}. {each.label} {clock.local_date(each.at) if each.at else ''}" for each in detail.versions
@@ -128,3 +134,11 @@ def detail_lines(detail: Detail) -> Iterator[str]:
         if lines:
             yield f"\n{title}"
             yield from (f"  {one_line(line)}" for line in lines)
+
+
+def _broken_lines(rule: BrokenRule) -> Iterator[str]:
+    times = f"{counted(len(rule.breaches), 'time')} in {counted(rule.sessions, 'session')}"
+    yield f"Line {rule.line}, {times}: {redact(rule.text)}"
+    yield from (
+        f"- {clock.local_date(each.at)}, {each.session_id[:8]}: {each.text[:100]}" for each in rule.breaches[-3:]
+    )

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from detection.guards.rules import broken_rules
+from detection.guards.rules import broken_bans
 from detection.models import Proposal
 from ingest import clock
 from ingest.models import Project, Session
@@ -26,8 +26,8 @@ def test_a_rule_broken_in_three_sessions_gets_a_guard_and_not_before(shop):
     first.fork(shop.config_dir).user("Go on").bash("npm ci").save()
     shop.session().bash("cat npm-debug.log").bash("pnpm install").save()
     assert shop.proposals() == []
-    [rule] = broken_rules(path)
-    assert (rule.line, rule.text, rule.sessions, rule.proposal_id) == (3, "Use pnpm, not npm.", 2, "")
+    [rule] = broken_bans(path)
+    assert (rule.ban.line, rule.ban.text, rule.sessions, rule.proposal_id) == (3, "Use pnpm, not npm.", 2, "")
     breach = rule.breaches[0]
     assert (breach.session_id, breach.turn_uuid) == (first.id, first.records[0]["uuid"])
     assert (breach.at, breach.command) == (clock.milliseconds(START + timedelta(1, 10)), "npm install zod")
@@ -36,7 +36,7 @@ def test_a_rule_broken_in_three_sessions_gets_a_guard_and_not_before(shop):
     [proposal] = shop.proposals()
     assert (proposal.name, proposal.home, proposal.occurrences) == ("no-npm", "guard", 3)
     assert 0.35 < proposal.usefulness < 1
-    assert broken_rules(path)[0].proposal_id == proposal.id
+    assert broken_bans(path)[0].proposal_id == proposal.id
 
 
 @pytest.mark.parametrize(
@@ -45,14 +45,14 @@ def test_a_rule_broken_in_three_sessions_gets_a_guard_and_not_before(shop):
 def test_it_reads_every_file_that_the_client_loads(shop, path):
     [session, *_] = shop.break_rule()
     written = shop.write(path=session.path.parent / "memory/MEMORY.md" if path == "memory" else path)
-    assert len(shop.proposals()) == len(broken_rules(written)) == 1
+    assert len(shop.proposals()) == len(broken_bans(written)) == 1
 
 
 def test_a_file_that_is_not_loaded_or_is_contradicted_bans_nothing(shop):
     hidden, general = shop.write(path="AGENTS.md"), shop.write(path="../config/CLAUDE.md")
     shop.write("Install with `npm ci`.\n")
     shop.break_rule()
-    assert shop.proposals() == broken_rules(hidden) == broken_rules(general) == []
+    assert shop.proposals() == broken_bans(hidden) == broken_bans(general) == []
 
 
 def test_a_projects_own_ban_lets_through_what_another_file_asks_for(shop):
@@ -64,7 +64,7 @@ def test_only_sessions_that_began_after_the_rule_count(shop):
     shop.break_rule(4)
     path = shop.write(day=2 + 7 / 86400)  # The second session is open by then.
     assert shop.proposals() == []
-    assert broken_rules(path)[0].sessions == 2
+    assert broken_bans(path)[0].sessions == 2
 
 
 def test_what_the_user_asked_for_is_no_breach(shop):
@@ -72,7 +72,7 @@ def test_what_the_user_asked_for_is_no_breach(shop):
     shop.session("commit this").bash("git commit -m x").save()
     shop.session("This once, run npm audit").bash("npm audit").save()
     update()
-    assert broken_rules(path) == []
+    assert broken_bans(path) == []
 
 
 def test_a_later_edit_of_the_file_keeps_the_rules_date(shop):
@@ -151,7 +151,7 @@ def test_a_dismissal_outlives_forgetting_everything(shop):
 def test_an_excluded_project_shows_neither_guard_nor_breach(shop):
     shop.propose()
     Project.objects.update(excluded=True)
-    assert list(listed().filter(kind="guard")) == broken_rules(shop.folder / "CLAUDE.md") == []
+    assert list(listed().filter(kind="guard")) == broken_bans(shop.folder / "CLAUDE.md") == []
 
 
 def test_the_notice_counts_it(shop, data_dir):

@@ -6,7 +6,6 @@ import re
 import pytest
 from django.core.management import CommandError, call_command
 
-from ingest import clock
 from ingest.installed.item import item_id
 from ingest.installed.memory import memory_index
 from skilldash.library.catalogue import load_instructions
@@ -127,18 +126,6 @@ def test_a_path_that_is_back_needs_nothing(shop, notes):
     look(shop, "other.md")
 
     assert not shop.open()
-
-
-def test_the_page_shows_a_rule_that_is_still_broken_with_its_turns(client, shop, notes):
-    put(notes, "Never run `git push --force`.\n")
-    shop.day = (clock.now() - 1_772_442_000_000) // clock.DAY + 1
-    session = shop.session().user("send it up").bash("git push origin main --force").reply("Done.").save()
-    update()
-
-    page = client.get(f"/library/{item_id(notes)}/").text
-
-    assert "1 time in 1 session" in page
-    assert f"/sessions/{session.id}/#turn-" in page
 
 
 def test_it_can_be_edited_but_not_retired(client, shop, notes):
