@@ -1,5 +1,6 @@
 """Leaving out what an installed skill, a command or CLAUDE.md already covers."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -19,6 +20,7 @@ _COVERED = 0.8
 _OVERLAPS = 0.4
 _RECENT = 5  # Sessions whose skill listing says what is installed now.
 _RECENT_TURNS = 200
+_FILES = re.compile(r"\b(?:CLAUDE|AGENTS|GEMINI)\.md\b")  # "It is in CLAUDE.md" is no part of the rule.
 _STEPS = (Kind.ROUTINE, Kind.COMMAND)
 
 
@@ -73,7 +75,7 @@ def _name_terms(name: str) -> set[str]:
 
 def _overlaps(pattern: Pattern, texts: list[Text]) -> Iterator[Overlap]:
     literals = _literals(pattern)
-    rules = {rule.text: set(words_of(rule.text)) for rule in pattern.rules if rule.text}
+    rules = {rule.text: set(words_of(_FILES.sub("", rule.text))) for rule in pattern.rules if rule.text}
     if "tool" in pattern.features:  # A tool's name is no word.
         literals, rules = {text: text.lower().removeprefix("use ").removesuffix(" tool") for text in rules}, {}
     asked = set(words_of(" ".join(pattern.words[:3])))

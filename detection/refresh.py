@@ -73,8 +73,8 @@ def _refresh_all(observations: Observations, mining: "Mining") -> None:
     from detection.refinement.proposals import refresh_refinements
     from detection.repairs.proposals import refresh_repairs
 
+    refresh_refinements(observations)  # First: what these mend needs no candidate.
     refresh_candidates(observations, mining)
-    refresh_refinements(observations)
     refresh_repairs(observations)
     refresh_agents(observations)
     refresh_guards(observations)

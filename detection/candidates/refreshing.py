@@ -6,10 +6,12 @@ from detection.candidates.inbox import drop_decided, load_candidates, same_job_a
 from detection.candidates.mined import Mining
 from detection.models import ViewedCandidate
 from detection.observations import Observations
+from detection.selection.refined import mark_refined
 
 
 def refresh_candidates(observations: Observations, mining: Mining) -> None:
     mining.store()
+    mark_refined(mining.patterns)
     placements = update_inbox(mining.patterns, observations)
     proposal_ids = {pattern_id(each.pattern): each.proposal.id for each in placements if each.is_heir}
     for each in placements:

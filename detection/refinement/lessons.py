@@ -26,7 +26,7 @@ class LessonKind(StrEnum):
 NOUNS = {
     LessonKind.CORRECTION: "corrections",
     LessonKind.DRIFT: "failures",
-    LessonKind.PATH: "failures",
+    LessonKind.PATH: "turns",
     LessonKind.FOLLOW_UP: "follow-ups",
     LessonKind.TRIGGER: "missed triggers",
 }

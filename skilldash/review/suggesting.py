@@ -13,6 +13,7 @@ from detection.candidates.homes import moved
 from detection.clients import sessions_by_agent
 from detection.models import Proposal
 from detection.refinement.hunks import hunks_of
+from detection.refinement.occasions import Occasion
 from detection.safety import name_problem
 from ingest import clock
 from ingest.errors import UserError
@@ -99,7 +100,9 @@ def show(
         lines.append(f"From: {', '.join(f'{name} ({count})' for name, count in agents.items())}")
     for hunk in {hunk.title: hunk for hunk in hunks_of(proposal)}.values():
         lines.append(f"{one_line(hunk.title)} From {len(hunk.evidence)} {hunk.noun}:")
-        lines += [f"  {clock.local_date(each.at)}  {one_line(each.text)[:100]}" for each in hunk.evidence[-3:]]
+        lines += [f"  {clock.local_date(each.at)}  {one_line(_shown(each))[:100]}" for each in hunk.evidence[-3:]]
+    if proposal.kind == Proposal.Kind.REPAIR:
+        lines += map(one_line, proposal.draft.splitlines())
     grounds = grounds_of(proposal)
     lines += [f"You said: {one_line(quote.text)}" for quote in grounds.quotes]
     lines += [f"  {clock.local_date(turn.at)}  {one_line(turn.text)[:100]}" for turn in grounds.turns[-3:]]
@@ -111,6 +114,10 @@ def show(
     read = [each for each in files if isinstance(each, FileWrite) and each.clients]
     places = [f"{each.path} (for {named(each.clients)})" for each in read] or [target or "none"]
     return Outcome("\n".join([*lines, *(f"File: {one_line(each)}" for each in places), "", diff]), warnings)
+
+
+def _shown(occasion: Occasion) -> str:
+    return occasion.text or " → ".join(filter(None, (occasion.before, occasion.after)))
 
 
 def accept(

@@ -6,6 +6,7 @@ import re
 import pytest
 from django.core.management import CommandError, call_command
 
+from detection.models import Proposal
 from ingest.installed.item import item_id
 from ingest.installed.memory import memory_index
 from skilldash.library.catalogue import load_instructions
@@ -109,6 +110,59 @@ def test_a_path_follows_its_file(client, shop, notes):
     shop.accept()
 
     assert notes.read_text() == NOTES.replace("docs/setup", "handbook/setup")
+
+
+@pytest.mark.parametrize(
+    ("gone", "opened", "place"),
+    [
+        ("src/db.rs", "src/db/orders.rs", "src/db/"),
+        ("web/cart.js", "web/cart.ts", "web/cart.ts"),
+        ("src/db.rs", "src/db/schema.sql", ""),
+        ("config/app.json", "config/app.yaml", ""),
+    ],
+)
+def test_a_module_that_was_split_or_ported_is_followed_without_a_failure(shop, notes, gone, opened, place):
+    put(notes, f"{NOTES}Start from `{gone}`.\n")
+    put(shop.folder / opened, "x")
+    for _ in range(3):
+        shop.session().user("get going").read(opened).reply("Done.").save()
+    update()
+
+    assert (shop.open().draft if shop.open() else "") == (place and f"{NOTES}Start from `{place}`.\n")
+
+
+def test_the_terminal_shows_where_each_turn_found_a_path(shop, notes, capsys):
+    put(shop.folder / "handbook/setup.md", "Steps.")
+    for _ in range(3):
+        look(shop, "docs/setup.md", "handbook/setup.md")
+
+    call_command("suggest", "--show", shop.open().id)
+
+    assert capsys.readouterr().out.count("docs/setup.md → handbook/setup.md") == 3
+
+
+def test_a_failing_command_that_the_file_names_is_not_also_offered_as_a_new_rule(shop, notes):
+    for _ in range(4):
+        session = shop.session().user("check it")
+        session.bash("npm run verify 2>&1 | tail", 'npm error Missing script: "verify"').bash("npm run check")
+        session.bash("python -m pytest", "bash: python: command not found", error=True).bash("python3 -m pytest").save()
+    update()
+    rules = Proposal.objects.filter(kind="candidate", state="pending").values_list("summary", flat=True)
+
+    assert ["python3" in each for each in rules.all()] == [True]
+    shop.accept()
+    update()
+    assert "npm run check" in notes.read_text()
+    assert ["python3" in each for each in rules.all()] == [True]
+
+
+def test_a_reminder_that_names_the_file_is_not_offered_as_a_new_rule(shop, notes):
+    put(notes, f"{NOTES}- Never use inline imports; always import at the top of the file.\n")
+    session = shop.session().user("add the basket").edit("a.py").reply("Done.")
+    session.user("never use inline imports, it's in CLAUDE.md").edit("a.py").save()
+    update()
+
+    assert not shop.open("candidate")
 
 
 def test_the_entry_of_a_file_that_is_nowhere_goes(shop, notes):
