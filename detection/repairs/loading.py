@@ -15,7 +15,12 @@ from ingest.installed.frontmatter import parse, set_field
 from ingest.installed.locations import SKILL_FILE
 from ingest.text.sentences import sentences
 
-_ADDRESSES_AN_AGENT = re.compile(r"(?im)^(?:you(?:'re| are)|your (?:role|job|task))\b|^# .*\bagent\s*$")
+_DESCRIBES_AN_AGENT = re.compile(
+    r"(?im)^(?:you(?:'re| are)|your (?:role|job|task)|act as|(?:use )?this (?:sub)?agent)\b"
+    r"|\A\s*# (?:(?:sub)?agent: .*|.*\b(?:(?:sub)?agent|expert|specialist|engineer|architect|reviewer|analyst))\s*$"
+    r"|^(?:#+ |\*\*)(?:agent |your |core )?(?:role|persona|identity|expertise)(?::?\*\*|:|\s*$)"
+)
+_LABEL = re.compile(r"(?im)^\*\*(?:role|purpose|description|mission)(?::\*\*|\*\*:) *")
 _SAYS_WHEN = re.compile(r"(?i)\buse (?:this \w+ )?(?:when|for|after|before|to)\b")
 _NOT_PROSE = re.compile(r"[#<|!\[`*+-]|\d+[.)]")
 _PARKED = re.compile(r"(?i)[._]|(?:archived?|disabled|old|deprecated|unused|drafts?|templates?|backups?|readme)$")
@@ -56,7 +61,7 @@ def _is_parked(item: Installed) -> bool:
 def _completed(item: Installed, text: str) -> str:
     """With the name and the description that it lacks. A document that lies among the agents is left alone."""
     document = parse(text)
-    is_document = item.kind == ItemKind.AGENT and not document.fields and not _ADDRESSES_AN_AGENT.search(text)
+    is_document = item.kind == ItemKind.AGENT and not document.fields and not _DESCRIBES_AN_AGENT.search(text)
     description = document.string("description") or _own_description(document.body)
     if item.kind == ItemKind.COMMAND or is_document or not description or stray_keys(text):
         return "" if item.ignored else text
@@ -67,7 +72,8 @@ def _completed(item: Installed, text: str) -> str:
 
 def _own_description(body: str) -> str:
     """The sentence that opens the text, and one that says when to use it."""
-    paragraphs = (" ".join(each.split()) for each in re.split(r"\n\s*\n|(?m:^#.*$)", body.partition("```")[0]))
+    opening = _LABEL.sub("\n", body.partition("```")[0])
+    paragraphs = (" ".join(each.split()) for each in re.split(r"\n\s*\n|(?m:^#.*$|^(?=\*\*.{1,30}:))", opening))
     prose = [each for each in paragraphs if each and not _NOT_PROSE.match(each)][:3]
     found = [sentence for each in prose for sentence in sentences(each) if not sentence.endswith(":")]
     chosen = list(dict.fromkeys([*found[:1], *list(filter(_SAYS_WHEN.search, found))[:1]]))

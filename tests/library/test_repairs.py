@@ -70,6 +70,32 @@ def test_an_agent_gets_only_the_field_that_it_lacks(shop):
     assert path.read_bytes() == b"---\r\ndescription: Draws.\r\ntools: Read\r\nname: image-maker\r\n---\r\nDraw.\r\n"
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# Database expert\n\nDesigns schemas.\n",
+        "# Agent: dba\n\nDesigns schemas.\n",
+        "# DBA\n\n## Role\nDesigns schemas.\n\n## Steps\n1. Read them.\n",
+        "# DBA\n\n**Role**: Designs schemas.\n**Scope**: db\n",
+    ],
+)
+def test_an_agent_is_known_by_its_role_without_being_addressed(shop, text):
+    path = put(shop.claude / "agents/dba.md", text)
+
+    shop.accept(*repairs())
+
+    assert path.read_text() == f"---\nname: dba\ndescription: Designs schemas.\n---\n{text}"
+
+
+def test_the_terminal_says_what_is_wrong_and_what_the_repair_costs(shop, capsys):
+    put(shop.folder / "CLAUDE.md", "See AGENTS.md.\n")
+    put(shop.folder / "AGENTS.md", "Prices are in cents.\n")
+
+    call_command("suggest", "--show", repairs()[0].id)
+
+    assert "tokens to every session" in capsys.readouterr().out
+
+
 def test_documents_plugins_and_sound_files_are_left_alone(shop):
     put(shop.claude / "agents/INVARIANTS.md", "# Invariants\n\nThis document lists what must hold.\n")
     put(shop.claude / "skills/notes.md", "Some notes on the skills here.\n")
