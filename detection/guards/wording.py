@@ -43,24 +43,42 @@ _ONE = rf"(?:`[^`]+`(?: with `{_FLAG}`)?|{_BARE}|--no-verify)"
 _ANY = rf"(?:plain |bare |raw )?{_ONE}(?:(?:,? (?:or|and|nor) |, | ?/ ?)(?:not |never )?{_ONE})*"
 _VERB = r"(?P<verb>use|using|run|running|call|execute|invoke|pass)"
 _NEVER = r"(?:never|do not|don'?t|must not|must never|avoid|stop)(?: ever)?"
-_USE = rf"(?:always |only )?(?:use|uses|run) (?:only )?(?P<right>{_ONE}|the \w+ tool)(?:(?:/| or ){_ONE})*"
+# Only a whole job: how to run the end-to-end tests says nothing of the others.
+_JOB = (
+    r"(?:run|install|add|manage|build|format|lint) (?:all |the )?(?:tests|dependencies|packages|code|project) "
+    r"(?:with|via|using|through)"
+)
+_USE = (
+    rf"(?:always |only )?(?:uses?|run|{_JOB}) (?:only )?"
+    rf"(?P<right>{_ONE}|the \w+ tool)(?:(?:/| or ){_ONE})*"
+)
 _ALWAYS = (
     rf"(?: (?:commands|here|only|always|exclusively|everywhere|{_HERE}|for everything|for all [\w -]{{1,30}}?|"
     r"(?:as the|as our|for) package manage(?:r|ment))){0,3}"
 )
 _END = (
     rf"(?:,? (?:here|directly|ever|again|anymore|at all|yourself|commands?|please|{_HERE}|under any circumstances))*"
-    r"\)?(?P<rest>$|(?:,? (?:which|because|since)|, (?:it|they|so|as it|(?:always )?(?:use|run))|[:;]| -+| ?[—–]) ?\b.*"
-    r"|(?:[:;]| -+| ?[—–]) ?`.*| \([^)]*\)(?: ?[,:;—–-].*)?)"
+    r"\)?(?P<rest>$|(?:,? (?:which|because|since)|, (?:it|they|so|as it|(?:always )?(?:use|run|go through))"
+    r"|[:;]| -+| ?[—–]) ?\b.*|(?:[:;]| -+| ?[—–]) ?`.*| \([^)]*\)(?: ?[,:;—–-].*)?)"
 )
 _FORMS = [
     re.compile(rf"(?:(?:please|you|we|this (?:project|repo|repository)) )*{form}{_END}", re.IGNORECASE)
     for form in (
         rf"{_NEVER}(?: {_VERB})? (?P<wrong>{_ANY})",
         rf"{_USE}{_ALWAYS}(?:,| -+|,? and|;)? ?[—–(]? ?(?:not|never(?: use| run)?|instead of|rather than|"
-        rf"(?:do not|don't) (?:use|run)) (?P<wrong>{_ANY})",
+        rf"(?:do not|don't) (?:use|run))(?: using| running| calling)? (?P<wrong>{_ANY})",
         rf"instead of (?P<wrong>{_ANY}), {_USE}",
         rf"(?P<wrong>{_ANY}) (?:is|are) (?:(?P<verb>not installed)|forbidden|banned|not allowed|prohibited)",
+    )
+]
+# Commands that are spoken of in other words than their own.
+_IDIOMS = [
+    (re.compile(rf"(?i)\b({_NEVER}) {words}"), rf"\1 run `{command}`")
+    for words, command in (
+        (r"force[- ]push(?:ing)?(?: to any branch)?\b", "git push --force"),
+        (rf"(commit|push) with `?({_FLAG})`?", r"git \2 \3"),
+        (rf"(?:use|pass) `?({_FLAG})`? when (commit|push)t?ing\b", r"git \3 \2"),
+        (r"(?:run|start) the dev(?:elopment)? server (?:with )?\(?`([^`]+)`\)?", r"\2"),
     )
 ]
 _GENERAL = word_set("""
@@ -76,8 +94,9 @@ _LIST_OF_BANS = re.compile(
 )
 _SENTENCE = re.compile(r"(?:`[^`]*`|e\.g\.|[^.!?]|[.!?](?!\s|$))+\??")
 _RECOMMENDED = re.compile(
-    rf"(?i)(?<!never )(?<!not )(?<!n't )\b(?:use|run|prefer|try|needs?|takes?|requires?) ({_ONE})"
+    rf"(?i)(?<!never )(?<!not )(?<!n't )\b(?:use|run|prefer|try|needs?|takes?|requires?|go through) ({_ONE})"
 )
+_BY_MEANS_OF = re.compile(rf"(?i)\b{_JOB} ")
 _LONGEST = 600
 _HEADING = 3  # Words.
 
@@ -112,7 +131,7 @@ def makes_an_exception(text: str) -> bool:
 
 def recommended(text: str) -> list[str]:
     """The commands that it says to use."""
-    return [_command(each) for each in _RECOMMENDED.findall(text)]
+    return [_command(each) for each in _RECOMMENDED.findall(_BY_MEANS_OF.sub("use ", text))]
 
 
 def prose(text: str) -> str:
@@ -121,6 +140,8 @@ def prose(text: str) -> str:
 
 def _said(sentence: str) -> Said | None:
     sentence = re.sub(rf"(?i)^[^\w`]*(?:{_HERE},? )?", "", sentence)
+    for idiom, plainly in _IDIOMS:
+        sentence = idiom.sub(plainly, sentence)
     label = _LABEL.match(sentence)
     wordings = [sentence, *([sentence[label.end() :]] if label and not _is_a_scene(label["label"]) else [])]
     matches = (form.fullmatch(each) for each in wordings if len(each) <= _LONGEST for form in _FORMS)
