@@ -35,6 +35,7 @@ from skilldash.terminal import one_line
 from skilldash.writer.person import require_person
 from skilldash.writer.plans import FileWrite
 from skilldash.writer.restarts import restart_note
+from skilldash.writer.retiring import retired_proposals
 
 
 class Outcome(NamedTuple):
@@ -237,7 +238,9 @@ def _facts(proposal: Proposal) -> str:
     kind = proposal.kind if proposal.is_in_place else f"new {proposal.home}"
     kind = f"addition to {one_line(proposal.skill_name)}" if proposal.added_to else kind
     place = proposal.project.name if proposal.project and not proposal.for_all_projects else "user level"
-    facts = [kind, proposal.state, one_line(place), *["written by Claude"] * proposal.by_claude]
+    is_retired = proposal.state == Proposal.State.ACCEPTED and proposal.id in retired_proposals()
+    state = "retired" if is_retired else proposal.state
+    facts = [kind, state, one_line(place), *["written by Claude"] * proposal.by_claude]
     if proposal.occurrences:
         facts.append(f"{proposal.occurrences} session{'s' * (proposal.occurrences > 1)}")
     if proposal.last_seen:

@@ -24,6 +24,7 @@ from skilldash.review.deferrals import defer_again
 from skilldash.review.inbox import counts_by_state, filters_in, matching, projects_with_proposals
 from skilldash.web.requests import Request, go_back
 from skilldash.web.toasts import offer_undo
+from skilldash.writer.retiring import retired_proposals
 
 PAGE_SIZE = 25
 _OFFERS = 3
@@ -46,6 +47,8 @@ def inbox(request: Request) -> HttpResponse:
     if state == Proposal.State.PENDING and filters.kind in ("", Proposal.Kind.CANDIDATE):
         context["themes"] = found = themes(filters.project, filters.q)
         context["held"] = sum(theme.total for theme in found)
+    if state == Proposal.State.ACCEPTED:
+        context["retired"] = retired_proposals()
     if config.ask_enabled and state == Proposal.State.PENDING:
         context["offers"], context["askable"] = offers(_OFFERS, filters.project)
     return render(request, "inbox/inbox.html", context)

@@ -61,6 +61,18 @@ def retirement_of(change: Change) -> Change | None:
     return None if os.path.lexists(change.path) else next(later, None)
 
 
+def retired_proposals() -> set[str]:
+    """The ids of those whose new file has been set aside."""
+    if not (aside := retired()):
+        return set()
+    written = Change.objects.filter(state=Change.State.WRITTEN, before=None, proposal__isnull=False)
+    return {
+        id
+        for id, path in written.values_list("proposal_id", "path")
+        if any(Path(path).is_relative_to(each.path) for each in aside) and not os.path.lexists(path)
+    }
+
+
 def _free_place(wanted: Path) -> Path:
     """Never one that the journal has named before, so that each place belongs to one retirement."""
     used = set(Change.objects.values_list("aside", flat=True))

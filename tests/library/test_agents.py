@@ -5,6 +5,7 @@ import re
 import tarfile
 
 import pytest
+from django.core.management import call_command
 
 from detection.composition.groups import Sitting, coactivation
 from detection.models import Proposal
@@ -250,7 +251,7 @@ def test_it_lists_the_users_agents_with_runs_and_failures_above_the_matrix(clien
     assert all(text in above for text in ('?agent=tester&amp;failed=1">1<', "not loaded", ">Explore</a> (1)"))
 
 
-def test_it_says_that_an_agent_is_retired_and_not_accepted(client, shop, pair):
+def test_it_says_that_an_agent_is_retired_and_not_accepted(client, shop, pair, capsys):
     change = shop.accept(pair)
     client.post(f"/library/{item_id(change.path)}/retire/")
 
@@ -259,6 +260,9 @@ def test_it_says_that_an_agent_is_retired_and_not_accepted(client, shop, pair):
     assert "The agent was retired" in page
     assert "accepted" not in page
     assert re.findall("<h2>(Retired|Accepted)", client.get(f"/proposals/{pair.id}/").text) == ["Retired"]
+    assert ">Retired<" in client.get("/?state=accepted").text
+    call_command("suggest", "--all")
+    assert "(new agent, retired," in capsys.readouterr().out
     client.post(re.search(r"/library/retired/\d+/restore/", page)[0])
     assert "Open the agent build-then-release" in client.get("/agents/").text
 
