@@ -74,7 +74,8 @@ def _new_command(case: Case) -> str:
     task = parts_of(command.partition(" ")[2] or command)
     asked = any(task & parts_of(ordering.without_awaited(each.text)) for each in case.readings)
     own = any(each.step == step_name(command) for each in mentions_in(case.outline))
-    return "" if own and not asked else command
+    timed = wants_both(case.readings) or wants_sooner(case.sentence) or LATER.search(case.sentence)
+    return "" if own and not (asked and timed) else command
 
 
 def _speaks_for_itself(command: str, readings: list[Reading]) -> bool:

@@ -1,24 +1,24 @@
 """Corrections that want to be asked before one of the skill's steps."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from itertools import takewhile
 
 from detection.refinement.cases import Case
 from detection.refinement.insertion import insert_step
-from detection.refinement.instructions import as_sentence, is_general_order
+from detection.refinement.instructions import as_sentence, is_general_order, requests_in
 from detection.refinement.ordering import awaited_phrases
 from detection.refinement.outline import Edit, Outline, apply_edits, edit_between, marker_of, outline_of
 from detection.refinement.passages import Passage, passages_of
 from detection.refinement.readings import Reading
-from detection.refinement.statements import gist_of, terms_of
+from detection.refinement.statements import gist_of
 from detection.safety import code_span
 from ingest.steps.programs import is_look
 from ingest.text.notions import ASKING, notions_in
 
 _AT_ONCE = re.compile(r"(?i),? (?:straight away|right away|at once|immediately|without (?:asking|waiting|confirm\w+))")
 _WHICH = re.compile(r"(?i)^ask (?:me )?(?:which|where|who|whether|how (?:many|much))\b")
+_ONLY_SOME = re.compile(r"(?i)\b(?:(?:over|above|(?:more|bigger|larger) than) \W?\d|major|unless|except)")
 _SEEING = re.compile(r"(?i)\b(?:show|see|read|review|tell me|sign off)\b")
 _HARMLESS = re.compile(r"[ :](?:status|list|show|plan|diff|get|describe|logs?|check|lint|fmt|validate|compare|ps)\b")
 _LEAD_IN = 3  # Lines above a command in which its "straight away" can stand.
@@ -39,8 +39,9 @@ def with_a_question(case: Case) -> tuple[str, list[list[Edit]]] | None:
     step, command = max(scores, key=scores.__getitem__, default=(None, ""))
     if step is None or scores[step, command] < 1:
         return None
-    sentence = _question(case.readings, step, command)
-    return sentence, [[_put_before(step, each, case)] for each in (sentence, "Ask me first.")]
+    sentence = _question(case.readings, command)
+    shorter = ["Ask me first."] * sentence.endswith("`.")
+    return sentence, [[_put_before(step, each, case)] for each in (sentence, *shorter)]
 
 
 def _put_before(step: Passage, sentence: str, case: Case) -> Edit:
@@ -80,17 +81,15 @@ def _unhurried(outline: Outline, line: int) -> Outline:
     return outline_of(apply_edits("".join(outline.lines), edits))
 
 
-def _question(readings: Sequence[Reading], step: Passage, command: str) -> str:
+def _question(readings: Sequence[Reading], command: str) -> str:
     """The user's own words where they say what to ask, or when. A plain yes or no is worded alike for any step."""
     orders = [order for each in readings for order in each.orders if ASKING in notions_in(order)]
     orders = list(filter(is_general_order, orders))
     before = f"before you run {code_span(command if len(command) <= _SHORT_COMMAND else _name(command))}"
     if which := next(filter(_WHICH.search, orders), ""):
         return as_sentence(f"{re.sub(r'(?i),? (?:first|before .*)$', '', which)} {before}")
-    counts = Counter(
-        term for each in readings for term in each.terms - step.terms - terms_of("ask wait check show see")
-    )
-    if narrower := next((each for each in orders if any(counts[term] >= len(readings) for term in terms_of(each))), ""):
+    said = (sentence for each in readings for sentence in requests_in(each.text) if ASKING in notions_in(sentence))
+    if narrower := next(filter(_ONLY_SOME.search, said), ""):
         return as_sentence(narrower)
     asking = "Show me what will change" if any(_SEEING.search(each.text) for each in readings) else "Ask me"
     return f"{asking}, and wait for my approval {before}."

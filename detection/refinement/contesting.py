@@ -20,7 +20,9 @@ _EXAMPLE = re.compile(
     r"|[:,] `[^`]*`(?:,? (?:or )?`[^`]*`)*(?=[.,]|$)"
 )
 _ANY_DEED = gist_of("touch open alone bother step thing")
-_ADDS = re.compile(r"(?i)\b(?:also|too|add|include|needs?|forget|every|each|always|link|mention|give|say)\b")
+_ADDS = re.compile(
+    r"(?i)\b(?:also|too|add|include|needs?|forget|every|each|always|must|ha(?:s|ve) to|link|mention|give|say)\b"
+)
 _CHOOSES = re.compile(r"(?i)^use |, not |\binstead\b|\brather than\b")
 _RESTORES = ("git restore", "git checkout")
 _SEVERAL = re.compile(r", (?!\w+ing )| then |: ")
@@ -91,13 +93,20 @@ def given_up(case: Case) -> list[Edit]:
     ban = _ban_on(target, case)
     alone = sum(each.line == target.line for each in passages_of(case.item.text)) == 1
     listed = not re.fullmatch(r"\s*[-*+]\s+|", marker_of(case.outline.lines[target.line]))
-    if alone and _is_undone(target, case) and (removal := without_step(case.outline, target.line)):
-        return removal
+    if alone and _is_undone(target, case):
+        return [] if _names_another_place(case) else without_step(case.outline, target.line)
     if target.commands:
         return without_step(case.outline, target.line) if alone and ban and _is_needless(target, ban, case) else []
     if alone and listed and ban and not target.terms & FORMS and _is_its_verb(ban, target):
         return without_step(case.outline, target.line)
     return _reworded(target, ban, case)
+
+
+def _names_another_place(case: Case) -> bool:
+    """Then the step is still wanted, with another file."""
+    named = (found for each in case.readings for found in re.findall(r"[\w/-]+\.[a-z]{2,4}\b", each.text))
+    restored = " ".join(command for each in case.readings for command in each.deed.mended)
+    return any(each not in case.item.body and each not in restored for each in named)
 
 
 def _without_example(case: Case) -> list[Edit]:
@@ -117,7 +126,7 @@ def _reworded(target: Passage, ban: str, case: Case) -> list[Edit]:
     forms = target.terms & _forms(case)
     orders = [order for each in case.readings for order in requests_in(each.text) if is_general_rule(order)]
     instead = next((each for each in orders if forms & notions_in(each) and read(each).wanted), "")
-    chosen = next((each for each in orders if _CHOOSES.search(each) and as_sentence(each) in case.sentence), "")
+    chosen = next((each for each in orders if ban and _CHOOSES.search(each) and as_sentence(each) in case.sentence), "")
     said = instead or chosen or (ban if is_general_order(ban) else "")
     about = forms & notions_in(said) or _bans(case).get(ban, target.terms)
     parts = clauses(_EXAMPLE.sub("", target.text).rstrip("."))

@@ -75,14 +75,16 @@ def deed_of(ran: Sequence[str], then: Sequence[str]) -> Deed:
     deed, names = Deed(overtaken=_overtaken(ran, then)), set(map(step_name, ran))
     dropped = [each for each in ran if each not in then]
     for at, command in enumerate(then):
+        earlier = _earlier_form(command, ran if step_name(command) in names else dropped)
+        redone = [each for each in then[at:] if each in ran]
         if command in ran:
             deed.redone += [command] * bool(deed.added or deed.rewrites)
         elif mends(command):
             deed.mended.append(command)
             deed.rewrites += _settings_changed(dropped, command)
-        elif is_another_job(command) or _prepares(command, [each for each in then[at:] if each in ran]):
+        elif is_another_job(command) or _prepares(command, redone) or _is_another_task(earlier, command):
             deed.added.append(command)
-        elif earlier := _earlier_form(command, ran if step_name(command) in names else dropped):
+        elif earlier:
             # A command that is run again as it was has not been replaced, whatever else is run beside it.
             deed.rewrites += (each for each in _differences(earlier, command) if earlier in dropped or not each.old)
             deed.varied.append(command)
@@ -97,6 +99,12 @@ def _prepares(command: str, redone: Sequence[str]) -> bool:
     step = step_name(command)
     tasks = {each.removeprefix(step).split()[0] for each in (command, *redone) if each.startswith(f"{step} ")}
     return len(tasks) > 1 and all(re.fullmatch(r"[a-z]+(?::[a-z-]+)+", each) for each in tasks)
+
+
+def _is_another_task(earlier: str, command: str) -> bool:
+    """One program, with several words of its own in place of others: `wp cache flush` and `wp eval-file a.php`."""
+    changes = (each for each in _differences(earlier, command) if each.after and each.new and each.old[1:])
+    return any(all(word.isalpha() for word in each.old) and not each.after.startswith("-") for each in changes)
 
 
 def _overtaken(ran: Sequence[str], then: Sequence[str]) -> set[tuple[str, str]]:

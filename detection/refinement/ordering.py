@@ -11,7 +11,7 @@ from detection.refinement.insertion import insert_step, with_command
 from detection.refinement.mentions import changed, mentions_in
 from detection.refinement.outline import Edit, Outline, add_step, marker_of
 from detection.refinement.readings import Reading, wants_both
-from detection.refinement.statements import parts_of
+from detection.refinement.statements import parts_of, terms_of
 from detection.safety import code_span
 from ingest.steps.programs import is_look
 from ingest.steps.purposes import purpose_of
@@ -43,14 +43,18 @@ def added_command(readings: Sequence[Reading], sentence: str) -> str:
         ran = {each for each, _ in runs[step] if not follows_anyway(step) or (each.redoes and step in each.answer)}
         return len(named | ran), len(named)
 
-    wanted = parts_of(without_awaited(sentence))
+    wanted = parts_of(without_awaited(re.split(r",? (?:and )?if ", sentence)[0] or sentence))
     spoken = [step for step in runs if parts_of(step.partition(" ")[2] or step) & wanted]
+    spoken = spoken or [
+        step for step in runs if terms_of(" ".join(re.findall(r"(?<= --)\w+", runs[step][0][1]))) & wanted
+    ]
     step = max(spoken or runs, key=support, default="")
     if not step or support(step)[0] < 2 - bool(spoken):
         return ""
     usual = [each for each in runs if each == step or len({reading for reading, _ in runs[each]}) > 1]
     together = [each for each in usual if each.split()[0] == step.split()[0] and not is_look(each)]
-    forms = [_usual_form(each, runs[each], bool(support(each)[1])) for each in ([step] if together[2:] else together)]
+    apart = together[2:] or len({frozenset(reading for reading, _ in runs[each]) for each in together}) > 1
+    forms = [_usual_form(each, runs[each], bool(support(each)[1])) for each in ([step] if apart else together)]
     return " && ".join(filter(None, forms))
 
 

@@ -45,7 +45,9 @@ def _is_said_once(case: Case, command: str) -> bool:
     if not awaited_phrases(case.sentence) or any(each.occasion.lesson for each in case.readings):
         return False
     wanted = (gist_of(without_awaited(case.sentence)) | (notions_in(case.sentence) & {ASKING})) - case.topic
-    sharing = [each for each in case.readings if wanted & gist_of(each.text)]
+    sharing = [
+        each for each in case.readings if wanted & gist_of(" ".join([each.text, *map(step_name, each.occasion.steps)]))
+    ]
     task = parts_of(step_name(command)) - parts_of(case.item.body)
     return bool(wanted) and len(sharing) < 2 and not any(task & each.terms for each in case.readings)
 

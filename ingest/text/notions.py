@@ -46,7 +46,8 @@ _NOTIONS = {
     "spelling": r"british|american|uk\b|spell",
     "docstring": r"docstring|numpy(?:doc| style| format| and)|scipy d|google style|sphinx|args:|param(?:s|eters)?\b",
     "exporting": r"(?:named|default)[ -]export|export default|import \{|importable",
-    "ranking": r"severity|serious|worst|blockers?\b|rank|priorit",
+    "ranking": r"severity|serious|worst|blockers?\b|rank|priorit|sort(?:ed)? (?:\w+ )?by|reorder|chronolog"
+    r"|(?:old|new|soon)est first|in (?:the )?order (?:of|they|in which)",
     "time zone": r"utc\b|zulu|time ?zone|pacific|local time|24[ -]?h|\d [ap]m\b",
     "translating": r"translat|locale|crowdin|languages|french|german|japanese|spanish",
     "locking": r"lock(?:s|ed|ing)\b|block(?:s|ing)? (?:\w+ )?writes|non-?(?:b?locking)|concurrent",

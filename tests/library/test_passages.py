@@ -170,3 +170,33 @@ def test_neither_half_a_quotation_nor_that_days_edit_is_written_down(ship):
     draft = refined(ship, "1. `helm lint`\n", ["helm lint"], texts, ["yq -i '.version = 2' Chart.yaml"])
 
     assert "Bump the chart version." in draft and "yq" not in draft
+
+
+def test_a_question_keeps_its_threshold(ship):
+    texts = ["ask me first for refunds over $200", "that was 900, without asking me?!", "no, that needed my sign-off"]
+
+    assert refined(ship, "1. `shop refund`\n", ["shop refund"], texts).startswith(
+        "1. Ask me first for refunds over $200."
+    )
+
+
+def test_another_task_of_one_program_is_added_and_replaces_nothing(ship):
+    texts = ["run scrub.php after any import", "you didn't scrub it", "scrub.php, every time"]
+
+    draft = refined(ship, "1. `wp @dev cache flush`\n", ["wp @dev cache flush"], texts, ["wp @dev eval-file scrub.php"])
+
+    assert "`wp @dev cache flush`" in draft and "`wp @dev eval-file scrub.php`" in draft
+
+
+def test_a_step_that_was_undone_stays_if_it_is_wanted_with_another_file(ship):
+    body = "1. Add the text to `lang/en.json`.\n2. Check the font.\n"
+    texts = ["en.json is generated, text goes in loc/all.csv", "not en.json!", "don't edit en.json"]
+
+    assert "1. Add the text to" in refined(ship, body, [], texts, ["git restore lang/en.json"])
+
+
+def test_a_sentence_that_a_complaint_merely_touches_is_not_lost(ship):
+    body = "Run `scan`.\n\nThe report is attached to the ticket.\n"
+    texts = ["the report goes on a ticket. Use --redact", "no, redact them", "that report is not redacted"]
+
+    assert "The report is attached to the ticket." in refined(ship, body, ["scan"], texts)
