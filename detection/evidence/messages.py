@@ -16,11 +16,12 @@ _LEAD_IN = re.compile(r"([^\n]{8,160}?)[:：](?:\s+|(?<=：))(?![\s/~]|[A-Z]:\\|
 _LABEL = re.compile(r"^[ \t#*]*([^\W\d_]+(?: [^\W\d_]+){1,2})[ \t*]*$", re.MULTILINE)
 _OUTPUT = re.compile(r"^\s*(?:[-=]{3}|[>$+|│⎿⏺●❯{}\[]|at |\S+:\d+)|\t|\S {3,}\S")
 _ONE_OFF = re.compile(r"\b[0-9a-f]{7,}\b|\d{2,}|\d\.\d|\w_\w|[a-z][A-Z]\w|\w\.[a-z]{1,4}\b|[{}<>|=]", re.ASCII)
+_BRANCH = r"(?:feat(?:ure)?|fix|bugfix|hotfix|chore|wip|spike)/[\w.-]+"
 _ONE_TASK = re.compile(
-    r"(?i:(?<![\w/.])(?:feat(?:ure)?|fix|bugfix|hotfix|chore|wip|spike)/[\w.-]*[a-z\d](?![\w/<*-])"
-    r"|\b(?:pr|mr|pull request|issue|ticket) (?:#|[a-z]+-)?\d+\b)|(?<![\w&])#\d{2,5}\b"
+    rf"(?i)\bthe {_BRANCH} branch|\b(?:on|to|from|off|use) (?:branch )?{_BRANCH}(?![\w/<*-])"
+    r"|\b(?:pr|mr|pull request|issue|ticket) (?:#|[a-z]+-)?\d+\b"
 )
-_EXAMPLE = re.compile(r"(?i)\b(?:like|e\.g\.|such as|for example|as in|see|because|since)\W")
+_ASIDE = re.compile(r"(?i)[,;(]|\b(?:like|e\.g\.|such as|for example|as in|see|because|since)\W")
 _DETAIL = re.compile(rf"{URL.pattern}|{PATH.pattern}|(?<![\w.])\d+(?:\.\d+)*\b", re.ASCII)
 
 
@@ -64,8 +65,7 @@ def one_off_details(text: str) -> int:
 
 def names_one_task(text: str) -> bool:
     """A feature's branch, a pull request or a ticket, other than as an example or a reason."""
-    found = _ONE_TASK.search(text)
-    return bool(found and not _EXAMPLE.search(text, 0, found.start()) and "(" not in text[: found.start()])
+    return bool(_ONE_TASK.search(_ASIDE.split(text)[0]))
 
 
 @lru_cache(maxsize=1 << 14)

@@ -15,14 +15,18 @@ _RETRACTION = re.compile(
 )
 _MOVED = re.compile(r"(?i)\b(?:switch|mov|migrat|went|go|chang)\w* (?:back |over )?to ([\w-]+)")
 _ANEW = re.compile(r"(?i)^actually\b|\binstead\b")
-_RULE = re.compile(
-    r"(?i)\b(?:forget|drop|scrap|scratch|ignore|disregard|remove|take back) "
-    r"(?:.{0,30}\brule|what i (?:said|told you))\b|\b(?:never ?mind|changed my mind|was wrong) (?:about|on|the)\b"
+_RULE = re.compile(r"(?i)\b(?:forget|drop|scrap|ignore|remove) .{0,30}\brule\b")
+_RECANTED = re.compile(
+    r"(?i)(?<!n't )(?<!not )\b(?:(?:forget|scratch|ignore|disregard|take back) what i (?:said|told you)"
+    r"|changed my mind|was wrong) (?:about|on) ([^,.;]+)"
 )
-_PERMISSION = re.compile(
-    r"(?i)(?:\b(?:is|are)|'s|'re) (?:now |actually |totally )?(?:fine|ok(?:ay)?|allowed|acceptable|welcome)\b"
-    r"|\bfeel free\b|\b(?:you|we) (?:can|may)\b|\bi don'?t mind\b"
-)
+_PERMISSIONS = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        r"(.+) (?:is|are) (?:fine|ok(?:ay)?|allowed|acceptable)(.*) (?:now|again|after all)",
+        r"(?:feel free to|(?:you|we) (?:can|may)) (.+)()",
+    )
+]
 
 
 def is_withdrawn(instruction: Instruction, last: Episode, corpus: Corpus) -> bool:
@@ -44,7 +48,7 @@ def _changes_sides(sentence: str, sides: tuple[str, str], later: list[Episode]) 
         return other[1] == right or other[0] == wrong
     if lexicon.BAN.search(order := as_order(sentence)) or lexicon.WITHDRAWAL.search(sentence):
         return term_of(right) in words_of(order) if lexicon.BAN.search(order) else term_of(wrong) in words_of(order)
-    if _permits(sentence) and words_of(_PERMISSION.sub("", order)).keys() == {term_of(wrong)}:
+    if _permitted(sentence) == {term_of(wrong)}:
         return True
     moved = _MOVED.search(sentence)
     if not moved or moved[1].lower() == right:
@@ -60,14 +64,16 @@ def _takes_back(sentence: str, instruction: Instruction, subject: set[str]) -> b
         return False
     if _RULE.search(sentence):
         return True
-    if instruction.forbids and _permits(sentence) and _most_of(subject, terms):
+    if any(set() != set(words_of(about)) <= subject for about in _RECANTED.findall(sentence)):
+        return True
+    if instruction.forbids and len(subject) / 2 < len(permitted := _permitted(sentence)) and permitted <= subject:
         return True
     if lexicon.BAN.search(order) and not instruction.forbids:
         banned = set(words_of(clauses(order)[0].partition(",")[0])) - {"stop", "avoid", "runn"}
         return not lexicon.FOR_NOW.search(sentence) and (subject <= terms or set() != banned <= subject)
     if shared < len(subject) / 2 and not (len(subject) <= 3 and _is_anew(sentence, plain, order)):
         return False
-    if lexicon.WITHDRAWAL.search(sentence) and not lexicon.BAN.search(order):
+    if lexicon.WITHDRAWAL.search(sentence) and not lexicon.BAN.search(order) and " but not " not in sentence:
         return shared >= min(2, len(subject))
     if instruction.forbids:
         return subject <= terms and bool(lexicon.ALWAYS.search(order)) and not lexicon.BAN.search(order)
@@ -75,13 +81,12 @@ def _takes_back(sentence: str, instruction: Instruction, subject: set[str]) -> b
     return differs and _is_anew(sentence, plain, order) and not lexicon.BAN.search(order)
 
 
-def _most_of(subject: set[str], terms: frozenset[str]) -> bool:
-    return len(subject & terms) > len(subject) / 2
-
-
-def _permits(sentence: str) -> bool:
-    """For good: leave for this once is an exception, and the ban stands."""
-    return bool(_PERMISSION.search(sentence)) and not (lexicon.FOR_NOW.search(sentence) or sentence.endswith("?"))
+def _permitted(sentence: str) -> set[str]:
+    """The terms of what a whole sentence allows for good. Leave for this once is an exception, and the ban stands."""
+    plain = re.sub(r"(?i)^(?:(?:ok(?:ay)?|actually|oh)\b[\s,]*)+", "", sentence).rstrip(".! ")
+    found = next(filter(None, (each.fullmatch(plain) for each in _PERMISSIONS)), None)
+    plainly = found and not lexicon.FOR_NOW.search(sentence) and not re.search(r"(?i)[,?]|\bnot?\b", plain)
+    return set(words_of(" ".join(found.groups()))) if found and plainly else set()
 
 
 @lru_cache(maxsize=1 << 14)

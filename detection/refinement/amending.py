@@ -4,10 +4,11 @@ from collections import Counter
 from dataclasses import replace
 
 from detection.refinement import ordering, wording
-from detection.refinement.approval import wants_asking, with_a_question
+from detection.refinement.approval import awaited_step, put_a_question, wants_asking
 from detection.refinement.cases import Case
-from detection.refinement.contesting import given_up, other_choice
+from detection.refinement.contesting import given_up
 from detection.refinement.deeds import Rewrite, step_name
+from detection.refinement.forms import other_choice
 from detection.refinement.insertion import with_command
 from detection.refinement.instructions import is_english
 from detection.refinement.lessons import Lesson, safe_text
@@ -32,17 +33,16 @@ from detection.refinement.rewrites import (
 from detection.refinement.statements import parts_of, read, terms_of
 from detection.safety import code_span
 from ingest.steps.alternatives import can_stand_in
-from ingest.text.lexicon import FOR_NOW
 from ingest.text.notions import LATER, wants_sooner
 
 
 def amend(lesson: Lesson, case: Case) -> None:
     """Gives the lesson its options, or the reason why it has none."""
-    if wants_asking(case.readings, case.sentence) and (asked := with_a_question(case)):
-        lesson.title, lesson.options = asked
-        return
-    if sum(bool(FOR_NOW.search(each.text)) for each in case.readings) * 2 > len(case.readings):
+    if sum(each.is_for_now for each in case.readings) * 2 > len(case.readings):
         lesson.held = "They are about the moment. If it should always hold, edit the file."
+        return
+    if wants_asking(case.readings, case.sentence) and (awaited := awaited_step(case)):
+        put_a_question(lesson, case, *awaited)
         return
     if moved := swapped(case) or reordered(case.outline, case.readings):
         lesson.options = [moved]
@@ -53,7 +53,7 @@ def amend(lesson: Lesson, case: Case) -> None:
         return
     sentence = case.sentence or ordering.plain_step(command) * _speaks_for_itself(command, case.readings)
     case = replace(case, sentence=safe_text(lesson, sentence, case.item))
-    if edits := other_choice(case) or (not command and given_up(case)):
+    if edits := other_choice(case) or (step_name(command) in ("", *steps_in(case.outline)) and given_up(case)):
         lesson.options = [edits]
         return
     if case.sentence and not any(each.old for each in rewrites) and _comes_first(case, command):
@@ -74,8 +74,7 @@ def _new_command(case: Case) -> str:
     task = parts_of(command.partition(" ")[2] or command)
     asked = any(task & parts_of(ordering.without_awaited(each.text)) for each in case.readings)
     own = any(each.step == step_name(command) for each in mentions_in(case.outline))
-    timed = wants_both(case.readings) or wants_sooner(case.sentence) or LATER.search(case.sentence)
-    return "" if own and not (asked and timed) else command
+    return "" if own and not asked else command
 
 
 def _speaks_for_itself(command: str, readings: list[Reading]) -> bool:
@@ -166,6 +165,8 @@ def _bare(line: str) -> str:
 
 def _additions(case: Case, command: str) -> list[list[Edit]]:
     sentence = case.sentence
+    if not LATER.search(sentence) and not wants_both(case.readings) and step_name(command) in steps_in(case.outline):
+        command = ""  # It says how one of the steps is to be done, and asks for no second run.
     step = not read(sentence).rejected and not wants_sooner(sentence) and (command or LATER.search(sentence))
     if step and not ordering.comes_first(case.readings, sentence, command):
         return ordering.steps_after(case.outline, case.readings, sentence, command)

@@ -58,7 +58,8 @@ def _lessons(item: Installed, occasions: Sequence[Occasion], decided: Decided, n
         signs[occasion.sign].append(occasion)
 
     def fresh(kind: LessonKind, found: list[Occasion]) -> list[Occasion]:
-        return [each for each in found if mark(kind, each) not in decided.applied]
+        """The first release marked a whole turn."""
+        return [each for each in found if decided.applied.isdisjoint([mark(kind, each), f"{kind}:{each.turn_uuid}"])]
 
     bypassed = [each for each in signs[Sign.BYPASSED] if each.at > decided.created_at]
     commands = {each.before for each in signs[Sign.WORKS]}

@@ -85,7 +85,7 @@ _POINTS = re.compile(
     r"(?i)\b(?:this|(?<!s )that|these|those|it|them|there|ones?(?=$| (?:after|before|first|too)))\b|\bv?\d+\.\d+\.\d+"
 )
 # These lean on something unsaid: "ask me before those", "should be shorter".
-_DANGLES = re.compile(r"(?i)\b(?:these|those)$|\bthe (?:\S+ )?(?:bit|part)\b|^(?:should|must|ha(?:s|ve) to) be\b")
+_DANGLES = re.compile(r"(?i)\b(?:these|those)$|\bthe (?:\S+ )?(?:bit|part|stuff)\b|^(?:should|must|ha(?:s|ve) to) be\b")
 _PERSONS = re.compile(r"(?i)\b(?:I|me|my|you|your|ur|u)\b")
 _PLACED = re.compile(r"(?i)\b(?:before|after|until) \w")
 _ONE_OFF = re.compile(

@@ -62,7 +62,9 @@ def counted(counts: Counter[str]) -> str:
 
 
 def mark(kind: LessonKind, occasion: Occasion) -> str:
-    return f"{kind}:{occasion.turn_uuid or occasion.at}"
+    """One turn can show that two commands fail, or that two paths are gone."""
+    subject = f":{checksum(occasion.before)[:8]}" if kind in (LessonKind.DRIFT, LessonKind.PATH) else ""
+    return f"{kind}:{occasion.turn_uuid or occasion.at}{subject}"
 
 
 def gather(occasions: Sequence[T], follows: Callable[[T, T], bool]) -> list[list[T]]:

@@ -18,8 +18,9 @@ from detection.refinement.reordering import verb_of
 from detection.refinement.statements import gist_of
 from ingest.text.notions import ASKING
 
-_BACKWARDS = re.compile(r"(?i)\b(?:backwards|other way|swap th|wrong (?:order|way round)|too early)")
+_BACKWARDS = re.compile(r"(?i)\b(?:backwards(?!.compat)|other way|swap th|wrong (?:order|way round)|too early)")
 _TIMED = re.compile(rf"{_BACKWARDS.pattern}|\b(?:before|first|then|last|after)\b")
+_ONCE_MORE = re.compile(r"(?i)\b(?:again|once more|re-?run\b[^,.;]*|a second time) ?after\b")
 _PART = r"(?P<{}>[^,.;!?]+?)"
 _SOONER, _WAITING, _END = _PART.format("sooner"), _PART.format("waiting"), r"(?=[,.;!?]|$)"
 _SEQUENCES = [
@@ -48,7 +49,8 @@ def swapped(case: Case) -> list[Edit]:
     """Not where the user wants to be asked, or where what had to come first was a command that the skill lacks."""
     readings, own = case.readings, steps_in(case.outline)
     another = sum(any(step_name(command) not in own for command in each.deed.added) for each in readings)
-    if another > 1 or wants_both(readings) or any(ASKING in each.notions for each in readings):
+    repeats = wants_both(readings) or any(_ONCE_MORE.search(each.text) for each in readings)
+    if another > 1 or repeats or any(ASKING in each.notions for each in readings):
         return []
     steps = _steps(case)
     pairs = [pair for pair in pairwise(steps) if _is_reversed(*pair, readings)]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from detection.refinement.bans import is_narrower
 from detection.refinement.deeds import step_name
 from detection.refinement.mentions import mentions_in
 from detection.refinement.outline import Edit, Outline, marker_of
@@ -42,6 +43,9 @@ def overruled(outline: Outline, sentence: str, rejected: Rejections, topic: set[
     """Only where one place asks for the opposite. Of several, none is surely the one."""
     found = []
     for index, part in _sentences(outline):
+        deed = "`" in part or index in outline.code or terms_of(part.partition(" ")[0]) & read(sentence).rejected
+        if part.startswith('"') or (deed and is_narrower(sentence, part, topic)):
+            continue
         if index in outline.code:
             alone = not re.search(r"&&|[;|]", part) and step_name(part) in rejected.ran
             needless = not (rejected.of_flags or rejected.replaced or read(sentence).wanted)
@@ -68,7 +72,7 @@ def _given_way(part: str, sentence: str, rejected: Rejections, topic: set[str]) 
     """The part with the user's sentence in place of the clause or the phrase that contradicts it."""
     order = _CONDITION.sub("", part.rstrip("."))
     whole = clauses(order)
-    gone = [each for each in whole if _opposite(each, sentence, topic) or (rejected.hit(each) and not is_ban(each))]
+    gone = [each for each in whole if _opposite(each, sentence, topic) or _is_rejected(each, rejected)]
     if not gone and rejected.hit(part) and not is_ban(order) and rejected.open(order):
         gone = list(whole[:1])
     # A command with something wrong in it is mended or left alone. The sentence cannot do its job.
@@ -84,6 +88,10 @@ def _given_way(part: str, sentence: str, rejected: Rejections, topic: set[str]) 
     before = f"{part[: part.index(whole[at - 1]) + len(whole[at - 1])]}. " if at else ""
     after = part[part.rindex(whole[at + 1]) :] if whole[at + 1 :] and not _DEPENDS.search(whole[at + 1]) else ""
     return f"{before}{sentence} {after[:1].upper()}{after[1:]}".rstrip()
+
+
+def _is_rejected(clause: str, rejected: Rejections) -> bool:
+    return rejected.hit(re.sub(r" \([^)`]*\)", "", clause)) and not is_ban(clause)
 
 
 def _opposite(clause: str, sentence: str, topic: set[str]) -> bool:

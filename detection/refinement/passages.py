@@ -8,6 +8,7 @@ from typing import NamedTuple
 from detection.refinement.mentions import Mention, mentions_in
 from detection.refinement.outline import Outline, is_fence, marker_of, outline_of
 from detection.refinement.statements import gist_of
+from ingest.text.sentences import is_order
 
 _LABEL = re.compile(r"^(?:\*\*[^*]+(?:[.:]\*\*|\*\*:)|Step \d+[.:]) ")
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.) +(?=[A-Z`])")
@@ -26,6 +27,11 @@ class Passage(NamedTuple):
     @property
     def forbids(self) -> bool:
         return is_ban(self.text)
+
+    @property
+    def orders(self) -> bool:
+        """As opposed to describing something."""
+        return bool(self.commands) or any(is_order(each.lstrip("*")) for each in self.text.split(", ")[:2])
 
 
 Pulls = Mapping[Passage, float]

@@ -11,7 +11,7 @@ from detection.refinement.instructions import is_instruction, requests_in
 from detection.refinement.occasions import Occasion, Sign
 from detection.refinement.passages import Pulls, pulls_of
 from detection.refinement.statements import Statement, gist_of, parts_of, read, terms_of, words_of
-from ingest.text.lexicon import INSTRUCTION, WANTING
+from ingest.text.lexicon import FOR_NOW, INSTRUCTION, WANTING
 from ingest.text.notions import ASKING, LATER, notions_in, wants_sooner
 from ingest.text.terms import BY_PRODUCT_TERMS
 from ingest.text.thesaurus import RIVALS
@@ -27,7 +27,7 @@ _AS_WELL = re.compile(r"(?i)\b(?:too(?=\W*$|[,.!])|as well\b|(?:^|\b(?:and|to|sh
 _IN_ITS_PLACE = re.compile(r"(?i)\b(?:wrong|instead|should|must|only|ha(?:s|ve) to be)\b")
 _OBJECTS = re.compile(
     r"(?i)\b(?:again|wrong|not|forgot|missing|too|why|needs?|ha(?:s|ve) to|first|before|only|keep|left|every|should)\b"
-    r"|\b(?:until|did you|instead|rather|stop|skip|ugh|backwards|there go(?:es)?|would(?: ha|')ve)\b"
+    r"|\b(?:until|did you|instead|rather|stop|skip|ugh|backwards(?!.compat)|there go(?:es)?|would(?: ha|')ve)\b"
     r"|n'?t\b|[!?]{2}|^(?:\S+ ){1,3}(?:please|pl[sz])\W*$|\bonly,? please|\byou(?:'ve|'re| just)? \w+(?:ed|ing)\b"
 )
 
@@ -79,6 +79,12 @@ class Reading:
     def redoes(self) -> bool:
         """The agent did its work again, in another way or after another step. That shows an objection as words do."""
         return bool(self.answer and (self.deed.changes or self.deed.repairs or self.deed.redone))
+
+    @property
+    def is_for_now(self) -> bool:
+        """In "fine this time, but ask me first", only the leniency is."""
+        asking = [each for each in re.split(r"[.;!?] | but ", self.text) if ASKING in notions_in(each)]
+        return any(map(FOR_NOW.search, asking or [self.text]))
 
     @property
     def misses_a_step(self) -> bool:

@@ -1,7 +1,7 @@
 """Why like corrections add no line to a file."""
 
 from detection.refinement.cases import Case
-from detection.refinement.contesting import contested
+from detection.refinement.contesting import suspected
 from detection.refinement.deeds import step_name
 from detection.refinement.mentions import mentions_in
 from detection.refinement.ordering import awaited_phrases, without_awaited
@@ -21,14 +21,14 @@ def why_not_added(case: Case, command: str) -> str:
         return "None of them reads as an instruction. Edit the file to say it in your own words."
     if line := says_already(case.outline, read(case.sentence)) or _does_already(case, command):
         return f"Line {line} already says so. If it keeps being missed, move it up or word it more strongly."
-    if _is_said_once(case, command):
-        return "Only one of them asks for it. If the others mean the same, tick them and join them."
     if _is_of_one_task(case):
         return "They were all made on one day, and may be about that task alone. To keep them, join them."
     if not wants_sooner(case.sentence) and (line := contrary_line(case.outline, case.rejections)):
         return f"Line {line} asks for the opposite, and cannot be changed safely. Edit it by hand."
-    if not command and (passage := contested(case)):
+    if not command and (passage := suspected(case)):
         return f"Line {passage.line + 1} asks for the opposite, and cannot be changed safely. Edit it by hand."
+    if _is_said_once(case, command):
+        return "Only one of them asks for it. If the others mean the same, tick them and join them."
     return ""
 
 
@@ -42,8 +42,12 @@ def _does_already(case: Case, command: str) -> int:
 
 def _is_said_once(case: Case, command: str) -> bool:
     """ "Review it before you push" is not borne out by other messages about pushing."""
-    if not awaited_phrases(case.sentence) or any(each.occasion.lesson for each in case.readings):
+    if any(each.occasion.lesson for each in case.readings):
         return False
+    if not awaited_phrases(case.sentence):
+        own = gist_of(case.sentence)
+        shared = {term for term in own if sum(term in gist_of(each.text) for each in case.readings) > 1}
+        return not command and bool(shared) and shared <= parts_of(case.item.body) and len(shared) * 2 <= len(own)
     wanted = (gist_of(without_awaited(case.sentence)) | (notions_in(case.sentence) & {ASKING})) - case.topic
     sharing = [
         each for each in case.readings if wanted & gist_of(" ".join([each.text, *map(step_name, each.occasion.steps)]))

@@ -168,7 +168,7 @@ def as_it_was_run(swap: Rewrite, readings: Sequence[Reading]) -> Rewrite:
 
 def implied_swaps(readings: Sequence[Reading], body: str) -> list[Rewrite]:
     """Two corrections want one of a set of rivals, and the skill has just one other: "PDF please", and it says PNG."""
-    for rivals in RIVALS:
+    for rivals in () if wants_both(readings) else RIVALS:
         used = {found for found in re.findall(r"[\w-]+", body) if found.lower() in rivals}
         counts = Counter(
             word

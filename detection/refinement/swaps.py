@@ -18,7 +18,7 @@ _PATTERNS = [
         rf"\b(?:replace|swap|switch from) (?P<wrong>{_SEVERAL}) (?:with|for|to) (?P<right>{_SEVERAL}){_ENDS}",
         rf"\b(?:(?:don'?t|do not|never) (?:use|run)|stop using|instead of) (?P<wrong>{_SEVERAL})"
         r"(?: here| anymore| (?:on|for|with|in) [\w ./-]{1,30}?)?"
-        rf"[,;.:]? (?:\w+ )?(?:use|run) (?P<right>{_SEVERAL})(?: instead)?{_ENDS}",
+        rf"(?:[,;.:]? (?:\w+ )?use|[,;.:] (?:\w+ )?run) (?P<right>{_SEVERAL})(?: instead)?{_ENDS}",
         rf"\b(?:use|run) (?:the )?(?P<right>{_SEVERAL})(?: here)?(?:{_INSTEAD}| not)"
         rf" (?:the )?(?P<wrong>{_SEVERAL}){_ENDS}",
         r"(?:^|[,.:!] |\b(?:is|it's|its|be|to|on|from|with|off|against|into|onto|needs?|wants?|target) )"

@@ -12,7 +12,7 @@ _NOTIONS = {
     r"|without (?:even )?(?:ask|check|tell|show)ing|(?:didn'?t|never) ask(?! for)"
     r"|my (?:ok(?:ay)?|approval|go-?ahead|sign-?off|confirmation|permission|say-so|yes)|(?:check|confirm) with me"
     r"|wait (?:for (?:me|my|an? (?:yes|ok))|until i)|never approved"
-    r"|(?:went|go) ahead|(?:by|past) me\b|who (?:said|told you)|show (?:it to )?me"
+    r"|went ahead|(?:by|past) me\b|who (?:said|told you)|show (?:it to )?me\b.*\b(?:before|first|wait|until|decide)"
     r"|(?:let me|i (?:want(?:ed)?|need|like) to) (?:see|review|approve|read|sign)|until i (?:say|approve|confirm)",
     BREVITY: r"too (?:long|verbose|wordy|much)|short(?:er|en)?\b|concise|brief|terse|tl;?dr|essay|novel\b|wall of text"
     r"|(?:\d+|one|two|three|five|a few) (?:bullets?|lines?|sentences?|paragraphs?|words)|cut (?:\w+ )?down|trim",
@@ -41,7 +41,7 @@ _NOTIONS = {
     "upgrading": r"upgrad|bumps?\b|deps\b|lock ?file|\w\.lock\b|pinned|renovate|dependabot|up to date",
     "pushing": r"push|remote\b|(?:keep|stay)s? (?:\w+ )?local",
     "showing": r"browser tab|pop(?:ped|s)? up|open(?:ing)? (?:it|the report)|show-report|html report",
-    "layout": r"bullets?|a list|list item|(?<!new )tables?\b(?! names?)|paragraphs?|prose\b"
+    "layout": r"bullets?|a list|list item|(?:a|markdown|no\.?|use|render|^) ?tables?\b(?! names?)|paragraphs?|prose\b"
     r"|wall of text|essay|pipes|in columns",
     "spelling": r"british|american|uk\b|spell",
     "docstring": r"docstring|numpy(?:doc| style| format| and)|scipy d|google style|sphinx|args:|param(?:s|eters)?\b",
@@ -53,7 +53,8 @@ _NOTIONS = {
     "locking": r"lock(?:s|ed|ing)\b|block(?:s|ing)? (?:\w+ )?writes|non-?(?:b?locking)|concurrent",
     "praise": r"prais|compliment|flatter|(?:did|done) well",
     "citing": r"page numbers?|cit(?:e|ation)|sources?\b|where (?:\w+ ){1,2}(?:comes?|came) from",
-    "people": r"blame|individuals?\b|roles?\b|by name|full name|name the (?:person|engineer)|'s name|not who",
+    "people": r"blame|individuals?\b|(?:by|with) roles?\b|roles only|by name|full name"
+    r"|name the (?:person|engineer)|'s name|not who",
     "location": r"file and line|(?:path|file):line|line numbers?|exact location",
     "prefix": r"conventional|prefix|(?:feat|fix|chore)[(:]",
     "numbering": r"bump|increment|(?:build|version) (?:number|no\b|code)|go up by",
@@ -63,6 +64,10 @@ FORMS = frozenset(
     ("letter case", "emoji", "layout", "spelling", "docstring", "exporting", "people", "ranking", "time zone", "prefix")
 )
 _PATTERNS = {name: re.compile(rf"(?i)(?<![a-z])(?:{pattern})") for name, pattern in _NOTIONS.items()}
+_REST_OF_WORD = re.compile(r"\w*")
+_NOT_TO_ASK = re.compile(
+    r"(?i)(?<!you )\b(?:don'?t|do not|stop|quit|no need to) (?:ask|check(?:ing)? with|confirm)[^,.;]*"
+)
 
 # One thing has to come before another, or after it.
 _SOONER = re.compile(
@@ -78,8 +83,14 @@ LATER = re.compile(
 
 @lru_cache(maxsize=4096)
 def notions_in(text: str) -> frozenset[str]:
-    plain = text.replace("’", "'")
+    plain = _NOT_TO_ASK.sub("", text.replace("’", "'"))
     return frozenset(name for name, pattern in _PATTERNS.items() if pattern.search(plain))
+
+
+def notion_words(name: str, text: str) -> list[str]:
+    """The words by which a text speaks of a notion. None for any other name."""
+    found = _PATTERNS[name].finditer(text) if name in _PATTERNS else ()
+    return [each[0] + _REST_OF_WORD.findall(text, each.end())[0] for each in found]
 
 
 def wants_sooner(text: str) -> bool:

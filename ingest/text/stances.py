@@ -7,25 +7,29 @@ from typing import NamedTuple
 
 from ingest.text import lexicon
 from ingest.text.sentences import as_order, clauses, first_word, is_order, sentences
-from ingest.text.terms import stem, words_of
+from ingest.text.terms import stem
 
 _MARKUP = re.compile(r"[`*]+")
 _WHO = r"(?i)^(?:(?:we|you)(?: should| must)? )?"
 _ALWAYS = re.compile(rf"{_WHO}(?:always |make sure to |(?:don'?t|never) forget to )?")
 _BAN = re.compile(rf"{_WHO}(?:don'?t|do not|never|not|shouldn'?t|(?:stop|avoid)(?= \w+ing))(?: ever)? ")
 _INSTEAD = re.compile(r"(?i),? (?:(?:and |but )?(?:not|never)|instead of|rather than) ")
-_ASIDE = re.compile(r"[:;(]\s| \(| [-–—]+ ")
+_ASIDE = re.compile(r"[:;(]\s| \(| [-–—]+ |, (?=(?:we|it|I|they|that|there)\b)")
+_ARTICLES = ("a", "an", "the", "your", "my", "our", "any")
+_MEANS = re.compile(r"(?:through|via|using|inside|in|from|with(?! each| every))\b|-")
 _LIMIT = re.compile(r"(?i)\b(?:only|before|after|until|unless|except|without|if|when|once)\b")
 
 
 class Stance(NamedTuple):
     forbids: bool
     verb: str
-    terms: frozenset[str]  # Of what the verb is done to.
+    words: tuple[str, ...]  # What the verb is done to. A flag or a path is one word.
     limited: bool  # It holds at some times only, so that an order and a ban can both be true.
 
     def covers(self, other: "Stance") -> bool:
-        return self.verb == other.verb and self.terms <= other.terms
+        """The other is about the same, and does not go on to name another means: "run it through make"."""
+        rest = " ".join(other.words[len(self.words) :])
+        return self.verb == other.verb and self.words == other.words[: len(self.words)] and not _MEANS.match(rest)
 
     def opposes(self, other: "Stance") -> bool:
         """The one orders all that the other forbids. A ban on part of an order merely narrows it."""
@@ -66,8 +70,10 @@ def _stances(sentence: str) -> Iterator[Stance]:
             continue
         verb = _verb(first_word(wanted))
         for part, banned in ((wanted.partition(" ")[2], forbids), *((each, True) for each in unwanted)):
-            if terms := frozenset(words_of(part)):
-                yield Stance(banned, verb, terms, limited)
+            if words := tuple(
+                word.removesuffix("s") for word in part.lower().rstrip(".!").split() if word not in _ARTICLES
+            ):
+                yield Stance(banned, verb, words, limited)
 
 
 def _verb(word: str) -> str:

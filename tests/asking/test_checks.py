@@ -106,6 +106,9 @@ def test_evidence_that_has_nothing_to_do_with_it_is_pointed_out(shop, take, clie
         ("always sign your commits", "Do not sign commits.", "Sign commits. Never sign a commit of someone else's."),
         ("from now on use uv, not pip", "Use pip instead of uv.", "Use uv. Stop using pip."),
         ("always squash the branch", "Stop squashing the branch.", "Don't forget to squash the branch."),
+        ("never edit .env", "Edit `.env` by hand.", "Edit `.env.example`, and say what to copy."),
+        ("don't use pip, we're on uv", "Use pip to add packages.", "Use `uv pip install` to add packages."),
+        ("never run pytest", "Run pytest often.", "Run pytest through `uv run`."),
         ("never run the seed", "Run the seed nightly.", "Run the seed only when the user asks."),
     ],
 )

@@ -1,6 +1,7 @@
 """A skill with steps of every form, and corrections of it."""
 
 from skilldash.updating import update
+from tests.library.files import put
 
 SHIP = """\
 ---
@@ -44,3 +45,10 @@ def correct(shop, ran, texts, then=()):
 
 def added(draft):
     return [line for line in draft.splitlines() if line[3:] not in [each[3:] for each in SHIP.splitlines()]]
+
+
+def refined(ship, body, ran, texts, then=()):
+    """What becomes of a body below enough prose for the edit to fit."""
+    prose = SHIP.partition("1. ")[0] * 2
+    put(ship.path, prose + body)
+    return correct(ship, ran, texts, then).removeprefix(prose)

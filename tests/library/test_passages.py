@@ -2,17 +2,10 @@
 
 import pytest
 
-from tests.library.files import put
-from tests.library.shipping import SHIP, correct
+from tests.library.shipping import refined
 
 pytestmark = pytest.mark.slow
-PROSE = SHIP.partition("1. ")[0] * 2
 ASKS = ["whoa, ask me before you wipe it", "that was my demo data. check with me first", "a heads up would be nice"]
-
-
-def refined(ship, body, ran, texts, then=()):
-    put(ship.path, PROSE + body)
-    return correct(ship, ran, texts, then).removeprefix(PROSE)
 
 
 @pytest.mark.parametrize(
@@ -176,7 +169,7 @@ def test_a_question_keeps_its_threshold(ship):
     texts = ["ask me first for refunds over $200", "that was 900, without asking me?!", "no, that needed my sign-off"]
 
     assert refined(ship, "1. `shop refund`\n", ["shop refund"], texts).startswith(
-        "1. Ask me first for refunds over $200."
+        "1. Ask me first for refunds over \\$200."
     )
 
 

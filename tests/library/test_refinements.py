@@ -121,6 +121,17 @@ def test_it_replaces_a_command_that_has_drifted(shop, wrong, error, right, old, 
     assert shop.open().draft == RELEASE.replace(old, new)
 
 
+def test_one_of_two_commands_that_drifted_together_can_be_rejected(shop):
+    for _ in range(3):
+        session = shop.released().bash("make check", "No rule to make target", error=True).bash("just check")
+        session.bash("npm install", "npm error Unsupported URL Type", error=True).bash("pnpm install").save()
+    update()
+
+    one, other = shop.lessons()
+
+    assert set(one.marks).isdisjoint(other.marks)
+
+
 def test_the_inbox_sets_a_refinements_commands_as_code(client, shop):
     for _ in range(3):
         drift(shop, "make check", "No rule to make target 'check'", "just verify")

@@ -176,6 +176,11 @@ def test_an_order_for_one_moment_is_no_rule_however_often_it_comes(history, word
         ("Never push to main", "feel free to push to main", []),
         ("Never push to main", "you can push to main this time", ["main"]),
         ("Never use mocks in tests", "the tests are fine now", ["tests"]),
+        ("Never edit the generated files", "the generated files are fine, the bug is in the template", ["files"]),
+        ("Never push to main", "you can push the branch and open a PR against main", ["main"]),
+        ("Never push to main", "you can push now, but not to main", ["main"]),
+        ("Never use pandas in the loader", "I don't think we can use pandas in the loader", ["loader"]),
+        ("Always sign the release tags", "forget what I said about the release date", ["tags"]),
         ("Always indent templates with tabs.", "From now on, always indent templates with spaces.", ["spaces"]),
     ],
 )
@@ -198,6 +203,9 @@ def test_what_was_taken_back_does_not_return_as_a_skill(history):
         ("Always mention ticket SHOP-17 in the commit message", False),
         ("Always name branches like feat/login-42", True),
         ("Always name branches feat/<topic>", True),
+        ("Always use #333 for body text", True),
+        ("Always name branches feat/short-description", True),
+        ("Never mock the database in tests, that's how we missed issue 412", True),
         ("Always write files as UTF-8", True),
     ],
 )

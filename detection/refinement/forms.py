@@ -1,0 +1,118 @@
+"""A sentence of the skill that prescribes another form for what is written than the user does."""
+
+import re
+from itertools import count, pairwise
+
+from detection.refinement.cases import Case
+from detection.refinement.instructions import as_sentence
+from detection.refinement.outline import Edit
+from detection.refinement.passages import Passage, passages_of
+from detection.refinement.readings import Reading
+from detection.refinement.statements import gist_of, parts_of, read
+from ingest.text.notions import FORMS, notion_words, notions_in
+from ingest.text.sentences import clauses
+from ingest.text.thesaurus import RIVALS
+
+_EXAMPLE = re.compile(
+    r",? (?:such as|like|e\.g\.|for example|as in|so that|where) .*?(?=\.?$)| \([^)]*\)"
+    r"|[:,] `[^`]*`(?:,? (?:or )?`[^`]*`)*(?=[.,]|$)"
+)
+_PRESCRIBES = re.compile(
+    r"(?i)(?:^|\band |\bas |\bhas:? )(?:write|use|give|start|begin|open|describe|name|follow|list|format|present|group"
+    r"|put|make|refer|order|sort|prefix|save|an?|the|one)\b"
+)
+_CHOOSES = re.compile(r"(?i)^use |, not |\binstead\b|\brather than\b")
+_AS_WELL = re.compile(r"(?i)\b(?:also|too|as well)\b")
+_SEVERAL = re.compile(r", (?!\w+ing )| then |: ")
+
+
+def at_odds(passage: Passage, said: str) -> frozenset[str]:
+    """The matters of form on which they differ."""
+    if passage.forbids or passage.commands or not _PRESCRIBES.search(passage.text) or goes_with(passage, said):
+        return frozenset()
+    return FORMS & notions_in(re.sub(r"\([^)]*\)", "", passage.text)) & notions_in(said)
+
+
+def goes_with(passage: Passage, said: str) -> bool:
+    """They name the same form: "keep paragraphs short" does not differ from "write paragraphs"."""
+    ours, theirs = (
+        parts_of(" ".join(word for form in FORMS for word in notion_words(form, each))) for each in (said, passage.text)
+    )
+    return set() != ours <= theirs and not ours & read(said).rejected
+
+
+def other_choice(case: Case) -> list[Edit]:
+    """One sentence asks for one of some rivals, and the user for another. The old one's example goes."""
+    prose = (each for each in passages_of(case.item.text) if each.line not in case.outline.code and not each.commands)
+    changed = {each: text for each in prose if each.whole and not each.forbids and (text := _with_rivals(each, case))}
+    return _in_place_of(*changed.popitem(), case) if len(changed) == 1 else []
+
+
+def without_example(case: Case) -> list[Edit]:
+    """A line such as "Use this style:" and the block that shows it give way together."""
+    lines, forms = case.outline.lines, FORMS & notions_in(case.sentence)
+    openings = [at for at in sorted(case.outline.code) if at - 1 not in case.outline.code]
+    for opening in openings if forms and _CHOOSES.search(case.sentence) else ():
+        above = max((at for at in range(opening) if lines[at].strip()), default=opening)
+        if re.fullmatch(r"Use [^.`]*:\s*", lines[above]) and forms & notions_in(lines[above]):
+            end = next(at for at in count(opening) if at not in case.outline.code)
+            return [Edit(above, end, "".join(lines[above:end]), case.sentence + case.outline.newline)]
+    return []
+
+
+def reworded(target: Passage, said: str, about: frozenset[str], case: Case) -> list[Edit]:
+    """With the user's sentence in place of the one clause that has a term of `about`."""
+    parts = clauses(_EXAMPLE.sub("", target.text).rstrip("."))
+    gone = [each for each in parts if about & gist_of(each)]
+    others = (each for each in passages_of(case.item.text) if each not in (target, _example_of(target, case)))
+    if len(gone) != 1 or target.line in case.outline.code or any(at_odds(each, said) for each in others):
+        return []
+    if _SEVERAL.search(re.sub("`.*?`", "", gone[0])) or (parts[1:] and not target.text.startswith(parts[0])):
+        return []
+    text = " ".join(as_sentence(said) if each in gone else f"{each[0].upper()}{each[1:]}." for each in parts)
+    return _in_place_of(target, text, case)
+
+
+def _with_rivals(passage: Passage, case: Case) -> str:
+    text = bare = _EXAMPLE.sub("", passage.text)
+    for rivals in RIVALS:
+        used = next((found[0] for each in rivals if (found := _naming(each).search(bare))), "")
+        wanted = [
+            each for each in rivals if used and not _naming(each).search(bare) and _is_wanted(each, case.readings)
+        ]
+        if len(wanted) == 1 and _is_objected_to(used, passage, case) and not _stands_elsewhere(used, passage, case):
+            text = text.replace(used, wanted[0].upper() if used.isupper() and "case" not in wanted[0] else wanted[0])
+    return text * (text != bare)
+
+
+def _is_wanted(rival: str, readings: list[Reading]) -> bool:
+    terms = read(rival).terms
+    naming = [each for each in readings if _naming(rival).search(each.text)]
+    rejected = any(terms and terms <= each.said.rejected - each.said.wanted for each in naming)
+    return bool(naming) and not rejected and not any(_AS_WELL.search(each.text) for each in naming)
+
+
+def _is_objected_to(old: str, passage: Passage, case: Case) -> bool:
+    """By name, or by two corrections that are about that matter of form."""
+    about = sum(bool(FORMS & each.notions & passage.terms) for each in case.readings)
+    return about > 1 or any(_naming(old).search(each.text) for each in case.readings)
+
+
+def _stands_elsewhere(old: str, target: Passage, case: Case) -> bool:
+    """Then one changed sentence would leave the skill at odds with itself."""
+    others = (each for each in passages_of(case.item.text) if each != target)
+    return any(_naming(old).search(each.text) or (" " in old and read(old).terms <= each.terms) for each in others)
+
+
+def _naming(rival: str) -> re.Pattern[str]:
+    return re.compile(rf"(?i)(?<![\w.-]){re.sub('[ -]', '[ -]?', rival)}(?=s?\b)")
+
+
+def _in_place_of(target: Passage, text: str, case: Case) -> list[Edit]:
+    old = f"{target.text} {example.text}" if (example := _example_of(target, case)) else target.text
+    return [case.outline.replace(target.line, case.outline.lines[target.line].replace(old, text, 1))]
+
+
+def _example_of(target: Passage, case: Case) -> Passage | None:
+    following = (other for one, other in pairwise(passages_of(case.item.text)) if one == target)
+    return next((each for each in following if each.line == target.line and each.text.startswith("For example")), None)
