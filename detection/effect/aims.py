@@ -28,7 +28,7 @@ class Aim:
     on_use: bool = False  # or it uses the skill.
     new_file: bool = False  # The first of the files counts only when it is created.
 
-    errors: set[str] = field(default_factory=set)  # Error lines in their general form, or parts of them.
+    errors: dict[str, list[str]] = field(default_factory=dict)  # Error lines, each with the commands that give it.
     failing: list[str] = field(default_factory=list)  # Commands that should no longer be tried, and fail.
     reminders: list[list[Terms]] = field(default_factory=list)  # For each thing that had to be said, examples.
 
@@ -48,6 +48,11 @@ class Aim:
         self.reminders.append(examples if len(examples) > 2 else [*examples, words_of(words)])
         self.concerns.append(Concern(Trouble.REMINDER, words))
 
+    def add_failure(self, error: str, shown: str, steps: Sequence[str], commands: Sequence[str]) -> None:
+        """`steps` gave the error, the usual one first. `commands` are their forms, and what worked in their place."""
+        self.errors[error] = sorted({*self.errors.get(error, ()), *steps, *commands})
+        self.concerns.append(Concern(Trouble.FAILURE, steps[0], shown, tuple(steps[1:])))
+
     def add_files(self, paths: list[str]) -> None:
         self.files = paths
         self.concerns += [Concern(Trouble.FORGOTTEN_FILE, path) for path in paths[1:]]
@@ -60,8 +65,9 @@ class Aim:
 def candidate_aim(pattern: Pattern, skill: str, said: Mapping[str, Terms]) -> Aim:
     """`said` holds the terms of each stored message. Where those have been deleted, the quotations serve."""
     recoveries = [each for each in pattern.recoveries if each.error]
-    aim = Aim(skill=skill, errors={each.error for each in recoveries})
-    aim.concerns = [Concern(Trouble.FAILURE, each.step, each.error) for each in recoveries]
+    aim = Aim(skill=skill)
+    for each in recoveries:
+        aim.add_failure(each.error, each.error, [each.step, *each.also], _commands_of(each))
     examples = [said[uuid] for uuid in pattern.turn_uuids if said.get(uuid)]
     if len(examples) < len(pattern.quotes):
         examples = terms_of_each(quote.text for quote in pattern.quotes)

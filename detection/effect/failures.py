@@ -1,11 +1,12 @@
 """Knowing a failure again."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from detection.evidence.corpus import Episode
 from detection.evidence.errors import error_lines
+from detection.evidence.failures import programs_of
 from detection.evidence.runs import Run
 from ingest.vocabulary import ENDED
 
@@ -20,12 +21,20 @@ def has_known_end(run: Run) -> bool:
     return run.call.outcome in ENDED
 
 
-def shows_error(episode: Episode, errors: Collection[str]) -> bool:
-    """Each of `errors` is a line in its general form, or the part of one that a draft quotes."""
-    calls = (call for call in episode.turn.calls if call.output and call.outcome in ENDED and errors)
-    found = (error_lines(episode.reader.relative(call.output)) for call in calls)
-    lines = (line for each in found for line in (*each, *each.values()))
-    return any(holds_error(line, error) for line in lines for error in errors)
+def shows_error(episode: Episode, errors: Mapping[str, Sequence[str]]) -> bool:
+    """Each key is a line in its general form, or the part of one that a draft quotes. It counts only from its own
+    commands: another that prints the same line has a trouble of its own."""
+    for run in (run for run in episode.runs if run.call.output and has_known_end(run)):
+        if own := [error for error, commands in errors.items() if _involves(run, commands)]:
+            found = error_lines(episode.reader.relative(run.call.output))
+            if any(holds_error(line, error) for line in (*found, *found.values()) for error in own):
+                return True
+    return False
+
+
+def _involves(run: Run, commands: Sequence[str]) -> bool:
+    """A missing program may be further down a pipe."""
+    return is_one_of(run, commands) or any(name.partition(" ")[0] in commands for name in programs_of(run))
 
 
 def holds_error(text: str, error: str) -> bool:

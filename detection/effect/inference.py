@@ -11,7 +11,6 @@ from fnmatch import fnmatchcase
 from detection.effect.aims import Aim
 from detection.effect.failures import holds_error
 from detection.effect.phrasing import learn_phrasing
-from detection.effect.results import Concern, Trouble
 from detection.evidence.corpus import Episode
 from detection.evidence.errors import is_misuse, usual_error
 from detection.evidence.failures import Failure, failures_of
@@ -81,11 +80,11 @@ def _add_failure(aim: Aim, cited: Sequence[Episode], text: str) -> list[str]:
         return []
     failures = by_error[error]
     steps = Counter(each.run.name for each in failures)
-    aim.errors = {error}
     shown = usual_error(error, [each.errors[error] for each in failures])
-    aim.concerns.append(Concern(Trouble.FAILURE, steps.most_common(1)[0][0], shown))
     fixes = {fix for each in failures for (kind, _), fix in each.fixes.items() if kind == "instead"}
-    return sorted({*steps, *(run.name for each in failures for run in each.episode.runs if run.text in fixes)})
+    replacements = [run.name for each in failures for run in each.episode.runs if run.text in fixes]
+    aim.add_failure(error, shown, [step for step, _ in steps.most_common()], replacements)
+    return list(aim.errors[error])
 
 
 def _is_named(failure: Failure, text: str) -> bool:

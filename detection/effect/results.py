@@ -40,6 +40,7 @@ class Concern(Struct, frozen=True):
     trouble: Trouble
     subject: str  # The command, the user's words or the file.
     error: str = ""
+    also: tuple[str, ...] = ()  # Other commands whose failures with this error count.
 
 
 class Doubt(StrEnum):

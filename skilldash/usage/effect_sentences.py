@@ -72,8 +72,9 @@ def _named(concerns: list[Concern]) -> str:
 
 def _name(concern: Concern) -> str:
     subject, error = _excerpt(concern.subject), _excerpt(concern.error)
+    others = f" or `{_excerpt(concern.also[0])}`" if len(concern.also) == 1 else " or the like" * bool(concern.also)
     return {
-        Trouble.FAILURE: f"`{subject}` failed" + f" with “{error}”" * bool(error),
+        Trouble.FAILURE: f"`{subject}`{others} failed" + f" with “{error}”" * bool(error),
         Trouble.REMINDER: f"you had to say “{subject}”",
         Trouble.BREACH: f"`{subject}` ran",
         Trouble.FORGOTTEN_FILE: f"`{subject}` was left out",

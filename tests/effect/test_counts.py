@@ -47,6 +47,30 @@ def test_sessions_that_never_run_the_command_prove_nothing(work):
     assert (answer.verdict, answer.comparison.recurrence.after.sessions) == (Verdict.TOO_EARLY, 0)
 
 
+def test_the_same_error_from_another_command_is_not_counted(work):
+    work(range(4), stumble)
+    accept_the_rule()
+    work(since(6), lambda session, day: succeed(session, day).bash("pnpm run seed", ERROR, error=True))
+    assert the_answer().sentence == f"{FAILED} in 4 of 4 sessions before, and in none of 6 since."
+
+
+def test_it_names_another_command_that_the_rule_rests_on(work):
+    work(range(4), stumble)
+    work([5], lambda session, day: session.bash("pnpm run seed", ERROR, error=True).bash("pnpm run seed --local"))
+    accept_the_rule()
+    assert the_answer().sentence.startswith(f"`pnpm run verify` or `pnpm run seed` failed with “{ERROR}” in 5 of 5")
+
+
+def test_a_missing_program_is_counted_further_down_a_pipe(work):
+    def piped(session, day):
+        session.bash("make report | jq .total", "bash: jq: command not found", error=True)
+        return session.bash("node tools/total.js report")
+
+    work(range(4), piped)
+    accept_the_rule()
+    assert "in 4 of 4 sessions before" in the_answer().sentence
+
+
 @pytest.mark.parametrize("output", ["ok", ERROR])
 def test_a_call_of_unknown_outcome_is_neither_a_failure_nor_a_success(work, output):
     work(range(4), stumble)
