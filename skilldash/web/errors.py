@@ -47,4 +47,5 @@ def _failure(request: HttpRequest, status: int, title: str, sentence: str) -> Ht
     """htmx leaves the page as it is, with whatever was typed into it, and shows the sentence in a toast."""
     if "HX-Request" in request.headers:
         return HttpResponse(sentence, "text/plain; charset=utf-8", status=status)
-    return render(request, "failure.html", {"title": title, "sentence": sentence}, status=status)
+    context = {"title": title, "sentence": sentence, "may_be_unread": status == 404}
+    return render(request, "failure.html", context, status=status)

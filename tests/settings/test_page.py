@@ -160,7 +160,7 @@ def test_a_mistyped_exclusion_is_refused_with_a_guess_and_stays_in_its_field(cli
 
 
 def test_every_page_says_when_observing_is_off(client):
-    paths = [section.path for section in SECTIONS]
+    paths = [*(section.path for section in SECTIONS), "/sessions/not-read-yet/", "/mistyped/"]
     assert [path for path in paths if "Observing is off" in client.get(path).text] == []
     client.post("/settings/observing/", {"enabled": "false"})
     assert [path for path in paths if "Observing is off" in client.get(path).text] == paths
