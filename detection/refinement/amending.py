@@ -20,6 +20,7 @@ from detection.refinement.outline import Edit, add_rule, marker_of
 from detection.refinement.overruling import overruled, renumbered
 from detection.refinement.readings import Reading, shared_answer, wants_both
 from detection.refinement.reordering import reordered
+from detection.refinement.replay import is_borne_out
 from detection.refinement.restraint import why_not_added
 from detection.refinement.rewrites import (
     as_it_was_run,
@@ -33,7 +34,7 @@ from detection.refinement.rewrites import (
 from detection.refinement.statements import parts_of, read, terms_of
 from detection.safety import code_span
 from ingest.steps.alternatives import can_stand_in
-from ingest.text.notions import LATER, wants_sooner
+from ingest.text.notions import LATER
 
 
 def amend(lesson: Lesson, case: Case) -> None:
@@ -60,12 +61,21 @@ def amend(lesson: Lesson, case: Case) -> None:
         lesson.options = ordering.steps_before(case.outline, case.readings, case.sentence, command, rewrites)
     if not lesson.options and (edits := _corrected(case, rewrites, command)):
         lesson.title = case.sentence or wording.rewrite_sentence(rewrites[0])
-        lesson.options = _or_removal(case, edits)
-        lesson.held = lesson.held if lesson.options else "It would only repeat the step beside it. Edit it by hand."
+        _correct(lesson, case, edits)
     elif why := why_not_added(case, command):
         lesson.held, lesson.options = why, []
     else:
         lesson.title, lesson.options = case.sentence, lesson.options or _additions(case, command)
+
+
+def _correct(lesson: Lesson, case: Case, edits: list[Edit]) -> None:
+    options = _or_removal(case, edits)
+    if not options:
+        lesson.held = "It would only repeat the step beside it. Edit it by hand."
+    elif edits in options and not is_borne_out(case.outline, edits, case.readings):
+        lesson.held = "The command that it would write is none that was run. Edit it by hand."
+    else:
+        lesson.options = options
 
 
 def _new_command(case: Case) -> str:
@@ -74,7 +84,8 @@ def _new_command(case: Case) -> str:
     task = parts_of(command.partition(" ")[2] or command)
     asked = any(task & parts_of(ordering.without_awaited(each.text)) for each in case.readings)
     own = any(each.step == step_name(command) for each in mentions_in(case.outline))
-    return "" if own and not asked else command
+    twice = sum(step_name(command) in map(step_name, each.occasion.steps) for each in case.readings) > 1
+    return "" if own and not (asked and twice) else command
 
 
 def _speaks_for_itself(command: str, readings: list[Reading]) -> bool:
@@ -167,7 +178,7 @@ def _additions(case: Case, command: str) -> list[list[Edit]]:
     sentence = case.sentence
     if not LATER.search(sentence) and not wants_both(case.readings) and step_name(command) in steps_in(case.outline):
         command = ""  # It says how one of the steps is to be done, and asks for no second run.
-    step = not read(sentence).rejected and not wants_sooner(sentence) and (command or LATER.search(sentence))
+    step = not read(sentence).rejected and not ordering.is_sooner(sentence) and (command or LATER.search(sentence))
     if step and not ordering.comes_first(case.readings, sentence, command):
         return ordering.steps_after(case.outline, case.readings, sentence, command)
     if step:  # It comes first, but before what is not known.

@@ -9,7 +9,9 @@ from ingest.text.notions import ASKING, LATER, notion_words, notions_in, wants_s
 
 _OPENING = re.compile(r"(?i)\b(?:do not|don'?t|never|no need to|no|not|skip|stop|avoid|drop|remove|leave(?: out)?) ")
 _CONDITION = re.compile(r"(?i)\b(?:if|when|unless|twice|while)\b")
-_ANY_DEED = gist_of("touch open alone bother step thing during yourself hard plain command script section bit")
+_ANY_DEED = gist_of(
+    "touch open alone bother step thing during yourself hard plain command script section bit future anymore"
+)
 
 
 def forbids_outright(sentence: str, passage: str, topic: set[str]) -> bool:

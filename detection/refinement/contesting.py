@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import chain
 
 from detection.refinement.bans import outright_bans
 from detection.refinement.cases import Case
@@ -37,7 +38,8 @@ def suspected(case: Case) -> Passage | None:
     rewrites = (each for one in case.readings for each in one.deed.rewrites if each.old)
     replaced = {each.step for each in rewrites if gist_of(" ".join(each.new)) & gist_of(case.sentence)}
     other_means = (each for each in orders if replaced.intersection(map(step_name, each.commands)))
-    return contested(case) or next(other_form, None) or next(other_means, None)
+    undone = (each for each in orders if _is_undone(each, case))
+    return contested(case) or next(chain(other_form, other_means, undone), None)
 
 
 def given_up(case: Case) -> list[Edit]:

@@ -82,7 +82,8 @@ _DESCRIBES = re.compile(
 )
 _REPORTS = re.compile(r"(?i)^\d|^\W*(?:it|that|this|they)\b|\b(?:was|were|have been|\w{3,}ed,|again)(?!\w)")
 _POINTS = re.compile(
-    r"(?i)\b(?:this|(?<!s )that|these|those|it|them|there|ones?(?=$| (?:after|before|first|too)))\b|\bv?\d+\.\d+\.\d+"
+    r"(?i)\b(?:this|(?<!s )that|these|those|it|them|their|there|ones?(?=$| (?:after|before|first|too)))\b"
+    r"|\bv?\d+\.\d+\.\d+"
 )
 # These lean on something unsaid: "ask me before those", "should be shorter".
 _DANGLES = re.compile(r"(?i)\b(?:these|those)$|\bthe (?:\S+ )?(?:bit|part|stuff)\b|^(?:should|must|ha(?:s|ve) to) be\b")

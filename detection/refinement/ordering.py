@@ -23,6 +23,7 @@ _AWAITED = re.compile(
     r"|\bonly (?P<limited>[^,.;]+?) (?:after|once|when)\b|\b(?:before|prior to|then) (?P<later>[^,.;]+)"
 )
 _OF_THE_MOMENT = re.compile(r"^(?:kill|perl|jobs|git stash|(?:sed|yq) -i)\b|\$\w|…|<id>")
+_BEFORE_THE_END = re.compile(r"(?i)\bbefore (?:you )?(?:call|tell|say|declar|report|finish)")
 _RARE = 3  # Lines of the skill. A word that more of them have points at none.
 _PRECEDING = re.compile(r"(?i)\bafter ([^,.;]+)")
 
@@ -62,7 +63,7 @@ def _usual_form(step: str, runs: list[tuple[Reading, str]], named: bool) -> str:
     command = usual_command((each.occasion.turn_uuid, command) for each, command in runs)
     if len(runs) > 1 or all(map(_is_general, command.split())):
         return "" if _OF_THE_MOMENT.search(command) else command
-    return step if named and " " in step else ""
+    return step if named and " " in step and not follows_anyway(step) else ""
 
 
 def _is_general(word: str) -> bool:
@@ -73,9 +74,20 @@ def plain_step(command: str) -> str:
     return f"Run {code_span(command)}."
 
 
+def is_sooner(sentence: str) -> bool:
+    """What has to be done before the job is called done comes last."""
+    return wants_sooner(_BEFORE_THE_END.sub("", sentence))
+
+
+def _comes_last(readings: Sequence[Reading]) -> bool:
+    return any(_BEFORE_THE_END.search(each.text) for each in readings)
+
+
 def comes_first(readings: Sequence[Reading], sentence: str, command: str) -> bool:
     if wants_sooner(sentence) or LATER.search(sentence):
-        return bool(wants_sooner(sentence))
+        return is_sooner(sentence)
+    if _comes_last(readings):
+        return False
     said = [] if wants_both(readings) else [each for each in readings if wants_sooner(each.text)]
     sooner = sum(each in said or bool(each.deed.added and each.deed.redone) for each in readings)
     return bool(command) and sooner > sum(bool(LATER.search(each.text)) for each in readings)
@@ -158,7 +170,12 @@ def steps_after(outline: Outline, readings: Sequence[Reading], sentence: str, co
         marker_of(outline.lines[line]) or any(e.line == line and " " in e.text for e in mentions_in(outline))
     )
     redone = sum(bool(each.deed.added and each.deed.redone) for each in readings) > 1
-    if not is_step and redone and (waiting := awaited_line(outline, readings, command)) is not None:
+    if (
+        not is_step
+        and redone
+        and not _comes_last(readings)
+        and (waiting := awaited_line(outline, readings, command)) is not None
+    ):
         return _options(outline, waiting, sentence, command, readings, after=False)
     if line is None:
         forms = _forms(sentence, command, readings)

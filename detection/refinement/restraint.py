@@ -3,6 +3,7 @@
 from detection.refinement.cases import Case
 from detection.refinement.contesting import suspected
 from detection.refinement.deeds import step_name
+from detection.refinement.instructions import is_english
 from detection.refinement.mentions import mentions_in
 from detection.refinement.ordering import awaited_phrases, without_awaited
 from detection.refinement.overruling import contrary_line, says_already
@@ -47,7 +48,9 @@ def _is_said_once(case: Case, command: str) -> bool:
     if not awaited_phrases(case.sentence):
         own = gist_of(case.sentence)
         shared = {term for term in own if sum(term in gist_of(each.text) for each in case.readings) > 1}
-        return not command and bool(shared) and shared <= parts_of(case.item.body) and len(shared) * 2 <= len(own)
+        done = sum(bool(own & each.done) for each in case.readings) > 1
+        thin = shared <= parts_of(case.item.body) and len(shared) * 2 <= len(own)
+        return thin and not (command or done) and is_english(case.sentence)
     wanted = (gist_of(without_awaited(case.sentence)) | (notions_in(case.sentence) & {ASKING})) - case.topic
     sharing = [
         each for each in case.readings if wanted & gist_of(" ".join([each.text, *map(step_name, each.occasion.steps)]))

@@ -26,6 +26,7 @@ _PATTERNS = [
         rf" (?:on |to |with |from )?(?P<wrong>{_ONE}){_ENDS}",
     )
 ]
+_OUTCRY = re.compile(r"(?i)no+|nope|ugh+|argh+|oh+|whoa|definitely|certainly|absolutely")
 # "You opened it against main instead of develop" names what was done first.
 _REPORTED = re.compile(
     r"(?i)\b(?:you(?:'re| are)? (?:\w+ed|\w+ing|ran|put|wrote|keep|still)|why)\b[^,.;!?]*"
@@ -41,7 +42,11 @@ def said_swap(text: str) -> Swap | None:
                 wrong, right = right, wrong
             while wrong[1:] and right[1:] and wrong[-1] == right[-1]:
                 del wrong[-1], right[-1]
-            if wrong != right and all({word.lower() for word in side} - lexicon.FILLER for side in (wrong, right)):
+            if (
+                wrong != right
+                and not _OUTCRY.fullmatch(right[0])
+                and all({word.lower() for word in side} - lexicon.FILLER for side in (wrong, right))
+            ):
                 return " ".join(wrong), " ".join(right)
     return None
 

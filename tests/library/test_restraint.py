@@ -74,3 +74,34 @@ def test_remarks_that_share_only_a_step_teach_nothing(ship):
     texts = ["the deploy didn't pick up my env var", "why did the deploy take so long?", "deploy url is missing"]
 
     assert refined(ship, STEPS, RAN, texts) == STEPS
+
+
+@pytest.mark.parametrize(
+    ("step", "ran", "then", "texts"),
+    [
+        ("npm i <name> -w <app>", "npm i zod -w web", "pnpm --filter web i zod", ["use pnpm, not npm"] * 3),
+        ("conv --to srt -o <name>.srt", "conv --to srt -o a.srt", "conv --to vtt -o a.vtt", ["no, vtt please"] * 3),
+    ],
+)
+def test_no_command_is_written_that_differs_from_all_that_were_run(ship, step, ran, then, texts):
+    draft = refined(ship, f"Run `{step}`.\n", [ran], texts, [then])
+
+    assert draft in (f"Run `{step}`.\n", "Run `conv --to vtt -o <name>.vtt`.\n")
+
+
+def test_an_outcry_is_no_program(ship):
+    texts = ["we're on pnpm", "nooo not npm. pnpm add", "not npm!"]
+
+    assert (
+        refined(ship, "`npm install <name>`\n", ["npm install zod"], texts, ["pnpm add zod"]) == "`pnpm add <name>`\n"
+    )
+
+
+def test_what_has_to_be_done_before_calling_it_done_comes_last(ship):
+    texts = ["run the downgrade before you call it done", "you didn't try the downgrade", "downgrade too, always"]
+
+    draft = refined(
+        ship, "1. `db upgrade`\n2. Edit.\n3. `db upgrade`\n", ["db upgrade"], texts, ["db downgrade", "db upgrade"]
+    )
+
+    assert draft.index("db downgrade") > draft.rindex("`db upgrade`")
