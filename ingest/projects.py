@@ -13,7 +13,7 @@ from ingest.errors import UserError
 from ingest.models import Project, Session
 from ingest.privacy.loss import among
 from ingest.privacy.withheld import reconsider
-from ingest.repositories import is_home, is_inside, project_name, repository_root, slashed
+from ingest.repositories import is_home, is_inside, pooled_under, project_name, repository_root, slashed
 from ingest.secrets.paths import masked_path
 
 _LONGEST_NAME = 100
@@ -46,6 +46,7 @@ def fold_subfolders() -> None:
     """Where git cannot be asked, a folder joins the project above it, if that one was a repository.
 
     A branch name in its sessions shows that it was. Without one it may be a plain folder of unrelated projects.
+    A worktree that lay elsewhere joins the repository that its path names, if only one has that name.
     """
     projects = list(Project.objects.filter(merged_into=None).order_by("path"))
     on_a_branch = Session.objects.exclude(branch__in=("", "HEAD")).values_list("project_id", flat=True)
@@ -53,8 +54,17 @@ def fold_subfolders() -> None:
     parents = [each for each in projects if each.id in repositories and each.path and not is_home(each.path)]
     for project in projects:
         above = [each for each in parents if each != project and is_inside(project.path, each.path)]
-        if above and not (project.excluded or project.separate) and not os.path.isdir(project.path):
-            merge_projects(project, into=above[0])
+        homes = above or _named_by(project, parents)
+        if homes and not (project.excluded or project.separate) and not os.path.isdir(project.path):
+            homes[0].refresh_from_db()  # It may have joined another a moment ago.
+            merge_projects(project, into=homes[0])
+
+
+def _named_by(worktree: Project, repositories: list[Project]) -> list[Project]:
+    if not (name := pooled_under(worktree.path)):
+        return []
+    named = [each for each in repositories if slashed(each.path).endswith(f"/{name}") and not pooled_under(each.path)]
+    return named if len(named) == 1 else []
 
 
 def merge_projects(project: Project, *, into: Project) -> None:

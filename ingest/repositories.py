@@ -12,6 +12,7 @@ from ingest.transcripts.walking import is_storable
 _WORKTREE = re.compile(
     r"(?P<root>.+?)(?:/\.[\w-]+/worktrees|/\.(?:worktrees|trees|conductor)|(?<!/)[-._]worktrees)/[^/]+(?=/|$)"
 )
+_POOLED = re.compile(r"/(?:worktrees|conductor/workspaces)/([^/]+)/[^/]")
 _BLAMED = re.compile(r"^committer-time (\d+)\n(?:[^\t\n].*\n)*\t(.*)", re.MULTILINE)
 _HOME = re.compile(r"(?:[A-Z]:|/mnt/[a-z])?(?:/(?:Users|home)(?:/[^/]+)?|/root|/tmp)?/?")
 
@@ -45,6 +46,12 @@ def repository_root(folder: str) -> str:
         if nearest and (root := _ask_git(nearest)):
             return root
     return _spelt_like(folder, slashed(folder))
+
+
+def pooled_under(folder: str) -> str:
+    """The repository's name, where a tool keeps worktrees apart as `…/worktrees/REPOSITORY/BRANCH`."""
+    found = _POOLED.search(slashed(folder))
+    return found[1] if found else ""
 
 
 def project_name(root: str) -> str:

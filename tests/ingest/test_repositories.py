@@ -33,6 +33,19 @@ def test_worktrees_and_subfolders_that_are_gone_fold_in(config_dir, folder):
     assert projects_of(config_dir, folder, "/gone/shop") == {"/gone/shop"}
 
 
+@pytest.mark.parametrize("pool", ["/home/pat/.warp/worktrees", "/home/pat/conductor/workspaces"])
+def test_a_gone_worktree_joins_the_repository_that_its_path_names(config_dir, pool):
+    folders = (f"{pool}/shop/feat/cart", "/gone/shop", f"{pool}/shop/fix")
+    assert projects_of(config_dir, *folders) == {"/gone/shop"}
+
+
+@pytest.mark.parametrize(
+    "folders", [("/a/shop", "/b/shop", "/home/pat/.warp/worktrees/shop/fix"), ("/a/acme", "/b/workspaces/acme/billing")]
+)
+def test_a_gone_folder_stays_apart_where_the_name_is_no_proof(config_dir, folders):
+    assert projects_of(config_dir, *folders) == set(folders)
+
+
 def test_it_folds_windows_paths(config_dir):
     assert projects_of(config_dir, "d:\\shop", "D:\\shop\\.claude\\worktrees\\a") == {"D:\\shop"}
 
