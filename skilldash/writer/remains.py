@@ -21,7 +21,8 @@ Keys = tuple[str, ...]
 def as_written(before: Text, after: Text, current: Text, keep: Set[str]) -> Text:
     """`current` with the same characters, cut into the lines that `after` has and under their keys.
 
-    That goes for a passage with the same words, and for one of the change's that has only lost whole sentences.
+    That goes for a passage with the same words, and for one of the change's that has only lost whole sentences
+    and is still in its place. Elsewhere the user may have written such a sentence themselves.
     """
     present, known = set(current.keys), {*before.keys, *after.keys, *keep}
     fresh = {j for j, key in enumerate(current.keys) if is_worded(key) and key not in known}
@@ -41,8 +42,10 @@ def as_written(before: Text, after: Text, current: Text, keep: Set[str]) -> Text
             return None
         left = _sentences(said)
         whole = next((keys for keys, found in shortenable.items() if left <= found), None)
+        if not whole or _last(result.keys) != _last([key for key in _above(after, whole) if key in present]):
+            return None
         others = (current.keys[n] for n in fresh if n not in span)
-        return whole if whole and not any(is_alike(" ".join(whole), key) for key in others) else None
+        return whole if not any(is_alike(" ".join(whole), key) for key in others) else None
 
     while j < len(current.keys):
         spans = _spans(current, j) if fresh and wanted else ()
@@ -110,6 +113,14 @@ def _spans(text: Text, start: int) -> list[range]:
     while stop - start < _LONGEST and is_prose(stop) and (stop == start or not text.keys[stop].startswith("- ")):
         stop += 1
     return [range(start, end) for end in range(stop, start, -1)]
+
+
+def _above(text: Text, passage: Keys) -> list[str]:
+    return text.keys[: text.keys.index(passage[0])]
+
+
+def _last(keys: list[str]) -> str:
+    return next(filter(is_worded, reversed(keys)), "")
 
 
 def _sentences(keys: Keys) -> set[str]:

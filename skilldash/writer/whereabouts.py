@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,7 +30,7 @@ def lookalikes(row: Change) -> dict[str, list[str]]:
     for path, text in _other_files(row, lambda path: files.read(Path(path))):
         if row.kind != Change.Kind.RULE:
             found |= {path: []} if _is_same_file(row, text) else {}
-        elif alike := _like(_statements(row), text):
+        elif alike := _like(_statements(row), text) | added_keys(row).intersection(text.keys):
             found[path] = sorted(alike)
     return found
 
@@ -55,12 +56,21 @@ def _moved_lines(row: Change, read: Reader, left: bytes | None) -> Iterator[Move
     for path, text in others.items():
         keep = staying | imports(row) | wandering | nearby | earlier.get(path, set())
         keep |= {key for each in rules.to_file(Path(path)) for key in _statements(each)}
-        if _like(missing, as_written(before, after, text, keep)) - keep - set(before.keys):
-            yield Move(_at(row, path), keep)
+        written, trimmings = as_written(before, after, text, keep), added_keys(row) - _statements(row)
+        if moved := _like(missing, written) - keep - trimmings - set(before.keys):
+            yield Move(_at(row, path), keep | _apart(trimmings, moved, written))
+
+
+def _apart(trimmings: set[str], moved: set[str], text: Text) -> set[str]:
+    """A heading or a line of code came with the rule only if nothing else stands between the two."""
+    runs = (set(run) for _, run in groupby(filter(is_worded, text.keys), (trimmings | moved).__contains__))
+    return trimmings.difference(*(run for run in runs if run & moved))
 
 
 def _renamed(row: Change, read: Reader, left: bytes | None) -> Iterator[Move]:
-    if _is_same_file(row, Text(left)):
+    """An instruction file may leave a stub behind. Any other that is still there has only been copied."""
+    ours, text = added_keys(row), Text(left)
+    if _is_same_file(row, text) or (ours and ours <= set(text.keys)) or (left and _is_in_library(Path(row.path))):
         return
     made = Change.objects.filter(state=Change.State.WRITTEN, before=None)
     for path, text in _other_files(row, read):
@@ -82,7 +92,7 @@ def _places(row: Change) -> list[Path]:
         return []
     if path.name == "SKILL.md":
         beside = path.parent.parent.glob("*/SKILL.md")
-    elif path.parent.name in ("agents", "commands"):
+    elif _is_in_library(path):
         beside = path.parent.glob("*.md")
     elif row.kind in (Change.Kind.NEW, Change.Kind.SHARE):
         return []
@@ -91,6 +101,10 @@ def _places(row: Change) -> list[Path]:
         ours = (each for each in items if not each.project or (project and each.path.is_relative_to(project)))
         return [each.path for each in ours if not each.kept and not (each.project and each.linked_outside)]
     return sorted(each for each in beside if files.real(each).is_relative_to(files.real(Path(row.folder))))
+
+
+def _is_in_library(path: Path) -> bool:
+    return path.name == "SKILL.md" or path.parent.name in ("agents", "commands")
 
 
 def _statements(row: Change) -> set[str]:

@@ -171,3 +171,47 @@ def test_it_follows_a_refinement_into_a_renamed_skill(shop):
 def test_a_new_skill_that_was_renamed_is_not_reported_gone(shop):
     change, skills = shop.new_skill("deploy"), shop.skill.parents[1]
     assert_it_stops_and_keeps(shop, change, (skills / "deploy").rename(skills / "ship") / "SKILL.md")
+
+
+@pytest.mark.parametrize("kept", ["", "1. Run `pnpm install` so that the lock file is honoured.\n"])
+def test_a_copy_of_a_skill_is_left_alone_when_the_skill_is_then_rewritten(shop, kept):
+    change = shop.refine("`npm install`", "`pnpm install`")
+    copy = put(shop.skill.parent.with_name("release-old") / "SKILL.md", refined := shop.skill.read_text())
+    put(shop.skill, f"---\nname: release\ndescription: The new way.\n---\n{kept}")
+    undo(change, anyway=True)
+    assert copy.read_text() == refined
+
+
+@pytest.mark.parametrize("name", ["CLAUDE.md", "CLAUDE.local.md"])
+def test_a_sentence_of_the_rule_in_another_passage_is_the_users(shop, change, name):
+    put(shop.rules, MINE)
+    path = put(shop.folder / name, f"{MINE}\n## Release\n\n1. Bump the version.\n2. {FIRST}\n")
+    assert_it_stops_and_keeps(shop, change, path)
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later"),
+    [
+        ("To check:\n\n```\npnpm test\n```\n", ""),
+        ("## Testing\n", ""),
+        ("", "```\npnpm test\n```\n\nThat checks it.\n"),
+        ("", "## Testing\n<!-- Ask Ann. -->\n"),
+    ],
+)
+def test_the_other_file_keeps_its_own_heading_and_code(shop, earlier, later):
+    put(shop.rules, MINE)
+    put(shop.personal, earlier)
+    change = shop.rule(f"## Testing\n\n{RULE}\n```\npnpm test\n```\n")
+    put(shop.rules, MINE)
+    append(shop.personal, later + RULE)
+    undo(change)
+    assert shop.personal.read_text() == earlier + later
+
+
+def test_a_heading_and_code_that_were_moved_with_the_rule_go_with_it(shop):
+    put(shop.rules, MINE)
+    change = shop.rule(passage := f"## Testing\n\n{RULE}\n```\npnpm test\n```\n")
+    put(shop.rules, MINE)
+    put(shop.personal, f"{OTHER}\n{passage}")
+    undo(change)
+    assert shop.personal.read_text().strip() == OTHER.strip()
