@@ -55,6 +55,7 @@ _NAMED_USER = re.compile(
     rf"{_USER}(?:[,;]| and| with| /)? $"
 )
 _OTHER_KEYS = ("cache ", "public ", "primary ", "foreign ", "sort ", "host ", "gpg ", "idempotency ", "-")
+_NAMING = re.compile(r"(?i) (?:(?<!typed )(?<!type )(?<!put )in|on|at|for|from|by|since|under|ssh|scp|sftp) $")
 _EXCLAMATION = re.compile(r"!(?<=\d\d!)")
 _EXCLAIMED = Rule((), r"(?<![\w.$/-])(?P<secret>[A-Z][a-z]{3}[A-Za-z]{0,20}+\d{2,6}!{1,3})(?![\w=(\[!]|\.\w)", reach=30)
 _MAIL = r"""(?<=\w)@[\w-]{1,60}\.[\w.-]{1,60}[`"']?"""
@@ -93,7 +94,14 @@ def _is_told_key(match: Match) -> bool:
 
 
 def _is_near_hint(match: Match) -> bool:
-    return is_unmistakable(match["secret"]) and not _is_other_key(match)
+    return is_unmistakable(match["secret"]) and not _is_other_key(match) and not _is_a_name(match)
+
+
+def _is_a_name(match: Match) -> bool:
+    """`Postgres16` and `deploy@web01` look like passwords, but nobody hands one over after "in" or "ssh"."""
+    value = bare(match["secret"])
+    is_plain = value.replace("@", "", 1).isalnum() and not is_key(value, 16)
+    return is_plain and bool(_NAMING.search(match.string, match.start(), match.start("secret")))
 
 
 def _is_told_pass(match: Match) -> bool:

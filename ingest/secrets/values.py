@@ -28,7 +28,7 @@ _PASSWORD_SIGN = re.compile(r"[\d!@#$%^&*]")
 # What people make when a form wants a capital, digits or a sign. `Windows11` and `Server01` are too short.
 _CHOSEN = re.compile(
     r"(?=.{10})[A-Z][a-z]{3,}+(?:[A-Z][a-z]{2,}+)?(?<!int)(?!(?:32|64|128|256|512|25519)$)\d{2,6}"
-    r"|(?=.*[a-z]{3})(?=.*\d)(?!.*(?:%[0-9A-F]{2}|[#@][0-9a-f]{6}|[#@]v?\d{1,2}$|\*.|&[&a-z]|\$[A-Z]))"
+    r"|(?=.*[a-z]{3})(?=.*\d)(?!.*(?:%[0-9A-F]{2}|[#@][0-9a-f]{6}|[#@][v^]?\d{1,2}$|\*.|&[&a-z]|\$[A-Z]))"
     r"[A-Za-z][A-Za-z0-9]*+[!@#$%&*][\w!@#$%^&*]*",
     re.ASCII,
 )

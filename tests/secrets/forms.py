@@ -185,6 +185,7 @@ WITH_UNMISTAKABLE = r"""
 the password that ops gave me this morning: §
 I rotated the password, the new one is §
 wrong password, try § instead
+when it wants the password type in §
 the api key you need for the sandbox would be §
 use the key § for stripe
 admin pass §
@@ -344,6 +345,13 @@ the key exchange uses Curve25519
 the key is read as BigInt64
 the login breaks on Windows11
 the login action needs checkout@v4
+the login form needs lodash@^4
+the login for Microsoft365 fails
+the key lookup is slow on Postgres16
+add the account table in Migration0042
+the login bug has been there since January2026
+log in with ssh deploy@server01 and restart it
+the key is on root@node12
 the account of customer cus_NffrFeUfNV2HibXq7Zk2 is locked
 sign in as admin with OAuth2
 sign in as admin with Google

@@ -45,6 +45,7 @@ def test_a_draft_points_out_what_looks_random(word):
         "Shop/Cart#1234",
         "ReadUint16",
         "Curve25519",
+        "lodash@^4",
         "main@7b2cbe2a",
         "Release%20Notes%202031",
     ],
