@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
 
-from django.db.models import QuerySet
+from django.db.models import OuterRef, QuerySet, Subquery
 
 from detection.breaches.breach import Breach
 from detection.guards.passages import Passage
@@ -24,16 +24,19 @@ _HANDS_OFF = re.compile(
 
 def forbidden_edits(rule: Passage, sessions: QuerySet[Session]) -> Iterator[Breach]:
     """A file that the user names in the turn is one that they have asked about."""
+    if not (paths := _protected(rule)):
+        return
+    turns = Turn.objects.filter(session=OuterRef("session"), agent="", at__lte=OuterRef("at"))
+    latest = turns.order_by("-at", "-position")[:1]
     edits = Call.objects.filter(session__in=sessions, tool__in=(Tool.EDIT, Tool.WRITE), outcome=Outcome.OK)
-    for path in _protected(rule):
+    edits = edits.annotate(turn_uuid=Subquery(latest.values("uuid")), request=Subquery(latest.values("text")))
+    for path in paths:
         likely = edits.filter(target__contains=max(re.split(r"\*+/?", path), key=len))
-        for at, session_id, family, target in likely.values_list("at", "session_id", "session__family", "target"):
-            if not any(fnmatchcase(f"/{target}", f"*/{path}{below}") for below in ("", "/*")):
-                continue
-            turns = Turn.objects.filter(session_id=session_id, agent="", at__lte=at).order_by("at", "position")
-            uuid, request = turns.values_list("uuid", "text").last() or ("", "")
-            if PurePosixPath(target).name not in request:
-                yield Breach(at, session_id, uuid, family, target)
+        rows = likely.values_list("at", "session_id", "turn_uuid", "session__family", "target", "request")
+        for at, session_id, uuid, family, target, request in rows:
+            is_protected = any(fnmatchcase(f"/{target}", f"*/{path}{below}") for below in ("", "/*"))
+            if is_protected and PurePosixPath(target).name not in (request or ""):
+                yield Breach(at, session_id, uuid or "", family, target)
 
 
 def _protected(rule: Passage) -> list[str]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
 
@@ -26,22 +27,29 @@ _IMPATIENT = ("again", "forgot", "told you", "CLAUDE.md", "AGENTS.md")  # Of wha
 _LABEL = re.compile(r"(?i)^\W*(?:important|critical|note|rule|warning)\W+")
 
 
-def corrections_in(sessions: QuerySet[Session]) -> list[Breach]:
+class Correction(NamedTuple):
+    breach: Breach
+    subjects: set[str]
+
+
+def corrections_in(sessions: QuerySet[Session]) -> list[Correction]:
     corrects = Q(kind__in=(MessageKind.CORRECTION, MessageKind.TEACHING))
     for word in _IMPATIENT:
         corrects |= Q(text__icontains=word)
     turns = Turn.objects.filter(corrects, session__in=sessions, arrival__in=TYPED, automated=False, agent="")
     rows = turns.order_by("-at").values_list("at", "session_id", "uuid", "session__family", "text", "pasted")
-    return [
+    said = (
         Breach(at, session_id, uuid, family, typed_text(text, pasted), was_said=True)
         for at, session_id, uuid, family, text, pasted in rows[:_NEWEST]
-    ]
+    )
+    return [Correction(each, _subjects(each.text)) for each in said]
 
 
-def reminders_of(rule: Passage, corrections: Sequence[Breach]) -> Iterator[Breach]:
+def reminders_of(rule: Passage, corrections: Sequence[Correction]) -> Iterator[Breach]:
     """Each with only the sentence that says it."""
     orders = _orders(rule.text)
-    for each in corrections if orders else ():
+    ordered = {term for order in orders for term in _subjects(order)}
+    for each in (breach for breach, subjects in corrections if len(subjects & ordered) > 1):
         said = (one for one in sentences(each.text) if any(_restates(one, order) for order in orders))
         if sentence := next(said, ""):
             yield each._replace(text=sentence)

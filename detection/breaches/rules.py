@@ -6,20 +6,20 @@ from dataclasses import replace
 
 from detection.breaches.breach import Breach, BrokenRule
 from detection.breaches.edits import forbidden_edits
-from detection.breaches.reminders import corrections_in, reminders_of
+from detection.breaches.history import History
+from detection.breaches.reminders import reminders_of
 from detection.guards.dating import passage_since
 from detection.guards.passages import passages_of
 from detection.guards.rules import broken_bans
 from ingest.installed import Installed
 from ingest.installed.instructions import read_instruction_file
-from ingest.models import Project, Session
 
 
-def broken_rules(item: Installed) -> list[BrokenRule]:
+def broken_rules(item: Installed, history: History | None = None) -> list[BrokenRule]:
     """By a command that it bans, by an edit that it forbids, or so that the user had to say it again."""
     found = {rule.line: rule for rule in _by_commands(item)}
     with suppress(OSError):  # The file has just gone.
-        for rule in _by_edits_and_reminders(item):
+        for rule in _by_edits_and_reminders(item, history or History()):
             ban = found.get(rule.line, replace(rule, breaches=[]))
             found[rule.line] = replace(ban, breaches=sorted([*ban.breaches, *rule.breaches]))
     return [found[line] for line in sorted(found)]
@@ -33,11 +33,10 @@ def _by_commands(item: Installed) -> Iterator[BrokenRule]:
         yield BrokenRule(rule.ban.line, rule.ban.text, rule.since, breaches, rule.proposal_id)
 
 
-def _by_edits_and_reminders(item: Installed) -> Iterator[BrokenRule]:
+def _by_edits_and_reminders(item: Installed, history: History) -> Iterator[BrokenRule]:
     """A session that was open when the rule was written had not read it."""
-    projects = [id for id, path in Project.objects.values_list("id", "path") if item.applies_to(path)]
-    sessions = Session.objects.listed().filter(project__in=projects, client__in=item.clients)
-    file, corrections = read_instruction_file(item.path), corrections_in(sessions)
+    projects, sessions, corrections = history.readers_of(item)
+    file = read_instruction_file(item.path)
     for passage in passages_of(file.text):
         if passage.is_code or not (found := [*reminders_of(passage, corrections), *forbidden_edits(passage, sessions)]):
             continue

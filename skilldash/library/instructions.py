@@ -2,14 +2,15 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from django.db.models import Count
+from django.db.models import Count, Q
 
 from detection.asking.tokens import count_tokens
 from detection.breaches.breach import BrokenRule
+from detection.breaches.history import History
 from detection.breaches.rules import broken_rules
 from detection.models import Proposal
 from detection.repairs.fixes import Fault
@@ -36,6 +37,7 @@ class FileRow:
     tokens: int
     proposal: str  # The id of an open refinement or repair,
     proposal_kind: str = ""  # and which of the two it is.
+    history: History = field(default_factory=History, compare=False)
 
     @property
     def always(self) -> bool:
@@ -49,7 +51,7 @@ class FileRow:
 
     @cached_property
     def broken(self) -> list[BrokenRule]:
-        return broken_rules(self.item) if self.item.loaded else []
+        return broken_rules(self.item, self.history) if self.item.loaded else []
 
 
 @dataclass(frozen=True)
@@ -101,10 +103,11 @@ def setups(files: list[Installed], only: str = "") -> list[Setup]:
     """For each project, and for each folder above one that has instructions too."""
     owners = {each.project for each in files if not only or each.applies_to(only)}
     known = {"", *([only] if only else [*project_folders(), *(each.project for each in files if not each.kept)])}
+    waiting, history = _waiting(), History()
     found = (
         Setup(
             project,
-            [row_of(each) for each in files if each.project == project],
+            [_row(each, waiting, history) for each in files if each.project == project],
             _hook_rows(project) if project in known else [],
         )
         for project in sorted(known | owners)
@@ -113,13 +116,24 @@ def setups(files: list[Installed], only: str = "") -> list[Setup]:
 
 
 def row_of(item: Installed) -> FileRow:
-    waiting = Proposal.objects.filter(state__in=OPEN)
-    if item.ignored:
-        waiting = waiting.filter(kind=Proposal.Kind.REPAIR, name=Fault.UNREAD, project__path=item.project)
-    if not item.ignored or (item.others and not waiting.exists()):
-        waiting = Proposal.objects.filter(state__in=OPEN, kind=Proposal.Kind.REFINEMENT, target=str(item.path))
-    id, kind = waiting.values_list("id", "kind").first() or ("", "")
-    return FileRow(item, count_tokens(loaded_text(item)), id, kind)
+    return _row(item, _waiting(), History())
+
+
+def _row(item: Installed, waiting: dict[tuple[str, str], str], history: History) -> FileRow:
+    wanted = [(Proposal.Kind.REPAIR, item.project)] if item.ignored else []
+    wanted += [(Proposal.Kind.REFINEMENT, str(item.path))] if item.others or not item.ignored else []
+    id, kind = next(((waiting[each], each[0].value) for each in wanted if each in waiting), ("", ""))
+    return FileRow(item, count_tokens(loaded_text(item)), id, kind, history)
+
+
+def _waiting() -> dict[tuple[str, str], str]:
+    """The ids of open refinements by their file, and of repairs of unread files by their project."""
+    wanted = Q(kind=Proposal.Kind.REFINEMENT) | Q(kind=Proposal.Kind.REPAIR, name=Fault.UNREAD)
+    rows = Proposal.objects.filter(wanted, state__in=OPEN).order_by("-id")
+    return {
+        (kind, project if kind == Proposal.Kind.REPAIR else target): id
+        for id, kind, target, project in rows.values_list("id", "kind", "target", "project__path")
+    }
 
 
 def _hook_rows(project: str) -> list[HookRow]:

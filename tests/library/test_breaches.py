@@ -4,6 +4,8 @@ import os
 
 import pytest
 from django.core.management import call_command
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from detection.breaches.rules import broken_rules
 from ingest.installed.item import item_id
@@ -99,3 +101,17 @@ def test_what_happened_before_the_rule_was_written_does_not_count(shop):
     write_rules(shop, day=shop.day + 1)
 
     assert broken_lines() == []
+
+
+def test_the_library_asks_no_more_for_more_files_and_more_forbidden_edits(client, shop):
+    def queries_after(names):
+        for name in names:
+            put(shop.claude / f"rules/{name}.md", "- Always spell out the units.\n")
+            shop.session().user("add a field").edit(f"src/generated/{name}.ts").save()
+        update()
+        with CaptureQueriesContext(connection) as queries:
+            assert "1 rule still broken" in client.get("/library/").text
+        return len(queries)
+
+    write_rules(shop)
+    assert queries_after("ab") == queries_after("cdef")
