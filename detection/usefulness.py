@@ -5,7 +5,7 @@ from detection.selection.features import WEIGHED, features_of
 from detection.selection.scale import READY, chance, strongest
 from ingest.clock import DAY
 
-WORTH_SHOWING = READY
+WORTH_SHOWING = READY  # A released name.
 _HALF_LIFE_DAYS = 45
 
 

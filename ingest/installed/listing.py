@@ -19,7 +19,7 @@ class Listing:
     own: int  # Characters, without the bundled skills.
     bundled: int = BUNDLED_COST
     budget: int = LARGE_BUDGET
-    large_budget: int = LARGE_BUDGET
+    large_budget: int = LARGE_BUDGET  # A released name.
     model: str = ""  # The one that the budget is for, if the sessions show it.
 
     @property
