@@ -1,4 +1,16 @@
-"""What is wrong with an installed skill, command, agent or instruction file."""
+"""What is wrong with an installed skill, command, agent or instruction file.
+
+The kinds, which `skills --json` prints:
+
+- `not-loaded`, `overridden`, `shadowed`: an agent skips it, a setting turns it off, or a namesake wins.
+- `invalid-frontmatter`, `unreadable`: not valid YAML; not UTF-8, or over 1 MB.
+- `near-duplicate`, `conflicting`: another that loads beside it says nearly the same, or the opposite.
+- `weak-description`, `vague-name`: it does not say when it applies.
+- `dangerous`, `risky`: a dangerous command or a secret; a command that runs on load, or broad permissions.
+- `too-long`, `cut-off`: over 2,000 words, or more than the agent shows its model.
+- `missing-skill`, `gone-path`: it names a skill or a path that is not there.
+- `name-mismatch`, `bundled-name`: `name` differs from the folder, or is one of Claude Code's own.
+"""
 
 import os
 import re

@@ -29,7 +29,7 @@ class Config:
     )
     exclude_projects: tuple[str, ...] = setting((), "Folders whose sessions are never read.")
     max_age_days: int | None = setting(None, "Days after which a session's observations are deleted.", ge=1)
-    max_sessions: int | None = setting(None, "Sessions to keep, newest first.", ge=1, le=10**9)
+    max_sessions: int | None = setting(None, "Sessions to keep, newest first by their own dates.", ge=1, le=10**9)
 
     threshold: int = setting(3, "Sessions that a pattern needs to become a candidate.", ge=1)
     high_confidence_sessions: int = setting(5, "Sessions from which a candidate is announced.", ge=1)

@@ -2,6 +2,9 @@
 
 Shared evidence alone is not enough, since one turn supports a request, a routine and a recovery at once.
 The two must also be about the same thing.
+
+When a pattern splits, or two merge, the closest carries on, and a decision covers both halves. In doubt, a pattern that
+a decision may cover is kept away.
 """
 
 import hashlib

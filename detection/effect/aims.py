@@ -1,4 +1,10 @@
-"""What an accepted proposal is for: when it applies, and what it should spare the user."""
+"""What an accepted proposal is for: when it applies, and what it should spare the user.
+
+A session had the occasion for a fix if it ran the command or its replacement; for a rule in the user's words if it did
+any work; for a rule about files if it changed the first; for a guard if it used the shell; for a skill if it asked for
+the job, ran most of its steps or typed the skill; and for a refinement if it used the skill, or asked as when that
+failed to load. For what Claude wrote, `inference` goes by what the cited turns and the written lines have in common.
+"""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence

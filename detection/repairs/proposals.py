@@ -1,4 +1,9 @@
-"""One open repair for each kind of fault in each project, and in the user's own files."""
+"""One open repair for each kind of fault in each project, and in the user's own files.
+
+`agents-that-do-not-load` adds the missing `name` and `description`. `skills-that-do-not-load` moves the file to
+`skills/NAME/SKILL.md`. `invalid-frontmatter` quotes a value, closes the block or adds a description. `unread-agents-md`
+adds `@AGENTS.md` to the file that hides it. `calls-to-renamed-skills` writes the new name.
+"""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable

@@ -1,4 +1,8 @@
-"""How work ended. A call that was refused, denied or interrupted is not judged, and an unknown end is no success."""
+"""How work ended. A call that was refused, denied or interrupted is not judged, and an unknown end is no success.
+
+A turn fails if every call that did more than look around failed. It is partial if the last such call failed, or its
+last test, build or lint, or if it was cut short. A session fails if its last turn failed and none succeeded.
+"""
 
 from collections.abc import Iterable, Sequence
 

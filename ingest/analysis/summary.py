@@ -19,7 +19,7 @@ _RAN = (Outcome.OK, Outcome.FAILED, Outcome.INTERRUPTED, Outcome.PENDING, Outcom
 
 
 class Metrics(TypedDict):
-    userMessages: int
+    userMessages: int  # Without slash commands.
     assistantMessages: int
     toolCalls: int
     uniqueFilesRead: int
@@ -28,7 +28,7 @@ class Metrics(TypedDict):
 
 
 class SuccessIndicators(TypedDict):
-    successRate: float | None
+    successRate: float | None  # Among the known results, if they outnumber the unknown.
     toolCalls: int
     failedCalls: int
     unknownCalls: int
@@ -54,13 +54,13 @@ class Summary(TypedDict):
     topFiles: list[str]
     topTools: list[str]
     activeSkills: list[str]
-    problemDomains: list[str]
+    problemDomains: list[str]  # The most touched folders.
     successIndicators: SuccessIndicators
     corrections: int
     interruptions: int
-    keyDecisions: list[Decision]
-    phases: list[Phase]
-    designPatterns: list[DesignPattern]
+    keyDecisions: list[Decision]  # Answers to the agent's questions, and plans approved or sent back.
+    phases: list[Phase]  # Of GSD, from `/gsd:` commands or `.planning/STATE.md`.
+    designPatterns: list[DesignPattern]  # Clear signs of one in paths or written code. They are never suggested.
     subagents: SubagentWork
 
 

@@ -1,4 +1,7 @@
-"""Whether a session holds enough to count as evidence alone, or only squashed with its like."""
+"""Whether a session holds enough to count as evidence alone, or only squashed with its like.
+
+A project's ephemeral sessions count as one at most.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence

@@ -1,4 +1,12 @@
-"""Choosing the files for a rule that several agents are to read. Each choice is tried on the agents' setups."""
+"""Choosing the files for a rule that several agents are to read. Each choice is tried on the agents' setups.
+
+For all four, the project has                     The rule goes into
+Nothing, or AGENTS.md                             AGENTS.md and GEMINI.md
+AGENTS.md and CLAUDE.md                           Both, and GEMINI.md
+AGENTS.md, which the other two import or link to  AGENTS.md
+Only CLAUDE.md                                    It, GEMINI.md and AGENTS.override.md, since a new AGENTS.md would
+                                                  hide CLAUDE.md from OpenCode
+"""
 
 import os
 from collections.abc import Collection, Iterator, Sequence

@@ -1,4 +1,11 @@
-"""Choosing Claude Code's file for a new rule: one that it loads, and whose creation hides no other."""
+"""Choosing Claude Code's file for a new rule: one that it loads, and whose creation hides no other.
+
+The project has                      For the project                     Personal
+CLAUDE.md or .claude/CLAUDE.md       That, or the AGENTS.md it imports   CLAUDE.local.md
+Only AGENTS.md                       AGENTS.md                           .claude/rules/personal.local.md
+Only an AGENTS.md above or below it  .claude/rules/standing-rules.md     .claude/rules/personal.local.md
+None of these                        A new CLAUDE.md                     CLAUDE.local.md
+"""
 
 import os
 import re

@@ -1,7 +1,8 @@
 """The time that retention goes by. Deleting cannot be taken back, so a leap of the clock ages nothing.
 
 A leap is a long stretch in which skilldash did not run and no session began or ended. A break and a wrong date look the
-same from here, however long one waits, so only the user can make a leap count.
+same from here, however long one waits, so only the user can make a leap count. Earlier sessions go on ageing from where
+they were.
 """
 
 from collections.abc import Iterator

@@ -1,4 +1,9 @@
-"""The filters of the session list, as they come in a URL."""
+"""The filters of the session list, as they come in a URL.
+
+All must hold. `since` and `until` are local days, both included, and the filters on turns and calls then look only at
+those days. `skill=*` means any skill. `failed=1` means that the named `agent` or `step` failed, or else that any call
+did. `weekday`, with Monday as 0, and `hour` are local too.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator

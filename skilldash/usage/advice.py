@@ -21,9 +21,9 @@ LastUses = Mapping[tuple[str, str], int]  # By the project's folder ("" for any 
 
 
 class Concern(StrEnum):
-    NEVER_LOADED = "skill-never-loaded"
-    FAILING_AGENT = "agent-fails-more-than-completes"
-    UNUSED = "skill-unused"
+    NEVER_LOADED = "skill-never-loaded"  # In any range. Files changed in the last `new_skill_days` are spared.
+    FAILING_AGENT = "agent-fails-more-than-completes"  # Over half of three or more runs.
+    UNUSED = "skill-unused"  # For `unused_days`.
     NEVER_USED = "command-never-used"
     WANTED = "skill-wanted"
     BROKEN = "file-needs-repair"

@@ -1,4 +1,7 @@
-"""The report as JSON. Keys may be added, but never removed or renamed."""
+"""The report as JSON. Keys may be added, but never removed or renamed.
+
+Times are UTC, and a range is cut at the quarter hour.
+"""
 
 import json
 from collections.abc import Callable
@@ -29,8 +32,8 @@ class _Part(BaseModel):
 class Counts(_Part):
     skill_events: int
     command_events: int
-    agent_events: int
-    agent_pairs: int
+    agent_events: int  # The starts of subagent runs, plus their ends.
+    agent_pairs: int  # The runs that ended.
     installed_skills: int
     sessions: int
     turns: int
@@ -73,7 +76,7 @@ class AgentStats(_Part):
     interrupted: int
     unfinished: int
     background: int
-    parallel: int
+    parallel: int  # Those that overlapped another.
 
 
 class Message(_Part):

@@ -1,4 +1,8 @@
-"""The headline figures, each with its change on the period before."""
+"""The headline figures, each with its change on the period before.
+
+That period is as many days long. If it is empty, a range of 14 to 90 days is compared from half to half. A rate's
+change is coloured only when it is beyond chance.
+"""
 
 from dataclasses import dataclass, replace
 from typing import NamedTuple

@@ -1,4 +1,10 @@
-"""Gathering the figures of one scope."""
+"""Gathering the figures of one scope.
+
+A record counts at its own time, and once however many forks hold it. Failed calls are the main thread's, out of those
+with a known result; the commands that fail most are shell calls that ran to an end, in any thread. An activation is a
+load by the user, the model or a subagent, and a typed skill is also a slash command. Tokens count each reply once,
+with subagents and cache reads.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

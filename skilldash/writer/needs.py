@@ -2,6 +2,8 @@
 
 These are the import of AGENTS.md, the lines in git's exclude list, and a line that two rules share. A heading's need
 shows in its own file.
+
+Each stays while a later rule needs it, and goes when that one is undone.
 """
 
 from collections import Counter
