@@ -12,7 +12,7 @@ from detection.refinement.ordering import awaited_phrases
 from detection.refinement.outline import Edit, Outline, apply_edits, edit_between, marker_of, outline_of
 from detection.refinement.passages import Passage, is_ban, passages_of
 from detection.refinement.readings import Reading
-from detection.refinement.statements import gist_of
+from detection.refinement.statements import gist_of, parts_of
 from detection.safety import code_span
 from ingest.steps.programs import is_look
 from ingest.text.notions import ASKING, notions_in
@@ -117,7 +117,9 @@ def _question(readings: Sequence[Reading], command: str) -> str:
     if which := next(filter(_WHICH.search, orders), ""):
         return as_sentence(f"{re.sub(r'(?i),? (?:first|before .*)$', '', which)} {before}")
     said = (sentence for each in readings for sentence in requests_in(each.text) if ASKING in notions_in(sentence))
-    if narrower := next(filter(_ONLY_SOME.search, said), ""):
+    values = (each.terms & parts_of(" ".join(each.occasion.ran[-1:])) for each in readings)
+    only_for = set.intersection(*values) - parts_of(command)  # "Prod", where the skill has a placeholder.
+    if narrower := next((each for each in said if _ONLY_SOME.search(each) or only_for & parts_of(each)), ""):
         return as_sentence(narrower)
     asking = "Show me what will change" if any(_SEEING.search(each.text) for each in readings) else "Ask me"
     return f"{asking}, and wait for my approval {before}."

@@ -105,7 +105,8 @@ def _stands_elsewhere(old: str, target: Passage, case: Case) -> bool:
 
 
 def _naming(rival: str) -> re.Pattern[str]:
-    return re.compile(rf"(?i)(?<![\w.-]){re.sub('[ -]', '[ -]?', rival)}(?=s?\b)")
+    spellings = re.sub("[ -]", "[ -]?", rival).replace("hour", "h(?:our)?")
+    return re.compile(rf"(?i)(?<![\w.-]){spellings}(?=s?\b)")
 
 
 def _in_place_of(target: Passage, text: str, case: Case) -> list[Edit]:

@@ -142,7 +142,14 @@ def shared_answer(readings: Sequence[Reading]) -> set[str]:
 def wants_both(readings: Sequence[Reading]) -> bool:
     """What was run in another form is wanted beside the first: "the docs too"."""
     replaces = any(each.said.swap or each.said.rejected or _IN_ITS_PLACE.search(each.text) for each in readings)
-    return any(_names_a_task_left_out(each) or (_AS_WELL.search(each.text) and not replaces) for each in readings)
+    as_well = not replaces and any(_AS_WELL.search(each.text) for each in readings)
+    return as_well or any(_names_a_task_left_out(each) or _names_both_in_turn(each) for each in readings)
+
+
+def _names_both_in_turn(reading: Reading) -> bool:
+    """ "Export after the update", where the export was then run in the same form as the update."""
+    swaps = (parts_of(" ".join(each.old + each.new)) for each in reading.deed.rewrites if each.old and each.new)
+    return bool(LATER.search(reading.text)) and any(len(terms) > 1 and terms <= reading.terms for terms in swaps)
 
 
 def _names_a_task_left_out(reading: Reading) -> bool:

@@ -28,6 +28,8 @@ def why_not_added(case: Case, command: str) -> str:
         return f"Line {line} asks for the opposite, and cannot be changed safely. Edit it by hand."
     if not command and (passage := suspected(case)):
         return f"Line {passage.line + 1} asks for the opposite, and cannot be changed safely. Edit it by hand."
+    if command and case.sentence.startswith("Use ") and not any(each.misses_a_step for each in case.readings):
+        return "It seems to take the place of one of the steps. Edit it by hand."
     if _is_said_once(case, command):
         return "Only one of them asks for it. If the others mean the same, tick them and join them."
     return ""

@@ -113,24 +113,25 @@ def _placeholder(value: str) -> str:
 
 
 def other_tool(readings: Sequence[Reading], outline: Outline) -> list[Rewrite]:
-    """The user rejects a program by name, and asks for the one command that was then run."""
-    commands = {command for each in readings for command in each.deed.added}
+    """The user objects to a program by name, and asks for the one command that was then run in its place."""
+    counts = Counter(command for each in readings for command in set(each.deed.added))
+    commands = [command for command, count in counts.items() if count > 1]
     if len(commands) != 1 or any(each.deed.rewrites or _is_about_time(each) for each in readings):
         return []
-    [command] = commands
-    rejected = {term for each in readings for term in each.said.rejected} - parts_of(command)
+    [command], program = commands, commands[0].split()[0]
+    told = any(re.search(rf"(?i)\buse {re.escape(program)}\b", each.text) for each in readings)
+    rejected = {term for each in readings for term in (each.terms if told else each.said.rejected)}
     ran = {step_name(one) for each in readings for one in each.occasion.ran}
     ran -= {step_name(one) for each in readings for one in each.occasion.steps}
-    gone = {
-        each.text
-        for each in mentions_in(outline)
-        if each.step in ran and (program := terms_of(each.step.split()[0])) and program <= rejected
-    }
+    old = (each for each in mentions_in(outline) if each.step in ran and each.step.split()[0] != program)
+    gone = {each.text for each in old if set() != terms_of(each.step.split()[0]) <= rejected}
     # A placeholder stands for something that the other command would leave out.
     whole = len(gone) == 1 and "<" not in min(gone)
     asked = any(terms_of(step_name(command)) <= each.terms and _CONTRAST.search(each.text) for each in readings)
-    usual = sum(bool(each.deed.added) for each in readings) > 1
-    return [Rewrite(tuple(gone.pop().split()), tuple(command.split()))] if whole and asked and usual else []
+    refused = any(each.said.rejected for each in readings)
+    return (
+        [Rewrite(tuple(gone.pop().split()), tuple(command.split()))] if whole and (asked or (told and refused)) else []
+    )
 
 
 def same_arguments(readings: Sequence[Reading]) -> list[Rewrite]:

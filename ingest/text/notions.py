@@ -13,7 +13,8 @@ _NOTIONS = {
     r"|my (?:ok(?:ay)?|approval|go-?ahead|sign-?off|confirmation|permission|say-so|yes)|(?:check|confirm) with me"
     r"|wait (?:for (?:me|my|an? (?:yes|ok))|until i)|never approved"
     r"|went ahead|(?:by|past) me\b|who (?:said|told you)|show (?:it to )?me\b.*\b(?:before|first|wait|until|decide)"
-    r"|(?:let me|i (?:want(?:ed)?|need|like) to) (?:see|review|approve|read|sign)|until i (?:say|approve|confirm)",
+    r"|(?:let me|i (?:want(?:ed)?|need|like) to) (?:see|review|approve|read|sign|decide)"
+    r"|until i (?:say|approve|confirm)",
     BREVITY: r"too (?:long|verbose|wordy|much)|short(?:er|en)?\b|concise|brief|terse|tl;?dr|essay|novel\b|wall of text"
     r"|(?:\d+|one|two|three|five|a few) (?:bullets?|lines?|sentences?|paragraphs?|words)|cut (?:\w+ )?down|trim",
     "looking": r"look(?:ing)? (?:at|for|first)|even look|check (?:what|if|whether|for)|see (?:what|if|whether)|blindly"

@@ -193,3 +193,27 @@ def test_a_sentence_that_a_complaint_merely_touches_is_not_lost(ship):
     texts = ["the report goes on a ticket. Use --redact", "no, redact them", "that report is not redacted"]
 
     assert "The report is attached to the ticket." in refined(ship, body, ["scan"], texts)
+
+
+def test_a_tool_that_the_user_names_in_place_of_another_takes_its_step(ship):
+    texts = ["we dropped oldflash. use probe", "no, use probe", "I don't want oldflash installed"]
+
+    draft = refined(ship, "1. `oldflash write a.bin`\n", ["oldflash write a.bin"], texts, ["probe load a.elf"])
+
+    assert draft == "1. `probe load a.elf`\n"
+
+
+def test_a_task_that_is_wanted_after_another_does_not_replace_it(ship):
+    texts = ["always site cex after updb", "you forgot the cex", "no cex again"]
+
+    assert "`dev site updb -y`" in refined(
+        ship, "1. `dev site updb -y`\n", ["dev site updb -y"], texts, ["dev site cex -y"]
+    )
+
+
+def test_a_question_that_is_for_one_environment_says_so(ship):
+    texts = ["ask me before applying to prod", "you changed prod without asking", "prod needs my ok"]
+
+    draft = refined(ship, "1. `infra apply <env>`\n", ["infra apply prod"], texts)
+
+    assert draft.startswith("1. Ask me before applying to prod.\n")
