@@ -116,7 +116,6 @@ def _read(work: Work, config: Config, report: IngestReport, progress: Progress) 
     digested: set[str] = set()
     if not work:
         return digested
-    from ingest.digest import digest_early
     from ingest.privacy.screen import Screen
     from ingest.reading import read_transcripts
 
@@ -127,6 +126,8 @@ def _read(work: Work, config: Config, report: IngestReport, progress: Progress) 
         if part := [job for job in work if (job[0].session_id in buried) == forgotten]:
             for complete in read_transcripts(part, Screen(config), report, progress):
                 if complete and not has_imports:  # An import's overlap is found among the stale sessions.
+                    from ingest.digest import digest_early
+
                     digested.update(digest_early(complete))
     if has_imports:
         from ingest.imports.overlap import drop_overlap

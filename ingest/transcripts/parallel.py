@@ -103,6 +103,8 @@ def _receive(job: Job, output: IO[bytes] | None) -> Iterator[Piece]:
 
 def _help(jobs: list[Job], output: IO[bytes]) -> None:
     gc.freeze()
+    if sys.platform != "win32":
+        os.nice(3)  # Or the process that stores falls behind, and finishes alone.
     for job in jobs:
         ending = _DONE
         try:
