@@ -14,10 +14,11 @@ _TOOL_NAME = re.compile(r"\b(?:[A-Za-z]+(?:_+[A-Za-z0-9-]+)+|[A-Za-z][a-z]+(?:[A
 # As the head of its phrase: in "the sandbox keys" it only says which keys.
 _SANDBOX = r"sandbox\b(?![ -](?!(?:and|as|because|for|if|in|is|on|or|so|to|when|where|with)\b)\w)"
 _CONFINES = r"(?:block|den[iy]|forbid|prevent|refus|restrict)\w*"
+_LACKS = r"(?:has no|lacks) (?:network|internet|write)|can(?:no|')t (?:reach|write|connect)|is read-only"
 # Many services have a sandbox too. An agent's is the one that gets in the way of commands.
 _AGENTS_SANDBOX = re.compile(
     rf"(?i)\b(?:outside(?: of)?|out of|without|bypass|disable|escape|{_CONFINES} by) (?:the |its )?{_SANDBOX}"
-    rf"|\byour {_SANDBOX}|\b(?:the|your) sandbox {_CONFINES}|\bunsandboxed\b"
+    rf"|\byour {_SANDBOX}|\b(?:the|your) sandbox (?:{_CONFINES}|{_LACKS})|\bunsandboxed\b"
 )
 
 
