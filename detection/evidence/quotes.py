@@ -78,7 +78,7 @@ def repeated_wordings(said: Sequence[Said], terms: Collection[str]) -> list[str]
     for episode, text in said:
         for wording in dict.fromkeys([as_order(text), *map(as_order, clauses(as_order(text)))]):
             if len(words_of(wording).keys() & terms) > len(terms) / 2:
-                short = _SERIAL.sub("", _shortened(wording))
+                short = _SERIAL.sub("", _shortened(wording)).rstrip(" ,;")
                 units[short.lower()].add(episode.unit)
                 spelt[short.lower()] = short if short[:2].isupper() else short[:1].lower() + short[1:]
     repeated = [each for each in units if len(units[each]) > 1 and len(each) <= _TRIGGER]

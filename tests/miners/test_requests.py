@@ -285,3 +285,11 @@ def test_it_leaves_committing_to_the_user_only_if_they_then_ask_for_it(history, 
         if asked:
             session.user("commit it").bash("git commit -am prices")
     assert ("Leave committing to the user." in history.only()[1]) == asked
+
+
+def test_a_trigger_does_not_keep_the_comma_before_that_days_value(history):
+    history.background()
+    for number in range(4):
+        session = history.session().user(f"cut a release, 1.{number}.0").bash(f"./scripts/bump.sh 1.{number}.0")
+        session.bash("./scripts/publish.sh").reply("Done.")
+    assert history.only()[0].triggers == ["cut a release"]
