@@ -49,6 +49,11 @@ def edited_text(text: str, old: str, new: str) -> str | None:
     return text[: found[0].start()] + added + text[found[0].end() :] if len(found) == 1 else None
 
 
+def new_lines(text: str, old: str) -> str:
+    known = set(old.splitlines())
+    return "\n".join(line for line in text.splitlines() if line not in known)
+
+
 def is_tightening(home: str, old: str, new: str) -> bool:
     """Whether it only says in fewer words what an instruction file says already, and so needs no evidence."""
     terms = words_of(new).keys()

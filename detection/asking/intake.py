@@ -14,8 +14,8 @@ from detection.asking.checks.edits import check_edit
 from detection.asking.checks.lookups import Lookups
 from detection.asking.checks.quotations import Said
 from detection.asking.checks.repeats import is_near, is_repeat, marks_of
-from detection.asking.editing import is_tightening
-from detection.asking.grounds import Grounds, grounds_of
+from detection.asking.editing import is_tightening, new_lines
+from detection.asking.grounds import Grounds
 from detection.asking.history import load_history
 from detection.asking.project_files import ProjectFiles
 from detection.asking.reply import Dropped, Item, Refusal, advice_of, items_of, shown
@@ -77,12 +77,12 @@ class _Checker:
         proposal = Proposal(author=Proposal.Author.CLAUDE, project=self.project, created_at=self.now)
         grounds = evidence.gather(item, self.history, self.said)
         draft = (self._edit if item.home == "edit" else self._new)(item, proposal, grounds)
-        self.lookups.check(_added(draft.text, grounds.old), grounds)
+        self.lookups.check(new_lines(draft.text, grounds.old), grounds)
         self._describe(proposal, item, draft, grounds)
         if twin := next((each for each in kept if is_repeat(proposal, each) or _same_file(proposal, each)), None):
             clash = "edits the same file as" if _same_file(proposal, twin) else "repeats"
             raise Refusal(f"It {clash} {twin.name}, higher in the same reply.")
-        self._place(proposal, item, kept)
+        self._place(proposal, item, grounds, kept)
         return proposal
 
     def store(self, kept: list[Proposal]) -> None:
@@ -133,7 +133,7 @@ class _Checker:
         }
         proposal.fingerprints = [msgspec.to_builtins(marks_of(proposal), order="deterministic")]
 
-    def _place(self, proposal: Proposal, item: Item, kept: list[Proposal]) -> None:
+    def _place(self, proposal: Proposal, item: Item, grounds: Grounds, kept: list[Proposal]) -> None:
         """It takes the place of its own untouched forerunner, and stands in for the candidates that it covers."""
         candidates = (each for each in self.earlier if each.kind == Proposal.Kind.CANDIDATE)
         named = [each for each in candidates if {each.id, each.name} & {*item.replaces} and is_near(proposal, each)]
@@ -146,7 +146,7 @@ class _Checker:
         used = {*Proposal.objects.values_list("id", flat=True), *(each.id for each in kept)}
         forerunners = (each.id for each in alike if each.by_claude and each.id not in self.replacing)
         proposal.id = next(forerunners, "") or next(id for id in ids if id not in used)
-        standing_in = () if grounds_of(proposal).unrelated else (*named, *alike)
+        standing_in = () if grounds.unrelated else (*named, *alike)
         covered = (each for each in standing_in if each.project == self.project and not each.by_claude)
         self.replacing[proposal.id] = [each.id for each in covered]
 
@@ -164,7 +164,3 @@ def _is_untouched(proposal: Proposal) -> bool:
 
 def _same_file(one: Proposal, other: Proposal) -> bool:
     return bool(one.target) and one.target == other.target
-
-
-def _added(text: str, old: str) -> str:
-    return "\n".join(line for line in text.splitlines() if line not in old.splitlines())

@@ -9,6 +9,7 @@ from detection.asking.checks.drafts import safe_changes
 from detection.asking.checks.edits import check_grants
 from detection.asking.checks.lookups import Lookups
 from detection.asking.checks.quotations import Said
+from detection.asking.editing import new_lines
 from detection.asking.grounds import Grounds
 from detection.asking.history import History, load_history
 from detection.asking.project_files import ProjectFiles
@@ -70,7 +71,7 @@ def check_rewrite(proposal: Proposal, texts: Texts, reply: object, config: Confi
     try:
         for (key, old), draft in zip(texts.items(), drafts, strict=True):
             rewrite.texts[key] = new = _safe(old, draft, proposal.home == Proposal.Home.RULE, rewrite.grounds)
-            lookups.check("\n".join(line for line in new.splitlines() if line not in old.splitlines()), rewrite.grounds)
+            lookups.check(new_lines(new, old), rewrite.grounds)
     except Refusal as refusal:
         raise dropped(refusal) from None
     return rewrite

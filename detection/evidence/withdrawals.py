@@ -81,12 +81,13 @@ def _takes_back(sentence: str, instruction: Instruction, subject: set[str]) -> b
     return differs and _is_anew(sentence, plain, order) and not lexicon.BAN.search(order)
 
 
-def _permitted(sentence: str) -> set[str]:
+@lru_cache(maxsize=1 << 14)
+def _permitted(sentence: str) -> frozenset[str]:
     """The terms of what a whole sentence allows for good. Leave for this once is an exception, and the ban stands."""
     plain = re.sub(r"(?i)^(?:(?:ok(?:ay)?|actually|oh)\b[\s,]*)+", "", sentence).rstrip(".! ")
     found = next(filter(None, (each.fullmatch(plain) for each in _PERMISSIONS)), None)
     plainly = found and not lexicon.FOR_NOW.search(sentence) and not re.search(r"(?i)[,?]|\bnot?\b", plain)
-    return set(words_of(" ".join(found.groups()))) if found and plainly else set()
+    return frozenset(words_of(" ".join(found.groups())) if found and plainly else ())
 
 
 @lru_cache(maxsize=1 << 14)

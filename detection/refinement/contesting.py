@@ -65,7 +65,7 @@ def given_up(case: Case) -> list[Edit]:
 
 
 def _meant(passages: list[Passage], case: Case) -> Passage | None:
-    """A command that was run before any other."""
+    """If any of them has a command that was run, the others are passed over."""
     passages = [each for each in passages if case.scope.ran & set(map(step_name, each.commands))] or passages
     return target_of([{each: one.pulls[each] for each in passages if each in one.pulls} for one in case.readings])
 

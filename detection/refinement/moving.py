@@ -1,4 +1,4 @@
-"""Taking a whole step out of a list or a code block, or moving it up."""
+"""Taking a whole step out of a list or a code block, or moving it."""
 
 import re
 from itertools import pairwise, takewhile

@@ -8,15 +8,13 @@ from typing import NamedTuple
 
 from detection.refinement.cases import Case
 from detection.refinement.deeds import step_name
-from detection.refinement.mentions import steps_in
 from detection.refinement.moving import moved_down
 from detection.refinement.ordering import awaited_phrases
 from detection.refinement.outline import Edit
 from detection.refinement.passages import passages_of
 from detection.refinement.readings import Reading, wants_both
-from detection.refinement.reordering import verb_of
+from detection.refinement.reordering import needs_more_than_a_move, verb_of
 from detection.refinement.statements import gist_of
-from ingest.text.notions import ASKING
 
 _BACKWARDS = re.compile(r"(?i)\b(?:backwards(?!.compat)|other way|swap th|wrong (?:order|way round)|too early)")
 _TIMED = re.compile(rf"{_BACKWARDS.pattern}|\b(?:before|first|then|last|after)\b")
@@ -46,11 +44,9 @@ class _Step(NamedTuple):
 
 
 def swapped(case: Case) -> list[Edit]:
-    """Not where the user wants to be asked, or where what had to come first was a command that the skill lacks."""
-    readings, own = case.readings, steps_in(case.outline)
-    another = sum(any(step_name(command) not in own for command in each.deed.added) for each in readings)
+    readings = case.readings
     repeats = wants_both(readings) or any(_ONCE_MORE.search(each.text) for each in readings)
-    if another > 1 or repeats or any(ASKING in each.notions for each in readings):
+    if repeats or needs_more_than_a_move(case.outline, readings):
         return []
     steps = _steps(case)
     pairs = [pair for pair in pairwise(steps) if _is_reversed(*pair, readings)]

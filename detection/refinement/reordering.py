@@ -17,13 +17,8 @@ from ingest.text.notions import ASKING, wants_sooner
 
 
 def reordered(outline: Outline, readings: Sequence[Reading]) -> list[Edit]:
-    """Not where the user wants to be asked, or where what had to come first was a command that the skill lacks."""
     waiting = {each: parts_of(" ".join(map(verb_of, awaited_phrases(each.text)))) for each in readings}
-    if not any(waiting.values()):
-        return []
-    own = steps_in(outline)
-    another = sum(any(step_name(command) not in own for command in each.deed.added) for each in readings)
-    if another > 1 or any(ASKING in each.notions for each in readings):
+    if not any(waiting.values()) or needs_more_than_a_move(outline, readings):
         return []
     names = {each: _names(outline, each) for each in mentions_in(outline) if " " in each.text or "/" in each.text}
     awaited = {each for each in names if any(names[each] & terms for terms in waiting.values())}
@@ -33,6 +28,13 @@ def reordered(outline: Outline, readings: Sequence[Reading]) -> list[Edit]:
         if one in awaited and _waits_for((one.step, later.step), names[one], names[later], waiting)
     }
     return moved_up(outline, *found.pop()) if len(found) == 1 else []
+
+
+def needs_more_than_a_move(outline: Outline, readings: Sequence[Reading]) -> bool:
+    """The user wants to be asked, or what had to come first was a command that the skill lacks."""
+    own = steps_in(outline)
+    another = sum(any(step_name(command) not in own for command in each.deed.added) for each in readings)
+    return another > 1 or any(ASKING in each.notions for each in readings)
 
 
 def is_about_order(readings: Sequence[Reading]) -> bool:

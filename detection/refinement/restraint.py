@@ -24,15 +24,20 @@ def why_not_added(case: Case, command: str) -> str:
         return f"Line {line} already says so. If it keeps being missed, move it up or word it more strongly."
     if _is_of_one_task(case):
         return "They were all made on one day, and may be about that task alone. To keep them, join them."
-    if not wants_sooner(case.sentence) and (line := contrary_line(case.outline, case.rejections)):
+    if line := _opposite_line(case, command):
         return f"Line {line} asks for the opposite, and cannot be changed safely. Edit it by hand."
-    if not command and (passage := suspected(case)):
-        return f"Line {passage.line + 1} asks for the opposite, and cannot be changed safely. Edit it by hand."
     if command and case.sentence.startswith("Use ") and not any(each.misses_a_step for each in case.readings):
         return "It seems to take the place of one of the steps. Edit it by hand."
     if _is_said_once(case, command):
         return "Only one of them asks for it. If the others mean the same, tick them and join them."
     return ""
+
+
+def _opposite_line(case: Case, command: str) -> int:
+    """Its number, or 0."""
+    if not wants_sooner(case.sentence) and (line := contrary_line(case.outline, case.rejections)):
+        return line
+    return passage.line + 1 if not command and (passage := suspected(case)) else 0
 
 
 def _does_already(case: Case, command: str) -> int:

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 
 from detection.asking.checks.quotations import GAP, Said, is_faithful, tokens_of
+from detection.asking.editing import new_lines
 from detection.asking.grounds import Cited, Grounds
 from detection.asking.history import History
 from detection.asking.reply import Item, Refusal, shown
@@ -69,7 +70,7 @@ def _refuse_the_opposite(item: Item, grounds: Grounds, said: Said) -> None:
     typed = (sentence for turn in grounds.turns for sentence in sentences(said.texts.get(turn.turn_uuid, "")))
     witnesses = [quote.text for quote in grounds.quotes]
     witnesses += [each for each in typed if _LASTING.search(each) or any(one.forbids for one in stances_in(each))]
-    added = "\n".join(line for line in item.draft.splitlines() if line not in item.old.splitlines())
+    added = new_lines(item.draft, item.old)
     if contradicts(added, (stance for each in witnesses for stance in stances_in(each))):
         opposed = next(each for each in witnesses if contradicts(added, stances_in(each)))
         raise Refusal(f"It says the opposite of what you typed: “{shown(opposed)}”")
