@@ -55,13 +55,17 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
   const marks = [...event.target.closest(".chart-plot").querySelectorAll("a")];
   const next = marks[Math.min(Math.max(marks.indexOf(event.target) + MOVES[event.key], 0), marks.length - 1)];
-  event.target.tabIndex = -1;
-  next.tabIndex = 0;
   next.focus();
+});
+
+document.addEventListener("focusin", ({ target }) => {
+  if (!target.matches(MARK)) return;
+  for (const mark of target.closest(".chart-plot").querySelectorAll("a")) mark.tabIndex = mark === target ? 0 : -1;
 });
 
 for (const type of ["focusin", "focusout"]) document.addEventListener(type, showFocused);
 // A scroll is reported late, by when the pointer may have reached a mark.
 document.addEventListener("scroll", () => document.querySelector(`${MARK}:hover`) || showFocused());
-new MutationObserver(prepare).observe(document.querySelector("main"), { childList: true, subtree: true });
+// This comes before a fresh region is given the focus back, which a MutationObserver would not.
+document.addEventListener("htmx:load", prepare);
 prepare();

@@ -28,6 +28,22 @@ def test_it_shows_values_on_hover_and_focus_and_leads_to_the_sessions(page, conf
     expect(page.locator(f'a[href^="/sessions/{second.id}/"]').first).to_be_visible()
 
 
+def test_a_focused_mark_keeps_its_values_and_its_tab_stop_when_the_data_changes(page, config_dir):
+    busy(config_dir)
+    busy(config_dir, day=1)
+    ingest()
+    page.goto("/usage/")
+    tip, marks = page.locator(".chart-tip"), page.locator("#chart-activity svg a")
+    marks.first.focus()
+    page.keyboard.press("ArrowRight")
+    expect(tip).to_contain_text(re.compile("Tue 3 Mar 2026.*Turns by a person2"))
+
+    busy(config_dir, day=1)
+    ingest()
+    expect(tip).to_contain_text(re.compile("Tue 3 Mar 2026.*Turns by a person4"))
+    expect(page.locator('#chart-activity svg a[tabindex="0"]')).to_be_focused()
+
+
 def test_it_keeps_the_filter_in_the_address_without_javascript(open_page, config_dir):
     busy(config_dir)
     busy(config_dir, "/code/blog", day=-200)
