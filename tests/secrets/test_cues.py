@@ -12,4 +12,4 @@ def test_every_cue_is_found_where_a_plain_search_finds_it():
     for _ in range(500):
         text = "".join(chance.choices(pieces, k=6))
         starting = ((at, [cue for cue in CUES if text.lower().startswith(cue, at)]) for at in range(len(text)))
-        assert list(cues.found_in(text)) == [(at, max(found, key=len)) for at, found in starting if found]
+        assert cues.found_in(text) == [(at, max(found, key=len)) for at, found in starting if found]
