@@ -14,7 +14,6 @@ from detection.models import (
     StoredPattern,
     ViewedCandidate,
 )
-from detection.safety import slug
 from ingest.privacy.sweep import Sweep, map_text, without
 
 _TEXTS = ("summary", "draft", "details")
@@ -68,6 +67,8 @@ def _target_text(proposal: Proposal) -> str:
 
 def _renamed(proposal: Proposal, values: dict[str, object], sweep: Sweep) -> dict[str, object]:
     """A name is made of a request's words. It has to stay a valid one, in the frontmatter too."""
+    from detection.safety import slug  # A new database is swept too, and has no proposal to import this for.
+
     name = without({slug(secret) for secret in sweep.secrets}, proposal.name, "redacted")
     if name == proposal.name or proposal.is_in_place:
         return values

@@ -20,7 +20,7 @@ from ingest.vocabulary import Arrival, EventKind, Tool
 
 _CHUNK = 100
 _PAUSE_MS = 60_000  # Where a source has no messages, a longer gap starts a turn.
-_FILE_TOOLS = (Tool.READ, Tool.EDIT, Tool.WRITE)
+_SHELL, _FILE_TOOLS = Tool.SHELL, (Tool.READ, Tool.EDIT, Tool.WRITE)
 
 _SESSION = (
     "id project_id project__path family cwd branch origin forked_from started_at ended_at headless tier intent "
@@ -95,8 +95,9 @@ def _turn(row: Any) -> TurnData:
 def _call(row: Any, roots: tuple[str, str]) -> CallData:
     call = CallData(*row)
     # These repeat, and a large project has 100,000 calls in memory at once.
-    call.name, call.tool, call.outcome, call.agent = map(intern, (call.name, call.tool, call.outcome, call.agent))
-    if call.tool == Tool.SHELL:
+    call.name, call.tool = intern(call.name), intern(call.tool)
+    call.outcome, call.agent = intern(call.outcome), intern(call.agent)
+    if call.tool == _SHELL:
         call.target, call.steps = intern(call.target), decode_steps(row[7])
         return call
     if call.tool in _FILE_TOOLS:

@@ -94,12 +94,12 @@ def _privacy_warnings(config: Config, report: IngestReport) -> list[str]:
 
 def unread(transcripts: Sequence[Readable], config: Config) -> Work:
     bookmarks = load_bookmarks()
-    work = {}
-    for transcript in transcripts:
+    work = []
+    for transcript in sources.in_reading_order(transcripts):
         mark = bookmarks.get(path := transcript.name)
         if not _is_read(transcript, mark) and not _is_read(transcript, bookmarks.get(withheld_path(path, config))):
-            work[path] = (transcript, mark or Bookmark(path))
-    return sorted(work.values(), key=lambda job: bool(job[0].agent))
+            work.append((transcript, mark or Bookmark(path)))
+    return work
 
 
 def _is_read(transcript: Readable, mark: Bookmark | None) -> bool:

@@ -6,16 +6,14 @@ charged. What comes later is mostly new work: on public histories, single turns 
 """
 
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from django.db import connection, transaction
-from django.db.models import F
 
 from ingest.clock import MINUTE
-from ingest.models import Reply, Setback, Turn
+from ingest.models import Setback, Turn
 from ingest.timeline import CallData, SessionData, TurnData
 from ingest.vocabulary import MessageKind, Outcome, Tool
 
@@ -28,7 +26,9 @@ _KINDS: dict[str, str] = {
     Outcome.DENIED: Setback.Kind.REFUSED,
 }
 _ANSWERED = (Tool.PLAN, Tool.QUESTION)  # To refuse one of these is to answer it.
-_TOKENS = F("input_tokens") + F("output_tokens") + F("cache_read_tokens") + F("cache_write_tokens")
+_REPLIES = """
+    SELECT at, position, agent, input_tokens + output_tokens + cache_read_tokens + cache_write_tokens
+    FROM ingest_reply WHERE session_id = %s"""
 _INSERT = (
     "INSERT INTO ingest_setback (session_id, turn_uuid, key, at, kind, ms, tokens) VALUES (%s, %s, %s, %s, %s, %s, %s)"
 )
@@ -49,18 +49,20 @@ def store_setbacks(sessions: Sequence[SessionData]) -> None:
     ids = [session.id for session in sessions]
     corrections = Turn.objects.filter(session__in=ids, kind=MessageKind.CORRECTION)
     keys = dict(corrections.values_list("uuid", "key"))
-    replies: dict[str, list[_Reply]] = defaultdict(list)
-    for id, *row in Reply.objects.filter(session__in=ids).values_list("session", "at", "position", "agent", _TOKENS):
-        replies[id].append(_Reply(*row))
     rows = [
         (session.id, turn.uuid, *charge)
         for session in sessions
-        for turn, own in _by_turn(session.turns, sorted(replies[session.id]))
+        for turn, own in _by_turn(session.turns, _replies(session.id))
         for charge in _charges(turn, own, keys.get(turn.uuid))
     ]
     with transaction.atomic(), connection.cursor() as cursor:
         Setback.objects.filter(session__in=ids).delete()
         cursor.executemany(_INSERT, rows)
+
+
+def _replies(session: str) -> list[_Reply]:
+    with connection.cursor() as cursor:
+        return sorted(map(_Reply._make, cursor.execute(_REPLIES, [session]).fetchall()))
 
 
 def _by_turn(turns: list[TurnData], replies: list[_Reply]) -> Iterator[tuple[TurnData, list[_Reply]]]:

@@ -56,6 +56,11 @@ def every_log(config: Config) -> list[Readable]:
     return in_config_folders(replace(config, disabled_agents=()), IngestReport()).transcripts
 
 
+def in_reading_order(logs: Sequence[Readable]) -> list[Readable]:
+    """Each once, and a subagent's after its session's."""
+    return sorted({log.name: log for log in logs}.values(), key=lambda log: bool(log.agent))
+
+
 def switched_on(found: Found, config: Config) -> Found:
     return replace(found, transcripts=[each for each in found.transcripts if each.client not in config.disabled_agents])
 

@@ -2,8 +2,9 @@
 
 import json
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import astuple, fields
+from dataclasses import fields
 from functools import cache
+from operator import attrgetter
 from pathlib import PurePath
 from typing import Any
 
@@ -19,6 +20,7 @@ from ingest.vocabulary import Origin, Outcome
 RECORDS = (Turn, Call, Reply, Event)
 
 _BOOKMARK_COLUMNS = tuple(field.name for field in fields(Bookmark))
+_BOOKMARK_VALUES = attrgetter(*_BOOKMARK_COLUMNS)
 _TOKENS = ("input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens")
 _MERGE_REPLY = "DO UPDATE SET " + ", ".join(
     [f"{column} = coalesce(nullif(excluded.{column}, ''), {column})" for column in ("text", "remark")]
@@ -55,7 +57,7 @@ def store(pieces: Sequence[Piece], projects: ProjectFinder) -> None:
                 _drop_superseded(piece)
                 store_batch(piece.batch, projects.project_id(root))
         merge = "DO UPDATE SET " + ", ".join(f'"{name}" = excluded."{name}"' for name in _BOOKMARK_COLUMNS)
-        _insert(Source, _BOOKMARK_COLUMNS, [astuple(piece.bookmark) for piece in pieces], "path", merge)
+        _insert(Source, _BOOKMARK_COLUMNS, [_BOOKMARK_VALUES(piece.bookmark) for piece in pieces], "path", merge)
 
 
 def store_batch(batch: Batch, project_id: int) -> None:

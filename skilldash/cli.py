@@ -59,6 +59,10 @@ def _run(arguments: list[str]) -> None:
 
         # Imports and ingestion make many objects and few cycles; by default they are searched every 700 objects.
         gc.set_threshold(50_000)
+        if arguments == ["ingest"] or arguments[:1] == ["discover"]:
+            from ingest.head_start import give_head_start
+
+            give_head_start()
         from django.core.management import execute_from_command_line
 
         if not arguments or arguments[0].startswith("-"):

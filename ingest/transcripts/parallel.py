@@ -5,6 +5,7 @@ after its length. multiprocessing would run the caller's main module again in ev
 if the caller were killed; these end when their pipe closes.
 """
 
+import atexit
 import gc
 import os
 import pickle
@@ -32,19 +33,45 @@ _DONE, _FAILED = 0, -1  # In place of a length, they end a job.
 _PIECE = msgspec.msgpack.Decoder(Piece)
 
 
+class _Helpers:
+    """They are at work on the jobs from now until `stack` is closed."""
+
+    def __init__(self, jobs: list[Job]) -> None:
+        self.jobs, self.stack, shares = jobs, ExitStack(), _share_out(jobs)
+        outputs = _start_helpers(jobs, shares, self.stack)
+        self.outputs = [outputs[share] for share in shares]
+
+
+_ahead: list[_Helpers] = []
+
+
+def read_ahead(jobs: list[Job]) -> None:
+    """Start on what `read_all` is likely to be given. If it is given anything else, this work is thrown away."""
+    if _needs_helpers(jobs):
+        _ahead.append(_Helpers(jobs))
+        atexit.register(_ahead[-1].stack.close)
+
+
 def read_all(jobs: list[Job]) -> Iterator[tuple[Job, Iterable[Piece]]]:
     """Yield each job in order, with its pieces. A file that cannot be read raises as they are iterated."""
-    if sum(map(backlog, jobs)) < MIN_BACKLOG or (os.cpu_count() or 1) == 1:
+    helpers = _ahead.pop() if _ahead else None
+    if helpers and helpers.jobs != jobs:
+        helpers.stack.close()
+        helpers = None
+    if not _needs_helpers(jobs):
         yield from ((job, pieces_of(*job)) for job in jobs)
         return
-    shares = _share_out(jobs)
-    with ExitStack() as stack:
-        outputs = _start_helpers(jobs, shares, stack)
-        for job, share in zip(jobs, shares, strict=True):
-            pieces = _receive(job, outputs[share])
+    helpers = helpers or _Helpers(jobs)
+    with helpers.stack:
+        for job, output in zip(jobs, helpers.outputs, strict=True):
+            pieces = _receive(job, output)
             yield job, pieces
             with suppress(Exception):
                 deque(pieces, maxlen=0)  # What the caller did not want must still leave the pipe.
+
+
+def _needs_helpers(jobs: list[Job]) -> bool:
+    return sum(map(backlog, jobs)) >= MIN_BACKLOG and (os.cpu_count() or 1) > 1
 
 
 def backlog(job: Job) -> int:

@@ -41,7 +41,8 @@ class Reader:
         found = set()
         for record in records:
             if record.type == "user" and record.message and not record.is_meta:
-                found |= told_by(messages.message_text(record.message.content), record.cwd + record.session_id)
+                text = messages.message_text(record.message.content)
+                found |= told_by(text, record.cwd + record.session_id) if text else set()
         return found
 
     def take(self) -> tuple[Batch, bytes]:
@@ -126,11 +127,12 @@ class Reader:
             if transcript.agent:
                 meta = transcript.meta()
                 self._thread.add_event(transcript.agent, EventKind.AGENT_START, meta.agent_type, meta.tool_use_id)
+        known = ("", session.cwd, *session.visited)
         if not session.cwd and record.cwd:
             session.cwd = masked_path(record.cwd)
             session.branch = excerpt(record.git_branch, MAX_NAME)
             session.client_version = record.version[:MAX_NAME]
-        elif record.cwd and (folder := masked_path(record.cwd)) not in (session.cwd, *session.visited):
+        elif record.cwd not in known and (folder := masked_path(record.cwd)) not in known:
             session.visited.append(folder)
         home = record.forked_from.session_id if record.forked_from else record.request_session_id
         if (home := home or record.session_id) and home != session.id:

@@ -1,0 +1,22 @@
+"""Starting the first reading before Django is loaded, which keeps one core busy for a third of a second."""
+
+from contextlib import suppress
+
+from ingest.errors import UserError
+from ingest.folders import database_path
+
+
+def give_head_start() -> None:
+    """Nothing is stored or reported here. What the helpers read is screened like anything else."""
+    with suppress(OSError, UserError):  # The command itself will meet it again, and say so.
+        if database_path().exists():
+            return
+        from ingest.batch import Bookmark
+        from ingest.config import load_config
+        from ingest.progress import IngestReport
+        from ingest.sources import in_config_folders, in_reading_order
+        from ingest.transcripts.parallel import read_ahead
+
+        if (config := load_config()).enabled:
+            logs = in_reading_order(in_config_folders(config, IngestReport()).transcripts)
+            read_ahead([(log, Bookmark(log.name)) for log in logs])
