@@ -8,15 +8,15 @@ from detection.refinement.approval import awaited_step, put_a_question, wants_as
 from detection.refinement.cases import Case
 from detection.refinement.contesting import given_up
 from detection.refinement.deeds import Rewrite, step_name
-from detection.refinement.forms import other_choice
+from detection.refinement.forms import other_choice, without_example
 from detection.refinement.insertion import with_command
-from detection.refinement.instructions import is_english
+from detection.refinement.instructions import is_about_the_result, is_english
 from detection.refinement.lessons import Lesson, safe_text
 from detection.refinement.mentions import mentions_in, rewritten, steps_in
 from detection.refinement.moving import without_step
 from detection.refinement.neighbours import swapped
 from detection.refinement.occasions import Sign
-from detection.refinement.outline import Edit, add_rule, marker_of
+from detection.refinement.outline import Edit, Outline, add_rule, apply_edits, marker_of, outline_of
 from detection.refinement.overruling import overruled, renumbered
 from detection.refinement.readings import Reading, shared_answer, wants_both
 from detection.refinement.reordering import reordered
@@ -25,6 +25,7 @@ from detection.refinement.restraint import why_not_added
 from detection.refinement.rewrites import (
     as_it_was_run,
     implied_swaps,
+    other_file,
     other_tool,
     said_flags,
     said_swaps,
@@ -48,14 +49,16 @@ def amend(lesson: Lesson, case: Case) -> None:
     if moved := swapped(case) or reordered(case.outline, case.readings):
         lesson.options = [moved]
         return
-    command = _new_command(case)
+    command = answer = _new_command(case)
     rewrites = _rewrites(case)
+    if command in (each.text for each in mentions_in(_after(case, rewrites))) and not _is_own(command, case):
+        command = ""  # It is one of the skill's, once that is changed.
     if not _is_safe(lesson, case, [command, *(" ".join(each.new) for each in rewrites)]):
         return
     sentence = case.sentence or ordering.plain_step(command) * _speaks_for_itself(command, case.readings)
     case = replace(case, sentence=safe_text(lesson, sentence, case.item))
-    if edits := other_choice(case) or (step_name(command) in ("", *steps_in(case.outline)) and given_up(case)):
-        lesson.options = [edits]
+    if options := _overruling(case, answer):
+        lesson.options = options
         return
     if case.sentence and not any(each.old for each in rewrites) and _comes_first(case, command):
         lesson.options = ordering.steps_before(case.outline, case.readings, case.sentence, command, rewrites)
@@ -66,6 +69,14 @@ def amend(lesson: Lesson, case: Case) -> None:
         lesson.held, lesson.options = why, []
     else:
         lesson.title, lesson.options = case.sentence, lesson.options or _additions(case, command)
+
+
+def _overruling(case: Case, command: str) -> list[list[Edit]]:
+    if edits := other_choice(case):
+        return [edits]
+    if step_name(command) not in ("", *steps_in(case.outline)):
+        return []
+    return without_example(case) or ([edits] if (edits := given_up(case)) else [])
 
 
 def _correct(lesson: Lesson, case: Case, edits: list[Edit]) -> None:
@@ -83,9 +94,19 @@ def _new_command(case: Case) -> str:
     command = "" if " then " in case.sentence else ordering.added_command(case.readings, case.sentence)
     task = parts_of(command.partition(" ")[2] or command)
     asked = any(task & parts_of(ordering.without_awaited(each.text)) for each in case.readings)
-    own = any(each.step == step_name(command) for each in mentions_in(case.outline))
     twice = sum(step_name(command) in map(step_name, each.occasion.steps) for each in case.readings) > 1
-    return "" if own and not (asked and twice) else command
+    if is_about_the_result(case.sentence) and not task & parts_of(case.sentence):
+        return ""
+    bans = read(case.sentence).rejected and not read(case.sentence).wanted and not ordering.is_sooner(case.sentence)
+    return "" if _is_own(command, case) and (bans or not (asked and twice)) else command
+
+
+def _is_own(command: str, case: Case) -> bool:
+    return any(each.step == step_name(command) for each in mentions_in(case.outline))
+
+
+def _after(case: Case, rewrites: list[Rewrite]) -> Outline:
+    return outline_of(apply_edits(case.item.text, rewritten(case.outline, rewrites, case.scope)))
 
 
 def _speaks_for_itself(command: str, readings: list[Reading]) -> bool:
@@ -108,7 +129,11 @@ def _comes_first(case: Case, command: str) -> bool:
 
 def _rewrites(case: Case) -> list[Rewrite]:
     """What was run shows the exact form of what was said, so it goes first. If it is something else, it goes."""
-    if whole := other_tool(case.readings, case.outline) or same_arguments(case.readings):
+    if (
+        whole := other_tool(case.readings, case.outline)
+        or same_arguments(case.readings)
+        or other_file(case.readings, case.item.body)
+    ):
         return whole
     redone = all(each.objects and each.redoes and not LATER.search(each.text) for each in case.readings)
     surely = redone or all(each.occasion.sign == Sign.CORRECTION for each in case.readings)

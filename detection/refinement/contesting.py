@@ -5,9 +5,10 @@ from collections import Counter
 from itertools import chain
 
 from detection.refinement.bans import outright_bans
+from detection.refinement.blanks import is_among
 from detection.refinement.cases import Case
-from detection.refinement.deeds import step_name
-from detection.refinement.forms import at_odds, goes_with, reworded, without_example
+from detection.refinement.deeds import FILE_NAME, step_name
+from detection.refinement.forms import at_odds, goes_with, reworded
 from detection.refinement.instructions import as_sentence, is_general_order, is_general_rule, requests_in
 from detection.refinement.moving import without_step
 from detection.refinement.outline import Edit, marker_of
@@ -16,7 +17,7 @@ from detection.refinement.statements import gist_of, read
 from ingest.text.notions import FORMS, notions_in
 
 _SAYS_HOW = re.compile(r"(?i)(?:always )?(?:use|write|give|put|sort|say|refer|replace|make)\b")
-_RESTORED = re.compile(r"git (?:restore|checkout(?: \S+)? --)(?: -\S+)* (.+)")
+_LIMIT = re.compile(r"Only (.+?) (?:when|where|if) ")
 
 
 def contested(case: Case) -> Passage | None:
@@ -26,7 +27,8 @@ def contested(case: Case) -> Passage | None:
     banned = _meant([each for each in spoken_of if each.orders and _bans_on(each, case)], case)
     undone = _meant([each for each in spoken_of if _is_undone(each, case)], case)
     other_form = [each for each in passages if _other_form(each, case)]
-    return banned or undone or _meant(other_form, case) or next(iter(other_form), None)
+    limited = _meant([each for each in spoken_of if _limit_on(each, case)], case)
+    return banned or undone or limited or _meant(other_form, case) or next(iter(other_form), None)
 
 
 def suspected(case: Case) -> Passage | None:
@@ -44,9 +46,9 @@ def suspected(case: Case) -> Passage | None:
 
 def given_up(case: Case) -> list[Edit]:
     """A step that is banned goes. A sentence gives way to the user's, since the agent may do it unasked."""
-    if edits := without_example(case):
-        return edits
     if not (target := contested(case)) or not target.whole:
+        return []
+    if FILE_NAME.search(target.text) and _names_another_place(case):
         return []
     bans = _bans_on(target, case)
     alone = sum(each.line == target.line for each in passages_of(case.item.text)) == 1
@@ -55,6 +57,8 @@ def given_up(case: Case) -> list[Edit]:
         return [] if _names_another_place(case) else without_step(case.outline, target.line)
     if target.commands:
         return without_step(case.outline, target.line) if alone and bans and _is_needless(target, bans, case) else []
+    if limit := _limit_on(target, case):
+        return reworded(target, limit, gist_of(limit), case)
     if said := _other_form(target, case):
         return reworded(target, said, at_odds(target, said), case)
     if alone and numbered and any(_is_its_verb(each, target) for each in bans):
@@ -81,6 +85,15 @@ def _bans_on(passage: Passage, case: Case) -> list[str]:
     return sorted(bans, key=lambda each: as_sentence(each) not in case.sentence)
 
 
+def _limit_on(passage: Passage, case: Case) -> str:
+    """ "Only comment when ..." where the passage, which the others speak of too, asks for a comment on each step."""
+    found = _LIMIT.match(case.sentence)
+    deed = gist_of(found[1]) if found else frozenset()
+    everywhere = re.split(r"\b(?:each|every)\b", passage.text)
+    limits = deed and everywhere[1:] and deed <= gist_of(everywhere[0]) and passage == case.target
+    return case.sentence.removesuffix(".") if limits and not passage.commands else ""
+
+
 def _other_form(passage: Passage, case: Case) -> str:
     """The user's sentence about it, and one that says what to do before one that only forbids."""
     if not FORMS & passage.terms or (
@@ -97,9 +110,11 @@ def _is_undone(target: Passage, case: Case) -> bool:
     listed = marker_of(case.outline.lines[target.line]) or target.line in case.outline.code
     undone = 0
     for each in case.readings if listed else ():
-        files = [path for one in each.deed.mended for found in _RESTORED.findall(one) for path in found.split()]
+        files = each.deed.restored
         own = (
-            f"{path.rstrip('/').rpartition('/')[2]}`" in target.text or notions_in(path) & target.terms
+            f"{path.rstrip('/').rpartition('/')[2]}`" in target.text
+            or notions_in(path) & target.terms
+            or any(is_among(word, [path]) for one in target.commands for word in one.split() if "/" in word)
             for path in files
         )
         undone += bool(files) and all(own) and not each.deed.added
@@ -108,7 +123,7 @@ def _is_undone(target: Passage, case: Case) -> bool:
 
 def _names_another_place(case: Case) -> bool:
     """Then the step is still wanted, with another file."""
-    named = (found for each in case.readings for found in re.findall(r"[\w/-]+\.[a-z]{2,4}\b", each.text))
+    named = (found for each in case.readings for found in FILE_NAME.findall(each.text))
     restored = " ".join(command for each in case.readings for command in each.deed.mended)
     return any(each not in case.item.body and each not in restored for each in named)
 
@@ -116,11 +131,13 @@ def _names_another_place(case: Case) -> bool:
 def _is_needless(target: Passage, bans: list[str], case: Case) -> bool:
     """Nothing is wanted in its place, and the ban is on the command and not on a flag or a value of it."""
     [step, *others] = map(step_name, target.commands)
-    again = any(step_name(each) == step for one in case.readings for each in one.occasion.steps)
+    others_own = {each for one in passages_of(case.item.text) for each in one.commands} - set(target.commands)
+    answers = {each for one in case.readings for each in one.occasion.steps} - others_own
+    again = step in map(step_name, answers)
     done = Counter(each[:2] for one in case.readings for each in set(one.deed.rewrites))
     changed = max(done.values(), default=0) > 1 or any(each.said.swap for each in case.readings)
     flags = any(term.startswith("-") for ban in bans for term in read(ban).rejected)
-    task = gist_of(re.sub(r" -.*", "", target.commands[0]))
+    task = gist_of(re.sub(r" --?\w\S*(?: [^-\s]\S*)?", "", target.commands[0]))
     named = any(read(ban).rejected & task or _is_its_verb(ban, target) for ban in bans)
     return named and not (others or again or changed or flags)
 

@@ -47,5 +47,7 @@ def _is_objection(group: list[Reading]) -> bool:
         return True
     if not objections or not group[1:] or sum("?" in each.text for each in group) * 2 > len(group):
         return False
+    if all(each.objects or (each.orders and not each.occasion.steps and each.occasion.direct) for each in group):
+        return True  # An order that takes no command and no file is about what the agent had said.
     answered = shared_answer(group) and not all(each.orders for each in group)
     return bool(answered) or sum(each.redoes for each in group) > 1

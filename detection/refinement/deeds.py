@@ -1,7 +1,7 @@
 """What the agent did about a correction: commands that it ran otherwise, ran again, or ran for the first time."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from itertools import combinations, dropwhile, pairwise
@@ -11,12 +11,16 @@ from typing import NamedTuple
 from detection.evidence.placeholders import tokens_of
 from detection.refinement.swaps import seen_swap
 from ingest.steps.alternatives import do_one_job, is_another_job, mends
-from ingest.steps.programs import command_name, is_look
+from ingest.steps.programs import TOOLCHAINS, command_name, is_look
 from ingest.steps.purposes import purpose_of
+from ingest.text.lexicon import ORDERS
 
 Words = tuple[str, ...]
 
 _SUBSTITUTION = re.compile(r"s/\^?([\w :.-]+)/([\w :.-]+)/")
+FILE_NAME = re.compile(r"[\w/-]+\.[a-z]{2,4}\b")
+_RESTORED = re.compile(r"git (?:restore|checkout(?: \S+)? --)(?: -\S+)* (.+)")
+_TASK = re.compile("[a-z]{3,}")
 _OF_AMENDING = ("--amend", "--no-edit", "-m", "-a", "-am", "-F", "--all", "--message", "--no-verify", "-q")
 _AT_ONCE = 2  # New commands that are taken for the answer to a correction. The rest is the work going on.
 _ANYWAY = ("stage", "commit", "push", "test", "build", "typecheck", "check")  # What follows any change.
@@ -39,6 +43,7 @@ class Deed:
     added: list[str] = field(default_factory=list)
     redone: list[str] = field(default_factory=list)  # After something was added.
     mended: list[str] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)  # The skill's own, where a like one was run without it.
     varied: list[str] = field(default_factory=list)  # The commands that the rewrites come from.
     overtaken: set[tuple[str, str]] = field(default_factory=set)  # A step, and a later one that it was redone after.
     rivals: list[Rewrite] = field(default_factory=list)  # Another job by one word: in place of the old, or beside it?
@@ -47,13 +52,18 @@ class Deed:
     def changes(self) -> set[str]:
         """Two corrections that share one had a command changed in the same way."""
         rewrites = (each for each in self.rewrites if not is_look(each.step))
-        return {" ".join(each.new[:1]).partition("=")[0] or f"no {each.old[0]}" for each in rewrites}
+        changed = {" ".join(each.new[:1]).partition("=")[0] or f"no {each.old[0]}" for each in rewrites}
+        return changed | {f"no {each}" for each in self.skipped}
 
     @property
     def repairs(self) -> set[str]:
         """With their flags, which tell what was put right. Git's own repairs are the same for any fault."""
         flagged = ((step_name(each), re.findall(r" --[\w-]+", each)) for each in self.mended)
         return {step + "".join(flags) for step, flags in flagged if flags and not step.startswith("git ")}
+
+    @property
+    def restored(self) -> list[str]:
+        return [path for each in self.mended for found in _RESTORED.findall(each) for path in found.split()]
 
     @property
     def remedies(self) -> set[str]:
@@ -64,14 +74,21 @@ class Deed:
 
 
 def step_name(command: str) -> str:
-    return command_name(list(dropwhile(lambda word: re.match(r"\w+=", word), tokens_of(command))))
+    """A program that is not known may name a thing and then what is done with it: `kicad-cli pcb drc`."""
+    words = list(dropwhile(lambda word: re.match(r"\w+=", word), tokens_of(command)))
+    name = command_name(words)
+    program, first, second, *_ = (*words, "", "", "")
+    is_noun = first == "run" or (_TASK.fullmatch(first) and first not in ORDERS)
+    nested = name == f"{program} {first}" and program not in TOOLCHAINS and is_noun and _TASK.fullmatch(second)
+    return f"{name} {second}" if nested else name
 
 
 def follows_anyway(step: str) -> bool:
     return purpose_of(step).slug in _ANYWAY
 
 
-def deed_of(ran: Sequence[str], then: Sequence[str]) -> Deed:
+def deed_of(ran: Sequence[str], then: Sequence[str], own: Container[str] = ()) -> Deed:
+    """Of two commands that are both the skill's `own`, one is no other form of the other."""
     deed, names = Deed(overtaken=_overtaken(ran, then)), set(map(step_name, ran))
     dropped = [each for each in ran if each not in then]
     for at, command in enumerate(then):
@@ -79,6 +96,8 @@ def deed_of(ran: Sequence[str], then: Sequence[str]) -> Deed:
         redone = [each for each in then[at:] if each in ran]
         if command in ran:
             deed.redone += [command] * bool(deed.added or deed.rewrites)
+        elif earlier in dropped and earlier in own and command in own:
+            deed.skipped.append(earlier)
         elif mends(command):
             deed.mended.append(command)
             deed.rewrites += _settings_changed(dropped, command)

@@ -18,12 +18,13 @@ _EXAMPLE = re.compile(
     r"|[:,] `[^`]*`(?:,? (?:or )?`[^`]*`)*(?=[.,]|$)"
 )
 _PRESCRIBES = re.compile(
-    r"(?i)(?:^|\band |\bas |\bhas:? )(?:write|use|give|start|begin|open|describe|name|follow|list|format|present|group"
-    r"|put|make|refer|order|sort|prefix|save|an?|the|one)\b"
+    r"(?i)(?:^|^then |\band |\bas |\bhas:? )(?:write|use|give|start|begin|open|describe|name|follow|list|format"
+    r"|present|group|put|make|refer|order|sort|prefix|save|an?|the|one)\b"
 )
 _CHOOSES = re.compile(r"(?i)^use |, not |\binstead\b|\brather than\b")
+_EMOJI = re.compile(r"[\u2600-\u27bf\U0001f300-\U0001faff][\ufe0f\u200d]* ?")
 _AS_WELL = re.compile(r"(?i)\b(?:also|too|as well)\b")
-_SEVERAL = re.compile(r", (?!\w+ing )| then |: ")
+_SEVERAL = re.compile(r", (?!\w+ing |in the order |\w+est first)| then |: ")
 
 
 def at_odds(passage: Passage, said: str) -> frozenset[str]:
@@ -48,15 +49,16 @@ def other_choice(case: Case) -> list[Edit]:
     return _in_place_of(*changed.popitem(), case) if len(changed) == 1 else []
 
 
-def without_example(case: Case) -> list[Edit]:
-    """A line such as "Use this style:" and the block that shows it give way together."""
-    lines, forms = case.outline.lines, FORMS & notions_in(case.sentence)
-    openings = [at for at in sorted(case.outline.code) if at - 1 not in case.outline.code]
+def without_example(case: Case) -> list[list[Edit]]:
+    """A line such as "Use this style:" and its block give way together. If that is too much, the block is a warning."""
+    outline, forms = case.outline, FORMS & notions_in(case.sentence)
+    openings = [at for at in sorted(outline.code) if at - 1 not in outline.code]
     for opening in openings if forms and _CHOOSES.search(case.sentence) else ():
-        above = max((at for at in range(opening) if lines[at].strip()), default=opening)
-        if re.fullmatch(r"Use [^.`]*:\s*", lines[above]) and forms & notions_in(lines[above]):
-            end = next(at for at in count(opening) if at not in case.outline.code)
-            return [Edit(above, end, "".join(lines[above:end]), case.sentence + case.outline.newline)]
+        above = max((at for at in range(opening) if outline.lines[at].strip()), default=opening)
+        if re.fullmatch(r"Use [^.`]*:\s*", outline.lines[above]) and forms & notions_in(outline.lines[above]):
+            end = next(at for at in count(opening) if at not in outline.code)
+            whole = Edit(above, end, "".join(outline.lines[above:end]), case.sentence + outline.newline)
+            return [[whole], [outline.replace(above, f"{case.sentence} Do not write it like this:")]]
     return []
 
 
@@ -65,7 +67,12 @@ def reworded(target: Passage, said: str, about: frozenset[str], case: Case) -> l
     parts = clauses(_EXAMPLE.sub("", target.text).rstrip("."))
     gone = [each for each in parts if about & gist_of(each)]
     others = (each for each in passages_of(case.item.text) if each not in (target, _example_of(target, case)))
-    if len(gone) != 1 or target.line in case.outline.code or any(at_odds(each, said) for each in others):
+    if (
+        len(gone) != 1
+        or target.line in case.outline.code
+        or target.text.startswith("|")
+        or any(at_odds(each, said) for each in others)
+    ):
         return []
     if _SEVERAL.search(re.sub("`.*?`", "", gone[0])) or (parts[1:] and not target.text.startswith(parts[0])):
         return []
@@ -105,13 +112,16 @@ def _stands_elsewhere(old: str, target: Passage, case: Case) -> bool:
 
 
 def _naming(rival: str) -> re.Pattern[str]:
-    spellings = re.sub("[ -]", "[ -]?", rival).replace("hour", "h(?:our)?")
+    spellings = re.sub("[ -]", "[ -]?", rival.replace("case", " case")).replace("hour", "h(?:our)?")
     return re.compile(rf"(?i)(?<![\w.-]){spellings}(?=s?\b)")
 
 
 def _in_place_of(target: Passage, text: str, case: Case) -> list[Edit]:
     old = f"{target.text} {example.text}" if (example := _example_of(target, case)) else target.text
-    return [case.outline.replace(target.line, case.outline.lines[target.line].replace(old, text, 1))]
+    lines = dict(case.outline.body()) | {target.line: case.outline.lines[target.line].replace(old, text, 1)}
+    if "emoji" in notions_in(text) & target.terms and read(text).rejected:
+        lines = {index: _EMOJI.sub("", line) for index, line in lines.items()}  # Its examples would still ask for them.
+    return [case.outline.replace(index, line) for index, line in lines.items() if line != case.outline.lines[index]]
 
 
 def _example_of(target: Passage, case: Case) -> Passage | None:

@@ -44,7 +44,7 @@ _REWRITES = [
         (r"^why (?:did|do) you (?:still )?(?!keep)", "do not "),
         (r"^(?:why are you(?: still)?|you(?:'re| are) still|(?:why do )?you keep|stop|quit) (?=\w+ing\b)", "avoid "),
         (r"^(?:(?:you|we) (?:shouldn't|should not|must not|don't)|don'?t) ", "do not "),
-        (r"^(?:we|I) (?=(?:always |never |only )?(?:use|prefer)\b)", ""),
+        (r"^(?:we|I) (?=(?:always |never |only )?(?:use|prefer|write)\b)", ""),
         (r"^I (?:want(?:ed)?|need|would like) to (?:see|review) ", "show me "),
         (r"^(?:lose|ditch|get rid of|(?:stop|enough|again) with) the ", "leave out the "),
         (r"^(?:take|leave|cut) ((?:the |\w+'s )[^,]+?) (?:out of|out|off)\b ?", r"leave \1 out of "),
@@ -52,11 +52,12 @@ _REWRITES = [
         (r"^((?:\w+ ){0,2}\w+),? (?:please|pl[sz])(?=$|,)", _asked_for),
         (r" (?:please|pl[sz]),", ","),
         (r"^make sure (?:to|you) ", "always "),
+        (r"^you (?:need|want) (?!to |me )", "use "),
         (r"^(?:the )?([\w.-]+(?: \w+)?) (?:is|are) (?:still )?missing\b.*", r"do not forget the \1"),
         (r"^(?:I |we )?(?:don'?t|do not|never) (?:want|need) (?!to |you )(?:any )?", "leave out "),
         (r"^do not do (?=\w+ \w)", "do not use "),
         (r"^(?:I )?(?:don'?t|do not) care about ", "ignore "),
-        (r"(?:,? (?:please|pl[sz]|again|here|thanks|thx|(?:this|next) time|for me|as well|too))+$", ""),
+        (r"(?:,? (?:please|pl[sz]|again|here|thanks|thx|(?:this|next) time|for me|as well|too|though|tho))+$", ""),
         (r",? (?:(?:as|like) I said|like always|as usual|every time|(?:from )?now(?: on)?)$", ""),
     )
 ]
@@ -70,14 +71,15 @@ _AFTERTHOUGHT = re.compile(
     r"(?=(?:because|since|bc|cause|otherwise|so|I|ive|its?|that|thats|this|these|those|we|you|they|there|nobody|like"
     r"|same|(?:can|could) you)\b|(?:\w+ ){1,3}(?:is|are|was|were|has|don'?t|doesn'?t|can'?t|won'?t)\b).*"
 )
+_EVERY = r"(?:every|each|all) (?:\w+ ){1,2}(?:need|get)s?\b"
 _NORM = re.compile(
     r"(?i)\b(?:should(?= \w)|shouldn't|must|always|never|needs? (?:to|an?)|ha(?:s|ve) to|belongs?"
     r"|go(?:es)? (?:in|first|last)|first(?=, )|(?<=\w )only$)\b"
-    r"|^[\w -]+, not [\w -]+$|^(?:every|each|all) (?:\w+ ){1,2}needs?\b"
+    rf"|^[\w -]+, not [\w -]+$|^{_EVERY}"
 )
 _DESCRIBES = re.compile(
     r"(?i)(?!make|check|ensure|\w+ (?:at )?(?:wh(?:at|o|ich|ere|y|en|ether)|if|how)\b)"
-    r"(?:\S+ ){1,2}(?:is|are|was|were|isn't|looks?|has|failed)\b"
+    r"(?:\S+ ){1,2}(?:is|are|was|were|isn't|looks?|has|failed)\b|only (?:see|saw|got|have)\b"
     r"|(?:(?!\b(?:that|if|when|what|which|who|so|it|unless|until|and)\b)[^,;:])+ (?:doesn't|won't|isn't|can't)\b"
 )
 _REPORTS = re.compile(r"(?i)^\d|^\W*(?:it|that|this|they)\b|\b(?:was|were|have been|\w{3,}ed,|again)(?!\w)")
@@ -86,7 +88,9 @@ _POINTS = re.compile(
     r"|\bv?\d+\.\d+\.\d+"
 )
 # These lean on something unsaid: "ask me before those", "should be shorter".
-_DANGLES = re.compile(r"(?i)\b(?:these|those)$|\bthe (?:\S+ )?(?:bit|part|stuff)\b|^(?:should|must|ha(?:s|ve) to) be\b")
+_DANGLES = re.compile(
+    r"(?i)\b(?:these|those|each|each one)$|\bthe (?:\S+ )?(?:bit|part|stuff)\b|^(?:should|must|ha(?:s|ve) to) be\b"
+)
 _PERSONS = re.compile(r"(?i)\b(?:I|me|my|you|your|ur|u)\b")
 _PLACED = re.compile(r"(?i)\b(?:before|after|until) \w")
 _ONE_OFF = re.compile(
@@ -107,7 +111,7 @@ def requests_in(text: str) -> list[str]:
             tails = (_plain(sentence[comma.end() :]) for comma in re.finditer(r"[,;:] ", sentence))
             conditional = words_of(plain)[:1] and words_of(plain)[0] in lexicon.CONDITIONS | lexicon.PLACING
             plain = plain if conditional else next((e for e in tails if is_instruction(e) or _is_norm(e)), plain)
-        trimmed = _AFTERTHOUGHT.sub("", plain)
+        trimmed = _plain(_AFTERTHOUGHT.sub("", plain))
         plain = trimmed if is_instruction(trimmed) or _is_norm(trimmed) else plain
         if sentence.endswith(("?", "？")) and not is_instruction(plain):
             continue
@@ -140,6 +144,11 @@ def is_general_rule(sentence: str) -> bool:
     """An order, or a statement of how things should be, that needs no conversation around it."""
     leans = _POINTS.search(sentence) or _DANGLES.search(sentence)
     return (is_instruction(sentence) or _is_norm(sentence)) and bool(terms_of(sentence)) and not leans
+
+
+def is_about_the_result(sentence: str) -> bool:
+    """ "Every component gets a story" asks for no command, whatever was then run to look at it."""
+    return bool(re.match(_EVERY, sentence, re.IGNORECASE))
 
 
 def is_english(sentence: str) -> bool:

@@ -1,4 +1,4 @@
-"""Taking a whole step out of a list or a code block, or moving it."""
+"""Taking a whole step out of a list, a table or a code block, or moving it."""
 
 import re
 from itertools import pairwise, takewhile
@@ -11,14 +11,30 @@ from ingest.text.sentences import first_word
 
 _SEQUENCE = re.compile(r"(?:(?:First|Then|Next|Finally|Lastly),? )?")
 _STAGE = re.compile(r"(?:#+ (?:Step )?|Step )\d+[.:)] ")
+_LONE_BLOCK = re.compile(r"(?!First)[A-Z][^.`\n]*:\s+```\w*\s*\n.*\n```\r?\n\r?\n")
 _PLAIN = re.compile(r"(?!(?:if|for|while|until|case|cd|pushd|export|source|set)\b|\. |\w+=|.*<<)[\w./$].*[^\\|&{(]")
 
 
 def without_step(outline: Outline, line: int) -> list[Edit]:
     """Never the only one."""
     steps = _steps_around(outline, line)
+    if not steps:
+        return _without_block(outline, line)
     rest = [each for each in steps if line not in each or _says_more(outline, each, line)]
     return _rearranged(outline, steps, rest) if 0 < len(rest) < len(steps) else []
+
+
+def _without_block(outline: Outline, line: int) -> list[Edit]:
+    """A block of one command goes with the sentence that leads up to it, and a heading that has nothing else."""
+    lines, around = outline.lines, "".join(outline.lines[line - 3 : line + 3])
+    if line not in outline.code or line < 4 or not _LONE_BLOCK.fullmatch(around) or lines[line - 4].strip():
+        return []
+    others = (each for each in mentions_in(outline) if each.line != line and " " in each.text)
+    if cites_a_step(lines) or not any(others) or "".join(lines[line + 3 : line + 4]).startswith("Then"):
+        return []
+    alone = lines[line - 5].startswith("##") and "".join(lines[line + 3 : line + 4]).startswith("#")
+    start = line - 5 if alone else line - 3
+    return [Edit(start, line + 3, "".join(lines[start : line + 3]), "")]
 
 
 def _says_more(outline: Outline, step: range, line: int) -> bool:
@@ -54,8 +70,22 @@ def _can_move(outline: Outline, step: range, span: list[range]) -> bool:
 
 
 def _steps_around(outline: Outline, line: int) -> list[range]:
+    if line not in outline.code and outline.lines[line].startswith("|"):
+        return _rows_around(outline, line)
     own = _commands_around(outline, line) if line in outline.code else _items_around(outline, line)
     return own if own[1:] else _stages_around(outline, line)
+
+
+def _rows_around(outline: Outline, line: int) -> list[range]:
+    """Those of a table below its head. Empty if they are numbered."""
+
+    def inside(index: int) -> bool:
+        return outline.lines[index].startswith("|")
+
+    first = min(takewhile(inside, range(line, -1, -1)))
+    rows = list(takewhile(inside, range(first, len(outline.lines))))[2:]
+    numbered = any(re.match(r"\| *\d", outline.lines[at]) for at in rows)
+    return [] if numbered else [range(at, at + 1) for at in rows]
 
 
 def _stages_around(outline: Outline, line: int) -> list[range]:

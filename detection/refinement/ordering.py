@@ -5,12 +5,11 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
-from detection.evidence.commands import usual_command
 from detection.refinement.deeds import Rewrite, follows_anyway, step_name
 from detection.refinement.insertion import insert_step, with_command
 from detection.refinement.mentions import changed, mentions_in
-from detection.refinement.outline import Edit, Outline, add_step, marker_of
-from detection.refinement.readings import Reading, wants_both
+from detection.refinement.outline import Edit, Outline, add_step, has_numbered_steps, marker_of
+from detection.refinement.readings import Reading, usual_form, wants_both
 from detection.refinement.statements import parts_of, terms_of
 from detection.safety import code_span
 from ingest.steps.programs import is_look
@@ -60,7 +59,7 @@ def added_command(readings: Sequence[Reading], sentence: str) -> str:
 
 
 def _usual_form(step: str, runs: list[tuple[Reading, str]], named: bool) -> str:
-    command = usual_command((each.occasion.turn_uuid, command) for each, command in runs)
+    command = usual_form(runs)
     if len(runs) > 1 or all(map(_is_general, command.split())):
         return "" if _OF_THE_MOMENT.search(command) else command
     return step if named and " " in step and not follows_anyway(step) else ""
@@ -165,7 +164,8 @@ def steps_before(
 
 def steps_after(outline: Outline, readings: Sequence[Reading], sentence: str, command: str) -> list[list[Edit]]:
     named = [parts_of(found) for each in readings for found in _PRECEDING.findall(each.text)]
-    line = _best(_named_lines(outline, named))
+    scores, run = _named_lines(outline, named), _run_lines(outline, readings)
+    line = _best({at: score + (at in run) / 2 for at, score in scores.items() if score >= 1})
     is_step = line is not None and (
         marker_of(outline.lines[line]) or any(e.line == line and " " in e.text for e in mentions_in(outline))
     )
@@ -177,10 +177,19 @@ def steps_after(outline: Outline, readings: Sequence[Reading], sentence: str, co
         and (waiting := awaited_line(outline, readings, command)) is not None
     ):
         return _options(outline, waiting, sentence, command, readings, after=False)
+    if line is None and run and not has_numbered_steps(outline):
+        line = max(run)
     if line is None:
         forms = _forms(sentence, command, readings)
         return [[add_step(outline, each)] for each in dict.fromkeys(with_command(*form) for form in forms)]
     return _options(outline, line, sentence, command, readings, after=True)
+
+
+def _run_lines(outline: Outline, readings: Sequence[Reading]) -> set[int]:
+    """Those whose commands were run before the corrections, each where the skill first gives it."""
+    ran = {step_name(command) for each in readings for command in each.occasion.ran}
+    first = {each.text: each for each in reversed(list(mentions_in(outline)))}
+    return {each.line for each in first.values() if each.step in ran and " " in each.text}
 
 
 def _options(

@@ -25,6 +25,7 @@ _STEPS = re.compile(r"(?i)steps|workflow$|process|procedure|instructions|method$
 _STAGE = re.compile(r"(?i)(?:(?:step|phase|stage|第) ?)?\d")  # A heading that is itself one step.
 _ASIDES = re.compile(
     r"(?i)example|reference|evidence|see also|related|resources|when to use|when it applies|licen[sc]e|参[考照]|例"
+    r"|^(?:if|when) |^(?:do not|don'?ts?|never)\b|troubleshoot"
 )
 
 
@@ -209,6 +210,11 @@ def add_step(outline: Outline, sentence: str) -> Edit:
     lowered = sentence[0].lower() + sentence[1:]
     timeless = sentence.isascii() and not LATER.search(sentence)
     return _insertion(outline, last.end, "", f"When that is done, {lowered}" if timeless else sentence)
+
+
+def has_numbered_steps(outline: Outline) -> bool:
+    markers = (_last_marker(outline, each) for each in outline.sections)
+    return any(each and each["number"] for each in markers) or any(_STAGE.match(e.title) for e in outline.sections)
 
 
 def _last_marker(outline: Outline, section: Section) -> re.Match[str] | None:

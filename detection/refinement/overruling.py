@@ -65,7 +65,9 @@ def contrary_line(outline: Outline, rejected: Rejections) -> int:
 
 
 def _sentences(outline: Outline) -> Iterator[tuple[int, str]]:
-    return ((each.line, each.text) for each in passages_of("".join(outline.lines)) if each.whole)
+    return (
+        (each.line, each.text) for each in passages_of("".join(outline.lines)) if each.whole and each.text[0] != "|"
+    )
 
 
 def _given_way(part: str, sentence: str, rejected: Rejections, topic: set[str]) -> str:

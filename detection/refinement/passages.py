@@ -58,10 +58,11 @@ def is_ban(text: str) -> bool:
 
 
 def _is_command(mention: Mention, outline: Outline) -> bool:
-    """One word is a file or a name, unless it is all that a step says after its colon."""
+    """One word is a file or a name, unless it is all that a step says after its colon. A sentence is an example."""
     alone = mention.line in outline.code or outline.lines[mention.line].rstrip(".\r\n").endswith(f": `{mention.text}`")
     return bool(
-        re.match(r"[\w./=-]+ |\./|\S+\.sh$", mention.text) or (alone and re.fullmatch(r"[a-z-]+", mention.text))
+        re.match(r"(?![A-Z][a-z]+ [a-z]+ [a-z]+ [a-z]+)[\w./=-]+ |\./|\S+\.sh$", mention.text)
+        or (alone and re.fullmatch(r"[a-z-]+", mention.text))
     )
 
 
@@ -98,7 +99,7 @@ def _parts(outline: Outline) -> Iterator[tuple[int, str, bool]]:
         if not text or is_fence(line):
             continue
         if index in outline.code or text.startswith(("#", "|")):
-            yield index, text, index in outline.code and not text.endswith("\\")
+            yield index, text, text.startswith("|") or (index in outline.code and not text.endswith("\\"))
             continue
         before, following = outline.lines[index - 1].strip(), "".join(outline.lines[index + 1 : index + 2])
         opens = bool(marker_of(line) or not before or before[-1] in ".!?" or before[0] in "#-")

@@ -6,9 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from detection.evidence.commands import usual_command
+from detection.refinement.blanks import with_blanks
 from detection.refinement.deeds import Deed, deed_of, step_name
 from detection.refinement.instructions import is_instruction, requests_in
+from detection.refinement.mentions import mentions_in
 from detection.refinement.occasions import Occasion, Sign
+from detection.refinement.outline import outline_of
 from detection.refinement.passages import Pulls, pulls_of
 from detection.refinement.statements import Statement, gist_of, parts_of, read, terms_of, words_of
 from ingest.text.lexicon import FOR_NOW, INSTRUCTION, WANTING
@@ -131,12 +135,21 @@ def readings_of(occasions: Sequence[Occasion], skill: str) -> list[Reading]:
     def mended(text: str) -> str:
         return _LONG_WORD.sub(lambda word: slips.get(word[0], word[0]), text)
 
-    found = (Reading(each, mended(_words(each)), _deed(each), skill) for each in occasions)
+    own = {each.text for each in mentions_in(outline_of(skill))}
+    found = (Reading(each, mended(_words(each)), _deed(each, own), skill) for each in occasions)
     return [each for each in found if each.occasion.sign == Sign.CORRECTION or _may_correct(each)]
 
 
 def shared_answer(readings: Sequence[Reading]) -> set[str]:
     return set.intersection(*(each.answer for each in readings))
+
+
+def usual_form(runs: Sequence[tuple[Reading, str]]) -> str:
+    """The command that several answers are forms of."""
+    forms = {with_blanks(command, each.occasion.ran, each.skill) for each, command in runs}
+    if len(forms) == 1 and forms.isdisjoint(command for _, command in runs):
+        return forms.pop()
+    return usual_command((each.occasion.turn_uuid, command) for each, command in runs)
 
 
 def wants_both(readings: Sequence[Reading]) -> bool:
@@ -173,7 +186,7 @@ def _words(occasion: Occasion) -> str:
     return "" if occasion.text == f"{occasion.before} → {occasion.after}" else occasion.text
 
 
-def _deed(occasion: Occasion) -> Deed:
+def _deed(occasion: Occasion, own: set[str]) -> Deed:
     if occasion.steps or "\n" in occasion.before + occasion.after or not (occasion.before and occasion.after):
-        return deed_of(occasion.ran, occasion.steps)
+        return deed_of(occasion.ran, occasion.steps, own)
     return deed_of([occasion.before], [occasion.after])

@@ -1,12 +1,13 @@
 """Corrections that want one of the skill's steps done before an earlier one."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import combinations
 
 from detection.refinement.deeds import step_name
 from detection.refinement.mentions import Mention, mentions_in, steps_in
-from detection.refinement.moving import moved_up
+from detection.refinement.moving import moved_down, moved_up
 from detection.refinement.ordering import awaited_phrases, without_awaited
 from detection.refinement.outline import Edit, Outline, marker_of
 from detection.refinement.readings import Reading
@@ -14,6 +15,8 @@ from detection.refinement.statements import parts_of
 from ingest.steps.purposes import purpose_of
 from ingest.text.lexicon import FUNCTION_WORDS
 from ingest.text.notions import ASKING, wants_sooner
+
+_LAST = re.compile(r"(?i)\b(?:only then|(?:comes|goes) last|at the (?:very )?end)\b")
 
 
 def reordered(outline: Outline, readings: Sequence[Reading]) -> list[Edit]:
@@ -27,7 +30,10 @@ def reordered(outline: Outline, readings: Sequence[Reading]) -> list[Edit]:
         for one, later in combinations(names, 2)
         if one in awaited and _waits_for((one.step, later.step), names[one], names[later], waiting)
     }
-    return moved_up(outline, *found.pop()) if len(found) == 1 else []
+    sooner, waits = ({pair[side] for pair in found} for side in (0, 1))
+    if len(waits) == 1 and (len(sooner) > 1 or any(_LAST.search(each.text) for each in readings)):
+        return moved_down(outline, min(waits), max(sooner))
+    return moved_up(outline, min(sooner), min(waits)) if len(sooner) == 1 else []
 
 
 def needs_more_than_a_move(outline: Outline, readings: Sequence[Reading]) -> bool:
@@ -56,8 +62,9 @@ def _waits_for(steps: tuple[str, str], one: set[str], later: set[str], waiting: 
 
 
 def _ran_reversed(reading: Reading, one: str, later: str) -> bool:
+    """The one may also have been run first, to take it back."""
     steps = list(map(step_name, reading.occasion.steps))
-    return one in steps and later in steps[: steps.index(one)]
+    return later in steps and one in steps[steps.index(later) :]
 
 
 def verb_of(phrase: str) -> str:

@@ -1,16 +1,14 @@
 """Whether a changed command is one that the agent really ran when it was corrected."""
 
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import product
 
 from detection.evidence.placeholders import tokens_of
+from detection.refinement.blanks import is_among
 from detection.refinement.deeds import step_name
 from detection.refinement.mentions import mentions_in
 from detection.refinement.outline import Edit, Outline, apply_edits, outline_of
 from detection.refinement.readings import Reading
-
-_BLANK = re.compile(r"<[^<>]+>|\[[^\]]+\]|\$\{?\w+\}?|\{[^}]*\}")
 
 
 def is_borne_out(outline: Outline, edits: Sequence[Edit], readings: Sequence[Reading]) -> bool:
@@ -30,14 +28,8 @@ def is_borne_out(outline: Outline, edits: Sequence[Edit], readings: Sequence[Rea
     verdicts = []
     for each in readings:
         ran = [word for one in each.occasion.ran if step_name(one) in old_steps for word in tokens_of(one)]
-        unseen = {word for one in kept for word in tokens_of(one) if ran and not _is_among(word, ran)}
+        unseen = {word for one in kept for word in tokens_of(one) if ran and not is_among(word, ran)}
         answers = [one for one in each.occasion.steps if one in each.deed.varied or step_name(one) in new_steps]
         for command, answer in product(commands, answers):
-            verdicts.append(all(word in unseen or _is_among(word, tokens_of(answer)) for word in tokens_of(command)))
+            verdicts.append(all(word in unseen or is_among(word, tokens_of(answer)) for word in tokens_of(command)))
     return any(verdicts) or not verdicts
-
-
-def _is_among(word: str, words: Iterable[str]) -> bool:
-    """A placeholder stands for anything."""
-    pattern = re.compile(".*".join(map(re.escape, _BLANK.split(word.strip("\"'")))), re.IGNORECASE)
-    return any(pattern.fullmatch(each.strip("\"'")) for each in words)

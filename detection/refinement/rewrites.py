@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 
 from detection.evidence.placeholders import tokens_of
-from detection.refinement.deeds import Rewrite, Words, step_name
+from detection.refinement.blanks import with_blanks
+from detection.refinement.deeds import FILE_NAME, Rewrite, Words, step_name
 from detection.refinement.mentions import mentions_in
 from detection.refinement.outline import Outline
 from detection.refinement.readings import Reading, wants_both
@@ -114,19 +115,22 @@ def _placeholder(value: str) -> str:
 
 def other_tool(readings: Sequence[Reading], outline: Outline) -> list[Rewrite]:
     """The user objects to a program by name, and asks for the one command that was then run in its place."""
-    counts = Counter(command for each in readings for command in set(each.deed.added))
-    commands = [command for command, count in counts.items() if count > 1]
+    runs = [(each, command) for each in readings for command in each.deed.added]
+    forms = [with_blanks(command, each.occasion.ran, each.skill) for each, command in runs]
+    commands = [command for command, count in Counter(forms).items() if count > 1]
     if len(commands) != 1 or any(each.deed.rewrites or _is_about_time(each) for each in readings):
         return []
-    [command], program = commands, commands[0].split()[0]
+    [command] = commands
+    program = step_name(command).removeprefix("npx ").split()[0]
     told = any(re.search(rf"(?i)\buse {re.escape(program)}\b", each.text) for each in readings)
     rejected = {term for each in readings for term in (each.terms if told else each.said.rejected)}
     ran = {step_name(one) for each in readings for one in each.occasion.ran}
     ran -= {step_name(one) for each in readings for one in each.occasion.steps}
     old = (each for each in mentions_in(outline) if each.step in ran and each.step.split()[0] != program)
     gone = {each.text for each in old if set() != terms_of(each.step.split()[0]) <= rejected}
-    # A placeholder stands for something that the other command would leave out.
-    whole = len(gone) == 1 and "<" not in min(gone)
+    # A placeholder stands for something that the other command needs too, and further words are about the old one.
+    whole = len(gone) == 1 and set(re.findall("<.*?>", min(gone))) <= set(re.findall("<.*?>", command))
+    whole = whole and not any(f"{min(gone)}`, " in line for line in outline.lines)
     asked = any(terms_of(step_name(command)) <= each.terms and _CONTRAST.search(each.text) for each in readings)
     refused = any(each.said.rejected for each in readings)
     return (
@@ -184,6 +188,14 @@ def implied_swaps(readings: Sequence[Reading], body: str) -> list[Rewrite]:
             new = wanted[0] if old.islower() else max([wanted[0].title(), *typed], key=str.isupper)
             return [Rewrite((old,), (new.upper() if old.isupper() else new,))]
     return []
+
+
+def other_file(readings: Sequence[Reading], body: str) -> list[Rewrite]:
+    """The one file of the skill's that was restored twice, and the one that two corrections name and it lacks."""
+    restored = Counter(path for each in readings for path in each.deed.restored if f"`{path}`" in body)
+    named = Counter(path for each in readings for path in set(FILE_NAME.findall(each.text)) if path not in body)
+    old, new = ([path for path, count in each.items() if count > 1] for each in (restored, named))
+    return [Rewrite(tuple(old), tuple(new))] if len(old) == len(new) == 1 else []
 
 
 def said_flags(readings: Sequence[Reading], sentence: str, commands: dict[str, set[str]]) -> list[Rewrite]:

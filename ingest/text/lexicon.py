@@ -98,7 +98,7 @@ ORDERS = VERBS | word_set("""
     enable end ensure exclude file finish follow get give go group ignore indent keep label launch leave let limit
     link load log lowercase make mark mention mock name note notify omit pass pick pin place post prefer prefix
     preserve print promote put quote record redeploy reference refresh remember reorder replace report request rerun
-    reset restore retry return reuse roll save scan search seed send set shorten sign skip sort spell stage stash
+    reset restore retry return reuse roll save say scan search seed send set shorten sign skip sort spell stage stash
     stick stop submit switch take target tell tidy trigger trim try turn upload use wait watch wrap""")
 REJECTING = word_set("""
     don't dont never not no stop avoid without remove drop delete skip omit exclude forget quit ignore

@@ -57,12 +57,25 @@ _NOTIONS = {
     "people": r"blame|individuals?\b|(?:by|with) roles?\b|roles only|by name|full name"
     r"|name the (?:person|engineer)|'s name|not who",
     "location": r"file and line|(?:path|file):line|line numbers?|exact location",
+    "mood": r"imperative|(?:past|present) tense",
     "prefix": r"conventional|prefix|(?:feat|fix|chore)[(:]",
     "numbering": r"bump|increment|(?:build|version) (?:number|no\b|code)|go up by",
 }
 # Of each of these a text has one form, so two sentences about it that differ are at odds.
 FORMS = frozenset(
-    ("letter case", "emoji", "layout", "spelling", "docstring", "exporting", "people", "ranking", "time zone", "prefix")
+    (
+        "letter case",
+        "emoji",
+        "layout",
+        "spelling",
+        "docstring",
+        "exporting",
+        "people",
+        "ranking",
+        "time zone",
+        "prefix",
+        "mood",
+    )
 )
 _PATTERNS = {name: re.compile(rf"(?i)(?<![a-z])(?:{pattern})") for name, pattern in _NOTIONS.items()}
 _REST_OF_WORD = re.compile(r"\w*")
@@ -84,7 +97,7 @@ LATER = re.compile(
 
 @lru_cache(maxsize=4096)
 def notions_in(text: str) -> frozenset[str]:
-    plain = _NOT_TO_ASK.sub("", text.replace("’", "'"))
+    plain = _NOT_TO_ASK.sub("", re.sub(r"\b(?:till|til)\b", "until", text.replace("’", "'")))
     return frozenset(name for name, pattern in _PATTERNS.items() if pattern.search(plain))
 
 
