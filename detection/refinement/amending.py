@@ -8,7 +8,7 @@ from detection.refinement.approval import awaited_step, put_a_question, wants_as
 from detection.refinement.cases import Case
 from detection.refinement.contesting import given_up
 from detection.refinement.deeds import Rewrite, step_name
-from detection.refinement.forms import other_choice, without_example
+from detection.refinement.forms import other_choice, other_number, without_example
 from detection.refinement.insertion import with_command
 from detection.refinement.instructions import is_about_the_result, is_english
 from detection.refinement.lessons import Lesson, safe_text
@@ -72,7 +72,7 @@ def amend(lesson: Lesson, case: Case) -> None:
 
 
 def _overruling(case: Case, command: str) -> list[list[Edit]]:
-    if edits := other_choice(case):
+    if edits := other_choice(case) or (not case.sentence and not command and other_number(case)):
         return [edits]
     if step_name(command) not in ("", *steps_in(case.outline)):
         return []

@@ -139,9 +139,10 @@ def _is_needless(target: Passage, bans: list[str], case: Case) -> bool:
     flags = any(term.startswith("-") for ban in bans for term in read(ban).rejected)
     task = gist_of(re.sub(r" --?\w\S*(?: [^-\s]\S*)?", "", target.commands[0]))
     named = any(read(ban).rejected & task or _is_its_verb(ban, target) for ban in bans)
-    return named and not (others or again or changed or flags)
+    undone = sum(bool(each.deed.restored) and not each.deed.added for each in case.readings) == len(case.readings)
+    return (named or undone) and not (others or again or changed or flags)
 
 
 def _is_its_verb(ban: str, target: Passage) -> bool:
     verb = gist_of(target.text.partition(" ")[0])
-    return bool(read(ban).rejected & verb or notions_in(ban) & notions_in(target.text))
+    return bool(read(ban).rejected & verb or notions_in(ban) & notions_in(target.deed))

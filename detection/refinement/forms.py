@@ -1,6 +1,7 @@
 """A sentence of the skill that prescribes another form for what is written than the user does."""
 
 import re
+from collections import Counter
 from itertools import count, pairwise
 
 from detection.refinement.cases import Case
@@ -21,6 +22,8 @@ _PRESCRIBES = re.compile(
     r"(?i)(?:^|^then |\band |\bas |\bhas:? )(?:write|use|give|start|begin|open|describe|name|follow|list|format"
     r"|present|group|put|make|refer|order|sort|prefix|save|an?|the|one)\b"
 )
+_PLACE = re.compile(r"(?i)^(?:after|before|below|above|under|in|at|on) [^,`]+, ")  # No sentence by itself.
+_NUMBER = re.compile(r"(?<![\w.:-])\d{2,}(?![\w:-]|\.\d)")
 _CHOOSES = re.compile(r"(?i)^use |, not |\binstead\b|\brather than\b")
 _EMOJI = re.compile(r"[\u2600-\u27bf\U0001f300-\U0001faff][\ufe0f\u200d]* ?")
 _AS_WELL = re.compile(r"(?i)\b(?:also|too|as well)\b")
@@ -46,7 +49,25 @@ def other_choice(case: Case) -> list[Edit]:
     """One sentence asks for one of some rivals, and the user for another. The old one's example goes."""
     prose = (each for each in passages_of(case.item.text) if each.line not in case.outline.code and not each.commands)
     changed = {each: text for each in prose if each.whole and not each.forbids and (text := _with_rivals(each, case))}
-    return _in_place_of(*changed.popitem(), case) if len(changed) == 1 else []
+    if len(changed) != 1:
+        return []
+    target, text = changed.popitem()
+    asked = (each for group in RIVALS for each in group if FORMS & notions_in(each) & target.terms)
+    lacking = any(_is_wanted(each, case.readings) and not _naming(each).search(text) for each in asked)
+    return [] if lacking else _in_place_of(target, text, case)
+
+
+def other_number(case: Case) -> list[Edit]:
+    """Two corrections give a number that the skill lacks, and one of them also the number that it has in its place."""
+    said = [set(_NUMBER.findall(each.text)) for each in case.readings]
+    own = Counter(_NUMBER.findall(case.item.body))
+    wanted = [each for each in set().union(*said) if sum(each in one for one in said) > 1 and not own[each]]
+    old = {each for one in said if one.intersection(wanted) for each in one if own[each] == 1}
+    having = [each for each in passages_of(case.item.text) if old.intersection(_NUMBER.findall(each.text))]
+    if len(wanted) != 1 or len(having) != 1 or len(old) != 1 or having[0].commands:
+        return []
+    text = _NUMBER.sub(lambda found: wanted[0] if found[0] in old else found[0], having[0].text)
+    return [case.outline.replace(having[0].line, case.outline.lines[having[0].line].replace(having[0].text, text, 1))]
 
 
 def without_example(case: Case) -> list[list[Edit]]:
@@ -55,8 +76,10 @@ def without_example(case: Case) -> list[list[Edit]]:
     openings = [at for at in sorted(outline.code) if at - 1 not in outline.code]
     for opening in openings if forms and _CHOOSES.search(case.sentence) else ():
         above = max((at for at in range(opening) if outline.lines[at].strip()), default=opening)
-        if re.fullmatch(r"Use [^.`]*:\s*", outline.lines[above]) and forms & notions_in(outline.lines[above]):
-            end = next(at for at in count(opening) if at not in outline.code)
+        end = next(at for at in count(opening) if at not in outline.code)
+        if re.fullmatch(r"Use [^.`]*:\s*", outline.lines[above]) and forms & notions_in(
+            "".join(outline.lines[above:end])
+        ):
             whole = Edit(above, end, "".join(outline.lines[above:end]), case.sentence + outline.newline)
             return [[whole], [outline.replace(above, f"{case.sentence} Do not write it like this:")]]
     return []
@@ -64,9 +87,9 @@ def without_example(case: Case) -> list[list[Edit]]:
 
 def reworded(target: Passage, said: str, about: frozenset[str], case: Case) -> list[Edit]:
     """With the user's sentence in place of the one clause that has a term of `about`."""
-    parts = clauses(_EXAMPLE.sub("", target.text).rstrip("."))
+    parts = clauses(_PLACE.sub("", _EXAMPLE.sub("", target.text)).rstrip("."))
     gone = [each for each in parts if about & gist_of(each)]
-    others = (each for each in passages_of(case.item.text) if each not in (target, _example_of(target, case)))
+    others = (each for each in passages_of(case.item.text) if each not in (target, _sequel(target, said, case)))
     if (
         len(gone) != 1
         or target.line in case.outline.code
@@ -76,6 +99,8 @@ def reworded(target: Passage, said: str, about: frozenset[str], case: Case) -> l
         return []
     if _SEVERAL.search(re.sub("`.*?`", "", gone[0])) or (parts[1:] and not target.text.startswith(parts[0])):
         return []
+    if target.deed != target.text and not about & gist_of(target.deed):
+        return _in_place_of(target, f"{target.deed}. {as_sentence(said)}", case)
     text = " ".join(as_sentence(said) if each in gone else f"{each[0].upper()}{each[1:]}." for each in parts)
     return _in_place_of(target, text, case)
 
@@ -117,13 +142,18 @@ def _naming(rival: str) -> re.Pattern[str]:
 
 
 def _in_place_of(target: Passage, text: str, case: Case) -> list[Edit]:
-    old = f"{target.text} {example.text}" if (example := _example_of(target, case)) else target.text
+    old = f"{target.text} {sequel.text}" if (sequel := _sequel(target, text, case)) else target.text
     lines = dict(case.outline.body()) | {target.line: case.outline.lines[target.line].replace(old, text, 1)}
     if "emoji" in notions_in(text) & target.terms and read(text).rejected:
         lines = {index: _EMOJI.sub("", line) for index, line in lines.items()}  # Its examples would still ask for them.
     return [case.outline.replace(index, line) for index, line in lines.items() if line != case.outline.lines[index]]
 
 
-def _example_of(target: Passage, case: Case) -> Passage | None:
-    following = (other for one, other in pairwise(passages_of(case.item.text)) if one == target)
-    return next((each for each in following if each.line == target.line and each.text.startswith("For example")), None)
+def _sequel(target: Passage, said: str, case: Case) -> Passage | None:
+    """The next sentence, if it only gives an example or says more of what is now banned."""
+    banned = read(said).rejected - read(said).wanted - case.topic
+    for one, other in pairwise(passages_of(case.item.text)):
+        if one == target and other.line == one.line:
+            about = parts_of(" ".join(re.findall(r"^\w+ the (\w+)", other.text))) & one.terms
+            return other if other.text.startswith("For example") or (about & banned and not other.commands) else None
+    return None

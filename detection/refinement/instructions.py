@@ -25,6 +25,7 @@ _LEAD_IN = re.compile(
     )\s*""",
     re.IGNORECASE | re.VERBOSE,
 )
+_MUST = re.compile(r"(?i)^you .*\b(?:must|need to|have to)\s+$")
 
 
 def _asked_for(found: re.Match[str]) -> str:
@@ -91,6 +92,7 @@ _POINTS = re.compile(
 _DANGLES = re.compile(
     r"(?i)\b(?:these|those|each|each one)$|\bthe (?:\S+ )?(?:bit|part|stuff)\b|^(?:should|must|ha(?:s|ve) to) be\b"
 )
+_PUTS_RIGHT = re.compile(r"(?i)(?:delete|remove|undo|revert|cancel) the ")  # Says nothing of next time.
 _PERSONS = re.compile(r"(?i)\b(?:I|me|my|you|your|ur|u)\b")
 _PLACED = re.compile(r"(?i)\b(?:before|after|until) \w")
 _ONE_OFF = re.compile(
@@ -124,6 +126,8 @@ def _plain(sentence: str) -> str:
     sentence = sentence.strip()
     while lead_in := _LEAD_IN.match(sentence):
         sentence = sentence[lead_in.end() :]
+        if _MUST.search(lead_in[0]) and not (_LEAD_IN.match(sentence) or is_instruction(sentence)):
+            sentence = f"always {sentence}"  # Whatever follows "have to" is a verb.
     sentence = sentence.rstrip(".!?。！？ ")
     for pattern, rewrite in _REWRITES:
         sentence = pattern.sub(rewrite, sentence)
@@ -173,6 +177,7 @@ def best_instruction(texts: Sequence[str], done: Collection[str] = ()) -> str:
         vague = (
             len(_POINTS.findall(sentence))
             + bool(re.match(r"(?i)(?:we|i)\b", sentence))
+            + bool(_PUTS_RIGHT.match(sentence) and not _PLACED.search(sentence)) / 2
             + 0.2 * (personal + (sentence.count(" ") < 2))
         )
         return support + general - vague - 0.06 * min(5, len(terms - shared)), -len(sentence)

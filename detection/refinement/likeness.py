@@ -88,9 +88,9 @@ def agree(one: Reading, other: Reading, topic: set[str]) -> bool:
         or any(b.marks and a.terms & b.done - topic for a, b in pairs)
     ):
         return True
-    if not all(each.objects or each.terms - topic <= shared for each in (one, other)):
-        return supported and len(shared) > 1
     flagged = {term.lstrip("-") for each in (one, other) for term in each.said.marked if term.startswith("--")}
+    if not all(each.objects or each.terms - topic <= shared for each in (one, other)):
+        return (supported and len(shared) > 1) or len(shared & terms_of(" ".join(flagged))) > 1
     exact = shared & terms_of(" ".join(flagged)) or any(a.said.rejected & a.aim & b.terms - topic for a, b in pairs)
     return supported or bool(exact) or len(shared - BY_PRODUCT_TERMS) > 1
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from detection.refinement.deeds import Rewrite, follows_anyway, step_name
-from detection.refinement.insertion import insert_step, with_command
+from detection.refinement.insertion import insert_step, item_of, next_item, with_command
 from detection.refinement.mentions import changed, mentions_in
 from detection.refinement.outline import Edit, Outline, add_step, has_numbered_steps, marker_of
 from detection.refinement.readings import Reading, usual_form, wants_both
@@ -23,6 +23,7 @@ _AWAITED = re.compile(
 )
 _OF_THE_MOMENT = re.compile(r"^(?:kill|perl|jobs|git stash|(?:sed|yq) -i)\b|\$\w|…|<id>")
 _BEFORE_THE_END = re.compile(r"(?i)\bbefore (?:you )?(?:call|tell|say|declar|report|finish)")
+_REPORTS = re.compile(r"(?i)[\W\d]*(?:report|reply|summar|(?:show|tell|give) (?:the user|me))")
 _RARE = 3  # Lines of the skill. A word that more of them have points at none.
 _PRECEDING = re.compile(r"(?i)\bafter ([^,.;]+)")
 
@@ -166,6 +167,9 @@ def steps_after(outline: Outline, readings: Sequence[Reading], sentence: str, co
     named = [parts_of(found) for each in readings for found in _PRECEDING.findall(each.text)]
     scores, run = _named_lines(outline, named), _run_lines(outline, readings)
     line = _best({at: score + (at in run) / 2 for at, score in scores.items() if score >= 1})
+    if line is not None:  # Of two commands that the words fit, to follow the later is to follow both.
+        fitting = (each.line for each in mentions_in(outline) if parts_of(each.text) & set().union(*named))
+        line = max([line, *run.intersection(fitting)])
     is_step = line is not None and (
         marker_of(outline.lines[line]) or any(e.line == line and " " in e.text for e in mentions_in(outline))
     )
@@ -177,12 +181,18 @@ def steps_after(outline: Outline, readings: Sequence[Reading], sentence: str, co
         and (waiting := awaited_line(outline, readings, command)) is not None
     ):
         return _options(outline, waiting, sentence, command, readings, after=False)
-    if line is None and run and not has_numbered_steps(outline):
+    if line is None and run and (not has_numbered_steps(outline) or _only_reports_after(outline, max(run))):
         line = max(run)
     if line is None:
         forms = _forms(sentence, command, readings)
         return [[add_step(outline, each)] for each in dict.fromkeys(with_command(*form) for form in forms)]
     return _options(outline, line, sentence, command, readings, after=True)
+
+
+def _only_reports_after(outline: Outline, line: int) -> bool:
+    start = item_of(outline.lines, line)
+    last = None if start is None else next_item(outline.lines, start)[1]
+    return last is not None and next_item(outline.lines, last)[1] is None and bool(_REPORTS.match(outline.lines[last]))
 
 
 def _run_lines(outline: Outline, readings: Sequence[Reading]) -> set[int]:

@@ -29,6 +29,11 @@ class Passage(NamedTuple):
         return is_ban(self.text)
 
     @property
+    def deed(self) -> str:
+        """Without the phrase that says how it is done."""
+        return re.sub(r", (?:\w+ing|with) [^,]*$", "", self.text)
+
+    @property
     def orders(self) -> bool:
         """As opposed to describing something."""
         return bool(self.commands) or any(is_order(each.lstrip("*")) for each in self.text.split(", ")[:2])
@@ -58,10 +63,10 @@ def is_ban(text: str) -> bool:
 
 
 def _is_command(mention: Mention, outline: Outline) -> bool:
-    """One word is a file or a name, unless it is all that a step says after its colon. A sentence is an example."""
+    """One word is a name, unless it is all that a step says after its colon. A sentence or a label is an example."""
     alone = mention.line in outline.code or outline.lines[mention.line].rstrip(".\r\n").endswith(f": `{mention.text}`")
     return bool(
-        re.match(r"(?![A-Z][a-z]+ [a-z]+ [a-z]+ [a-z]+)[\w./=-]+ |\./|\S+\.sh$", mention.text)
+        re.match(r"(?![A-Z][a-z]+ [a-z]+(?::| [a-z]+ [a-z]+))[\w./=-]+ |\./|\S+\.sh$", mention.text)
         or (alone and re.fullmatch(r"[a-z-]+", mention.text))
     )
 

@@ -86,6 +86,8 @@ def _names(reading: Reading, rewrite: Rewrite) -> bool:
         return bool(old & reading.said.rejected) or any(word in reading.text.split() for word in rewrite.old)
     if set(rewrite.new) <= set(re.findall(r"\b\d\b", reading.text)):  # A digit is too short to be a term.
         return True
+    if new == old:  # Only the spelling differs.
+        return " ".join(rewrite.new) in reading.text
     return bool((new - old) & reading.terms - reading.said.rejected or (old - new) & reading.said.rejected)
 
 

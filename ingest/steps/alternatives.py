@@ -31,7 +31,7 @@ SWITCHES: dict[str, list[tuple[str, ...]]] = {
     "git pull": [("--rebase",)],
 }
 _MENDS = re.compile(
-    r"--(?:amend|undo|abort)\b|^(?:rm|rmdir|mv|sed -i)\b|\b(?:uninstall|rollback|undo)\b"
+    r"--(?:amend|undo|abort)\b|^(?:rm|rmdir|mv|sed -i)\b|\b(?:uninstall|rollback|undo|\w?cancel)\b"
     r"|^git (?:restore|reset|revert|mv|rm|reflog|branch -[mMdD]|tag -d|checkout (?:\S+ )?--(?!\S))"
     r"|^(?:gh|glab) \w+ (?:edit|update|close|reopen|delete)\b"
 )

@@ -7,7 +7,7 @@ ASKING, BREVITY = "asking", "brevity"
 
 _NOTIONS = {
     ASKING: r"ask(?:ing)? (?:me|first|before|which|where)|(?:just|had|to) ask(?:ed)?\b(?! for)|ask\W*$"
-    r"|sign off|heads[- ]up|(?:a|my) (?:say|call)\b|sa(?:id|y|ying) (?:yes|so|go)\b|okays"
+    r"|sign(?:ed)? off|heads[- ]up|(?:a|my) (?:say|call)\b|sa(?:id|y|ying) (?:yes|so|go)\b|okays"
     r"|a go-?ahead|(?:from|with) me\b|i(?:'ll)? (?:decide|say which)|until i'?ve"
     r"|without (?:even )?(?:ask|check|tell|show)ing|(?:didn'?t|never) ask(?! for)"
     r"|my (?:ok(?:ay)?|approval|go-?ahead|sign-?off|confirmation|permission|say-so|yes)|(?:check|confirm) with me"
@@ -33,9 +33,10 @@ _NOTIONS = {
     r"|[\u2600-\u27bf\U0001f300-\U0001faff]",
     "lead": r"(?:at|to|on|up) the top|(?:lead|start|open|begin)s? with|up ?front|bur(?:y|ied)|(?:answer|goes) first",
     "audience": r"user[- ](?:facing|visible)|customers?\b|internal|chores?\b|refactor",
-    "tone": r"jargon|plain (?:english|words|language)|marketing|hype|fluff|buzzword|salesy|corporate",
-    "rebuilding": r"clean\b(?! (?:up|work))|re-?(?:build|compil)|from scratch|incremental|build (?:cache|output)"
-    r"|target(?:/| (?:folder|dir))|build/",
+    "tone": r"jargon|plain (?:english|words|language)|marketing|hype|fluff|buzzword|salesy|corporate"
+    r"|technical|internals|(?:class|function|method) names|classes and functions",
+    "rebuilding": r"clean\b(?! (?:up|work))|re-?(?:build|compil)|from scratch|incremental|full[- ]refresh"
+    r"|build (?:cache|output)|target(?:/| (?:folder|dir))|build/",
     "generating": r"regen|codegen|generated?\b|stale\b",
     "restarting": r"restart|bounce|reload|in memory",
     "migrating": r"migrat|schema\b|(?:column|table) (?:does ?n[o']t exist|existed)|(?:new|undefined) (?:column|table)",
@@ -52,7 +53,8 @@ _NOTIONS = {
     "time zone": r"utc\b|zulu|time ?zone|pacific|local time|24[ -]?h|\d [ap]m\b",
     "translating": r"translat|locale|crowdin|languages|french|german|japanese|spanish",
     "locking": r"lock(?:s|ed|ing)\b|block(?:s|ing)? (?:\w+ )?writes|non-?(?:b?locking)|concurrent",
-    "praise": r"prais|compliment|flatter|(?:did|done) well",
+    "praise": r"prais|compliment|flatter|(?:did|done) well|(?:great|nice|good) (?:work|job)",
+    "preamble": r"intro(?:duction)?\b|preamble|recap|(?:first|opening) paragraph|open with a (?:paragraph|summary)",
     "citing": r"page numbers?|cit(?:e|ation)|sources?\b|where (?:\w+ ){1,2}(?:comes?|came) from",
     "people": r"blame|individuals?\b|(?:by|with) roles?\b|roles only|by name|full name"
     r"|name the (?:person|engineer)|'s name|not who",
@@ -88,7 +90,9 @@ _SOONER = re.compile(
     r"(?i)\b(?:before(?:hand)?|(?<!the )(?<!a )first|until|prior to|blindly|without \w+ing|(?:and )?wait(?: for|$)"
     r"|only (?:after|once|when))\b"
 )
-_NOT_FIRST = re.compile(r"(?i)\b(?:don'?t|do not|never|no need to|stop)\b[^,.;]* first\b")
+_NOT_FIRST = re.compile(
+    r"(?i)\b(?:don'?t|do not|never|no need to|stop)\b[^,.;]* first\b|(?:s not|isn'?t|won'?t|doesn'?t) [^,.;]*until\b"
+)
 LATER = re.compile(
     r"(?i)(?<!only )\b(?:after(?:wards?)?|at the end|(?:when|once) (?:you(?:'re| are)|ur|it'?s|\w+ (?:is|are)) ?"
     r"(?:done|finished)|when (?:done|finished))\b"
@@ -108,5 +112,5 @@ def notion_words(name: str, text: str) -> list[str]:
 
 
 def wants_sooner(text: str) -> bool:
-    """ "Do not uninstall it first" wants nothing done."""
+    """ "Do not uninstall it first" wants nothing done, and "it is not live until" has nothing wait."""
     return bool(_SOONER.search(_NOT_FIRST.sub("", text)))

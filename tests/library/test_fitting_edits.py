@@ -128,3 +128,82 @@ def test_what_the_user_sees_is_no_order(ship):
 
     assert "`git archive -o out/source.zip HEAD`" in draft
     assert "only see" not in draft.lower()
+
+
+@pytest.mark.parametrize(
+    ("body", "texts", "expected"),
+    [
+        (
+            "Below the subject, add a body with a bullet for each file. Wrap the body at 72 columns.",
+            ["drop the bullet list in the body", "no bodies pls", "stop writing a body under every title"],
+            "Avoid writing a body under every title.",
+        ),
+        (
+            "1. Write one bullet per change, naming the classes and functions in it.",
+            ["too technical", "no internals", "plain english, lose the function names"],
+            "1. Write one bullet per change. Leave out the function names.",
+        ),
+        (
+            "- 404 when it is missing\n- 400 when validation fails",
+            [
+                "validation errors are 422 here",
+                "validation gives 400 again, the form needs 422",
+                "wrong validation code",
+            ],
+            "- 404 when it is missing\n- 422 when validation fails",
+        ),
+        (
+            "```\nNext update: 2:45 PM\n```\n\nGive times in local time on a 12-hour clock.",
+            ["2:05 PM where? use UTC, 24h", "times should look like 17:30 UTC", "no am/pm local times!! utc always"],
+            "```\nNext update: 2:45 PM\n```\n\nUse UTC, 24h.",
+        ),
+    ],
+)
+def test_only_what_is_contradicted_changes_and_whole_sentences_remain(ship, body, texts, expected):
+    assert refined(ship, f"{body}\n", [], texts) == f"{expected}\n"
+
+
+def test_a_new_step_follows_the_later_of_two_commands_that_its_words_fit(ship):
+    ran = ["python manage.py makemigrations shop", "python manage.py migrate"]
+    body = f"- Generate the migration: `{ran[0]}`\n- Apply it: `{ran[1]}`\n"
+    texts = ["run make dump after migrating", "the dump is stale again", "forgot the dump"]
+
+    assert refined(ship, body, ran, texts, ["make dump"]) == body + "- Run `make dump` after migrating.\n"
+
+
+def test_a_last_step_comes_before_the_report_and_without_the_complaint(ship):
+    texts = ["still the old page, you have to purge cdn", "it's not live until the cdn is purged", "purge the cdn!!"]
+
+    draft = refined(ship, "1. `site upload`\n2. Report the pages.\n", ["site upload"], texts, ["cdn purge"])
+
+    assert draft.endswith("`cdn purge`.\n3. Report the pages.\n")
+    assert "old page" not in draft
+
+
+def test_cancelling_what_was_started_unasked_is_no_step(ship):
+    texts = [
+        "run that by me before submitting",
+        "tell me the size, then wait for a yes",
+        "don't queue until I sign off",
+    ]
+
+    draft = refined(ship, "- Submit: `sbatch train.sh`\n", ["sbatch train.sh"], texts, ["scancel 88213"])
+
+    assert "scancel" not in draft
+    assert draft.index("wait for my approval") < draft.index("- Submit")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "texts", "answered"),
+    [
+        ("docker-compose up", "docker compose up", ["it's docker compose now", "that's v1", "space, not dash"], True),
+        (
+            "git push --force",
+            "git push --force-with-lease",
+            ["use --force-with-lease next time", "never bare force, use the lease", "plain --force again, ugh"],
+            False,
+        ),
+    ],
+)
+def test_a_command_is_corrected_where_the_words_differ_only_in_spelling(ship, old, new, texts, answered):
+    assert refined(ship, f"- `{old}`\n", [old], texts, [new] * answered) == f"- `{new}`\n"
