@@ -10,7 +10,7 @@ from detection.refinement.contesting import given_up
 from detection.refinement.deeds import Rewrite, step_name
 from detection.refinement.forms import other_choice, other_number, without_example
 from detection.refinement.insertion import with_command
-from detection.refinement.instructions import is_about_the_result, is_english
+from detection.refinement.instructions import PUTS_RIGHT, is_about_the_result, is_english
 from detection.refinement.lessons import Lesson, safe_text
 from detection.refinement.mentions import mentions_in, rewritten, steps_in
 from detection.refinement.moving import without_step
@@ -60,8 +60,11 @@ def amend(lesson: Lesson, case: Case) -> None:
     if options := _overruling(case, answer):
         lesson.options = options
         return
-    if case.sentence and not any(each.old for each in rewrites) and _comes_first(case, command):
+    only_adds = not any(each.old for each in rewrites)
+    rehearses = only_adds and bool(rewrites) and ordering.wants_a_rehearsal(case.readings)
+    if case.sentence and only_adds and (rehearses or _comes_first(case, command)):
         lesson.options = ordering.steps_before(case.outline, case.readings, case.sentence, command, rewrites)
+    rewrites = [] if rehearses else rewrites  # With its flags for good, the step would never do its work.
     if not lesson.options and (edits := _corrected(case, rewrites, command)):
         lesson.title = case.sentence or wording.rewrite_sentence(rewrites[0])
         _correct(lesson, case, edits)
@@ -189,6 +192,8 @@ def _or_removal(case: Case, edits: list[Edit]) -> list[list[Edit]]:
         return [edits]
     [edit], lines = edits, case.outline.lines
     new, removal = _bare(edit.new), without_step(case.outline, edit.start)
+    if PUTS_RIGHT.match(new) and new == case.sentence:  # It would delete what is no longer made.
+        return [removal] * bool(removal)
     if new in map(_bare, (lines[edit.start - 1], *lines[edit.end : edit.end + 1])):
         return [removal] * bool(removal)
     banned = new.removeprefix("# ") == case.sentence and not read(case.sentence).wanted

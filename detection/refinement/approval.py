@@ -97,7 +97,7 @@ def _name(command: str) -> str:
 
 def _unhurried(outline: Outline, step: Passage) -> tuple[Outline, str]:
     """Without the "straight away" of the step or of the words that lead up to it, and the step's text then."""
-    if step.line not in outline.code:
+    if step.line not in outline.code and not outline.lines[step.line].lstrip().startswith("`"):
         own = next((each for each in clauses(step.text) if "`" in each), step.text)
         text = step.text.replace(own, _AT_ONCE.sub("", own, 1), 1)
         edit = outline.replace(step.line, outline.lines[step.line].replace(step.text, text, 1))

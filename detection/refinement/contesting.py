@@ -9,7 +9,7 @@ from detection.refinement.blanks import is_among
 from detection.refinement.cases import Case
 from detection.refinement.deeds import FILE_NAME, step_name
 from detection.refinement.forms import at_odds, goes_with, reworded
-from detection.refinement.instructions import as_sentence, is_general_order, is_general_rule, requests_in
+from detection.refinement.instructions import PUTS_RIGHT, as_sentence, is_general_order, is_general_rule, requests_in
 from detection.refinement.moving import without_step
 from detection.refinement.outline import Edit, marker_of
 from detection.refinement.passages import Passage, passages_of, target_of
@@ -61,9 +61,9 @@ def given_up(case: Case) -> list[Edit]:
         return reworded(target, limit, gist_of(limit), case)
     if said := _other_form(target, case):
         return reworded(target, said, at_odds(target, said), case)
-    if alone and numbered and any(_is_its_verb(each, target) for each in bans):
+    if alone and numbered and any(_is_its_verb(each, target) or PUTS_RIGHT.match(each) for each in bans):
         return without_step(case.outline, target.line)
-    ban = next(filter(is_general_order, bans), "")
+    ban = next((each for each in bans if is_general_order(each) and not PUTS_RIGHT.match(each)), "")
     chosen = next((each for each in _rules(case) if each.lower().startswith("use ")), "")
     return reworded(target, chosen or ban, gist_of(ban), case) if ban else []
 

@@ -98,7 +98,7 @@ def deed_of(ran: Sequence[str], then: Sequence[str], own: Container[str] = ()) -
             deed.redone += [command] * bool(deed.added or deed.rewrites)
         elif earlier in dropped and earlier in own and command in own:
             deed.skipped.append(earlier)
-        elif mends(command):
+        elif mends(command) or _sets_otherwise(dropped, command):
             deed.mended.append(command)
             deed.rewrites += _settings_changed(dropped, command)
         elif is_another_job(command) or _prepares(command, redone) or _is_another_task(earlier, command):
@@ -111,6 +111,13 @@ def deed_of(ran: Sequence[str], then: Sequence[str], own: Container[str] = ()) -
             deed.added.append(command)
             deed.rivals += _rivals(dropped, command)
     return deed
+
+
+def _sets_otherwise(ran: Sequence[str], command: str) -> bool:
+    """It changes what another command of its program had just set."""
+    step = step_name(command)
+    sets = step.rpartition(" ")[2] in ("set", "edit", "update") and step not in map(step_name, ran)
+    return sets and any(_settings_changed(ran, command))
 
 
 def _prepares(command: str, redone: Sequence[str]) -> bool:

@@ -53,7 +53,8 @@ def other_choice(case: Case) -> list[Edit]:
         return []
     target, text = changed.popitem()
     asked = (each for group in RIVALS for each in group if FORMS & notions_in(each) & target.terms)
-    lacking = any(_is_wanted(each, case.readings) and not _naming(each).search(text) for each in asked)
+    usual = (each for each in asked if sum(bool(_naming(each).search(one.text)) for one in case.readings) > 1)
+    lacking = any(_is_wanted(each, case.readings) and not _naming(each).search(text) for each in usual)
     return [] if lacking else _in_place_of(target, text, case)
 
 

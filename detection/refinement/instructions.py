@@ -92,7 +92,7 @@ _POINTS = re.compile(
 _DANGLES = re.compile(
     r"(?i)\b(?:these|those|each|each one)$|\bthe (?:\S+ )?(?:bit|part|stuff)\b|^(?:should|must|ha(?:s|ve) to) be\b"
 )
-_PUTS_RIGHT = re.compile(r"(?i)(?:delete|remove|undo|revert|cancel) the ")  # Says nothing of next time.
+PUTS_RIGHT = re.compile(r"(?i)(?:delete|remove|undo|revert|cancel) the ")  # Says nothing of next time.
 _PERSONS = re.compile(r"(?i)\b(?:I|me|my|you|your|ur|u)\b")
 _PLACED = re.compile(r"(?i)\b(?:before|after|until) \w")
 _ONE_OFF = re.compile(
@@ -177,7 +177,7 @@ def best_instruction(texts: Sequence[str], done: Collection[str] = ()) -> str:
         vague = (
             len(_POINTS.findall(sentence))
             + bool(re.match(r"(?i)(?:we|i)\b", sentence))
-            + bool(_PUTS_RIGHT.match(sentence) and not _PLACED.search(sentence)) / 2
+            + bool(PUTS_RIGHT.match(sentence) and not _PLACED.search(sentence)) / 2
             + 0.2 * (personal + (sentence.count(" ") < 2))
         )
         return support + general - vague - 0.06 * min(5, len(terms - shared)), -len(sentence)

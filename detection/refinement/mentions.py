@@ -98,7 +98,11 @@ def _fits(command: Mention, rewrite: Rewrite, scope: Scope) -> bool:
     if rewrite.old[1:]:
         return not (rewrite.followed and command.text.endswith(wrong))
     proven = {word for each in scope.then for word in each.split()}
-    return not command.text.startswith(f"{wrong} ") or survives(command.text, rewrite.new[0], proven)
+    if not command.text.startswith(f"{wrong} "):
+        return True
+    if rewrite.new[1:] and parts_of(" ".join(rewrite.new)) != parts_of(wrong):  # `npx expo` has no `test`.
+        return command.text.split()[1] in proven or command.step == rewrite.step
+    return survives(command.text, rewrite.new[0], proven)
 
 
 def _edits(outline: Outline, rewrite: Rewrite) -> list[Edit]:

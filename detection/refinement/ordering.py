@@ -10,7 +10,7 @@ from detection.refinement.insertion import insert_step, item_of, next_item, with
 from detection.refinement.mentions import changed, mentions_in
 from detection.refinement.outline import Edit, Outline, add_step, has_numbered_steps, marker_of
 from detection.refinement.readings import Reading, usual_form, wants_both
-from detection.refinement.statements import parts_of, terms_of
+from detection.refinement.statements import parts_of, read, terms_of
 from detection.safety import code_span
 from ingest.steps.programs import is_look
 from ingest.steps.purposes import purpose_of
@@ -37,14 +37,15 @@ def added_command(readings: Sequence[Reading], sentence: str) -> str:
         for command in reading.deed.added + reading.deed.varied * replaced:
             runs[step_name(command)].append((reading, command))
 
-    def support(step: str) -> tuple[int, int]:
+    def support(step: str) -> tuple[int, int, int]:
         usual = {term for each in readings for ran in each.occasion.ran for term in parts_of(step_name(ran))}
         own = parts_of(step) - usual or parts_of(runs[step][0][1]) - usual
         named = {each for each in readings if own & each.terms}
         ran = {each for each, _ in runs[step] if not follows_anyway(step) or (each.redoes and step in each.answer)}
-        return len(named | ran), len(named)
+        return len(named | ran), len(named), sum(each.deed.added[:1] == [command] for each, command in runs[step])
 
     wanted = parts_of(without_awaited(re.split(r",? (?:and )?if ", sentence)[0] or sentence))
+    wanted = wanted - read(sentence).rejected
     spoken = [step for step in runs if parts_of(step.partition(" ")[2] or step) & wanted]
     spoken = spoken or [
         step for step in runs if terms_of(" ".join(re.findall(r"(?<= --)\w+", runs[step][0][1]))) & wanted
@@ -77,6 +78,10 @@ def plain_step(command: str) -> str:
 def is_sooner(sentence: str) -> bool:
     """What has to be done before the job is called done comes last."""
     return wants_sooner(_BEFORE_THE_END.sub("", sentence))
+
+
+def wants_a_rehearsal(readings: Sequence[Reading]) -> bool:
+    return any("rehearsal" in each.notions for each in readings) and any(is_sooner(each.text) for each in readings)
 
 
 def _comes_last(readings: Sequence[Reading]) -> bool:
@@ -181,12 +186,24 @@ def steps_after(outline: Outline, readings: Sequence[Reading], sentence: str, co
         and (waiting := awaited_line(outline, readings, command)) is not None
     ):
         return _options(outline, waiting, sentence, command, readings, after=False)
+    if line is None and (commit := _commit_made_again(outline, readings)) is not None:
+        return _options(outline, commit, sentence, command, readings, after=False)
     if line is None and run and (not has_numbered_steps(outline) or _only_reports_after(outline, max(run))):
         line = max(run)
     if line is None:
         forms = _forms(sentence, command, readings)
         return [[add_step(outline, each)] for each in dict.fromkeys(with_command(*form) for form in forms)]
     return _options(outline, line, sentence, command, readings, after=True)
+
+
+def _commit_made_again(outline: Outline, readings: Sequence[Reading]) -> int | None:
+    """The step that commits, if what the new command wrote then had to be committed too."""
+    again = sum("git commit" in map(step_name, each.occasion.steps) for each in readings) > 1
+    steps = (
+        at for at, line in outline.body() if marker_of(line) and first_word(line[len(marker_of(line)) :]) == "commit"
+    )
+    commands = (each.line for each in mentions_in(outline) if each.step == "git commit")
+    return _with_its_staging(outline, min([*steps, *commands], default=None)) if again else None
 
 
 def _only_reports_after(outline: Outline, line: int) -> bool:

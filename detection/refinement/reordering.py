@@ -16,6 +16,7 @@ from ingest.steps.purposes import purpose_of
 from ingest.text.lexicon import FUNCTION_WORDS
 from ingest.text.notions import ASKING, wants_sooner
 
+_DONE_LATE = re.compile(r"(?i)\byou [^,.;]* (?:afterwards|too late|too early)\b")
 _LAST = re.compile(r"(?i)\b(?:only then|(?:comes|goes) last|at the (?:very )?end)\b")
 
 
@@ -47,7 +48,8 @@ def is_about_order(readings: Sequence[Reading]) -> bool:
     """Then a sentence beside the steps would contradict them."""
     counts = Counter(pair for each in readings for pair in each.deed.overtaken)
     timed = any(wants_sooner(each.text) and ASKING not in each.notions for each in readings)
-    return timed and max(counts.values(), default=0) > 1
+    late = any(_DONE_LATE.search(each.text) for each in readings)
+    return timed and (late or max(counts.values(), default=0) > 1)
 
 
 def _waits_for(steps: tuple[str, str], one: set[str], later: set[str], waiting: dict[Reading, set[str]]) -> bool:

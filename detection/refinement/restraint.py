@@ -37,6 +37,9 @@ def _opposite_line(case: Case, command: str) -> int:
     """Its number, or 0."""
     if not wants_sooner(case.sentence) and (line := contrary_line(case.outline, case.rejections)):
         return line
+    ordered = [at + 1 for at, line in case.outline.body() if "in this order" in line.lower()]
+    if ordered and "lead" in notions_in(case.sentence):
+        return ordered[0]
     return passage.line + 1 if not command and (passage := suspected(case)) else 0
 
 

@@ -207,3 +207,64 @@ def test_cancelling_what_was_started_unasked_is_no_step(ship):
 )
 def test_a_command_is_corrected_where_the_words_differ_only_in_spelling(ship, old, new, texts, answered):
     assert refined(ship, f"- `{old}`\n", [old], texts, [new] * answered) == f"- `{new}`\n"
+
+
+def test_a_program_of_several_words_takes_only_the_task_that_it_was_run_with(ship):
+    body = "- `npm install <package>`\n- `npm test`\n"
+    texts = ["use npx expo install", "wrong, expo install picks the version", "not npm install again, use expo"]
+
+    draft = refined(ship, body, ["npm install svg"], texts, ["npx expo install svg"])
+
+    assert draft == "- `npx expo install <package>`\n- `npm test`\n"
+
+
+def test_a_rehearsal_never_takes_the_place_of_the_real_run(ship):
+    texts = ["you skipped the dry run. --check before the real thing", "check mode first", "always preview with check"]
+
+    draft = refined(ship, "- `play site.yml`\n", ["play site.yml"], texts, ["play site.yml --check"])
+
+    assert draft.endswith("`play site.yml --check`.\n- `play site.yml`\n")
+
+
+def test_what_had_to_be_committed_afterwards_is_made_before_the_commit(ship):
+    texts = ["you didn't regenerate the types", "run yarn codegen", "the generated types are stale again"]
+    ran, then = ["yarn test", "git commit -am field"], ["yarn codegen", "git commit -a --amend --no-edit"]
+
+    draft = refined(ship, "1. Run `yarn test`.\n2. Commit the change.\n", ran, texts, then)
+
+    assert draft.endswith("`yarn codegen`.\n3. Commit the change.\n")
+
+
+def test_a_value_that_was_set_right_afterwards_is_given_from_the_start(ship):
+    texts = ["new flags start off", "why is it enabled?? default off", "flip that default again"]
+    ran, then = ["bin/flags create beta --default on"], ["bin/flags set beta --default off"]
+
+    draft = refined(ship, "- `bin/flags create <key> --default on`\n", ran, texts, then)
+
+    assert draft == "- `bin/flags create <key> --default off`\n"
+
+
+def test_an_order_to_delete_what_was_made_does_not_become_a_step(ship):
+    rest = "- [ ] Export it from `src/index.ts`\n"
+    texts = ["delete the snapshot test, we don't do those", "skip snapshots", "a snapshot test again?"]
+
+    draft = refined(ship, "- [ ] Add a snapshot test in `<Name>.snap.tsx`\n" + rest, [], texts)
+
+    assert draft == "- [ ] Skip snapshots.\n" + rest
+
+
+@pytest.mark.parametrize(
+    ("body", "texts"),
+    [
+        (
+            "1. Make the smallest change.\n2. Write a regression test.\n3. Run `go test ./...`.\n",
+            ["test first, then fix", "I want the test red before you touch the code", "you wrote the test afterwards"],
+        ),
+        (
+            "Write these sections, in this order:\n\n1. Background\n2. Recommendation\n",
+            ["put the call at the top", "you buried the answer", "lead with what we should do"],
+        ),
+    ],
+)
+def test_no_sentence_is_added_against_the_order_that_the_skill_gives(ship, body, texts):
+    assert refined(ship, body, ["go test ./..."], texts) == body
