@@ -75,3 +75,4 @@ def assert_accessible(page):
         serious = [each for each in violations if each["impact"] in ("serious", "critical")]
         assert not [(each["id"], node["html"], node["failureSummary"]) for each in serious for node in each["nodes"]]
         assert page.evaluate("document.documentElement.scrollWidth") <= width
+        assert page.locator(".folding").evaluate_all("all => all.every(each => each.scrollWidth <= innerWidth)")

@@ -35,7 +35,8 @@ def key_decisions(turns: Sequence[TurnData]) -> list[Decision]:
 def _decisions(call: CallData, turn: str, said_next: str) -> Iterator[Decision]:
     if call.tool == Tool.QUESTION:
         if call.outcome == Outcome.OK and call.output:
-            for question, answer in _ANSWER.findall(call.output) or [(call.target, call.output)]:
+            only_asks = call.target and call.output.startswith(f'"{call.target}')  # It was cut before the answer.
+            for question, answer in _ANSWER.findall(call.output) or [(call.target, "" if only_asks else call.output)]:
                 yield Decision(kind="answer", subject=question, answer=answer, turn=turn)
     elif call.outcome == Outcome.OK:
         yield Decision(kind="plan-approved", subject=call.target, answer="", turn=turn)

@@ -83,6 +83,14 @@ def test_it_records_answers_and_plans_as_key_decisions(analysed, talk):
     ]
 
 
+def test_a_long_question_is_not_given_as_its_own_answer(analysed, talk):
+    question = "Shall we go ahead with the plan? " * 30
+    answered = f'User has answered your questions: "{question}"="Yes". You can now continue.'
+    talk.user("Plan the cart").call("AskUserQuestion", {"questions": [{"question": question}]}, answered)
+
+    assert [each["answer"] for each in analysed(talk).summary["keyDecisions"]] == [""]
+
+
 def test_it_records_each_phase_with_its_files_and_outcome(analysed, talk):
     talk.user("Hello").reply("Hello.").command("gsd:execute-phase", "05").edit("src/a.ts").user("More").edit("src/b.ts")
     session = analysed(talk.command("gsd:plan-phase", "6.1").bash("make", error=True))
