@@ -10,6 +10,7 @@ from detection.safety import make_safe, quotation, slug
 from detection.safety.markdown import write_frontmatter
 from detection.safety.names import free_name
 from ingest.activations import short_name
+from ingest.text.sentences import uncapitalised
 
 _LONGEST_SENTENCE = 240
 _LONGEST_SUMMARY = 300
@@ -44,7 +45,7 @@ def description_of(steps: Sequence[Step]) -> str:
     """The work starts as the first skill's does, so that one's occasion is the agent's."""
     *earlier, last = (step.skill for step in steps)
     purposes = [step.purpose.removesuffix(".") for step in steps]
-    summary = ", then ".join([purposes[0], *map(_uncapitalised, purposes[1:])])
+    summary = ", then ".join([purposes[0], *map(uncapitalised, purposes[1:])])
     if not all(each and each.isascii() for each in purposes) or len(summary) > _LONGEST_SUMMARY:
         summary = f"Takes a task through the skills {', '.join(earlier)} and then {last}"
     when = f"{steps[0].occasion}, if" if steps[0].occasion else "when a task needs each of these steps and"
@@ -72,8 +73,3 @@ def _sentences(text: str) -> list[str]:
     whole = [quotation(each).rstrip(".。") for each in re.split(r"(?<=[.!?]) (?=[A-Z])|(?<=。)", text)]
     cut = [each if len(each) <= _LONGEST_SENTENCE else _CLAUSE_END.split(each)[0] for each in whole]
     return [each if len(each) <= _LONGEST_SENTENCE and each.count("`") % 2 == 0 else "" for each in cut]
-
-
-def _uncapitalised(sentence: str) -> str:
-    """A name such as GitHub or CI keeps its capitals."""
-    return sentence[0].lower() + sentence[1:] if re.match(r"[A-Z][a-z]+\b", sentence) else sentence

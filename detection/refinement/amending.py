@@ -1,5 +1,6 @@
 """The edit that like corrections ask for: a step, a change to a command or a line, or else a rule."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 
@@ -36,6 +37,7 @@ from detection.refinement.statements import parts_of, read, terms_of
 from detection.safety import code_span
 from ingest.steps.alternatives import can_stand_in
 from ingest.text.notions import LATER
+from ingest.text.sentences import uncapitalised
 
 
 def amend(lesson: Lesson, case: Case) -> None:
@@ -86,10 +88,19 @@ def _correct(lesson: Lesson, case: Case, edits: list[Edit]) -> None:
     options = _or_removal(case, edits)
     if not options:
         lesson.held = "It would only repeat the step beside it. Edit it by hand."
+    elif edits in options and _loses_its_purpose(case, edits):
+        lesson.held = "Without its flag, the command would not do what its sentence says. Edit it by hand."
     elif edits in options and not is_borne_out(case.outline, edits, case.readings):
         lesson.held = "The command that it would write is none that was run. Edit it by hand."
     else:
         lesson.options = options
+
+
+def _loses_its_purpose(case: Case, edits: list[Edit]) -> bool:
+    """All that the command wrote was restored each time, so the flag was what its sentence asks for."""
+    undone = all(each.deed.restored for each in case.readings)
+    shortened = (each for each in edits if set(re.findall(r"[\w-]+", each.new)) < set(re.findall(r"[\w-]+", each.old)))
+    return undone and any(" with `" in each.new for each in shortened)
 
 
 def _new_command(case: Case) -> str:
@@ -212,7 +223,7 @@ def _additions(case: Case, command: str) -> list[list[Edit]]:
     if step and not ordering.comes_first(case.readings, sentence, command):
         return ordering.steps_after(case.outline, case.readings, sentence, command)
     if step:  # It comes first, but before what is not known.
-        sentence = f"First, {with_command(sentence[0].lower() + sentence[1:], command)}"
+        sentence = f"First, {with_command(uncapitalised(sentence), command)}"
     counts = Counter(term for each in case.readings for term in each.said.terms)
     about = (terms_of(sentence) | {term for term, count in counts.items() if count > 1}) - case.topic
     return [[add_rule(case.outline, sentence, about)]]

@@ -78,7 +78,7 @@ def _runs_on(line: str) -> bool:
 
 
 def _blame(step: Passage, command: str, readings: Sequence[Reading]) -> float:
-    """The words decide. That the agent ended on it tells only where they name nothing."""
+    """The words decide. That the agent ended on it, or ran it otherwise, tells only where they name nothing."""
     score, fixed = 0.0, {*_name(command).split(), *re.findall(r"(?<= )-[\w-]+(?!\S)", command)}
     doing = gist_of(f"{command.partition(' ')[2] or command} {step.text.partition(' ')[0]}")
     for each in readings:
@@ -86,6 +86,7 @@ def _blame(step: Passage, command: str, readings: Sequence[Reading]) -> float:
         awaited = gist_of(" ".join([*awaited_phrases(each.text), *_UNASKED.findall(each.text)]))
         score += 3 * bool(awaited & doing) + len(awaited & step.terms) / 2 + min(1, each.pulls.get(step, 0)) / 2
         score += 0.5 * bool(command) * any(fixed <= set(one.split()) for one in acting[-1:])
+        score += bool(command) * any(fixed <= set(one.split()) for one in each.deed.varied)
     return score
 
 

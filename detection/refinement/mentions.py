@@ -100,8 +100,9 @@ def _fits(command: Mention, rewrite: Rewrite, scope: Scope) -> bool:
     proven = {word for each in scope.then for word in each.split()}
     if not command.text.startswith(f"{wrong} "):
         return True
-    if rewrite.new[1:] and parts_of(" ".join(rewrite.new)) != parts_of(wrong):  # `npx expo` has no `test`.
-        return command.text.split()[1] in proven or command.step == rewrite.step
+    task = command.text.split()[1]
+    if rewrite.new[1:] and task.isalpha() and parts_of(" ".join(rewrite.new)) != parts_of(wrong):
+        return task in proven or command.step == rewrite.step  # `npx expo` has no `test`.
     return survives(command.text, rewrite.new[0], proven)
 
 

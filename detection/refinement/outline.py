@@ -13,6 +13,7 @@ from detection.refinement.statements import terms_of
 from detection.safety.markdown import Part, read_statements
 from ingest.installed.frontmatter import line_ending, parse
 from ingest.text.notions import LATER
+from ingest.text.sentences import uncapitalised
 from ingest.text.thesaurus import FORMATS
 
 _MARKER = re.compile(r"\s*(?:(?P<number>\d+)[.)]|[-*+])\s+(?:\[[ xX]\]\s+)?")
@@ -207,9 +208,8 @@ def add_step(outline: Outline, sentence: str) -> Edit:
             following = marker[0].replace(marker["number"], str(int(marker["number"]) + 1))
             return _insertion(outline, section.list_end, following + sentence)
     last = ([each for each in sections if _STAGE.match(each.title)] or sections or outline.sections)[-1]
-    lowered = sentence[0].lower() + sentence[1:]
     timeless = sentence.isascii() and not LATER.search(sentence)
-    return _insertion(outline, last.end, "", f"When that is done, {lowered}" if timeless else sentence)
+    return _insertion(outline, last.end, "", f"When that is done, {uncapitalised(sentence)}" if timeless else sentence)
 
 
 def has_numbered_steps(outline: Outline) -> bool:

@@ -59,7 +59,8 @@ def passages_of(skill: str) -> list[Passage]:
 
 
 def is_ban(text: str) -> bool:
-    return bool(_FORBIDS.search(re.sub("`.*?`", "", text)))
+    """A "not" in the condition of a command, or in the reason for it, forbids nothing."""
+    return bool(_FORBIDS.search(re.sub(r"^If [^,]+, (?=run `)|`.*?`|(?<=`)[^`,]* so (?:that|the|it) .*", "", text)))
 
 
 def _is_command(mention: Mention, outline: Outline) -> bool:

@@ -28,7 +28,7 @@ _ASSENT = re.compile(
     r"|(?:(?!not|you)\w+ )?(?:merged|approved|landed|done)\W*$)"
 )
 _AS_WELL = re.compile(r"(?i)\b(?:too(?=\W*$|[,.!])|as well\b|(?:^|\b(?:and|to|should) )also\b)")
-_IN_ITS_PLACE = re.compile(r"(?i)\b(?:wrong|instead|should|must|only|ha(?:s|ve) to be)\b")
+_IN_ITS_PLACE = re.compile(r"(?i)\b(?:wrong|instead|should|must|only|ha(?:s|ve) to be|dropped|switched|no longer)\b")
 _OBJECTS = re.compile(
     r"(?i)\b(?:again|wrong|not|forgot|missing|too|why|needs?|ha(?:s|ve) to|first|before|only|keep|left|every|should)\b"
     r"|\b(?:until|did you|instead|rather|stop|skip|ugh|backwards(?!.compat)|there go(?:es)?|would(?: ha|')ve)\b"
@@ -146,9 +146,10 @@ def shared_answer(readings: Sequence[Reading]) -> set[str]:
 
 def usual_form(runs: Sequence[tuple[Reading, str]]) -> str:
     """The command that several answers are forms of."""
-    forms = {with_blanks(command, each.occasion.ran, each.skill) for each, command in runs}
-    if len(forms) == 1 and forms.isdisjoint(command for _, command in runs):
-        return forms.pop()
+    forms = Counter(with_blanks(command, each.occasion.ran, each.skill) for each, command in runs)
+    [(form, count)] = forms.most_common(1)
+    if count * 2 > len(runs) and all(form != command for _, command in runs):
+        return form
     return usual_command((each.occasion.turn_uuid, command) for each, command in runs)
 
 

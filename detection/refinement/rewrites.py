@@ -215,8 +215,10 @@ def _flags(readings: Sequence[Reading], sentence: str, commands: dict[str, set[s
     for flag in dict.fromkeys(tuple(found.split()) for each in readings for found in _FLAG.findall(each.text)):
         mentioning = [each for each in readings if parts_of(flag[0]) & each.terms]
         banned = any(terms_of(flag[0]) & each.said.rejected for each in mentioning)
-        if banned and (len(mentioning) > 1 or flag[0] in sentence):
-            having = {step: words for step, words in commands.items() if flag[0] in words}
+        having = {step: words for step, words in commands.items() if flag[0] in words}
+        losses = {each for each in readings if "destroying" in each.notions}
+        blamed = having and len(losses) > 1 and losses.intersection(mentioning)
+        if blamed or (banned and (len(mentioning) > 1 or flag[0] in sentence)):
             meant = [_step_for(flag, readings, having)] if len(having) > 1 else list(having)
             yield from (Rewrite(flag, (), step) for step in meant if step)
         elif len(mentioning) > 1 and (seen := _as_it_ran(flag[0], readings)):

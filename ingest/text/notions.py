@@ -14,7 +14,7 @@ _NOTIONS = {
     r"|wait (?:for (?:me|my|an? (?:yes|ok))|until i)|never approved"
     r"|went ahead|(?:by|past) me\b|who (?:said|told you)|show (?:it to )?me\b.*\b(?:before|first|wait|until|decide)"
     r"|(?:let me|i (?:want(?:ed)?|need|like) to) (?:see|review|approve|read|sign|decide)"
-    r"|until i (?:say|approve|confirm)",
+    r"|until i (?:say|approve|confirm)|without me \w+ing|i (?:didn'?t|never) (?:ok(?:ay)?|approve)\b",
     BREVITY: r"too (?:long|verbose|wordy|much)|short(?:er|en)?\b|concise|brief|terse|tl;?dr|essay|novel\b|wall of text"
     r"|(?:\d+|one|two|three|five|a few) (?:bullets?|lines?|sentences?|paragraphs?|words)|cut (?:\w+ )?down|trim",
     "looking": r"look(?:ing)? (?:at|for|first)|even look|check (?:what|if|whether|for)|see (?:what|if|whether)|blindly"

@@ -50,3 +50,8 @@ def is_order(text: str) -> bool:
         return second not in ("is", "are", "was", "has", "failed", "fails", "of")
     unknown = first.isascii() and first.isalpha() and first not in FUNCTION_WORDS
     return unknown and not first.endswith(("ed", "ing", "s", "ly")) and second in ("the", "a", "an", "my", "our", "all")
+
+
+def uncapitalised(sentence: str) -> str:
+    """For use inside another. "CI" and "GitHub" keep their capitals."""
+    return sentence[0].lower() + sentence[1:] if re.match(r"(?:A|[A-Z][a-z]+)\b", sentence) else sentence

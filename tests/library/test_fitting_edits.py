@@ -268,3 +268,38 @@ def test_an_order_to_delete_what_was_made_does_not_become_a_step(ship):
 )
 def test_no_sentence_is_added_against_the_order_that_the_skill_gives(ship, body, texts):
     assert refined(ship, body, ["go test ./..."], texts) == body
+
+
+def test_a_dropped_program_gives_way_to_one_that_does_its_job_too(ship):
+    body = "1. Lint with `ruff check --fix <files>`.\n2. Format with `black <files>`.\n"
+    texts = ["we dropped black, it's ruff format now", "why black? ruff formats too", "CI formats with ruff, not that"]
+
+    draft = refined(ship, body, ["ruff check --fix a.py", "black a.py"], texts, ["ruff format a.py"])
+
+    assert draft == body.replace("black", "ruff format")
+
+
+def test_a_flag_stays_where_it_is_all_that_its_sentence_asks_for(ship):
+    body = "Then refresh the snapshots with `yarn jest -u`, since old ones are noise.\n"
+    texts = ["don't -u, you baked the bug in", "leave the snapshots alone", "no -u, regenerating snapshots is no fix"]
+
+    draft = refined(ship, body, ["yarn jest -u"], texts, ["git restore '*.snap'", "yarn jest"])
+
+    assert "with `yarn jest`" not in draft
+
+
+def test_a_flag_that_is_blamed_for_lost_data_goes(ship):
+    texts = ["the -v wiped my db!! never pass that", "keep the volumes, don't wipe them", "plain down, don't erase it"]
+
+    assert (
+        refined(ship, "- `docker compose down -v`\n", ["docker compose down -v"], texts) == "- `docker compose down`\n"
+    )
+
+
+def test_a_step_whose_reason_has_a_not_in_it_can_be_made_to_wait(ship):
+    body = "If it shows no errors, run `terraform apply tfplan` so the plan does not go stale.\n"
+    texts = ["never apply without me seeing the plan", "I didn't ok that. stop and wait", "ask before applying"]
+
+    draft = refined(ship, body, ["terraform apply tfplan"], texts)
+
+    assert draft.endswith("wait for my approval before you run `terraform apply tfplan`.\n\n" + body)
