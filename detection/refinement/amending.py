@@ -9,6 +9,7 @@ from detection.refinement.approval import awaited_step, put_a_question, wants_as
 from detection.refinement.cases import Case
 from detection.refinement.contesting import given_up
 from detection.refinement.deeds import Rewrite, step_name
+from detection.refinement.flags import said_flags
 from detection.refinement.forms import other_choice, other_number, without_example
 from detection.refinement.insertion import with_command
 from detection.refinement.instructions import PUTS_RIGHT, is_about_the_result, is_english
@@ -28,14 +29,13 @@ from detection.refinement.rewrites import (
     implied_swaps,
     other_file,
     other_tool,
-    said_flags,
     said_swaps,
     same_arguments,
     seen_rewrites,
 )
 from detection.refinement.statements import parts_of, read, terms_of
 from detection.safety import code_span
-from ingest.steps.alternatives import can_stand_in
+from ingest.steps.alternatives import can_stand_in, goes_back
 from ingest.text.notions import LATER
 from ingest.text.sentences import uncapitalised
 
@@ -51,7 +51,7 @@ def amend(lesson: Lesson, case: Case) -> None:
     if moved := swapped(case) or reordered(case.outline, case.readings):
         lesson.options = [moved]
         return
-    command = answer = _new_command(case)
+    command = _new_command(case)
     rewrites = _rewrites(case)
     if command in (each.text for each in mentions_in(_after(case, rewrites))) and not _is_own(command, case):
         command = ""  # It is one of the skill's, once that is changed.
@@ -59,7 +59,7 @@ def amend(lesson: Lesson, case: Case) -> None:
         return
     sentence = case.sentence or ordering.plain_step(command) * _speaks_for_itself(command, case.readings)
     case = replace(case, sentence=safe_text(lesson, sentence, case.item))
-    if options := _overruling(case, answer):
+    if options := _overruling(case, command, rewrites):
         lesson.options = options
         return
     only_adds = not any(each.old for each in rewrites)
@@ -76,10 +76,12 @@ def amend(lesson: Lesson, case: Case) -> None:
         lesson.title, lesson.options = case.sentence, lesson.options or _additions(case, command)
 
 
-def _overruling(case: Case, command: str) -> list[list[Edit]]:
+def _overruling(case: Case, command: str, rewrites: list[Rewrite]) -> list[list[Edit]]:
+    """Nothing is given up where a command can be put right."""
     if edits := other_choice(case) or (not case.sentence and not command and other_number(case)):
         return [edits]
-    if step_name(command) not in ("", *steps_in(case.outline)):
+    replaced = rewritten(case.outline, [each for each in rewrites if each.old and each.new], case.scope)
+    if replaced or step_name(command) not in ("", *steps_in(case.outline)):
         return []
     return without_example(case) or ([edits] if (edits := given_up(case)) else [])
 
@@ -125,6 +127,8 @@ def _after(case: Case, rewrites: list[Rewrite]) -> Outline:
 
 def _speaks_for_itself(command: str, readings: list[Reading]) -> bool:
     """Two corrections name it. Or one says that a step is missing, and it answered them all."""
+    if goes_back(command) and any(each.deed.redone for each in readings):
+        return False
     named = sum(bool(parts_of(step_name(command)) & each.terms) for each in readings)
     always = command and shared_answer(readings) & {step_name(command), *command.split()}
     missing = wants_both(readings) or any(each.misses_a_step for each in readings)

@@ -46,6 +46,8 @@ def suspected(case: Case) -> Passage | None:
 
 def given_up(case: Case) -> list[Edit]:
     """A step that is banned goes. A sentence gives way to the user's, since the agent may do it unasked."""
+    if step := _skipped_by_name(case):
+        return without_step(case.outline, step.line)
     if not (target := contested(case)) or not target.whole:
         return []
     if FILE_NAME.search(target.text) and _names_another_place(case):
@@ -66,6 +68,18 @@ def given_up(case: Case) -> list[Edit]:
     ban = next((each for each in bans if is_general_order(each) and not PUTS_RIGHT.match(each)), "")
     chosen = next((each for each in _rules(case) if each.lower().startswith("use ")), "")
     return reworded(target, chosen or ban, gist_of(ban), case) if ban else []
+
+
+def _skipped_by_name(case: Case) -> Passage | None:
+    """ "Skip the go get", where all that it wrote was then restored each time."""
+    passages = passages_of(case.item.text)
+    alone = (each for each in passages if len(each.commands) == 1 == sum(e.line == each.line for e in passages))
+    for passage in alone if all(each.deed.restored for each in case.readings) else ():
+        step = step_name(passage.commands[0])
+        ban = re.compile(rf"(?i)\b(?:skip|drop) the {re.escape(step)}(?: -\S+)?(?: step)?(?:[,.!]|$)")
+        if any(ban.search(each.text) for each in case.readings) and step not in map(step_name, case.scope.then):
+            return passage
+    return None
 
 
 def _meant(passages: list[Passage], case: Case) -> Passage | None:

@@ -1,7 +1,7 @@
 """What the agent did about a correction: commands that it ran otherwise, ran again, or ran for the first time."""
 
 import re
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from itertools import combinations, dropwhile, pairwise
@@ -87,8 +87,7 @@ def follows_anyway(step: str) -> bool:
     return purpose_of(step).slug in _ANYWAY
 
 
-def deed_of(ran: Sequence[str], then: Sequence[str], own: Container[str] = ()) -> Deed:
-    """Of two commands that are both the skill's `own`, one is no other form of the other."""
+def deed_of(ran: Sequence[str], then: Sequence[str], own: Collection[str] = ()) -> Deed:
     deed, names = Deed(overtaken=_overtaken(ran, then)), set(map(step_name, ran))
     dropped = [each for each in ran if each not in then]
     for at, command in enumerate(then):
@@ -96,7 +95,7 @@ def deed_of(ran: Sequence[str], then: Sequence[str], own: Container[str] = ()) -
         redone = [each for each in then[at:] if each in ran]
         if command in ran:
             deed.redone += [command] * bool(deed.added or deed.rewrites)
-        elif earlier in dropped and earlier in own and command in own:
+        elif earlier in dropped and _are_two_steps(earlier, command, own):
             deed.skipped.append(earlier)
         elif mends(command) or _sets_otherwise(dropped, command):
             deed.mended.append(command)
@@ -111,6 +110,12 @@ def deed_of(ran: Sequence[str], then: Sequence[str], own: Container[str] = ()) -
             deed.added.append(command)
             deed.rivals += _rivals(dropped, command)
     return deed
+
+
+def _are_two_steps(one: str, other: str, own: Collection[str]) -> bool:
+    """Of two commands that are both the skill's `own`, one is no other form of the other."""
+    steps = {step_name(one), step_name(other)}
+    return (one in own and other in own) or (len(steps) == 2 and steps <= {step_name(e) for e in own if " " in e})
 
 
 def _sets_otherwise(ran: Sequence[str], command: str) -> bool:

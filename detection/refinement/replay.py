@@ -30,6 +30,6 @@ def is_borne_out(outline: Outline, edits: Sequence[Edit], readings: Sequence[Rea
         ran = [word for one in each.occasion.ran if step_name(one) in old_steps for word in tokens_of(one)]
         unseen = {word for one in kept for word in tokens_of(one) if ran and not is_among(word, ran)}
         answers = [one for one in each.occasion.steps if one in each.deed.varied or step_name(one) in new_steps]
-        for command, answer in product(commands, answers):
+        for command, answer in product(commands, (one for one in answers if one not in each.deed.mended)):
             verdicts.append(all(word in unseen or is_among(word, tokens_of(answer)) for word in tokens_of(command)))
     return any(verdicts) or not verdicts

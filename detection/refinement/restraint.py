@@ -1,5 +1,7 @@
 """Why like corrections add no line to a file."""
 
+import re
+
 from detection.refinement.cases import Case
 from detection.refinement.contesting import suspected
 from detection.refinement.deeds import step_name
@@ -16,7 +18,7 @@ from ingest.text.notions import ASKING, LATER, notions_in, wants_sooner
 
 
 def why_not_added(case: Case, command: str) -> str:
-    if not command and is_about_order(case.readings):
+    if not command and (is_about_order(case.readings) or _only_orders_steps(case)):
         return "They seem to be about the order of its steps. Edit it by hand."
     if not case.sentence:
         return "None of them reads as an instruction. Edit the file to say it in your own words."
@@ -28,9 +30,22 @@ def why_not_added(case: Case, command: str) -> str:
         return f"Line {line} asks for the opposite, and cannot be changed safely. Edit it by hand."
     if command and case.sentence.startswith("Use ") and not any(each.misses_a_step for each in case.readings):
         return "It seems to take the place of one of the steps. Edit it by hand."
+    if flag := _flag_left_out(case):
+        return f"They speak of {flag}, and it is not clear which command should change. Edit it by hand."
     if _is_said_once(case, command):
         return "Only one of them asks for it. If the others mean the same, tick them and join them."
     return ""
+
+
+def _only_orders_steps(case: Case) -> bool:
+    """ "Test first, then fix", where the skill has both."""
+    known = parts_of(case.sentence) <= parts_of(case.item.body)
+    return known and " then " in case.sentence and ASKING not in notions_in(case.sentence)
+
+
+def _flag_left_out(case: Case) -> str:
+    named = (flag for each in case.readings for flag in re.findall(r"(?<![\w-])--[a-z][\w-]+", each.text))
+    return next((each for each in named if each not in " ".join([case.sentence, *case.scope.then])), "")
 
 
 def _opposite_line(case: Case, command: str) -> int:

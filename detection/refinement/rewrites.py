@@ -2,24 +2,22 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import product
 
 from detection.evidence.placeholders import tokens_of
 from detection.refinement.blanks import with_blanks
-from detection.refinement.deeds import FILE_NAME, Rewrite, Words, step_name
+from detection.refinement.deeds import FILE_NAME, Rewrite, step_name
 from detection.refinement.mentions import mentions_in
 from detection.refinement.outline import Outline
 from detection.refinement.readings import Reading, wants_both
 from detection.refinement.statements import parts_of, terms_of
 from detection.refinement.swaps import contested
 from ingest.excerpts import common_length
-from ingest.steps.alternatives import SWITCHES
 from ingest.steps.programs import is_look
 from ingest.text.notions import ASKING, LATER, wants_sooner
 from ingest.text.thesaurus import RIVALS
 
-_FLAG = re.compile(r"(?<![\w-])--?[a-zA-Z][\w-]*(?:=\S*\w)?(?: (?=\S*[\d/])[\w./:-]*\w)?")
 _SWITCHED = re.compile(r"(?i)\b(?:(?:switched|moved|migrated) (?:over )?to|instead|replaced)\b")
 _CONTRAST = re.compile(r"(?i), not |\binstead\b|\brather than\b")
 
@@ -37,7 +35,7 @@ def seen_rewrites(readings: Sequence[Reading], *, unexplained: bool) -> list[Rew
         stands = (named and len(named | did) > 1) or (unnamed and len(did) > 1)
         doubtful = rewrite.old and (len(timed) * 2 > len(readings) or (len(did) < 2 and (timed or rewrite.old[2:])))
         beside = rewrite.old and rewrite.new and both
-        if stands and not (doubtful or beside) and (general := _general(rewrite, readings, len(did) > 1)):
+        if stands and not (doubtful or beside) and (general := generalised(rewrite, readings, len(did) > 1)):
             whole = general.step and not general.old and _is_for_the_program(general, readings)
             agreed.append(
                 (len(did), general._replace(step=general.step.split()[0], followed=False) if whole else general)
@@ -45,13 +43,14 @@ def seen_rewrites(readings: Sequence[Reading], *, unexplained: bool) -> list[Rew
     rivals = (each for reading in readings for each in reading.deed.rivals if not timed)
     chosen = [each for each in dict.fromkeys(rivals) if _is_chosen(each, readings)]
     best_first = [rewrite for _, rewrite in sorted(agreed, key=lambda each: -each[0])]
-    return _without_bare_removals(_once_each(best_first), readings) or chosen
+    return without_bare_removals(_once_each(best_first), readings) or chosen
 
 
 def _once_each(rewrites: list[Rewrite]) -> list[Rewrite]:
-    """`-n web` and `--namespace web` add the same."""
+    """`-n web` and `--namespace web` add the same, and so do `-s` and `--signoff`."""
     kept: dict[object, Rewrite] = {}
-    for each in rewrites:
+    long = {(each.step, each.new[0][1:3]) for each in rewrites if not each.old and each.new[0].startswith("--")}
+    for each in (each for each in rewrites if each.old or (each.step, " ".join(each.new)) not in long):
         kept.setdefault(
             each
             if each.old or not (each.new[1:] or "=" in each.new[0])
@@ -91,7 +90,7 @@ def _names(reading: Reading, rewrite: Rewrite) -> bool:
     return bool((new - old) & reading.terms - reading.said.rejected or (old - new) & reading.said.rejected)
 
 
-def _general(rewrite: Rewrite, readings: Sequence[Reading], repeated: bool) -> Rewrite | None:
+def generalised(rewrite: Rewrite, readings: Sequence[Reading], repeated: bool) -> Rewrite | None:
     """Without the arguments of one occasion. A flag's value that differs each time becomes a placeholder."""
     if any("$" in word for word in rewrite.new):
         return None
@@ -200,60 +199,7 @@ def other_file(readings: Sequence[Reading], body: str) -> list[Rewrite]:
     return [Rewrite(tuple(old), tuple(new))] if len(old) == len(new) == 1 else []
 
 
-def said_flags(readings: Sequence[Reading], sentence: str, commands: dict[str, set[str]]) -> list[Rewrite]:
-    return _without_bare_removals(list(_flags(readings, sentence, commands)), readings)
-
-
-def _without_bare_removals(rewrites: list[Rewrite], readings: Sequence[Reading]) -> list[Rewrite]:
+def without_bare_removals(rewrites: list[Rewrite], readings: Sequence[Reading]) -> list[Rewrite]:
     """A flag is not just taken out while the user asks for another, which has to take its place."""
     wanted = {flag for each in readings for flag in each.said.wanted - each.said.rejected if flag.startswith("--")}
     return [each for each in rewrites if each.new or not wanted]
-
-
-def _flags(readings: Sequence[Reading], sentence: str, commands: dict[str, set[str]]) -> Iterator[Rewrite]:
-    """Flags that the user asks for or bans. `commands` has the words that the skill gives each of its steps."""
-    for flag in dict.fromkeys(tuple(found.split()) for each in readings for found in _FLAG.findall(each.text)):
-        mentioning = [each for each in readings if parts_of(flag[0]) & each.terms]
-        banned = any(terms_of(flag[0]) & each.said.rejected for each in mentioning)
-        having = {step: words for step, words in commands.items() if flag[0] in words}
-        losses = {each for each in readings if "destroying" in each.notions}
-        blamed = having and len(losses) > 1 and losses.intersection(mentioning)
-        if blamed or (banned and (len(mentioning) > 1 or flag[0] in sentence)):
-            meant = [_step_for(flag, readings, having)] if len(having) > 1 else list(having)
-            yield from (Rewrite(flag, (), step) for step in meant if step)
-        elif len(mentioning) > 1 and (seen := _as_it_ran(flag[0], readings)):
-            yield seen
-        elif len(mentioning) > 1 and (step := _step_for(flag, readings, commands)):
-            weaker = [word for word in commands[step] if word.startswith("--") and flag[0].startswith(f"{word}-")]
-            yield Rewrite(tuple(weaker[:1]), flag, step, after="" if weaker else "…")
-    for step in commands.keys() & SWITCHES.keys():
-        yield from _said_switches(readings, step, commands[step])
-
-
-def _as_it_ran(flag: str, readings: Sequence[Reading]) -> Rewrite | None:
-    """Even one run shows which command takes the flag, and whether it takes a value."""
-    added = (each for reading in readings for each in reading.deed.rewrites if not each.old and each.new[0] == flag)
-    return next((_general(each, readings, repeated=False) for each in added), None)
-
-
-def _step_for(flag: Words, readings: Sequence[Reading], commands: dict[str, set[str]]) -> str:
-    """The one step that has a weaker form of the flag, or that the corrections speak of most."""
-
-    def fit(step: str) -> int:
-        weaker = any(word.startswith("--") and flag[0].startswith(f"{word}-") for word in commands[step])
-        known = any(flag[0] in group for group in SWITCHES.get(step, ()))
-        return 9 * (weaker or known) + sum(len(parts_of(step) & each.terms) for each in readings)
-
-    best, second, *_ = [*sorted(map(fit, commands), reverse=True), 0, 0]
-    return max(commands, key=fit) if best > second else ""
-
-
-def _said_switches(readings: Sequence[Reading], step: str, words: set[str]) -> Iterator[Rewrite]:
-    for group in SWITCHES[step]:
-        for switch in group:
-            term = terms_of(switch.lstrip("-"))
-            mentioning = [each for each in readings if term <= each.terms]
-            banned = any(term & each.said.rejected for each in mentioning)
-            if len(mentioning) > 1 and banned == (switch in words):
-                old = tuple(sorted(words.intersection(group)))
-                yield Rewrite(old, () if banned else (switch,), step, after="" if old else "…")

@@ -75,3 +75,8 @@ def do_one_job(one: str, other: str) -> bool:
     if {one, other} == {"git merge", "git rebase"}:
         return True
     return purpose_of(one).slug == purpose_of(other).slug != ""
+
+
+def goes_back(command: str) -> bool:
+    """It reverses another, so all depends on whether it is run before that or after."""
+    return bool(re.search(r"[ :](?:down(?:grade)?|revert|destroy)\b", command))

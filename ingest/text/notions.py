@@ -7,7 +7,7 @@ ASKING, BREVITY = "asking", "brevity"
 
 _NOTIONS = {
     ASKING: r"ask(?:ing)? (?:me|first|before|which|where)|(?:just|had|to) ask(?:ed)?\b(?! for)|ask\W*$"
-    r"|sign(?:ed)? off|heads[- ]up|(?:a|my) (?:say|call)\b|sa(?:id|y|ying) (?:yes|so|go)\b|okays"
+    r"|sign(?:ed)? off|heads[- ]up|(?:a|my) (?:say|call)\b|sa(?:id|y|ying) (?:yes|go)\b|(?:i|i've|me) sa\w+ so\b|okays"
     r"|a go-?ahead|(?:from|with) me\b|i(?:'ll)? (?:decide|say which)|until i'?ve"
     r"|without (?:even )?(?:ask|check|tell|show)ing|(?:didn'?t|never) ask(?! for)"
     r"|my (?:ok(?:ay)?|approval|go-?ahead|sign-?off|confirmation|permission|say-so|yes)|(?:check|confirm) with me"

@@ -1,0 +1,84 @@
+"""Corrections whose obvious edit would break the skill."""
+
+import pytest
+
+from tests.library.shipping import refined
+
+pytestmark = pytest.mark.slow
+
+
+def test_a_new_name_for_a_task_stays_out_of_the_prose(ship):
+    body = "Rerun the single test by name.\n\n```sh\ncargo test --workspace\n```\n"
+    texts = ["use nextest, not plain cargo test", "nextest is faster for each test", "wrong runner, we use nextest"]
+
+    draft = refined(ship, body, ["cargo test --workspace"], texts, ["cargo nextest run --workspace"])
+
+    assert draft == body.replace("cargo test", "cargo nextest run")
+
+
+def test_a_command_is_put_right_before_any_sentence_is_given_up(ship):
+    body = "    gh pr merge <n> --merge\n\nReply with the resulting commit of the merge.\n"
+    texts = ["we squash here", "no merge commits! one commit per PR", "that method is off, --squash"]
+
+    draft = refined(ship, body, ["gh pr merge 9 --merge"], texts, ["gh pr merge 9 --squash"])
+
+    assert draft == body.replace("--merge", "--squash")
+
+
+def test_one_of_the_skills_steps_lends_no_flags_to_another(ship):
+    body = "Retry it with `gh run rerun <id> --failed`. Then read `gh run view <id> --log-failed`.\n"
+    texts = ["don't just hit retry, read the log", "no reruns", "I asked what failed, stop restarting jobs"]
+
+    draft = refined(ship, body, ["gh run rerun 71 --failed"], texts, ["gh run view 71 --attempt 1 --log-failed"])
+
+    assert "--attempt" not in draft
+
+
+def test_an_order_to_say_something_asks_for_no_approval(ship):
+    texts = ["14:20 where? use UTC and say so", "that's my local time, not UTC", "convert it to UTC pls"]
+
+    assert "approval" not in refined(ship, "Give the time by `date +%R`.\n", ["date +%R"], texts, ["date -u +%R"])
+
+
+def test_a_step_that_is_skipped_by_name_and_always_undone_goes(ship):
+    body = "```sh\nbuf generate\ngo get -u ./...\n```\n"
+    texts = ["don't upgrade deps for a regen", "skip the go get, renovate handles that", "leave the deps alone"]
+
+    draft = refined(ship, body, ["buf generate", "go get -u ./..."], texts, ["git restore go.mod go.sum"])
+
+    assert draft == "```sh\nbuf generate\n```\n"
+
+
+def test_a_flag_that_was_added_by_amending_goes_into_the_command(ship):
+    texts = ["missing the signoff", "DCO will reject that. -s on every commit", "no Signed-off-by again"]
+
+    draft = refined(ship, "- `git commit -m <text>`\n", ["git commit -m fix"], texts, ["git commit --amend -s"])
+
+    assert draft == "- `git commit -s -m <text>`\n"
+
+
+@pytest.mark.parametrize(
+    ("body", "ran", "texts", "then"),
+    [
+        (
+            "- `npm publish`\n",
+            ["npm publish"],
+            ["prereleases go out with --tag next", "those belong on next, not latest", "latest is for stable only"],
+            ["npm dist-tag add sdk next"],
+        ),
+        (
+            "- `alembic upgrade head`\n",
+            ["alembic upgrade head"],
+            ["did you try the downgrade?", "you only ran it forwards", "I'm tired of broken downgrades"],
+            ["alembic downgrade -1", "alembic upgrade head"],
+        ),
+        (
+            "## Fix\n\nMake a small change.\n\n## Verify\n\nRun the test with `rspec spec`.\n",
+            ["rspec spec"],
+            ["test first, then fix", "I want the test red before the fix", "you jumped to the fix again, test first"],
+            [],
+        ),
+    ],
+)
+def test_no_edit_is_better_than_a_repair_or_a_misplaced_step(ship, body, ran, texts, then):
+    assert refined(ship, body, ran, texts, then) == body
