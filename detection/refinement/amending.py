@@ -1,6 +1,5 @@
 """The edit that like corrections ask for: a step, a change to a command or a line, or else a rule."""
 
-import re
 from collections import Counter
 from dataclasses import replace
 
@@ -22,7 +21,7 @@ from detection.refinement.outline import Edit, Outline, add_rule, apply_edits, m
 from detection.refinement.overruling import overruled, renumbered
 from detection.refinement.readings import Reading, shared_answer, wants_both
 from detection.refinement.reordering import reordered
-from detection.refinement.replay import is_borne_out
+from detection.refinement.replay import is_borne_out, leaves_out, loses_its_purpose, without_those_still_wanted
 from detection.refinement.restraint import why_not_added
 from detection.refinement.rewrites import (
     as_it_was_run,
@@ -57,7 +56,9 @@ def amend(lesson: Lesson, case: Case) -> None:
         command = ""  # It is one of the skill's, once that is changed.
     if not _is_safe(lesson, case, [command, *(" ".join(each.new) for each in rewrites)]):
         return
-    sentence = case.sentence or ordering.plain_step(command) * _speaks_for_itself(command, case.readings)
+    complains = command and case.sentence.startswith("No ") and terms_of(case.sentence) <= parts_of(command)
+    sentence = "" if complains else case.sentence  # "No changeset" asks for one.
+    sentence = sentence or ordering.plain_step(command) * _speaks_for_itself(command, case.readings)
     case = replace(case, sentence=safe_text(lesson, sentence, case.item))
     if options := _overruling(case, command, rewrites):
         lesson.options = options
@@ -67,7 +68,8 @@ def amend(lesson: Lesson, case: Case) -> None:
     if case.sentence and only_adds and (rehearses or _comes_first(case, command)):
         lesson.options = ordering.steps_before(case.outline, case.readings, case.sentence, command, rewrites)
     rewrites = [] if rehearses else rewrites  # With its flags for good, the step would never do its work.
-    if not lesson.options and (edits := _corrected(case, rewrites, command)):
+    edits = [] if lesson.options else _corrected(case, rewrites, command)
+    if edits and not leaves_out(command, edits, case):
         lesson.title = case.sentence or wording.rewrite_sentence(rewrites[0])
         _correct(lesson, case, edits)
     elif why := why_not_added(case, command):
@@ -90,19 +92,12 @@ def _correct(lesson: Lesson, case: Case, edits: list[Edit]) -> None:
     options = _or_removal(case, edits)
     if not options:
         lesson.held = "It would only repeat the step beside it. Edit it by hand."
-    elif edits in options and _loses_its_purpose(case, edits):
+    elif edits in options and loses_its_purpose(case, edits):
         lesson.held = "Without its flag, the command would not do what its sentence says. Edit it by hand."
     elif edits in options and not is_borne_out(case.outline, edits, case.readings):
         lesson.held = "The command that it would write is none that was run. Edit it by hand."
     else:
         lesson.options = options
-
-
-def _loses_its_purpose(case: Case, edits: list[Edit]) -> bool:
-    """All that the command wrote was restored each time, so the flag was what its sentence asks for."""
-    undone = all(each.deed.restored for each in case.readings)
-    shortened = (each for each in edits if set(re.findall(r"[\w-]+", each.new)) < set(re.findall(r"[\w-]+", each.old)))
-    return undone and any(" with `" in each.new for each in shortened)
 
 
 def _new_command(case: Case) -> str:
@@ -190,6 +185,7 @@ def _corrected(case: Case, rewrites: list[Rewrite], command: str) -> list[Edit]:
     commands = rewritten(
         case.outline, rewrites, case.scope._replace(prose=frozenset(about if numeric or about else changing))
     )
+    commands = without_those_still_wanted(case.outline, commands, case.readings) if commands[1:] else commands
     if case.sentence in ("", ordering.plain_step(command)) or (commands and any(each.new for each in rewrites)):
         return commands
     prose = renumbered(case.outline, case.sentence) or overruled(

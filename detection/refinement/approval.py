@@ -80,7 +80,8 @@ def _runs_on(line: str) -> bool:
 def _blame(step: Passage, command: str, readings: Sequence[Reading]) -> float:
     """The words decide. That the agent ended on it, or ran it otherwise, tells only where they name nothing."""
     score, fixed = 0.0, {*_name(command).split(), *re.findall(r"(?<= )-[\w-]+(?!\S)", command)}
-    doing = gist_of(f"{command.partition(' ')[2] or command} {step.text.partition(' ')[0]}")
+    verb = step.text.partition(" ")[0] * (command not in step.commands[1:])
+    doing = gist_of(f"{command.partition(' ')[2] or command} {verb}")
     for each in readings:
         acting = [one for one in each.occasion.ran if not (is_look(one.split()[0]) or _HARMLESS.search(_name(one)))]
         awaited = gist_of(" ".join([*awaited_phrases(each.text), *_UNASKED.findall(each.text)]))
@@ -118,6 +119,7 @@ def _question(readings: Sequence[Reading], command: str) -> str:
     if which := next(filter(_WHICH.search, orders), ""):
         return as_sentence(f"{re.sub(r'(?i),? (?:first|before .*)$', '', which)} {before}")
     said = (sentence for each in readings for sentence in requests_in(each.text) if ASKING in notions_in(sentence))
+    said = (each for each in said if not each.lower().startswith("you "))  # That tells what happened.
     values = (each.terms & parts_of(" ".join(each.occasion.ran[-1:])) for each in readings)
     only_for = set.intersection(*values) - parts_of(command)  # "Prod", where the skill has a placeholder.
     if narrower := next((each for each in said if _ONLY_SOME.search(each) or only_for & parts_of(each)), ""):

@@ -102,6 +102,8 @@ def deed_of(ran: Sequence[str], then: Sequence[str], own: Collection[str] = ()) 
             deed.rewrites += _settings_changed(dropped, command)
         elif is_another_job(command) or _prepares(command, redone) or _is_another_task(earlier, command):
             deed.added.append(command)
+        elif earlier and purpose_of(step_name(command)).slug == "stage" and deed.added:
+            continue  # It stages what the new command wrote.
         elif earlier:
             # A command that is run again as it was has not been replaced, whatever else is run beside it.
             deed.rewrites += (each for each in _differences(earlier, command) if earlier in dropped or not each.old)

@@ -97,7 +97,7 @@ _PERSONS = re.compile(r"(?i)\b(?:I|me|my|you|your|ur|u)\b")
 _PLACED = re.compile(r"(?i)\b(?:before|after|until) \w")
 _ONE_OFF = re.compile(
     r"(?<!\S)[B-H](?!\S)| A$|\b[Oo]ption \d|https?://|#\d|\b\d{4,}|\b[A-Z]{2,}-\d\d|\b[0-9a-f]{7,}\b"
-    r"|(?:^|\s)[~/]\S*/|[A-Z]:\\|\[(?:Image|Pasted|redacted)"
+    r"|(?:^|\s)[~/]\S*/|[A-Z]:\\|\[(?:Image|Pasted|redacted)|\b[A-Z][a-z]+'s name"
 )
 _FLAGS = re.compile(r"(`+).*?\1|(?<![\w-])--?[a-zA-Z][\w-]*(?: --?[a-zA-Z][\w-]*)*")
 _FOREIGN = frozenset(("bitte", "nicht", "und", "immer", "pas", "les", "toujours", "por", "para", "siempre", "sempre"))

@@ -199,9 +199,8 @@ def steps_after(outline: Outline, readings: Sequence[Reading], sentence: str, co
 def _commit_made_again(outline: Outline, readings: Sequence[Reading]) -> int | None:
     """The step that commits, if what the new command wrote then had to be committed too."""
     again = sum("git commit" in map(step_name, each.occasion.steps) for each in readings) > 1
-    steps = (
-        at for at, line in outline.body() if marker_of(line) and first_word(line[len(marker_of(line)) :]) == "commit"
-    )
+    items = ((at, line.removeprefix(marker_of(line))) for at, line in outline.body() if marker_of(line))
+    steps = (at for at, item in items if "commit" in map(first_word, clauses(item)))
     commands = (each.line for each in mentions_in(outline) if each.step == "git commit")
     return _with_its_staging(outline, min([*steps, *commands], default=None)) if again else None
 

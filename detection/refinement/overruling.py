@@ -60,7 +60,7 @@ def contrary_line(outline: Outline, rejected: Rejections) -> int:
     """The number of a line whose command or order is banned, or 0."""
     commands = [(each.line, each.text) for each in mentions_in(outline) if " " in each.text]
     parts = ((index, _CONDITION.sub("", part)) for index, part in _sentences(outline))
-    orders = [(index, part) for index, part in parts if is_order(part) and not is_ban(part)]
+    orders = [(index, part) for index, part in parts if (is_order(part) or part[0] == "`") and not is_ban(part)]
     return next((index + 1 for index, text in commands + orders if rejected.hit(text)), 0)
 
 

@@ -7,8 +7,9 @@ from detection.refinement.contesting import suspected
 from detection.refinement.deeds import step_name
 from detection.refinement.instructions import is_english
 from detection.refinement.mentions import mentions_in
-from detection.refinement.ordering import awaited_phrases, without_awaited
+from detection.refinement.ordering import awaited_line, awaited_phrases, without_awaited
 from detection.refinement.overruling import contrary_line, says_already
+from detection.refinement.passages import passages_of
 from detection.refinement.readings import wants_both
 from detection.refinement.reordering import is_about_order
 from detection.refinement.statements import gist_of, parts_of, read
@@ -38,9 +39,13 @@ def why_not_added(case: Case, command: str) -> str:
 
 
 def _only_orders_steps(case: Case) -> bool:
-    """ "Test first, then fix", where the skill has both."""
-    known = parts_of(case.sentence) <= parts_of(case.item.body)
-    return known and " then " in case.sentence and ASKING not in notions_in(case.sentence)
+    """What has to come first is itself a step, at or below the one that has to wait."""
+    if not wants_sooner(case.sentence) or ASKING in notions_in(case.sentence):
+        return False
+    first = gist_of(re.split(r" first\b", without_awaited(case.sentence))[0])
+    line = awaited_line(case.outline, case.readings, "")
+    later = (each for each in passages_of(case.item.text) if line is not None and each.line >= line and each.orders)
+    return bool(first) and any(first <= each.terms for each in later if not each.forbids)
 
 
 def _flag_left_out(case: Case) -> str:

@@ -47,16 +47,13 @@ def seen_rewrites(readings: Sequence[Reading], *, unexplained: bool) -> list[Rew
 
 
 def _once_each(rewrites: list[Rewrite]) -> list[Rewrite]:
-    """`-n web` and `--namespace web` add the same, and so do `-s` and `--signoff`."""
+    """`-n web` and `--namespace web` add the same, and so do `-s` and `--signoff`. Only one value becomes another."""
     kept: dict[object, Rewrite] = {}
     long = {(each.step, each.new[0][1:3]) for each in rewrites if not each.old and each.new[0].startswith("--")}
     for each in (each for each in rewrites if each.old or (each.step, " ".join(each.new)) not in long):
-        kept.setdefault(
-            each
-            if each.old or not (each.new[1:] or "=" in each.new[0])
-            else (each.step, each.new[-1].rpartition("=")[2]),
-            each,
-        )
+        has_a_value = not each.old and (each.new[1:] or "=" in each.new[0])
+        same_result = (each.step, each.after, each.new) if each.new and each.after.startswith("-") else each
+        kept.setdefault((each.step, each.new[-1].rpartition("=")[2]) if has_a_value else same_result, each)
     return list(kept.values())
 
 

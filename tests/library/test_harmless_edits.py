@@ -82,3 +82,46 @@ def test_a_flag_that_was_added_by_amending_goes_into_the_command(ship):
 )
 def test_no_edit_is_better_than_a_repair_or_a_misplaced_step(ship, body, ran, texts, then):
     assert refined(ship, body, ran, texts, then) == body
+
+
+def test_a_command_that_was_run_again_as_it_was_gets_no_flag(ship):
+    ran, body = ["cmake -S . -B build", "cmake --build build"], "- `cmake -S . -B build`\n- `cmake --build build`\n"
+    texts = ["use ninja, make is slow", "you forgot -G Ninja", "why Makefiles again, I need ninja"]
+
+    draft = refined(ship, body, ran, texts, [f"{ran[0]} -G Ninja", ran[1]])
+
+    assert draft == body.replace("-B build", "-B build -G Ninja")
+
+
+def test_a_command_that_is_asked_for_by_name_is_added_and_changes_no_other_line(ship):
+    body = "Definitions are in `proto/`.\n\n1. Run `buf lint`.\n2. Stage with `git add proto/`.\n"
+    texts = ["you didn't regenerate. buf generate and add gen/", "generated code is stale", "forgot the codegen"]
+
+    draft = refined(ship, body, ["buf lint", "git add proto/"], texts, ["buf generate", "git add gen/"])
+
+    assert "`buf generate`" in draft
+    assert draft.count("proto/`") == 2
+
+
+def test_a_complaint_that_something_is_missing_is_no_ban(ship):
+    texts = ["no changeset, so this is never released", "yarn changeset before the PR", "you forgot the changeset"]
+
+    draft = refined(ship, "1. `gh pr create`\n", ["gh pr create"], texts, ["yarn changeset"])
+
+    assert "`yarn changeset`" in draft
+    assert "No changeset" not in draft
+
+
+def test_the_question_names_the_one_of_two_commands_that_is_meant(ship):
+    body, ran = "Accept them with `insta accept`, then run `cargo test`.\n", ["insta accept", "cargo test"]
+    texts = ["show me the diffs first", "don't bless snapshots on your own, ask me", "I want to sign off before accept"]
+
+    assert "approval before you run `insta accept`" in refined(ship, body, ran, texts)
+
+
+def test_no_flag_is_carried_over_that_the_new_program_was_not_given(ship):
+    body, texts = "- `npm install <name> -w core`\n", ["this is a pnpm repo", "use pnpm", "not npm, pnpm add"]
+
+    draft = refined(ship, body, ["npm install clsx -w core"], texts, ["pnpm add clsx --filter core"])
+
+    assert "pnpm add <name> -w" not in draft
