@@ -61,7 +61,6 @@ def _guard_aim(proposal: Proposal) -> Aim:
     aim = Aim()
     for (content,) in _standing(proposal, "parts__after"):
         with suppress(UserError):  # The other parts are not guards.
-            guard = parse_guard(bytes(content or b""))
-            aim.add_ban(guard.commands, guard.allowed)
+            aim.add_ban(parse_guard(bytes(content or b"")))
             break
     return aim

@@ -13,7 +13,10 @@ from dataclasses import dataclass, field
 from detection.effect.phrasing import Terms
 from detection.effect.results import Concern, Trouble
 from detection.evidence.corpus import Episode
+from detection.guards.bans import guard_for, read_bans
+from detection.guards.wording import recommended
 from detection.patterns import Kind, Pattern, Recovery
+from ingest.guards.guard import Guard
 from ingest.guards.matching import Matcher
 from ingest.text.sentences import sentences
 from ingest.text.terms import words_of
@@ -39,6 +42,7 @@ class Aim:
     reminders: list[list[Terms]] = field(default_factory=list)  # For each thing that had to be said, examples.
 
     guard: Matcher | None = None  # Its commands should no longer run. Any turn that uses the shell could run one.
+    instead: list[str] = field(default_factory=list)  # What its message says to run.
 
     skill: str = ""  # Or agent. Empty for a rule, which is always read.
     about_loading: bool = False  # It is meant to make the model choose the skill.
@@ -63,9 +67,14 @@ class Aim:
         self.files = paths
         self.concerns += [Concern(Trouble.FORGOTTEN_FILE, path) for path in paths[1:]]
 
-    def add_ban(self, commands: Sequence[str], allowed: Sequence[str]) -> None:
-        self.guard = Matcher(list(commands), list(allowed))
-        self.concerns += [Concern(Trouble.BREACH, command) for command in commands]
+    def add_ban(self, guard: Guard) -> None:
+        self.guard, self.instead = Matcher(list(guard.commands), list(guard.allowed)), recommended(guard.message)
+        self.concerns += [Concern(Trouble.BREACH, command) for command in guard.commands]
+
+    def add_bans_of(self, *wordings: str) -> None:
+        """Those of the first wording that has any. A rule can be broken without the user saying so again."""
+        if bans := next(filter(None, ([ban for ban in read_bans(each) if ban.is_certain] for each in wordings)), None):
+            self.add_ban(guard_for(bans))
 
 
 def candidate_aim(pattern: Pattern, skill: str, said: Mapping[str, Terms]) -> Aim:
@@ -79,6 +88,7 @@ def candidate_aim(pattern: Pattern, skill: str, said: Mapping[str, Terms]) -> Ai
         examples = terms_of_each(quote.text for quote in pattern.quotes)
     if pattern.kind == Kind.RULE:
         aim.add_reminder(_wording(pattern), examples)
+        aim.add_bans_of(*(text for rule in pattern.rules for text in (rule.text, *rule.variants)))
         return aim
     for rule in pattern.rules:
         aim.add_reminder(rule.text, terms_of_each(sorted({rule.text, *rule.variants})))

@@ -10,11 +10,18 @@ from detection.evidence.failures import programs_of
 from detection.evidence.runs import Run
 from ingest.vocabulary import ENDED
 
+_RUN = re.compile(r"^(p?npm|yarn|bun) run(?= )")
 _VARYING = re.compile(r"<\w+>|…")
 
 
 def is_one_of(run: Run, commands: Sequence[str]) -> bool:
-    return any(run.name == command or f"{run.text} ".startswith(f"{command} ") for command in commands)
+    name, text = _short(run.name), _short(run.text)
+    return any(name == command or f"{text} ".startswith(f"{command} ") for command in map(_short, commands))
+
+
+def _short(command: str) -> str:
+    """`pnpm e2e` is `pnpm run e2e`."""
+    return _RUN.sub(r"\1", command)
 
 
 def has_known_end(run: Run) -> bool:

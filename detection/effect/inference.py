@@ -15,7 +15,6 @@ from detection.evidence.corpus import Episode
 from detection.evidence.errors import is_misuse, usual_error
 from detection.evidence.failures import Failure, failures_of
 from detection.evidence.roles import step_specificity
-from detection.guards.bans import guard_for, read_bans
 from ingest.text.sentences import sentences
 from ingest.text.terms import words_of
 from ingest.vocabulary import MessageKind
@@ -59,9 +58,8 @@ def lesson_aim(skill: str, text: str, cited: Sequence[Episode], quotes: Sequence
         _add_reminder(aim, [each for each in cited if not aim.errors or each.turn.kind in _LESSONS], text)
     if not skill and not aim.reminders:
         aim.commands = commands
-    if not aim.concerns and (bans := [ban for ban in read_bans(text) if ban.is_certain]):
-        guard = guard_for(bans)
-        aim.add_ban(guard.commands, guard.allowed)
+    if not aim.concerns or (aim.reminders and not skill):
+        aim.add_bans_of(text)
     return aim
 
 

@@ -93,13 +93,17 @@ class Matcher:
         return session[: session.index(first) + 1] if first else []
 
     def _subjects(self, turns: Turns) -> set[str]:
-        guard, runs = self.aim.guard, (run for episode in turns for run in episode.runs)
+        """The work of a banned command is meant to stop, unless it is to be done in another way."""
+        guard = None if self.aim.instead or self.reminders else self.aim.guard
+        runs = (run for episode in turns for run in episode.runs)
         return subjects_of(run for run in runs if not (guard and guard.find(run.text)))
 
     def _runs_named(self, session: Turns) -> bool:
         """After "pnpm, not npm", a session that runs either has had the occasion, whatever it ran it for."""
-        if guard := self.aim.guard:
-            return any(guard.find(call.target) for call in _shell_calls(session))
+        if (guard := self.aim.guard) and any(guard.find(call.target) for call in _shell_calls(session)):
+            return True
+        if any(is_one_of(run, self.aim.instead) for episode in session for run in episode.runs):
+            return True
         programs = {run.name.partition(" ")[0] for episode in session for run in episode.runs if run.text}
         return any(not programs.isdisjoint(phrasing.weights) for phrasing in self.reminders)
 

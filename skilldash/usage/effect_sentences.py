@@ -13,7 +13,7 @@ _QUOTED = 90
 def counts(comparison: Comparison, *, brief: bool = False) -> str:
     """Whatever decided the verdict comes first. In brief, that is all, or else the first finding is."""
     if comparison.verdict == Verdict.NOT_MEASURED:
-        return "Its text and its stored evidence show no failure, correction or command that can be counted."
+        return "No stored session shows a failure, correction or command of its own that can be counted."
     found = list(_findings(comparison))
     if comparison.verdict == Verdict.NEVER_LOADS:
         deciding = [sentence for measure, sentence in found if measure is comparison.loading]
@@ -62,6 +62,15 @@ def _same_job(comparison: Comparison) -> Iterator[tuple[Measure, str]]:
 
 def _struck(measure: Measure | None) -> tuple[int, int]:
     return (measure.before.struck, measure.after.struck) if measure else (0, 0)
+
+
+def _so_far(trouble: Measure | None) -> str:
+    if not trouble or not trouble.after.struck:
+        return "So far, chance could explain any difference."
+    before, after = trouble.before, trouble.after
+    if after.struck * before.sessions >= before.struck * after.sessions:
+        return "It still happens, and is no rarer so far."
+    return "It still happens. So far, chance could explain any difference."
 
 
 def _named(concerns: list[Concern]) -> str:
@@ -130,4 +139,4 @@ def _reason(comparison: Comparison) -> str:
         return f"About {counted(needed, 'more such session')} without it would show that it has gone."
     if comparison.calls.after.sessions < FEWEST_SESSIONS:
         return f"A verdict takes at least {FEWEST_SESSIONS} such sessions."
-    return f"{goes_on}So far, chance could explain any difference."
+    return _so_far(comparison.recurrence)

@@ -44,7 +44,10 @@ def test_it_counts_the_correction_behind_a_rule(shop, take, work):
     take(shop.rule(draft=RULE))
     work(since(10), release)
     answer = the_answer()
-    assert answer.sentence == "You had to say “use pnpm, not npm” in 3 of 4 sessions before, and in none of 10 since."
+    assert (
+        answer.sentence
+        == "You had to say “use pnpm, not npm” or `npm` ran in 4 of 4 sessions before, and in none of 10 since."
+    )
     assert answer.verdict == Verdict.HELPED
 
 

@@ -3,9 +3,21 @@
 import pytest
 
 from detection.effect.results import Verdict
+from detection.models import Proposal
 from ingest.models import Call, Session
+from skilldash.review import suggesting
 from skilldash.updating import update
-from tests.effect.acceptance import ERROR, FAILED, accept_the_rule, corrected, since, stumble, succeed, the_answer
+from tests.effect.acceptance import (
+    ACCEPTED_AT,
+    ERROR,
+    FAILED,
+    accept_the_rule,
+    corrected,
+    since,
+    stumble,
+    succeed,
+    the_answer,
+)
 
 pytestmark = pytest.mark.slow
 
@@ -101,3 +113,34 @@ def test_the_name_of_a_failure_stays_text(client, work):
     accept_the_rule()
     assert "onerror" in the_answer().sentence
     assert all("<img src=x" not in client.get(url).text for url in ("/", "/usage/effects/"))
+
+
+def test_a_failure_under_a_shorter_form_of_its_command_is_counted(work):
+    work(range(4), stumble)
+    accept_the_rule()
+    work(since(6), lambda session, day: succeed(session.bash("pnpm verify", ERROR, error=True), day))
+    answer = the_answer()
+    assert answer.sentence.endswith("in 6 of 6 since.")
+    assert answer.outlook == "It still happens, and is no rarer so far."
+
+
+def told_pnpm(session, day):
+    return session.bash(f"npm install lib{day}").user("no, use pnpm, not npm").bash(f"pnpm add lib{day}")
+
+
+def test_a_rule_has_not_helped_while_its_banned_command_runs_without_a_word_from_the_user(work):
+    work(range(4), told_pnpm)
+    accept_the_rule()
+    work(since(12), lambda session, day: session.bash(f"npm install lib{day}"))
+    answer = the_answer()
+    assert answer.verdict != Verdict.HELPED
+    assert "`npm` ran in 4 of 4 sessions before, and in 12 of 12 since" in answer.sentence
+
+
+@pytest.mark.parametrize(("command", "verdict"), [("git status", Verdict.TOO_EARLY), ("pnpm add x", Verdict.HELPED)])
+def test_a_guard_gets_credit_only_where_the_work_went_on(work, command, verdict):
+    work(range(4), told_pnpm)
+    update()
+    suggesting.accept(Proposal.objects.get(home="rule"), None, ACCEPTED_AT, "guard")
+    work(since(12), lambda session, day: session.bash(command))
+    assert the_answer().verdict == verdict
