@@ -1,13 +1,13 @@
 """From one repository's sessions to its patterns. Nothing here depends on the date or on another repository."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from detection.coverage import mark_covered, narrow_told
 from detection.enrichment import Enricher
-from detection.evidence.corpus import build_corpus
+from detection.evidence.corpus import Corpus, build_corpus
 from detection.evidence.instructions import teaches
 from detection.miners import MINERS
-from detection.miners.turns import of_turn
+from detection.miners.turns import of_refusals, of_turn
 from detection.naming import give_name
 from detection.patterns import Known, Pattern
 from detection.selection.gates import why_not
@@ -51,7 +51,17 @@ def pattern_of_turn(session: SessionData, turn_uuid: str) -> Pattern:
     episode = next((each for each in corpus.episodes if each.turn.uuid == turn_uuid), None)
     if episode is None:
         raise UserError("That turn has no request or steps to make a skill of.")
-    pattern = of_turn(episode, corpus)
+    return _finished(of_turn(episode, corpus), corpus)
+
+
+def pattern_of_refusals(sessions: list[SessionData], step: str, turn_uuids: Collection[str]) -> Pattern:
+    corpus = build_corpus(sessions, {each.id: each.family for each in sessions}, floor=1)
+    if not (episodes := [each for each in corpus.episodes if each.turn.uuid in turn_uuids]):
+        raise UserError("Those turns are no longer stored.")
+    return _finished(of_refusals(step, episodes), corpus)
+
+
+def _finished(pattern: Pattern, corpus: Corpus) -> Pattern:
     Enricher(corpus).enrich(pattern)
     give_name(pattern)
     return pattern

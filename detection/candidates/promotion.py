@@ -1,5 +1,7 @@
 """Making a candidate of something that the inbox would not offer by itself."""
 
+from collections.abc import Collection
+
 from detection.candidates.catalogue import decode_pattern
 from detection.candidates.composing import Form
 from detection.candidates.identity import fingerprint, pattern_id
@@ -14,7 +16,8 @@ from detection.safety import free_name
 from ingest.config import load_config
 from ingest.errors import UserError
 from ingest.history import load_sessions
-from ingest.models import Session, Turn
+from ingest.models import Session, Setback, Turn
+from ingest.privacy.loss import among
 
 
 def promote_pattern(row: StoredPattern, now: int, home: str = "") -> Proposal:
@@ -34,6 +37,17 @@ def promote_turn(uuid: str, now: int) -> Proposal:
     pattern = rank([pattern_of_turn(session, uuid)], load_config(), now)[0]
     if not (pattern.quotes or pattern.actions or pattern.rules or pattern.recoveries):
         raise UserError("That turn has neither words of yours nor steps to make a draft from.")
+    return _promote(pattern, pattern_id(pattern), now)
+
+
+def promote_refusals(step: str, keys: Collection[int], now: int) -> Proposal:
+    """A rule about the calls with these keys, which all took one step and were refused."""
+    from detection.mining import pattern_of_refusals
+
+    refused = Setback.objects.filter(key__in=among(keys))
+    sessions = load_sessions(Session.objects.listed().filter(id__in=refused.values("session")))
+    found = pattern_of_refusals(sessions, step, set(refused.values_list("turn_uuid", flat=True)))
+    pattern = rank([found], load_config(), now)[0]
     return _promote(pattern, pattern_id(pattern), now)
 
 

@@ -1,4 +1,4 @@
-"""One turn that the user picks, without waiting for it to recur."""
+"""Turns that the user picks, without waiting for a miner to find them."""
 
 import re
 from collections.abc import Iterator
@@ -10,11 +10,12 @@ from detection.evidence.notes import noted_lesson, written_lesson
 from detection.miners import recoveries
 from detection.miners.requests import request_of_turn
 from detection.miners.rules import noted_rule
-from detection.patterns import Pattern
+from detection.patterns import Kind, Pattern, Rule
+from detection.safety import code_span
 from ingest.errors import UserError
 from ingest.text.lexicon import REMEMBER_THIS
 from ingest.text.sentences import as_order, is_order, sentences
-from ingest.vocabulary import MessageKind
+from ingest.vocabulary import MCP_PREFIX, MessageKind
 
 _HOW = re.compile(r"(?i)^use |\b(?:with|using|via|through|as|before|after|first|only|instead)\b")
 _REACH = 4  # Turns back in which "this" is looked for.
@@ -65,3 +66,11 @@ def _objection(episode: Episode) -> str:
     said = (as_order(sentence) for sentence in sentences(episode.turn.own_words))
     rest = ". ".join(sentence for sentence in said if not REMEMBER_THIS.search(sentence))
     return rest if episode.turn.kind in (MessageKind.CORRECTION, MessageKind.TEACHING) else ""
+
+
+def of_refusals(step: str, episodes: list[Episode]) -> Pattern:
+    """The user gave no reason, so all that is known is that the step is not to be taken unasked."""
+    text = f"Ask me before you {'use' if step.startswith(MCP_PREFIX) else 'run'} {code_span(step)}"
+    rule = Rule(text, len({each.unit for each in episodes}))
+    occurrences = [each.occurrence() for each in episodes]
+    return Pattern(Kind.RULE, f"refused {step}", occurrences, words=["ask", *step.split()], rules=[rule])

@@ -91,11 +91,11 @@ class Window:
 
     @property
     def later_half(self) -> "Window | None":
-        """For a trend where nothing came before. It is whole weeks, so that both halves have as many weekends."""
+        """For a trend where nothing came before."""
         length = (self.last - max(self.first, self.history[0])).days + 1
         if not 14 <= length <= DEFAULT_DAYS:
             return None
-        return replace(self, first=self.last - timedelta(days=length // 14 * 7 - 1))
+        return replace(self, first=self.last - timedelta(days=length // 2 - 1))
 
     @property
     def recent_half(self) -> tuple[int, str] | None:

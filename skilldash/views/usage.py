@@ -7,8 +7,9 @@ from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path, reverse
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
+from detection.candidates.promotion import promote_refusals
 from detection.effect.results import LEVEL
 from ingest import clock
 from ingest.clients import CLIENTS, client_name
@@ -22,7 +23,7 @@ from skilldash.usage.page import render_figures, with_projects
 from skilldash.usage.price_form import PriceForms, rows_for, save_prices
 from skilldash.usage.prices import load_prices, prices_path
 from skilldash.usage.scope import clients_in_use
-from skilldash.usage.themes import current_themes
+from skilldash.usage.themes import Trouble, current_themes
 from skilldash.usage.trace import entries, setbacks_behind
 from skilldash.usage.window import Window, choose_window
 from skilldash.web import toasts
@@ -106,6 +107,15 @@ def cost_page(request: Request, id: str) -> HttpResponse:
     return render(request, "usage/cost.html", context | {"cost": costs.total if theme else costs.rest})
 
 
+@require_POST
+def propose_for_refusals(request: Request, id: str) -> HttpResponse:
+    window = choose_window(None, None, None, clock.now())
+    themes = current_themes(load_config().threshold, window.scope.version) if window else []
+    if not (theme := next((each for each in themes if each.id == id and each.trouble == Trouble.REFUSED), None)):
+        raise Http404
+    return redirect("proposal", promote_refusals(theme.title, [each.key for each in theme.setbacks], clock.now()).id)
+
+
 @require_http_methods(["GET", "HEAD", "POST"])
 def prices_page(request: Request) -> HttpResponse:
     prices = load_prices()
@@ -138,6 +148,7 @@ urlpatterns = [
     path("usage/", usage, name="usage"),
     path("usage/costs/", costs_page, name="usage-costs"),
     path("usage/costs/<id>/", cost_page, name="usage-cost"),
+    path("usage/costs/<id>/proposal/", propose_for_refusals, name="usage-cost-proposal"),
     path("usage/prices/", prices_page, name="usage-prices"),
     path("usage/effects/", effects, name="effects"),
     path("usage/command/", command_page, name="usage-command"),

@@ -73,6 +73,12 @@ def test_it_compares_the_halves_of_a_range_that_has_nothing_before_it(config_dir
     assert link(page, "its second") == "?since=2026-03-10&until=2026-03-16"
 
 
+def test_the_halves_leave_out_no_early_days(config_dir, usage):
+    for day in (0, 1, 2, 3, 4, 16, 22, 26):
+        busy(config_dir, day=day)
+    assert headline(usage(), "Sessions").endswith("by halves: 4, then 3")
+
+
 def test_it_gives_no_change_on_a_short_history_and_offers_a_range_with_one(config_dir, usage):
     for day in range(8):
         busy(config_dir, day=day)

@@ -85,7 +85,8 @@ def test_it_offers_to_make_a_proposal_of_a_command_that_keeps_being_refused(hist
     card = costs()
     assert "terraform apply" in card and "3 refused calls" in card
     listing = client.get(link(card, "Make a proposal")).text
-    made = client.post(re.search(r'action="(/turns/[^"]*)"', listing)[1])
+    made = client.post(re.search(r'action="(/usage/[^"]*)"', listing)[1])
+    assert Proposal.objects.get().draft.strip() == "- Ask me before you run `terraform apply`."
     assert made.url == f"/proposals/{Proposal.objects.get().id}/" == link(costs(), "Review the proposal")
 
 
