@@ -48,7 +48,9 @@ def _run(arguments: list[str]) -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "skilldash.settings"
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="backslashreplace")  # Transcripts hold more than a narrow locale can show.
-    if arguments in (["--version"], ["-V"], ["version"]):
+    if arguments[:1] in (["--help"], ["-h"]):
+        arguments = [*arguments[1:2], "--help"]
+    if "--version" in arguments or arguments in (["-V"], ["version"]):
         from importlib.metadata import version
 
         print(f"skilldash {version('skilldash')}")
@@ -68,6 +70,7 @@ def _run(arguments: list[str]) -> None:
         if not arguments or arguments[0].startswith("-"):
             arguments = ["serve", *arguments]
         _refuse_unknown(arguments[0])
+        _refuse_other_settings(arguments)
         execute_from_command_line(["skilldash", *arguments])
         gc.freeze()  # Nor need they be searched at exit.
 
@@ -89,6 +92,19 @@ def _refuse_unknown(name: str) -> None:
 
         guess = "".join(f" Did you mean {match}?" for match in get_close_matches(name, command_names(), n=1))
         sys.exit(f"skilldash has no command {name!r}.{guess} Its commands are {', '.join(command_names())}.")
+
+
+def _refuse_other_settings(arguments: list[str]) -> None:
+    """Django reads this flag before any command does, and answers a bad one with a traceback."""
+    from importlib import import_module
+
+    words = " ".join(arguments).replace("--settings=", "--settings ").split()
+    if "--settings" in words[:-1] and not any(each.startswith("--pythonpath") for each in words):
+        try:
+            import_module(name := words[words.index("--settings") + 1])
+        except (ImportError, TypeError):
+            print(f"skilldash: --settings: there is no module {name!a}.", file=sys.stderr)
+            sys.exit(2)
 
 
 def _overview() -> str:

@@ -18,6 +18,11 @@ def test_help_lists_the_products_commands_and_not_djangos(skilldash, data_dir):
 
 def test_it_prints_its_own_version(skilldash):
     assert skilldash("--version").stdout.startswith("skilldash 0.")
+    assert skilldash("status", "--version").stdout.startswith("skilldash 0.")
+
+
+def test_help_can_come_before_the_command(skilldash):
+    assert skilldash("--help", "discover").stdout.startswith("usage: skilldash discover")
 
 
 def test_an_unknown_command_gets_a_guess_and_the_list(skilldash):
@@ -56,6 +61,7 @@ def test_it_is_quiet_when_interrupted(monkeypatch):
         (["--bogus"], "skilldash serve: it does not take '--bogus'; see `skilldash serve --help`."),
         (["forget", "--sesion", "3"], "it does not take '--sesion', but takes --session;"),
         (["serve", "--port", "x"], "--port: invalid int value: 'x';"),
+        (["status", "--settings=foo"], "there is no module 'foo'"),
     ],
 )
 def test_a_bad_flag_gets_one_sentence(skilldash, arguments, said):

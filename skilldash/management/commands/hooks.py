@@ -15,7 +15,9 @@ class Command(SkilldashCommand):
     help = "Install, remove or check the hooks that have each session read as it ends."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("action", nargs="?", choices=("install", "uninstall", "status"), default="status")
+        parser.add_argument(
+            "action", nargs="?", choices=("install", "uninstall", "status"), default="status", help="default status"
+        )
         parser.add_argument("--project", type=Path, metavar="PATH", help="use that project's personal settings")
         parser.add_argument("--dry-run", action="store_true", help="show the change and write nothing")
 
