@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import PurePath
 from typing import Any
 
+from detection.asking.editing import new_lines
 from detection.asking.grounds import grounds_of
 from detection.candidates.inbox import pattern_of
 from detection.effect.aims import Aim, candidate_aim, said_in
@@ -52,9 +53,8 @@ def _standing(proposal: Proposal, *columns: str) -> list[tuple[Any, ...]]:
 def _written(proposal: Proposal) -> tuple[str, bool]:
     """The lines that it added, and whether they are a new file."""
     before, after = next(iter(_standing(proposal, "before", "after")), (None, None))
-    old, new = (bytes(each or b"").decode(errors="replace").splitlines() for each in (before, after))
-    kept = set(old)
-    return redact("\n".join(line for line in new if line not in kept)), before is None
+    old, new = (bytes(each or b"").decode(errors="replace") for each in (before, after))
+    return redact(new_lines(new, old)), before is None
 
 
 def _guard_aim(proposal: Proposal) -> Aim:

@@ -64,9 +64,8 @@ def _without_claim(calls: Measure, trouble: Recurrence | None, question: Questio
     earlier, later = trouble.measure.before, trouble.measure.after
     if not trouble.doubt:
         return Verdict.NO_CHANGE if later.sessions >= SETTLED_SESSIONS else Verdict.TOO_EARLY
-    no_rarer = later.struck * earlier.sessions >= earlier.struck * later.sessions
     settled = min(earlier.sessions, later.sessions) >= SETTLED_SESSIONS
-    return Verdict.NO_CHANGE if settled and no_rarer else Verdict.CANNOT_TELL
+    return Verdict.NO_CHANGE if settled and trouble.measure.is_no_rarer else Verdict.CANNOT_TELL
 
 
 def _latest(opportunities: Period) -> list[str]:

@@ -74,6 +74,10 @@ class Measure(Struct, frozen=True):
     direction: int = 0  # 1 if it clearly got better, -1 if clearly worse.
     decides: bool = True  # Whether the verdict takes it into account.
 
+    @property
+    def is_no_rarer(self) -> bool:
+        return self.after.struck * self.before.sessions >= self.before.struck * self.after.sessions
+
 
 class Comparison(Struct, frozen=True):
     verdict: Verdict

@@ -17,7 +17,7 @@ from detection.refinement.mentions import mentions_in, rewritten, steps_in
 from detection.refinement.moving import without_step
 from detection.refinement.neighbours import swapped
 from detection.refinement.occasions import Sign
-from detection.refinement.outline import Edit, Outline, add_rule, apply_edits, marker_of, outline_of
+from detection.refinement.outline import Edit, add_rule, apply_edits, marker_of, outline_of
 from detection.refinement.overruling import overruled, renumbered
 from detection.refinement.readings import Reading, shared_answer, wants_both
 from detection.refinement.reordering import reordered
@@ -52,8 +52,8 @@ def amend(lesson: Lesson, case: Case) -> None:
         return
     command = _new_command(case)
     rewrites = _rewrites(case)
-    if command in (each.text for each in mentions_in(_after(case, rewrites))) and not _is_own(command, case):
-        command = ""  # It is one of the skill's, once that is changed.
+    if command and not _is_own(command, case) and _results_from(command, rewrites, case):
+        command = ""
     if not _is_safe(lesson, case, [command, *(" ".join(each.new) for each in rewrites)]):
         return
     complains = command and case.sentence.startswith("No ") and terms_of(case.sentence) <= parts_of(command)
@@ -116,8 +116,10 @@ def _is_own(command: str, case: Case) -> bool:
     return any(each.step == step_name(command) for each in mentions_in(case.outline))
 
 
-def _after(case: Case, rewrites: list[Rewrite]) -> Outline:
-    return outline_of(apply_edits(case.item.text, rewritten(case.outline, rewrites, case.scope)))
+def _results_from(command: str, rewrites: list[Rewrite], case: Case) -> bool:
+    """It is one of the skill's, once that is changed."""
+    changed = outline_of(apply_edits(case.item.text, rewritten(case.outline, rewrites, case.scope)))
+    return any(each.text == command for each in mentions_in(changed))
 
 
 def _speaks_for_itself(command: str, readings: list[Reading]) -> bool:
@@ -203,9 +205,8 @@ def _or_removal(case: Case, edits: list[Edit]) -> list[list[Edit]]:
         return [edits]
     [edit], lines = edits, case.outline.lines
     new, removal = _bare(edit.new), without_step(case.outline, edit.start)
-    if PUTS_RIGHT.match(new) and new == case.sentence:  # It would delete what is no longer made.
-        return [removal] * bool(removal)
-    if new in map(_bare, (lines[edit.start - 1], *lines[edit.end : edit.end + 1])):
+    cleans_up = PUTS_RIGHT.match(new) and new == case.sentence  # It would delete what is no longer made.
+    if cleans_up or new in map(_bare, (lines[edit.start - 1], *lines[edit.end : edit.end + 1])):
         return [removal] * bool(removal)
     banned = new.removeprefix("# ") == case.sentence and not read(case.sentence).wanted
     return [edits, removal] if banned and removal and read(case.sentence).rejected else [edits]

@@ -53,7 +53,7 @@ def given_up(case: Case) -> list[Edit]:
     if FILE_NAME.search(target.text) and _names_another_place(case):
         return []
     bans = _bans_on(target, case)
-    alone = sum(each.line == target.line for each in passages_of(case.item.text)) == 1
+    alone = _has_its_line(target, case)
     numbered = not re.fullmatch(r"\s*[-*+]\s+|", marker_of(case.outline.lines[target.line]))
     if alone and _is_undone(target, case):
         return [] if _names_another_place(case) else without_step(case.outline, target.line)
@@ -72,14 +72,20 @@ def given_up(case: Case) -> list[Edit]:
 
 def _skipped_by_name(case: Case) -> Passage | None:
     """ "Skip the go get", where all that it wrote was then restored each time."""
-    passages = passages_of(case.item.text)
-    alone = (each for each in passages if len(each.commands) == 1 == sum(e.line == each.line for e in passages))
-    for passage in alone if all(each.deed.restored for each in case.readings) else ():
+    if not all(each.deed.restored for each in case.readings):
+        return None
+    for passage in (
+        each for each in passages_of(case.item.text) if len(each.commands) == 1 and _has_its_line(each, case)
+    ):
         step = step_name(passage.commands[0])
         ban = re.compile(rf"(?i)\b(?:skip|drop) the {re.escape(step)}(?: -\S+)?(?: step)?(?:[,.!]|$)")
         if any(ban.search(each.text) for each in case.readings) and step not in map(step_name, case.scope.then):
             return passage
     return None
+
+
+def _has_its_line(passage: Passage, case: Case) -> bool:
+    return sum(each.line == passage.line for each in passages_of(case.item.text)) == 1
 
 
 def _meant(passages: list[Passage], case: Case) -> Passage | None:
@@ -153,7 +159,7 @@ def _is_needless(target: Passage, bans: list[str], case: Case) -> bool:
     flags = any(term.startswith("-") for ban in bans for term in read(ban).rejected)
     task = gist_of(re.sub(r" --?\w\S*(?: [^-\s]\S*)?", "", target.commands[0]))
     named = any(read(ban).rejected & task or _is_its_verb(ban, target) for ban in bans)
-    undone = sum(bool(each.deed.restored) and not each.deed.added for each in case.readings) == len(case.readings)
+    undone = all(each.deed.restored and not each.deed.added for each in case.readings)
     return (named or undone) and not (others or again or changed or flags)
 
 

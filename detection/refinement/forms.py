@@ -78,10 +78,9 @@ def without_example(case: Case) -> list[list[Edit]]:
     for opening in openings if forms and _CHOOSES.search(case.sentence) else ():
         above = max((at for at in range(opening) if outline.lines[at].strip()), default=opening)
         end = next(at for at in count(opening) if at not in outline.code)
-        if re.fullmatch(r"Use [^.`]*:\s*", outline.lines[above]) and forms & notions_in(
-            "".join(outline.lines[above:end])
-        ):
-            whole = Edit(above, end, "".join(outline.lines[above:end]), case.sentence + outline.newline)
+        old = "".join(outline.lines[above:end])
+        if re.fullmatch(r"Use [^.`]*:\s*", outline.lines[above]) and forms & notions_in(old):
+            whole = Edit(above, end, old, case.sentence + outline.newline)
             return [[whole], [outline.replace(above, f"{case.sentence} Do not write it like this:")]]
     return []
 

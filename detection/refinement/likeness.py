@@ -89,9 +89,10 @@ def agree(one: Reading, other: Reading, topic: set[str]) -> bool:
     ):
         return True
     flagged = {term.lstrip("-") for each in (one, other) for term in each.said.marked if term.startswith("--")}
+    of_flags = shared & terms_of(" ".join(flagged))
     if not all(each.objects or each.terms - topic <= shared for each in (one, other)):
-        return (supported and len(shared) > 1) or len(shared & terms_of(" ".join(flagged))) > 1
-    exact = shared & terms_of(" ".join(flagged)) or any(a.said.rejected & a.aim & b.terms - topic for a, b in pairs)
+        return (supported and len(shared) > 1) or len(of_flags) > 1
+    exact = of_flags or any(a.said.rejected & a.aim & b.terms - topic for a, b in pairs)
     return supported or bool(exact) or len(shared - BY_PRODUCT_TERMS) > 1
 
 

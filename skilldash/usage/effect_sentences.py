@@ -67,8 +67,7 @@ def _struck(measure: Measure | None) -> tuple[int, int]:
 def _so_far(trouble: Measure | None) -> str:
     if not trouble or not trouble.after.struck:
         return "So far, chance could explain any difference."
-    before, after = trouble.before, trouble.after
-    if after.struck * before.sessions >= before.struck * after.sessions:
+    if trouble.is_no_rarer:
         return "It still happens, and is no rarer so far."
     return "It still happens. So far, chance could explain any difference."
 
