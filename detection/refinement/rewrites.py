@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import product
+from itertools import chain, product
 
 from detection.evidence.placeholders import tokens_of
 from detection.refinement.blanks import with_blanks
@@ -113,9 +113,8 @@ def _placeholder(value: str) -> str:
 
 def other_tool(readings: Sequence[Reading], outline: Outline) -> list[Rewrite]:
     """The user objects to a program by name, and asks for the one command that was then run in its place."""
-    runs = [(each, command) for each in readings for command in each.deed.added]
-    forms = [with_blanks(command, each.occasion.ran, each.skill) for each, command in runs]
-    commands = [command for command, count in Counter(forms).items() if count > 1]
+    forms = ({with_blanks(command, each.occasion.ran, each.skill) for command in each.deed.added} for each in readings)
+    commands = [command for command, count in Counter(chain.from_iterable(forms)).items() if count > 1]
     if len(commands) != 1 or any(each.deed.rewrites or _is_about_time(each) for each in readings):
         return []
     [command] = commands
