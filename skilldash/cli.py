@@ -61,7 +61,7 @@ def _run(arguments: list[str]) -> None:
 
         # Imports and ingestion make many objects and few cycles; by default they are searched every 700 objects.
         gc.set_threshold(50_000)
-        if arguments == ["ingest"] or arguments[:1] == ["discover"]:
+        if arguments == ["ingest"] or (arguments[:1] == ["discover"] and not {"-h", "--help"} & set(arguments)):
             from ingest.head_start import give_head_start
 
             give_head_start()
@@ -96,15 +96,21 @@ def _refuse_unknown(name: str) -> None:
 
 def _refuse_other_settings(arguments: list[str]) -> None:
     """Django reads this flag before any command does, and answers a bad one with a traceback."""
+    from argparse import ArgumentError, ArgumentParser
     from importlib import import_module
 
-    words = " ".join(arguments).replace("--settings=", "--settings ").split()
-    if "--settings" in words[:-1] and not any(each.startswith("--pythonpath") for each in words):
-        try:
-            import_module(name := words[words.index("--settings") + 1])
-        except (ImportError, TypeError):
-            print(f"skilldash: --settings: there is no module {name!a}.", file=sys.stderr)
-            sys.exit(2)
+    parser = ArgumentParser(add_help=False, allow_abbrev=False, exit_on_error=False)
+    parser.add_argument("--settings")
+    parser.add_argument("--pythonpath")
+    try:
+        given = parser.parse_known_args(arguments)[0]
+        if given.settings and not given.pythonpath:
+            import_module(given.settings)
+    except ArgumentError:
+        pass  # The command's own parser says what is missing.
+    except (ImportError, TypeError):
+        print(f"skilldash: --settings: there is no module {given.settings!a}.", file=sys.stderr)
+        sys.exit(2)
 
 
 def _overview() -> str:

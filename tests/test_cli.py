@@ -21,6 +21,11 @@ def test_it_prints_its_own_version(skilldash):
     assert skilldash("status", "--version").stdout.startswith("skilldash 0.")
 
 
+def test_a_flag_that_a_value_merely_mentions_is_not_read(skilldash):
+    done = skilldash("suggest", "--dismiss", "none", "--reason", "the --settings flag is wrong", check=False)
+    assert done.returncode == 1 and "--settings" not in done.stderr
+
+
 def test_help_can_come_before_the_command(skilldash):
     assert skilldash("--help", "discover").stdout.startswith("usage: skilldash discover")
 
