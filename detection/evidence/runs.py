@@ -12,7 +12,7 @@ from ingest.timeline import CallData, SessionData, TurnData
 from ingest.vocabulary import Outcome, Tool
 
 _OUTPUT_FILE = re.compile(r"(?<= -o )\S+")
-_SCRIPT_AND_WORD = re.compile(r"\S+\.(?:sh|py|rb|ps1|[cm]?[jt]s) \S+")
+_SCRIPT_AND_WORD = re.compile(r"(?:\S+ ){0,3}\S+\.(?:sh|py|rb|ps1|[cm]?[jt]s) \S+")
 _COMPILERS = ("gcc", "g++", "cc", "clang", "clang++", "rustc", "swiftc")
 
 
@@ -84,11 +84,11 @@ def without_script_arguments(runs: list[tuple[str, Run]]) -> None:
     """`runs` have their units. A script's first word is an argument if it differs only between sessions."""
     scripts = [(unit, run) for unit, run in runs if _SCRIPT_AND_WORD.fullmatch(run.name)]
     sessions = Counter(name for _, name in {(unit, run.name) for unit, run in scripts})
-    words = Counter(name.partition(" ")[0] for name in sessions)
-    by_session = Counter((unit, name.partition(" ")[0]) for unit, name in {(unit, run.name) for unit, run in scripts})
+    words = Counter(name.rpartition(" ")[0] for name in sessions)
+    by_session = Counter((unit, name.rpartition(" ")[0]) for unit, name in {(unit, run.name) for unit, run in scripts})
     several = {script for (_, script), count in by_session.items() if count > 1}
     for _, run in scripts:
-        script = run.name.partition(" ")[0]
+        script = run.name.rpartition(" ")[0]
         if words[script] > 1 and script not in several:
             run.name = script
 

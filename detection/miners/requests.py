@@ -11,7 +11,7 @@ from detection.evidence.grouping import Group, find_groups, stands_out
 from detection.evidence.instructions import Form, instructions_of
 from detection.evidence.messages import argument_kind, with_placeholders
 from detection.evidence.quotes import repeated_wordings, telling_sentence, term_shares, typical_quotes
-from detection.evidence.roles import is_command, role_of, step_specificity
+from detection.evidence.roles import REMOTE, is_command, role_of, step_specificity
 from detection.miners.request_features import features_of, is_own
 from detection.patterns import Action, Kind, Pattern, Rule
 from ingest.text.sentences import as_order, sentences
@@ -86,7 +86,8 @@ def _actions(corpus: Corpus, group: Group) -> list[Action]:
     usual, optional = [], []
     for name, count in support(group.episodes).most_common():
         apart = stands_out(corpus, name, counts[name], turns)
-        if not (step_specificity(name) or (apart and not group.retyped and name in _LOOKS)) or name == TEST_EDIT:
+        prompted = apart and not group.retyped and (name in _LOOKS or (name in REMOTE and count == sessions))
+        if not (step_specificity(name) or prompted) or name == TEST_EDIT:
             continue
         # Two sessions can agree by chance, unless the step is one that few others take.
         rare = apart and step_specificity(name) > 0.3 and not role_of(name).check

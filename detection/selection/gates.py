@@ -35,7 +35,7 @@ _NOT_READY_KINDS = {
     Kind.ROUTINE: _UNAIDED,
     Kind.COMMAND: _UNAIDED,
     Kind.TOOL: _UNAIDED,
-    Kind.FILE_GROUP: "Files that change together need not have to.",
+    Kind.FILE_GROUP: "These files change together, but nothing shows that they must.",
 }
 _MOSTLY = 0.65
 _ONCE_IS_ENOUGH = ("lasting", "agents-note")

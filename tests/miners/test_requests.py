@@ -293,3 +293,20 @@ def test_a_trigger_does_not_keep_the_comma_before_that_days_value(history):
         session = history.session().user(f"cut a release, 1.{number}.0").bash(f"./scripts/bump.sh 1.{number}.0")
         session.bash("./scripts/publish.sh").reply("Done.")
     assert history.only()[0].triggers == ["cut a release"]
+
+
+@pytest.mark.parametrize(
+    ("middle", "kept"),
+    [
+        ("python scripts/anonymize.py {}", "python scripts/anonymize.py"),
+        ("scp -r dump/ ops@web1:/srv/dump", "scp -r dump/ ops@web1:/srv/dump"),
+        ("curl -X POST https://staging.example/admin/reset", "curl -X POST https://staging.example/admin/reset"),
+    ],
+)
+def test_a_job_loses_no_step_that_ran_every_time(history, middle, kept):
+    history.background()
+    for region in ("eu", "us", "asia", "uk", "brazil"):
+        session = history.session().user(f"refresh the staging data for {region}").bash("./scripts/dump-prod.sh")
+        session.bash(middle.format(region)).bash("./scripts/load-staging.sh").reply("Done.")
+    [_, step, _] = commands(history.only()[0])
+    assert step.startswith(kept)

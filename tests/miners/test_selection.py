@@ -12,6 +12,7 @@ from skilldash.review import decisions
 from skilldash.updating import update
 from tests.candidates.habits import regenerate_fixtures
 from tests.miners.test_rules import say
+from tests.transcripts import Transcript
 
 
 def test_every_feature_has_a_fitted_weight():
@@ -51,3 +52,16 @@ def test_it_leaves_out_a_job_whose_script_is_gone(db, config_dir, project_dir, s
     update()
     assert Proposal.objects.exists() == offered
     assert StoredPattern.objects.filter(reason="tools/fixtures.sh is no longer in the project.").exists() != offered
+
+
+@pytest.mark.parametrize(("script", "offered"), [("tools/types.sh", True), ("tools/other.sh", False)])
+def test_a_rule_is_over_once_its_script_is_gone(db, config_dir, project_dir, script, offered):
+    (project_dir / "tools").mkdir()
+    for name in (script, *map(str, range(10))):
+        (project_dir / name).touch()
+    for arguments in (["init", "-q"], ["add", "-A"]):
+        subprocess.run(["git", *arguments], cwd=project_dir, check=True)
+    rule = "From now on, always run `./tools/types.sh` after changing the schema"
+    Transcript(config_dir, project_dir).user("add a field").edit("schema.py").user(rule).reply("OK.").save()
+    update()
+    assert Proposal.objects.exists() == offered
