@@ -4,7 +4,17 @@ import re
 from enum import Enum, auto
 
 from ingest.secrets.rule import QUOTED, VALUE, Match, Rule, text_before
-from ingest.secrets.values import bare, is_code, is_figure, is_key, is_literal, is_password, is_place, is_quoted
+from ingest.secrets.values import (
+    bare,
+    is_code,
+    is_figure,
+    is_key,
+    is_literal,
+    is_password,
+    is_phrase,
+    is_place,
+    is_quoted,
+)
 
 _CUES = ("key", "token", "secret", "pass", "pw", "cred", "auth", "salt")
 
@@ -95,6 +105,8 @@ def _is_paired(match: Match) -> bool:
         return False
     if re.fullmatch(r"\w*password\d?", bare(value)):
         return False
+    if holds is _Holds.PASSWORD and is_phrase(value) and "password" not in value.lower():
+        return True
     return is_key(value) or ((holds is not _Holds.PERHAPS or name.isupper()) and is_password(value))
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ingest.secrets.rule import Match, Rule, Span, text_before, where
-from ingest.secrets.values import bare, is_key, is_literal, is_password, is_place, is_quoted, is_unmistakable
+from ingest.secrets.values import bare, is_key, is_literal, is_password, is_phrase, is_place, is_quoted, is_unmistakable
 
 # A sentence's own punctuation stays. An exclamation mark is more often a password's.
 _WORD = r"""(?P<secret>"[^"\n]{1,100}"|'[^'\n]{1,100}'|`[^`\n]{1,200}`|[!#-&*-~]{0,400}[!#-&*+/-9=@-Z^_a-z~])"""
@@ -75,7 +75,7 @@ def _is_told_password(match: Match) -> bool:
         return False
     if is_quoted(value):
         return value[0] != "`" or value[1:-1].isalpha()
-    is_word = value.isalpha() and len(value) > 3 and not _STATE.fullmatch(value)
+    is_word = is_phrase(value) or (value.isalpha() and len(value) > 3 and not _STATE.fullmatch(value))
     return is_word and " is" in link and bool(_ENDS.match(match.string, match.end()))
 
 
@@ -115,6 +115,14 @@ def _is_second_half(value: str) -> bool:
     return is_password(value) and "/" not in value
 
 
+def _follows_its_address(match: Match) -> bool:
+    """After `log in with a@shop.example /`, plain words are the password too."""
+    value = match["secret"]
+    is_word = value.isalpha() and len(value) > 5 and bool(_ENDS.match(match.string, match.end()))
+    is_pair = re.search(rf"{_MAIL} / $", match.string[match.start() : match.start("secret")])
+    return _is_second_half(value) or bool(is_pair and (is_word or is_phrase(value)))
+
+
 def uncued_passwords(text: str) -> Iterator[Span]:
     """`Winter2031!` needs no hint. As cues, the digits would make all redaction a fifth slower."""
     for mark in _EXCLAMATION.finditer(text) if "!" in text else ():
@@ -148,7 +156,7 @@ RULES = (
         _SIGNING_IN,
         rf"{_SIGN_IN}(?: [\w.-]{{1,30}}){{0,4}}?"
         rf"(?:(?: (?:with|as|using|is|are):?|:) {_USER}(?: ?/ ?|:| and |, )| as {_USER},? (?:with|using) ){_WORD}",
-        where(_is_second_half),
+        _follows_its_address,
     ),
     Rule(("pass ", "pwd "), rf"(?<=[ /])(?i:pass|pwd) {_WORD}", _is_told_pass),
     # Whatever the wording: soon after a telling word, a value that can be little else.

@@ -88,6 +88,11 @@ def is_password(value: str) -> bool:
     return is_key(value) or bool(_PASSWORD_SIGN.search(value.strip("*")) and any(map(str.isalpha, value)))
 
 
+def is_phrase(value: str) -> bool:
+    """Words joined into one. Names are made so too, so the wording around it has to leave no doubt."""
+    return bool(re.fullmatch(r"(?=.{12})[A-Za-z][a-z]+(?:[_-][A-Z]?[a-z]{2,}){2,}", bare(value)))
+
+
 def is_chosen(value: str) -> bool:
     return bool(_CHOSEN.fullmatch(value)) and is_password(value)
 
