@@ -26,6 +26,9 @@ class Tool(StrEnum):
     OTHER = "other"
 
 
+RELAYING = (Tool.MCP, Tool.OTHER, Tool.FETCH, Tool.DELEGATE)  # Their errors are worded by a server, a page or a model.
+
+
 class Outcome(StrEnum):
     """How a call ended. Only FAILED is the tool's failure."""
 

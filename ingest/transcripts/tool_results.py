@@ -9,7 +9,7 @@ from ingest.redaction import excerpt
 from ingest.transcripts.decoding import decode_part
 from ingest.transcripts.records import AgentResult, Block, Record, text_of
 from ingest.transcripts.words import INTERRUPTION, refusal_comment, typed_words
-from ingest.vocabulary import Outcome, Tool
+from ingest.vocabulary import RELAYING, Outcome, Tool
 
 _CONTENT: Decoder[str | list[Block] | None] = Decoder(str | list[Block] | None)
 _AGENT_RESULT: Decoder[AgentResult | str | None] = Decoder(AgentResult | str | None)
@@ -41,8 +41,7 @@ class OpenCall(msgspec.Struct, array_like=True, gc=False):
 
     @property
     def relays(self) -> bool:
-        """Its errors are worded by a server, a page or a model."""
-        return self.tool in (Tool.MCP, Tool.OTHER, Tool.FETCH, Tool.DELEGATE)
+        return self.tool in RELAYING
 
 
 def result_text(block: Block) -> str:

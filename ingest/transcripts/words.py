@@ -81,12 +81,13 @@ def _without_blocks(text: str) -> str:
         opening, closing = block
         if opening.start < at:
             continue
-        end, begins_line = closing.end if closing else len(text), _begins_line(text, opening.start, at)
+        end = closing.end if closing else len(text)
+        apart = _begins_line(text, opening.start, at) or _is_appended(text, block)
         if opening.name == PASTE:
             parts.append(text[at:end])
-        elif (begins_line and _CLIENT_TAG.fullmatch(opening.name)) or (closing and opening.name == "system-reminder"):
+        elif (apart and _CLIENT_TAG.fullmatch(opening.name)) or (closing and opening.name == "system-reminder"):
             parts.append(text[at : opening.start])
-        elif begins_line and closing:
+        elif apart and closing:
             parts += [text[at : opening.start], block]
         else:
             continue
@@ -98,6 +99,13 @@ def _begins_line(text: str, start: int, last_end: int) -> bool:
     """Or follows another block."""
     before = text[max(last_end, start - 200) : start].rstrip(" \t")
     return not before or before.endswith("\n")
+
+
+def _is_appended(text: str, block: Block) -> bool:
+    """An editor's block can also end the message, on the prompt's own line."""
+    opening, closing = block
+    by_an_editor = _CLIENT_TAG.fullmatch(opening.name) or (opening.attributes and not _MARKUP.fullmatch(opening.name))
+    return bool(by_an_editor and closing and not text[closing.end : closing.end + 200].strip())
 
 
 def _without_additions(text: str, parts: list[str | Block]) -> Iterator[str]:

@@ -52,6 +52,12 @@ def test_an_editors_block_is_left_out(config_dir, block, place):
     assert [turn.text for turn in turns_of(Transcript(config_dir).user(content))] == [PROMPT]
 
 
+@pytest.mark.parametrize("block", ['<terminal name="zsh">§</terminal>', "<ide_opened_file>§</ide_opened_file>"])
+def test_an_editors_block_on_the_prompts_own_line_is_left_out(config_dir, block):
+    session = Transcript(config_dir).user(f"{PROMPT} {block.replace('§', PLANT)}")
+    assert [turn.text for turn in turns_of(session)] == [PROMPT]
+
+
 @pytest.mark.parametrize("block", ["<terminal>\n\n§\n\n</terminal>", '<div class="cart">\n\n§\n\n</div>'])
 def test_a_block_that_the_user_may_have_pasted_is_kept_as_a_paste(config_dir, block):
     text = f"{block.replace('§', PLANT)}\n{PROMPT}"

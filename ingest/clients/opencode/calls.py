@@ -6,7 +6,7 @@ from ingest.batch import CallRow
 from ingest.clients.opencode.records import CallState
 from ingest.clients.rows import Rows, note_subagent
 from ingest.transcripts.decoding import decode_part
-from ingest.vocabulary import MCP_PREFIX, Arrival, Outcome, Tool
+from ingest.vocabulary import MCP_PREFIX, RELAYING, Arrival, Outcome, Tool
 
 _TOOLS = {
     "bash": Tool.SHELL,
@@ -72,6 +72,7 @@ def _fail(rows: Rows, id: str, call: CallRow, error: str, *, aborted: bool) -> N
         rows.end(call, Outcome.DENIED, error.partition(" Here are")[0])
     elif error.startswith((_REFUSAL, "The user dismissed this question")):
         rows.end(call, Outcome.REFUSED)
-        rows.typed(id, error.partition(_COMMENT)[2], Arrival.REFUSAL)
+        if call.tool not in RELAYING:  # Nothing tells a real refusal of these from an imitation.
+            rows.typed(id, error.partition(_COMMENT)[2], Arrival.REFUSAL)
     else:
         rows.end(call, Outcome.INTERRUPTED if aborted or "execution aborted" in error[:40] else Outcome.FAILED, error)
