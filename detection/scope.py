@@ -19,6 +19,7 @@ from ingest.text.terms import words_of
 _ONE_PROJECT = 0.8  # With this share of the sessions in one project, the pattern is that project's.
 _PORTABLE = (Kind.REQUEST, Kind.ROUTINE, Kind.RULE, Kind.RECOVERY, Kind.COMMAND, Kind.TOOL)
 _LESSONS = (Kind.RULE, Kind.RECOVERY)
+_CODE = re.compile(r"`([^`]+)`")
 _PLACEHOLDER = re.compile(r"<[\w -]+>")
 
 
@@ -36,6 +37,8 @@ def with_user_level(patterns: list[Pattern], threshold: int) -> list[Pattern]:
     shared = [members for members in alike.values() if len({each.project_id for each in members}) > 1]
     rejected = {sides[1] for each in patterns if each.kind == Kind.RULE and (sides := sides_of(each.rules[0].text))}
     shared = [members for members in shared if _holds_everywhere(members) and not _asks_for(members[0], rejected)]
+    lessons = [each for each in patterns if each.kind in _LESSONS and not each.left_out]
+    shared = [members for members in shared if not _differs_elsewhere(members, lessons)]
     general: list[Pattern] = []
     absorbed: dict[int, Pattern] = {}
     for members in sorted(shared, key=lambda members: -sum(map(worth, members))):
@@ -59,12 +62,37 @@ def _asks_for(pattern: Pattern, rejected: set[str]) -> bool:
     return any((sides := sides_of(rule.text)) and sides[0] in rejected for rule in pattern.rules)
 
 
+def _differs_elsewhere(members: list[Pattern], lessons: list[Pattern]) -> bool:
+    """A further project has the same lesson with another command, which a line for all projects would contradict."""
+    first, projects = members[0], {each.project_id for each in members}
+    others = (each for each in lessons if each.kind == first.kind and each.project_id not in projects)
+    return any(_is_about_the_same(first, each) and _exact_parts(each) - _exact_parts(first) for each in others)
+
+
+def _is_about_the_same(lesson: Pattern, other: Pattern) -> bool:
+    if lesson.kind == Kind.RECOVERY:
+        return lesson.recoveries[0].step == other.recoveries[0].step and (
+            lesson.recoveries[0].error == other.recoveries[0].error
+        )
+    own, its = (words_of(each.rules[0].text).keys() for each in (lesson, other))
+    plain, its_plain = (words_of(_CODE.sub("", each.rules[0].text)).keys() for each in (lesson, other))
+    return own <= its or (len(plain) > 1 and plain == its_plain and len(own & its) > len(plain))
+
+
+def _exact_parts(lesson: Pattern) -> set[str]:
+    """The commands that it gives."""
+    fixes = (text for each in lesson.recoveries for text in (each.instead, *each.commands))
+    named = (text for rule in lesson.rules for text in (*_CODE.findall(rule.text), *rule.commands))
+    return {*fixes, *named} - {""}
+
+
 def _holds_everywhere(members: list[Pattern]) -> bool:
     """Whether each project ran the same commands, and they stay whole once the projects' names and paths are gone."""
     general = [_commands(for_user(each)) for each in members]
     own = [[any_repository(command) for command in _commands(each)] for each in members]
     worded = len(members[0].rules) == 1 and members[0].kind == Kind.RULE  # Its wordings differ, and say the same.
-    return general == own and all(each[worded:] == general[0][worded:] for each in general)
+    exact = all(_exact_parts(each) == _exact_parts(members[0]) for each in members if worded)
+    return exact and general == own and all(each[worded:] == general[0][worded:] for each in general)
 
 
 def _commands(pattern: Pattern) -> list[str]:

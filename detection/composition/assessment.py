@@ -50,7 +50,11 @@ def assess(place: Place, whole: Group) -> Assessment:
         for step in steps
         if not (step.purpose or step.occasion or problems[step.skill])
     ]
-    return Assessment(group, steps, work, left_out, [*_of_the_job(group, work), *absent, *barred, *vague], not barred)
+    # Skills that the user types one after another work on the conversation so far, which an agent would not have.
+    chain = place.chain_of(group.skills)
+    chained = [f"You run these yourself, in one order, so the job is proposed as the skill {chain}."] if chain else []
+    objections = [*_of_the_job(group, work), *absent, *barred, *vague, *chained]
+    return Assessment(group, steps, work, left_out, objections, not barred)
 
 
 def _kept(order: tuple[str, ...], problems: dict[str, str]) -> tuple[str, ...]:

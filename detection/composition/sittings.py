@@ -3,9 +3,13 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
+from django.db.models import Q
+
 from detection.composition.groups import Sitting
+from detection.models import Proposal
 from detection.refinement.occasions import Shelf
 from detection.safety import BUNDLED
+from ingest.activations import short_name
 from ingest.installed import Installed, installed_for
 from ingest.models import Activation, Project, Session
 from ingest.vocabulary import CLAUDE_CODE, Route
@@ -18,6 +22,17 @@ class Place:
     project: Project | None
     shelf: Shelf
     sittings: list[Sitting]
+
+    def chain_of(self, skills: tuple[str, ...]) -> str:
+        """The name of the proposed skill that runs all of these, whatever the user decided about it."""
+        chains = Proposal.objects.mined().filter(kind=Proposal.Kind.CANDIDATE)
+        chains = chains.filter(details__pattern__features__chain=1)
+        here = chains.filter(Q(scope=Proposal.Scope.USER) | Q(project=self.project))
+        wanted = set(map(short_name, skills))
+        for name, steps in here.values_list("name", "details__pattern__actions"):
+            if wanted <= {short_name(step["name"].removeprefix("skill ")) for step in steps}:
+                return str(name)
+        return ""
 
     def missing(self, skills: tuple[str, ...]) -> list[str]:
         return [skill for skill in skills if not self.shelf.find([skill]) and skill not in BUNDLED]

@@ -10,7 +10,7 @@ from detection.evidence.corpus import Episode
 from detection.evidence.lasting import lasting_instruction
 from detection.evidence.messages import one_off_details, without_details
 from ingest.text import lexicon
-from ingest.text.sentences import as_order, clauses, first_word, is_order, sentences
+from ingest.text.sentences import as_order, clauses, first_word, is_order, sentences, without_setting
 from ingest.text.terms import words_of
 from ingest.text.tokens import is_unspaced, split_words
 from ingest.timeline import SessionData
@@ -24,7 +24,7 @@ _NOT_TOLD_TO = re.compile(
 )
 _LEAD = re.compile(
     r"(?i)^(?:similarly|first(?=,)|finally|lastly|important|note|btw|i said|i told you|actually"
-    r"|(?:that's )?wrong(?: again)?)\b[\s,:!-]*"
+    r"|(?:that's )?wrong(?: again)?)\b[\s,:!-]*|^(?:我?[说說][过過]了|不[对對]|[错錯]了)[，,] ?"
 )
 _COMPLAINT = re.compile(r"(?i)(?:you|we) (?:always|never) ")
 _ORDINAL = re.compile(r"(?i)\bthe (?:first|second|third|last|other)\b")
@@ -39,11 +39,18 @@ _CONTRASTS = [
         rf"(?:(?:we |this \w+ )?uses? |it's )?{_RIGHT}(?: please)?{_HERE},? (?:not|never|instead of) {_WRONG}",
     )
 ]
+_USE, _DONT_USE = "(?:以[后後])?[都请請改要]*使?用 ?", "[请請]?(?:不要|别|別)再?使?用 ?"
 # These keep their own words.
-_FOREIGN_CONTRAST = re.compile(
-    rf"(?i)(?:usa|utilise|nimm|nutze|benutze|используй|請?请?用) ?{_RIGHT}"
-    rf"(?:,? (?:no|não|pas|nicht|statt|en vez de|а не|вместо) |[，,] ?(?:不要|别|別)用 ?){_WRONG}"
-)
+_FOREIGN_CONTRASTS = [
+    re.compile(form, re.IGNORECASE)
+    for form in (
+        rf"(?:usa|utilise|nimm|nutze|benutze|используй) {_RIGHT},? (?:no|não|pas|nicht|statt|en vez de|а не|вместо) "
+        rf"{_WRONG}",
+        rf"{_USE}{_RIGHT} ?[，,] ?{_DONT_USE}{_WRONG}",
+        rf"{_DONT_USE}{_WRONG} ?了?[，,] ?{_USE}{_RIGHT}",
+        rf"{_WRONG} ?(?:ではなく|じゃなく)て?、? ?{_RIGHT} ?を使(?:って|う)(?:ください|こと)?",
+    )
+]
 _SUBJECT = re.compile(r"(?i)^(?:we|you)(?: should| must)? (?=don'?t|do not)")
 
 
@@ -110,7 +117,7 @@ def instructions_of(episode: Episode, retyped: Collection[str] = ()) -> Iterator
 
 def sides_of(text: str) -> tuple[str, str] | None:
     """What is wanted and what is not, if the text sets one name against another."""
-    found = next(filter(None, (each.fullmatch(text) for each in (*_CONTRASTS, _FOREIGN_CONTRAST))), None)
+    found = next(filter(None, (each.fullmatch(text) for each in (*_CONTRASTS, *_FOREIGN_CONTRASTS))), None)
     sides = (found["right"].lower().strip("`"), found["wrong"].lower().strip("`")) if found else None
     return sides if sides and lexicon.FUNCTION_WORDS.isdisjoint(sides) else None
 
@@ -123,8 +130,11 @@ def means_terms(text: str) -> frozenset[str]:
 def _order_in(sentence: str) -> str:
     """There are many ways to say "use pnpm, not npm", and they have to be counted together."""
     order = as_order(_LEAD.sub("", as_order(sentence)))
-    found = next(filter(None, (each.fullmatch(order) for each in _CONTRASTS)), None)
-    return f"use {found['right']}, not {found['wrong']}" if found and sides_of(order) else order
+    setting, rest = without_setting(order)
+    found = next(filter(None, (each.fullmatch(rest) for each in _CONTRASTS)), None)
+    if found and sides_of(rest):
+        return f"use {found['right']}, not {found['wrong']}{', ' * bool(setting)}{setting}"
+    return f"{rest}, {setting}" if setting and lexicon.CONTRAST.search(rest) else order
 
 
 def _lasting(sentence: str, following: str, heading: str) -> str:
@@ -146,11 +156,13 @@ def _read(sentence: str) -> Iterator[tuple[str, Form]]:
     if (lexicon.CONTRAST.search(order) or sides_of(order)) and not asks:
         yield order, Form.BAN
         return
+    setting = without_setting(order)[0]
     for clause in () if _COMPLAINT.match(order) else map(as_order, clauses(order)):
         if lasting := lasting_instruction(clause, ""):
-            yield lasting, Form.BAN  # Inside a longer sentence it may be about that task alone, so it has to recur.
+            # Inside a longer sentence it may be about that task alone, so it has to recur.
+            yield f"{lasting} {setting}".strip(), Form.BAN
         elif lexicon.BAN.search(clause) and not clause.lower().startswith("never"):
-            yield _SUBJECT.sub("", clause), Form.BAN
+            yield f"{_SUBJECT.sub('', clause)} {setting}".strip(), Form.BAN
         elif _orders(clause, asks) and first_word(clause) not in ("use", "using"):
             yield clause, Form.ORDER
     yield from ((f"use {means}", Form.MEANS) for means in _means(sentence))

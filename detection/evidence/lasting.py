@@ -3,7 +3,7 @@
 import re
 
 from ingest.text import lexicon
-from ingest.text.sentences import as_order, first_word, is_order
+from ingest.text.sentences import as_order, first_word, is_order, without_setting
 
 _ADVERB = re.compile(
     r"(?i)(?:(?P<who>we|you)(?P<modal> should| must)? |make sure (?:to|you) )?"
@@ -20,6 +20,7 @@ _COMPLETION = re.compile(r"(?i)(?:not|instead|except|unless|only|but)\b")
 _NO_ORDER = lexicon.word_set("""
     had been seen got get ran went said saw thought knew did done made broke broken wrote written told took happen
     mind forget seem wonder again ever""")
+_PLACES = ("in", "inside", "under", "within")
 _PLAIN_VERBS = lexicon.word_set("be do use make keep let try give take go help")
 
 
@@ -45,6 +46,8 @@ def _with_adverb(text: str) -> str:
     if (found := _CONDITION.fullmatch(text)) and not _AT_LEISURE.match(text):
         every = found["word"].lower() in ("whenever", "every time") and is_order(as_order(found["then"]))
         return text if every or _with_adverb(found["then"]) else ""
+    if (place := without_setting(text))[0] and first_word(text) in _PLACES:
+        return (rule := _with_adverb(place[1])) and f"{rule} {place[0]}"
     return text if lexicon.ALWAYS_ELSEWHERE.search(text) and not lexicon.FAILURE.search(text) else ""
 
 

@@ -12,7 +12,9 @@ from ingest.text.terms import words_of
 from ingest.vocabulary import MCP_PREFIX
 
 BUILT = "<binary>"  # A program that the session has just compiled, under whatever name.
-REMOTE = ("ssh", "scp", "curl")  # Mostly chores. Where a request always prompts them, they are the job.
+# Mostly chores. Where a request always prompts them, they are part of the job.
+REMOTE = ("ssh", "scp", "curl")
+FILING = ("rm", "cp", "mv")
 
 
 class Sort(Enum):
@@ -41,7 +43,8 @@ _ADDS_A_PACKAGE = re.compile(r"(?:npm|pnpm|yarn|bun|uv|poetry|pip3?|cargo|go|bun
 _HISTORY_EDITS = ("git commit --amend", "git rebase", "git cherry-pick", "git tag", "git worktree add")
 _RANGE = re.compile(r"\w\.\.\.?(?:\w|\s|$)")
 _RESOURCE = re.compile(r"/([a-z_-]+)(?=[\s\"'?]|/\d+(?:\s|$)|$)")
-_POSTS = " -X POST"
+_METHOD = re.compile(r"""(?i) (?:-X|--method)[ =]?["']?(PATCH|PUT|DELETE)\b""")
+_API_VERBS = {"": "fetch", "POST": "post", "PATCH": "update", "PUT": "update", "DELETE": "delete"}
 _VARIANTS = {
     "git checkout": {"-b": "-b", "-B": "-b"},
     "git switch": {"-c": "-c"},
@@ -55,10 +58,10 @@ _VARIANTS = {
 @lru_cache(maxsize=8192)
 def role_of(name: str) -> Role:
     if name.startswith(("gh api ", "glab api ")):
-        subject = name.removesuffix(_POSTS).rpartition(" ")[2]
-        if name.endswith(_POSTS):
-            return Role(f"post-{subject}", "post the change" if subject == "graphql" else f"post the {subject}")
-        return Role(f"fetch-{subject}", "query the API" if subject == "graphql" else f"fetch the {subject}")
+        call, _, method = name.partition(" -X ")
+        verb, subject = _API_VERBS.get(method, "post"), call.rpartition(" ")[2]
+        graphql = "post the change" if method else "query the API"
+        return Role(f"{verb}-{subject}", graphql if subject == "graphql" else f"{verb} the {subject}")
     if name.startswith(BUILT):
         return Role(f"try-{name.partition(' ')[2]}".rstrip("-"), "try the change with it")
     if name.endswith(" -o"):
@@ -126,6 +129,9 @@ def job_name(step: Step) -> str:
 
 
 def _api_call(name: str, text: str) -> str:
-    """By the last word of its address, and whether it writes."""
+    """By the last word of its address, and how it writes. One thing of many is named in the singular."""
     found = ["graphql"] if " graphql" in text else _RESOURCE.findall(text.partition(" -f ")[0])
-    return f"{name} {found[-1]}{_POSTS * ('posts' in effects(text))}" if found else name
+    if found and (method := _METHOD.search(text)):
+        one = re.search(rf"/{found[-1]}/[^/\s]", text)
+        return f"{name} {found[-1].removesuffix('s' if one else '')} -X {method[1].upper()}"
+    return f"{name} {found[-1]}{' -X POST' * ('posts' in effects(text))}" if found else name

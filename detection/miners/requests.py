@@ -5,13 +5,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from statistics import fmean
 
-from detection.evidence.actions import action_specificity, actions_of, support, varying_terms
+from detection.evidence.actions import action_of, action_specificity, actions_of, support, varying_terms
 from detection.evidence.corpus import TEST_EDIT, Corpus, Episode, count_units
 from detection.evidence.grouping import Group, find_groups, stands_out
 from detection.evidence.instructions import Form, instructions_of
 from detection.evidence.messages import argument_kind, with_placeholders
 from detection.evidence.quotes import repeated_wordings, telling_sentence, term_shares, typical_quotes
-from detection.evidence.roles import REMOTE, is_command, role_of, step_specificity
+from detection.evidence.roles import FILING, REMOTE, is_command, role_of, step_specificity
 from detection.miners.request_features import features_of, is_own
 from detection.patterns import Action, Kind, Pattern, Rule
 from ingest.text.sentences import as_order, sentences
@@ -86,7 +86,8 @@ def _actions(corpus: Corpus, group: Group) -> list[Action]:
     usual, optional = [], []
     for name, count in support(group.episodes).most_common():
         apart = stands_out(corpus, name, counts[name], turns)
-        prompted = apart and not group.retyped and (name in _LOOKS or (name in REMOTE and count == sessions))
+        always = count == sessions and (name in REMOTE or (name in FILING and _on_one_file(group.episodes, name)))
+        prompted = apart and not group.retyped and (name in _LOOKS or always)
         if not (step_specificity(name) or prompted) or name == TEST_EDIT:
             continue
         # Two sessions can agree by chance, unless the step is one that few others take.
@@ -100,6 +101,11 @@ def _actions(corpus: Corpus, group: Group) -> list[Action]:
     actions = actions_of(group.episodes, usual, optional[: min(3, _MOST_ACTIONS - len(usual))])
     # A retyped text says what to do, and needs only the commands that could not be guessed from it.
     return [each for each in actions if is_own(each)] if group.retyped else _without_next_job(actions)
+
+
+def _on_one_file(episodes: list[Episode], name: str) -> bool:
+    """Without a placeholder: a file that differs each time was that day's, and the step would say nothing."""
+    return "<" not in action_of(episodes, name).command
 
 
 def _without_next_job(actions: list[Action]) -> list[Action]:

@@ -2,9 +2,10 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 
+from detection.evidence.instructions import sides_of
 from detection.patterns import Pattern
 from ingest.installed.locations import is_project_here
 from ingest.repositories import tracked_files
@@ -12,25 +13,59 @@ from ingest.repositories import tracked_files
 _WHOLE_CHECKOUT = 10  # Files. With fewer, what is absent says nothing.
 _SCRIPT = re.compile(r"(?<![\w/.<>~$*-])(?:\./)?((?:[\w-]+/)+[\w.-]+\.(?:sh|py|rb|ps1|[cm]?[jt]s))(?![\w<*])")
 _FILE = re.compile(r"(?<![\w/.<>~$*…-])((?:[\w-]+/)+[\w.-]+\.[a-z]{1,5})(?![\w<*/])")
+# For each language, its package managers and their lock files.
+_MANAGERS = (
+    {"npm": "package-lock.json", "pnpm": "pnpm-lock.yaml", "yarn": "yarn.lock", "bun": "bun.lock"},
+    {"uv": "uv.lock", "poetry": "poetry.lock", "pdm": "pdm.lock", "pipenv": "Pipfile.lock"},
+)
+_ALSO_RUNNERS = ("npm", "bun", "uv")  # People run scripts with these in a project that another manages.
 
 
 def mark_outdated(patterns: Iterable[Pattern]) -> None:
     """Files come and go without a session, so this is asked at every refresh and not stored with what was mined."""
     listing = cache(lambda root: tracked_files(root) if is_project_here(root) else [])
     for pattern in patterns:
-        root = pattern.project_path
-        for name in () if pattern.left_out else _files_needed(pattern):
-            absent = not os.path.exists(os.path.join(root, name)) and len(listing(root)) >= _WHOLE_CHECKOUT
-            if absent and not any(f"/{each}".endswith(f"/{name}") for each in listing(root)):
-                pattern.left_out = f"{name} is no longer in the project."
-                break
+        if not pattern.left_out:
+            pattern.left_out = _file_gone(pattern, listing) or _manager_replaced(pattern, listing)
+
+
+def _file_gone(pattern: Pattern, listing: Callable[[str], list[str]]) -> str:
+    root = pattern.project_path
+    for name in _files_needed(pattern):
+        absent = not os.path.exists(os.path.join(root, name)) and len(listing(root)) >= _WHOLE_CHECKOUT
+        if absent and not any(f"/{each}".endswith(f"/{name}") for each in listing(root)):
+            return f"{name} is no longer in the project."
+    return ""
+
+
+def _manager_replaced(pattern: Pattern, listing: Callable[[str], list[str]]) -> str:
+    """A lock file that is not committed may be the agent's own mistake, and shows nothing against the user's words."""
+    root, needed = pattern.project_path, set(_programs_needed(pattern))
+    for locks in _MANAGERS:
+        for manager in sorted(needed & locks.keys()):
+            names = {os.path.basename(each).replace(".lockb", ".lock") for each in listing(root)}
+            rivals = sorted(names.intersection(locks.values()))
+            if rivals and locks[manager] not in names and not os.path.exists(os.path.join(root, locks[manager])):
+                return f"It needs {manager}, and the project has {rivals[0]} and no {locks[manager]}."
+    return ""
+
+
+def _programs_needed(pattern: Pattern) -> Iterator[str]:
+    programs = (command.partition(" ")[0] for command in _commands(pattern))
+    yield from (program for program in programs if program not in _ALSO_RUNNERS)
+    for sides in filter(None, (sides_of(rule.text) for rule in pattern.rules)):
+        yield from (sides[0] for locks in _MANAGERS if sides[1] in locks)
+
+
+def _commands(pattern: Pattern) -> Iterator[str]:
+    yield from (action.command for action in pattern.actions if not action.optional)
+    yield from (command for each in pattern.recoveries for command in (each.instead, *each.commands))
 
 
 def _files_needed(pattern: Pattern) -> Iterator[str]:
     """A command's other arguments may be files that it makes."""
     usual = [action for action in pattern.actions if not action.optional]
-    fixes = [command for each in pattern.recoveries for command in (each.instead, *each.commands)]
-    for command in (*(action.command for action in usual), *fixes):
+    for command in _commands(pattern):
         yield from _SCRIPT.findall(" ".join(command.split()[:3]))
     yield from (script for rule in pattern.rules for script in _SCRIPT.findall(rule.text))
     named = [path for action in usual if action.name.startswith("edit") for path in action.files]

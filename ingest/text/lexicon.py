@@ -124,15 +124,17 @@ FILLER = (
 
 # How an instruction opens when it is meant to last. What follows the first kind is the instruction itself.
 FROM_NOW_ON = re.compile(
-    r"(?i)^(?:(?:from (?:now|here) on(?: out)?|going forward|in (?:the )?future|for future reference|next time"
-    r"|remember(?: that| this(?=:)| to)?|don'?t forget(?=:)|keep in mind(?: that)?|as a rule"
+    r"(?i)^(?:(?:from (?:now|here) on(?: out)?|going forward|in (?:the )?future|next time|as a rule"
+    r"|for (?:future reference|the future|next time)|(?:note|remember(?: that| this)?|don'?t forget"
+    r"|(?:keep|bear)(?: this| that)? in mind) (?:for (?:the future|next time|later)|going forward|from now on)"
+    r"|remember(?: that| this(?=:)| to)?|don'?t forget(?=:)|(?:keep|bear)(?: this)? in mind(?: that)?"
     r"|in this (?:repo|project|codebase)|ab jetzt|ab sofort|désormais|à partir de maintenant|de ahora en adelante"
     r"|a partir de (?:ahora|agora)|de agora em diante|daqui (?:pra|para) frente|запомни|впредь)\b"
     r"|今後は?(?![もの])|これからは|(?:以後|以后)(?!再|有)|从现在开始|從現在開始|记住|記住|앞으로는?)[\s,:;，、：-]*"
 )
 TO_THE_END = re.compile(r"(?i),? (?:from now on|going forward)$")
 # Of those, the ones that open a remark as often as an instruction.
-MERELY_LOOKS_AHEAD = re.compile(r"(?i)going forward|in |for future|next time|remember|don|keep in mind")
+MERELY_LOOKS_AHEAD = re.compile(r"(?i)going forward|in |for |next time|remember|don|keep|bear|note")
 # In each language, without the words that make "always" the start of a complaint.
 ALWAYS_ELSEWHERE = re.compile(
     r"(?i)^(?:(?:siempre|nunca|sempre) "

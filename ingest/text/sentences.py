@@ -9,6 +9,11 @@ from ingest.text.tokens import split_words
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)\s+|(?<=[。！？])|\n")
 _BULLET = re.compile(r"^\s*(?:[-*•]|\d+[.)])\s+")
 _JOINT = re.compile(r"(?i)(,? (?:and then|and also|and|then|also|but) |[,;] | [-–—]+ |[，；、])")
+_SETTING = re.compile(
+    r"(?i)(?!in (?:general|fact|short|addition|any case|(?:the )?future|this (?:repo|project|codebase))\b"
+    r"|for (?:example|instance|context|(?:future )?reference|the \w+ time)\b|on second\b)"
+    r"((?:in|inside|under|within|for|on|when|whenever|while|before|after|if) [^,]{3,60}), (.+)"
+)
 _OPENS_A_CLAUSE = ORDERS | {"don't", "dont", "do", "never", "always", "please", "make"}
 
 
@@ -37,6 +42,12 @@ def as_order(sentence: str) -> str:
     """`ok, can you run the tests?` orders `run the tests`."""
     order = COURTESY.sub("", sentence.strip()).rstrip(" .!?,。！？")
     return re.sub(r"(?i),? (?:please|for me|thanks|again|(?<!for )(?<!right )now|too|as well)$", "", order) or sentence
+
+
+def without_setting(order: str) -> tuple[str, str]:
+    """The place or occasion that it opens with, such as "in the frontend folder", and the rest."""
+    found = _SETTING.fullmatch(order)
+    return (uncapitalised(found[1]), as_order(found[2])) if found else ("", order)
 
 
 def first_word(text: str) -> str:

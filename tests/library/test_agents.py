@@ -353,3 +353,13 @@ def test_it_refines_a_composed_agent_within_the_same_limits(shop, pair):
 
     assert shop.accept().kind == "refinement"
     assert "Never use emojis." in (shop.claude / "agents/build-then-release.md").read_text()
+
+
+def test_skills_that_the_user_types_in_one_order_are_a_skill_and_no_agent_too(shop):
+    put_skill(shop.claude, "audit", description="Audits the change. Use when asked for an audit.")
+    assert not repeat(
+        shop, lambda session, _: session.edit("a.py").command("build").command("audit").command("release")
+    )
+    dismiss([Proposal.objects.get(name="build-to-release").id], clock.now(), "")
+    update()
+    assert not shop.open("agent")

@@ -310,3 +310,23 @@ def test_a_job_loses_no_step_that_ran_every_time(history, middle, kept):
         session.bash(middle.format(region)).bash("./scripts/load-staging.sh").reply("Done.")
     [_, step, _] = commands(history.only()[0])
     assert step.startswith(kept)
+
+
+@pytest.mark.parametrize(
+    ("method", "title"), [("--method PATCH", "Update the issue:"), ("-X DELETE", "Delete the issue:")]
+)
+def test_a_call_is_titled_by_its_method(history, method, title):
+    history.background()
+    for number in range(4):
+        history.session().user("wind up the ticket").bash(f"gh api repos/acme/shop/issues/1{number} {method}")
+    [text] = [draft(each).text for each in history.patterns(Kind.REQUEST)]
+    assert title in text
+
+
+@pytest.mark.parametrize(("file", "kept"), [("dump.sql", True), ("notes/{}.txt", False)])
+def test_a_job_keeps_the_cleaning_up_that_it_always_ends_with(history, file, kept):
+    history.background()
+    for word in ("red", "green", "blue", "grey"):
+        session = history.session().user("refresh the staging data")
+        session.bash("./scripts/dump.sh").bash("./scripts/load.sh").bash(f"rm -f {file.format(word)}")
+    assert ("rm -f" in history.only()[1]) == kept

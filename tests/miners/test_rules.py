@@ -265,3 +265,46 @@ def test_no_rule_is_for_all_projects_if_one_of_them_says_the_opposite(history):
     for project, words in said:
         history.change(f"/code/{project}").reply("Done.").user(words).reply("Understood.")
     assert history.only()[0].scope == "project"
+
+
+@pytest.mark.parametrize(
+    ("words", "times", "rule"),
+    [
+        ("In the frontend folder, use pnpm, not npm", 3, "Use pnpm, not npm, in the frontend folder"),
+        ("in the frontend folder, don't use npm, use pnpm", 6, "Use pnpm, not npm, in the frontend folder"),
+        ("When you write tests, don't mock the database", 3, "When you write tests, don't mock the database"),
+        ("In the billing module, never round a price", 1, "Never round a price in the billing module"),
+        ("In fact, don't mock the database", 3, "Don't mock the database"),
+        ("Keep in mind for the future: never run seed-db against prod", 1, "Never run seed-db against prod"),
+        ("For next time, write prices in cents", 1, "Write prices in cents"),
+    ],
+)
+def test_it_keeps_an_opening_condition_and_drops_a_mere_lead_in(history, words, times, rule):
+    say(history, *[words] * times)
+    assert history.only()[1] == f"- {rule}.\n"
+
+
+def test_a_condition_that_passes_makes_no_rule(history):
+    say(history, *["In this PR, never touch the schema", "For now, use pnpm, not npm"] * 3)
+    assert history.candidates() == []
+
+
+@pytest.mark.parametrize(
+    "wordings",
+    [
+        ["不要用npm，以后都用pnpm", "说过了，不要用npm，用pnpm", "不要用npm，请用pnpm"],
+        ["npmではなくpnpmを使って", "npm じゃなくて pnpm を使ってください", "use pnpm, not npm"],
+    ],
+)
+def test_a_contrast_without_spaces_keeps_both_sides(history, wordings):
+    say(history, *wordings)
+    rule, text = history.only()
+    assert (rule.sessions, "pnpm" in text, "npm" in text.replace("pnpm", "")) == (3, True, True)
+
+
+@pytest.mark.parametrize(("third", "shared"), [("tsc", True), ("pnpm --filter web exec tsc", False)])
+def test_a_rule_for_all_projects_contradicts_none(history, third, shared):
+    for project, command in {"shop": "tsc", "blog": "tsc", "site": third}.items():
+        for _ in range(3):
+            history.change(f"/code/{project}").reply("Done.").user(f"always run `{command}` before you finish")
+    assert [each.scope for each in history.candidates()] == (["user"] if shared else ["project"] * 3)

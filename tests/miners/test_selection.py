@@ -41,13 +41,17 @@ def test_a_dismissal_lowers_what_is_of_the_same_sort_and_no_other(history, confi
     assert usefulness("regenerate-invoice-fixtures") == before[1]
 
 
-@pytest.mark.parametrize(("script", "offered"), [("tools/fixtures.sh", True), ("tools/other.sh", False)])
-def test_it_leaves_out_a_job_whose_script_is_gone(db, config_dir, project_dir, script, offered):
+def track(project_dir, *names):
     (project_dir / "tools").mkdir()
-    for name in (script, *map(str, range(10))):
+    for name in (*names, *map(str, range(10))):
         (project_dir / name).touch()
     for arguments in (["init", "-q"], ["add", "-A"]):
         subprocess.run(["git", *arguments], cwd=project_dir, check=True)
+
+
+@pytest.mark.parametrize(("script", "offered"), [("tools/fixtures.sh", True), ("tools/other.sh", False)])
+def test_it_leaves_out_a_job_whose_script_is_gone(db, config_dir, project_dir, script, offered):
+    track(project_dir, script)
     regenerate_fixtures(config_dir, project_dir, range(4))
     update()
     assert Proposal.objects.exists() == offered
@@ -56,12 +60,28 @@ def test_it_leaves_out_a_job_whose_script_is_gone(db, config_dir, project_dir, s
 
 @pytest.mark.parametrize(("script", "offered"), [("tools/types.sh", True), ("tools/other.sh", False)])
 def test_a_rule_is_over_once_its_script_is_gone(db, config_dir, project_dir, script, offered):
-    (project_dir / "tools").mkdir()
-    for name in (script, *map(str, range(10))):
-        (project_dir / name).touch()
-    for arguments in (["init", "-q"], ["add", "-A"]):
-        subprocess.run(["git", *arguments], cwd=project_dir, check=True)
+    track(project_dir, script)
     rule = "From now on, always run `./tools/types.sh` after changing the schema"
     Transcript(config_dir, project_dir).user("add a field").edit("schema.py").user(rule).reply("OK.").save()
+    update()
+    assert Proposal.objects.exists() == offered
+
+
+@pytest.mark.parametrize(
+    ("tracked", "loose", "offered"),
+    [
+        (["package-lock.json"], "", False),
+        (["pnpm-lock.yaml"], "package-lock.json", True),
+        (["package-lock.json", "tools/pnpm-lock.yaml"], "", True),
+        (["package-lock.json"], "pnpm-lock.yaml", True),
+        ([], "package-lock.json", True),
+    ],
+)
+def test_a_rule_is_over_once_the_project_has_another_package_manager(
+    db, config_dir, project_dir, tracked, loose, offered
+):
+    track(project_dir, *tracked)
+    (project_dir / loose).touch()
+    Transcript(config_dir, project_dir).user("add a field").edit("a.ts").user("From now on use pnpm, not npm").save()
     update()
     assert Proposal.objects.exists() == offered
