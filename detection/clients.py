@@ -20,6 +20,11 @@ _AGENTS_SANDBOX = re.compile(
     rf"(?i)\b(?:outside(?: of)?|out of|without|bypass|disable|escape|{_CONFINES} by) (?:the |its )?{_SANDBOX}"
     rf"|\byour {_SANDBOX}|\b(?:the|your) sandbox (?:{_CONFINES}|{_LACKS})|\bunsandboxed\b"
 )
+# What the system says when a sandbox refuses. Elsewhere than in one, these are seldom the same error every time.
+_CONFINED = re.compile(
+    r"(?i)operation not permitted|read-only file system|\bE(?:PERM|ROFS|AI_AGAIN)\b|could(?: not|n't) resolve host"
+    r"|temporary failure in name resolution|network is unreachable"
+)
 
 
 def sessions_by_client(session_ids: Iterable[str]) -> dict[str, int]:
@@ -50,6 +55,8 @@ def bound_client(proposal: Proposal) -> str:
     owners |= {each.id for each in clients if _uses_words_of(each, draft, named)}
     if not owners and _AGENTS_SANDBOX.search(draft):
         owners = {each.id for each in clients if each.sandbox_words}
+    if not owners and len(clients) == 1 and clients[0].sandbox_words and _CONFINED.search(draft):
+        return clients[0].id
     return owners.pop() if len(owners) == 1 else ""
 
 

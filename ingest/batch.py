@@ -109,6 +109,7 @@ class Batch:
     former_keys: dict[int, int] = field(default_factory=dict)  # Under which a reply may have been forgotten.
     late_results: dict[int, Result] = field(default_factory=dict)  # For calls of an earlier batch.
     opted_out: bool = False  # The hook said so in the transcript, having no room for its note.
+    ends_unread: bool = False  # What follows its rows is in a newer shape.
     revises: bool = False  # Its calls replace those stored under their keys,
     retracted: list[int] = field(default_factory=list)  # and these turns and events have proved to be copies.
 

@@ -11,7 +11,7 @@ from ingest.analysis.sessions import analyse
 from ingest.forks import settle_forks
 from ingest.history import load_sessions
 from ingest.models import Activation, AgentRun, Session
-from ingest.projects import fold_subfolders
+from ingest.projects import fold_subfolders, follow_clues
 from ingest.setbacks import store_setbacks
 from ingest.tallies import store_tallies
 from ingest.timeline import SessionData
@@ -47,6 +47,7 @@ _TOTALS = f"""
 
 def digest() -> Iterator[tuple[int, int]]:
     """Bring every stale session up to date, yielding how many are done, and of how many."""
+    follow_clues()
     fold_subfolders()
     settle_forks()
     stale = list(Session.objects.filter(stale=True).values_list("id", flat=True))

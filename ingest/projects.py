@@ -1,14 +1,17 @@
 """Putting sessions into projects, and the user's say in that."""
 
 import os
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 from typing import Any
 
 from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
+from django.db.models.functions import Coalesce
 from django.utils.module_loading import import_string
 
+from ingest.clues import CLUE, clues_to
 from ingest.errors import UserError
 from ingest.models import Project, Session
 from ingest.privacy.loss import among
@@ -58,6 +61,27 @@ def fold_subfolders() -> None:
         if homes and not (project.excluded or project.separate) and not os.path.isdir(project.path):
             homes[0].refresh_from_db()  # It may have joined another a moment ago.
             merge_projects(project, into=homes[0])
+
+
+def follow_clues() -> None:
+    """A session with a clue to its folder joins the project that has it, once there is exactly one."""
+    with_clues = Session.objects.filter(visited__icontains=CLUE, parked=False, project__separate=False)
+    rows = with_clues.values_list("id", "cwd", "project__path", "project_id", "visited")
+    if not (
+        lost := [(id, project, clues) for id, cwd, path, project, clues in rows if not path or is_inside(cwd, path)]
+    ):
+        return
+    homes: dict[str, set[int]] = defaultdict(set)
+    launched = Session.objects.filter(parked=False).values_list("cwd", "project_id").distinct()
+    roots = Project.objects.values_list("path", Coalesce("merged_into", "id"))
+    for folder, project in {*launched, *roots}:
+        for clue in clues_to(folder):
+            homes[clue].add(project)
+    for session, project, clues in lost:
+        if len(found := {home for clue in clues for home in homes[clue]}) == 1 and project not in found:
+            with transaction.atomic():
+                move_sessions([session], source := Project.objects.get(id=project), Project.objects.get(id=found.pop()))
+                drop_if_unused(source)
 
 
 def _named_by(worktree: Project, repositories: list[Project]) -> list[Project]:

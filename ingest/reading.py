@@ -47,13 +47,15 @@ def _problem(error: Exception) -> str:
 
 def _reported(job: Job, pieces: Iterable[Piece], report: IngestReport) -> Iterator[Piece]:
     transcript, bookmark = job
-    skipped = 0
+    skipped, ends_unread = 0, False
     try:
         for piece in pieces:
-            bookmark = piece.bookmark
+            bookmark, ends_unread = piece.bookmark, piece.batch.ends_unread
             skipped += piece.skipped_lines
             yield piece
         report.files += 1
+        if ends_unread:
+            raise UnknownShape
     except Exception as error:  # One bad file never stops the rest; it is tried again next time.
         problem = _problem(error)
         if isinstance(transcript, Log):

@@ -19,6 +19,7 @@ class Opening(NamedTuple):
     session_id: str = ""
     folder: str = ""
     at: int = 0
+    clue: str = ""  # To a folder that it does not name, or to the repository of a worktree that is gone.
 
 
 class Reader(Protocol):

@@ -54,7 +54,7 @@ class Rows(Thread):
         self.state.shape.require_known()
         self.keep_last_said()
         batch, self.batch = self.batch, Batch(self.state.session)
-        batch.revises = True
+        batch.revises, batch.ends_unread = True, self.state.shape.has_changed
         return batch if self.state.position else Batch(SessionFacts()), msgspec.msgpack.encode(self.state)
 
     def note_time(self, moment: datetime | float | None) -> None:

@@ -7,6 +7,7 @@ from msgspec import Struct
 from ingest.clients.logs import UnknownShape
 
 _ENOUGH_DOUBTS = 3
+_ENOUGH_IN_A_ROW = 8  # More than the notes that an agent adds after a turn.
 
 
 class Content(StrEnum):
@@ -22,13 +23,21 @@ class Shape(Struct, omit_defaults=True):
 
     seen: list[Content] = []
     doubts: dict[Content, int] = {}
+    unknown_since: int = 0  # Records since any content was found.
+
+    @property
+    def has_changed(self) -> bool:
+        """The session was resumed by a newer release, whose part cannot be read."""
+        return self.unknown_since >= _ENOUGH_IN_A_ROW
 
     def found(self, content: Content) -> None:
+        self.unknown_since = 0
         if content not in self.seen:
             self.seen.append(content)
 
     def unknown_record(self) -> None:
         """It may be either side of the conversation under a new name."""
+        self.unknown_since += 1
         for content in (Content.PROMPTS, Content.REPLIES):
             self.doubts[content] = min(self.doubts.get(content, 0) + 1, _ENOUGH_DOUBTS)
 

@@ -36,7 +36,7 @@ class Session(models.Model):
     opened_at = models.BigIntegerField(default=0)  # The first time in its file, copies included.
     forked_from = models.TextField(default="")
     offered_skills = models.JSONField(default=list)  # The names in the client's skill listing.
-    visited = models.JSONField(default=list)  # The folders that it moved to from `cwd`.
+    visited = models.JSONField(default=list)  # The folders that it moved to from `cwd`, and clues to its own.
     parked = models.BooleanField(default=False)  # Away from its own project: see `ingest.privacy.exclusion`.
     hook_source = models.TextField(default="")  # As the hooks reported them; they win over what
     hook_reason = models.TextField(default="")  # the transcript suggests.

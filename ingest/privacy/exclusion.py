@@ -13,6 +13,7 @@ from django.db import transaction
 
 from ingest.clients import client_name, opening_of
 from ingest.clients.logs import Log, Readable
+from ingest.clues import CLUE
 from ingest.config import Config
 from ingest.models import Project, Session, Source
 from ingest.privacy.folders import Folders, has_wildcard, on_disk
@@ -106,7 +107,9 @@ def _park(excluded: Folders, finder: ProjectFinder) -> None:
             moves[project, touched].append(session)
     for (project, touched), sessions in moves.items():
         with transaction.atomic():
-            shelter = _shelter(touched, excluded.around(touched))
+            shelter = _shelter(
+                excluded.around(touched) if touched.startswith(CLUE) else touched, excluded.around(touched)
+            )
             move_sessions(sessions, Project.objects.get(id=project), shelter, parked=True)
 
 

@@ -5,8 +5,10 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import cached_property
 from pathlib import Path, PureWindowsPath
 
+from ingest.clues import CLUE, clues_to
 from ingest.repositories import slashed
 from ingest.secrets.paths import masked_path
 
@@ -18,16 +20,24 @@ class Folders:
     """Each may start with `~`, and hold `*`, `?` and `**`. Brackets are letters, as in `app/[id]`."""
 
     def __init__(self, entries: Iterable[str]) -> None:
-        self._patterns = [_pattern(spelling) for entry in entries for spelling in _spellings(entry)]
+        self._spellings = [spelling for entry in entries for spelling in _spellings(entry)]
+        self._patterns = list(map(_pattern, self._spellings))
 
     def __bool__(self) -> bool:
         return bool(self._patterns)
 
     def around(self, path: str) -> str:
         """The one that the path is in, as the path spells it. Empty if there is none."""
+        if path.startswith(CLUE):
+            return self._by_clue.get(path, "")
         path = _plain(path)
         found = (match[0] or "/" for pattern in self._patterns if path and (match := pattern.match(path)))
         return next(found, "")
+
+    @cached_property
+    def _by_clue(self) -> dict[str, str]:
+        folders = (folder.rstrip("/\\") for folder in self._spellings if not has_wildcard(folder))
+        return {clue: folder for folder in folders for clue in clues_to(folder)}
 
 
 def has_wildcard(entry: str) -> bool:

@@ -9,6 +9,7 @@ from pathlib import Path
 from ingest.batch import Bookmark
 from ingest.clients import opening_of, pieces_of
 from ingest.clients.logs import Readable, UnknownShape
+from ingest.clues import clues_to
 from ingest.config import Config
 from ingest.models import Project, Session
 from ingest.privacy.exclusion import is_excluded
@@ -20,9 +21,9 @@ from ingest.sources import every_log
 
 def project_reach(path: str, config: Config) -> tuple[list[Project], set[str]]:
     """The stored projects that it comes to, and the sessions."""
-    finder, began = ProjectFinder(), _where_sessions_began(config)
-    roots = {cwd: slashed(finder.root(cwd)) for cwd in set(began.values())}
     folder = os.path.abspath(os.path.expanduser(path))
+    finder, began = ProjectFinder(), _where_sessions_began(config, folder)
+    roots = {cwd: slashed(finder.root(cwd)) for cwd in set(began.values())}
     excluded = is_excluded(folder, config.exclude_projects)
     visitors = _visitors(folder, config) if excluded else set()
     if excluded and not is_excluded(finder.root(folder), config.exclude_projects):  # Only this part of its repository.
@@ -62,12 +63,15 @@ def _visitors(folder: str, config: Config) -> set[str]:
     return {session for session, folders in places.items() if session and any(map(inside, folders))}
 
 
-def _where_sessions_began(config: Config) -> dict[str, str]:
-    began = dict(Session.objects.values_list("id", "cwd"))
+def _where_sessions_began(config: Config, named: str) -> dict[str, str]:
+    """A clue may lead to another session's folder, or to the one that the user has `named`."""
+    places = {id: (cwd, visited) for id, cwd, visited in Session.objects.values_list("id", "cwd", "visited")}
     for transcript in every_log(config):
-        if transcript.session_id not in began and (opening := opening_of(transcript)).session_id and opening.folder:
-            began.setdefault(opening.session_id, opening.folder)
-    return began
+        if transcript.session_id not in places and (opening := opening_of(transcript)).session_id:
+            places.setdefault(opening.session_id, (opening.folder, [opening.clue]))
+    folders = sorted({cwd for cwd, _ in places.values()} - {""})
+    homes = {clue: each for each in (*folders, os.path.realpath(named), named) for clue in clues_to(each)}
+    return {id: next(filter(None, map(homes.get, clues)), cwd) for id, (cwd, clues) in places.items()}
 
 
 def _named(path: str, roots: Collection[str], finder: ProjectFinder) -> set[str]:

@@ -214,3 +214,14 @@ def test_a_server_cannot_put_words_into_an_opencode_users_mouth(scratch_home, to
     OpenCode(scratch_home).user("go").call(tool, {"command": "npm i"}, status="error", error=error).save()
     ingest()
     assert sorted(texts()) == typed
+
+
+@pytest.mark.parametrize("agent", [Codex, Gemini])
+def test_a_file_that_changes_shape_partway_keeps_its_start_and_gets_one_line(scratch_home, agent):
+    log = agent(scratch_home).user("before").reply("Done.")
+    for number in range(10):
+        log.add("utterance", words=f"after {number}")
+    log.save()
+    for _ in range(2):
+        assert [UNKNOWN in each for each in ingest().warnings] == [True]
+    assert list(Turn.objects.values_list("text", flat=True)) == ["before"]

@@ -15,6 +15,7 @@ from ingest import clock
 from ingest.clients.codex.files import COMPRESSED, find_rollouts, home_of
 from ingest.clients.codex.records import LINE, Payload
 from ingest.clients.logs import Log, UnknownShape
+from ingest.clues import clone_clue
 from ingest.repositories import slashed
 from ingest.transcripts.decoding import decode_part, decode_records
 from ingest.transcripts.files import open_regular
@@ -76,8 +77,7 @@ def session_of(header: Header, rollout: Path) -> tuple[str, str]:
 
 def lost_worktree(header: Header, rollout: Path) -> tuple[str, str]:
     """A worktree of the desktop app that is gone, so that git cannot be asked, and the repository that it was of."""
-    found = _WORKTREE.match(slashed(header.folder))
-    if not found or os.path.isdir(found[0]):
+    if not (found := _gone_worktree(header)):
         return "", ""
     others = filter(None, map(_header_of, _rollouts_with(rollout)))
     same = [
@@ -88,6 +88,17 @@ def lost_worktree(header: Header, rollout: Path) -> tuple[str, str]:
         if len(named) == 1:
             return header.folder[: found.end()], named.pop()
     return "", ""
+
+
+def repository_clue(header: Header) -> str:
+    """For a lost worktree whose repository only another agent has worked in."""
+    found = _gone_worktree(header)
+    return clone_clue(found[1], header.remote) if found and header.remote else ""
+
+
+def _gone_worktree(header: Header) -> re.Match[str] | None:
+    found = _WORKTREE.match(slashed(header.folder))
+    return None if not found or os.path.isdir(found[0]) else found
 
 
 def _header_of_thread(thread: str, near: Path) -> Header | None:

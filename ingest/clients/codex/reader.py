@@ -10,7 +10,14 @@ from ingest.clients.client import Opening
 from ingest.clients.codex import results
 from ingest.clients.codex.calls import open_call
 from ingest.clients.codex.files import CODEX
-from ingest.clients.codex.headers import header_in, lost_worktree, open_rollout, read_header, session_of
+from ingest.clients.codex.headers import (
+    header_in,
+    lost_worktree,
+    open_rollout,
+    read_header,
+    repository_clue,
+    session_of,
+)
 from ingest.clients.codex.records import LINE, Item, Line, Payload, Usage, text_of, texts_of
 from ingest.clients.codex.state import CodexPlace, CodexRows
 from ingest.clients.logs import Log, UnknownShape
@@ -42,7 +49,9 @@ def read_new(log: Log, bookmark: Bookmark) -> Iterator[Piece]:
 def opening(log: Log) -> Opening:
     session, folder = session_of(header := read_header(log), log.path)
     worktree, repository = lost_worktree(header._replace(folder=folder), log.path)
-    return Opening(session, folder.replace(worktree, repository) if worktree else folder, header.at)
+    if worktree:
+        return Opening(session, folder.replace(worktree, repository), header.at)
+    return Opening(session, folder, header.at, repository_clue(header))
 
 
 class RolloutReader:
@@ -97,6 +106,8 @@ class RolloutReader:
         state.worktree = lost_worktree(header, self._log.path)
         rows.begin(header.thread, rows.local(header.folder), session=session, is_subagent=header.is_subagent)
         rows.visit(header.folder)
+        if not state.worktree[0] and (clue := repository_clue(header)):
+            state.session.visited.append(clue)
         state.headless, state.own_from = header.headless, meta.subagent_history_start_ordinal or 0
         state.session.client_version = meta.cli_version[:MAX_NAME]
         state.session.branch = excerpt((meta.git and meta.git.branch) or "", MAX_NAME)

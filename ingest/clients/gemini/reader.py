@@ -15,6 +15,7 @@ from ingest.clients.gemini.surroundings import folder_among, folder_of, is_headl
 from ingest.clients.logs import Log, UnknownShape
 from ingest.clients.rows import Place, Rows, count_tokens
 from ingest.clients.shapes import Content
+from ingest.clues import CLUE
 from ingest.redaction import excerpt
 from ingest.secrets.paths import masked_path
 from ingest.transcripts.decoding import decode_part, decode_records
@@ -56,7 +57,7 @@ def read_new(log: Log, bookmark: Bookmark) -> Iterator[Piece]:
 
 def opening(log: Log) -> Opening:
     facts = next(read_new(log, Bookmark(log.name))).batch.session
-    return Opening(facts.id, facts.cwd, facts.opened_at)
+    return Opening(facts.id, facts.cwd, facts.opened_at, "".join(facts.visited[:1]))
 
 
 class ChatReader:
@@ -99,6 +100,7 @@ class ChatReader:
         rows.note_time(header.start_time)
         rows.begin(header.session_id, folder, session=parent, is_subagent=is_subagent)
         state.checksum = "" if folder else header.project_hash[:64]
+        state.session.visited += [CLUE + state.checksum] * bool(state.checksum)
         if is_subagent:
             rows.event("start", EventKind.AGENT_START)
 
@@ -182,7 +184,7 @@ class ChatReader:
             state.position += 2
         for call in calls:
             if state.checksum and (folder := folder_among(call.args.values(), state.checksum)):
-                state.session.cwd, state.checksum = masked_path(folder), ""
+                state.session.cwd, state.session.visited, state.checksum = masked_path(folder), [], ""
             read_call(rows, message.id, call)
 
 

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import datetime
-from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +12,7 @@ from msgspec.json import Decoder
 
 from ingest import clock
 from ingest.clients.gemini.files import project_of
+from ingest.clues import path_checksum
 from ingest.transcripts.decoding import decode_part
 from ingest.transcripts.files import open_regular
 
@@ -43,7 +43,7 @@ def folder_among(paths: Iterable[object], checksum: str) -> str:
     for path in paths:
         if isinstance(path, str) and len(path) < 1000:
             for end in re.finditer(r"[/\\]|$", path):
-                if sha256(path[: end.start()].encode(errors="replace")).hexdigest() == checksum:
+                if path_checksum(path[: end.start()]) == checksum:
                     return path[: end.start()]
     return ""
 

@@ -1,0 +1,35 @@
+"""Clues to a session's folder, where its history does not name one that is still there.
+
+A clue is a checksum. It is kept among the folders that the session visited, and stands for the folder that has it.
+"""
+
+import os
+import re
+from contextlib import suppress
+from hashlib import sha256
+from pathlib import Path
+
+from ingest.repositories import slashed
+from ingest.transcripts.files import open_regular
+
+CLUE = "clue:"
+_REMOTE = re.compile(r"^\s*url\s*=\s*(\S+)", re.MULTILINE)
+_LARGEST_CONFIG = 2**20
+
+
+def path_checksum(folder: str) -> str:
+    return sha256(folder.encode(errors="replace")).hexdigest()
+
+
+def clone_clue(name: str, remote: str) -> str:
+    """For a clone of that remote in a folder of that name. The address may hold a token, which is left out."""
+    address = re.sub(r"^(?:\w+://)?(?:[^/@]*@)?|(?:\.git)?/*$", "", remote).replace(":", "/")
+    return CLUE + path_checksum(f"{name} {address}")
+
+
+def clues_to(folder: str) -> set[str]:
+    name, remotes = slashed(folder).rpartition("/")[2], []
+    if os.path.isabs(folder):
+        with suppress(OSError, ValueError), open_regular(Path(folder, ".git", "config")) as file:
+            remotes = _REMOTE.findall(file.read(_LARGEST_CONFIG).decode(errors="replace"))
+    return {CLUE + path_checksum(folder), *(clone_clue(name, remote) for remote in remotes)}
