@@ -5,6 +5,8 @@ A clue is a checksum. It is kept among the folders that the session visited, and
 
 import os
 import re
+from collections import deque
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
@@ -14,6 +16,8 @@ from ingest.transcripts.files import open_regular
 
 CLUE = "clue:"
 _REMOTE = re.compile(r"^\s*url\s*=\s*(\S+)", re.MULTILINE)
+_MOST_FOLDERS = 5000
+_GENERATED = ("node_modules", "target", "venv", "__pycache__")
 _LARGEST_CONFIG = 2**20
 
 
@@ -33,3 +37,17 @@ def clues_to(folder: str) -> set[str]:
         with suppress(OSError, ValueError), open_regular(Path(folder, ".git", "config")) as file:
             remotes = _REMOTE.findall(file.read(_LARGEST_CONFIG).decode(errors="replace"))
     return {CLUE + path_checksum(folder), *(clone_clue(name, remote) for remote in remotes)}
+
+
+def folders_by_clue(folders: Iterable[str]) -> dict[str, str]:
+    return {clue: folder for folder in folders for clue in clues_to(folder)}
+
+
+def folders_under(top: str) -> Iterator[str]:
+    """It and those below it, the nearest first, as far as sessions are likely to have been started there."""
+    waiting, looked = deque([top]), 0
+    while waiting and (looked := looked + 1) <= _MOST_FOLDERS:
+        yield (folder := waiting.popleft())
+        with suppress(OSError), os.scandir(folder) as entries:
+            plain = (each for each in entries if each.name[0] != "." and each.name not in _GENERATED)
+            waiting += sorted(each.path for each in plain if each.is_dir(follow_symlinks=False))

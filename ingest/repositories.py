@@ -56,7 +56,7 @@ def pooled_under(folder: str) -> str:
 
 def project_name(root: str) -> str:
     """The worktree of a bare clone is often named after its branch, so the clone names the project."""
-    link = _text_of(Path(root, ".git")) if os.path.isabs(root) else ""
+    link = text_of(Path(root, ".git")) if os.path.isabs(root) else ""
     if clone := re.search(r"[/\\]([^./\\][^/\\]*?)(?:\.git)?[/\\]worktrees[/\\][^/\\]+$", link):
         return masked_path(clone[1])
     return slashed(root).rpartition("/")[2] or root or "Unknown folder"
@@ -108,15 +108,15 @@ def _chief_worktree(shared: Path) -> Path | None:
     """
     if _git(shared, "--git-dir=.", "config", "--bool", "core.bare").strip() != "true":
         return None
-    default, found = _text_of(shared / "HEAD"), []
+    default, found = text_of(shared / "HEAD"), []
     for entry in shared.glob("worktrees/*"):
-        if (link := _text_of(entry / "gitdir")) and os.path.exists(entry / link):
+        if (link := text_of(entry / "gitdir")) and os.path.exists(entry / link):
             made = (entry / "gitdir").stat().st_mtime_ns
-            found.append((_text_of(entry / "HEAD") != default, made, (entry / link).resolve().parent))
+            found.append((text_of(entry / "HEAD") != default, made, (entry / link).resolve().parent))
     return min(found)[2] if found else None
 
 
-def _text_of(path: Path) -> str:
+def text_of(path: Path) -> str:
     try:
         return os.fsdecode(path.read_bytes()).strip() if path.is_file() else ""
     except OSError:

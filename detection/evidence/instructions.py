@@ -27,7 +27,7 @@ _LEAD = re.compile(
     r"|(?:that's )?wrong(?: again)?)\b[\s,:!-]*|^(?:我?[说說][过過]了|不[对對]|[错錯]了)[，,] ?"
 )
 _COMPLAINT = re.compile(r"(?i)(?:you|we) (?:always|never) ")
-_ORDINAL = re.compile(r"(?i)\bthe (?:first|second|third|last|other)\b")
+_OF_THE_CONVERSATION = re.compile(r"(?i)\bthe (?:first|second|third|last|other)\b|\bif (?:so|not)(?:,|$)")
 _INTRODUCES = re.compile(r"(?i)(?:when|if|for|in|on|while)\b.{3,60}")
 _RULES_FOLLOW = re.compile(r"(?i)\b(?:rules?|conventions?|guidelines?|important|notes?)\b")
 _RIGHT, _WRONG = (rf"(?P<{side}>[\w`./@:-]+?)" for side in ("right", "wrong"))
@@ -51,6 +51,7 @@ _FOREIGN_CONTRASTS = [
         rf"{_WRONG} ?(?:ではなく|じゃなく)て?、? ?{_RIGHT} ?を使(?:って|う)(?:ください|こと)?",
     )
 ]
+_PLACED_CONTRAST = re.compile(r"(?i)(use \S+ not \S+?),? ((?:in|inside|under|within|for) .+)")
 _SUBJECT = re.compile(r"(?i)^(?:we|you)(?: should| must)? (?=don'?t|do not)")
 
 
@@ -78,7 +79,7 @@ class Instruction:
         """Whether it can be understood away from the conversation."""
         words = [word.lower() for word in split_words(self.text)]
         pointing = {*words[:2], *words[-1:], *(word for word in words[:4] if word != "that")} & lexicon.POINTERS
-        passing = lexicon.FOR_NOW.search(self.text) or _ORDINAL.search(self.text)
+        passing = lexicon.FOR_NOW.search(self.text) or _OF_THE_CONVERSATION.search(self.text)
         return not pointing and not passing and (len(self.terms) > 1 or "use" in words[-2:-1])
 
 
@@ -120,6 +121,12 @@ def sides_of(text: str) -> tuple[str, str] | None:
     found = next(filter(None, (each.fullmatch(text) for each in (*_CONTRASTS, *_FOREIGN_CONTRASTS))), None)
     sides = (found["right"].lower().strip("`"), found["wrong"].lower().strip("`")) if found else None
     return sides if sides and lexicon.FUNCTION_WORDS.isdisjoint(sides) else None
+
+
+def placed_sides(text: str) -> tuple[object, ...] | None:
+    """The same for a contrast that holds in one place, with the terms of that. Elsewhere the opposite may hold."""
+    found = _PLACED_CONTRAST.fullmatch(text)
+    return (*sides, frozenset(words_of(found[2]))) if found and (sides := sides_of(found[1])) else None
 
 
 def means_terms(text: str) -> frozenset[str]:

@@ -20,7 +20,7 @@ _COMPLETION = re.compile(r"(?i)(?:not|instead|except|unless|only|but)\b")
 _NO_ORDER = lexicon.word_set("""
     had been seen got get ran went said saw thought knew did done made broke broken wrote written told took happen
     mind forget seem wonder again ever""")
-_PLACES = ("in", "inside", "under", "within")
+_PLACE = re.compile(r"(?i)(?:in|inside|under|within) (?!th(?:is|at) )")
 _PLAIN_VERBS = lexicon.word_set("be do use make keep let try give take go help")
 
 
@@ -46,7 +46,7 @@ def _with_adverb(text: str) -> str:
     if (found := _CONDITION.fullmatch(text)) and not _AT_LEISURE.match(text):
         every = found["word"].lower() in ("whenever", "every time") and is_order(as_order(found["then"]))
         return text if every or _with_adverb(found["then"]) else ""
-    if (place := without_setting(text))[0] and first_word(text) in _PLACES:
+    if (place := without_setting(text))[0] and _PLACE.match(text):
         return (rule := _with_adverb(place[1])) and f"{rule} {place[0]}"
     return text if lexicon.ALWAYS_ELSEWHERE.search(text) and not lexicon.FAILURE.search(text) else ""
 
@@ -59,6 +59,8 @@ def _announced(order: str, opening: str, rest: str) -> bool:
         return bool(lexicon.TO_THE_END.search(order)) and (rules or is_order(rest))
     if lead.startswith("in this"):
         return rules
+    if re.search(r"for (?:later|the future)", lead):
+        return rules  # People note a task for later, too.
     if lead == "remember to":
         return bool(_HABITUAL.search(rest))
     if lexicon.MERELY_LOOKS_AHEAD.match(lead):

@@ -11,6 +11,7 @@ from detection.evidence.corpus import Corpus, count_units
 from detection.evidence.instructions import (
     Form,
     Instruction,
+    placed_sides,
     sides_of,
 )
 from ingest.text import lexicon
@@ -38,7 +39,7 @@ def groups_of(said: Group) -> list[Group]:
     """A means or a contrast is known by its names, and the rest by their words. What is alone is a group of one."""
     by_name: dict[object, Group] = defaultdict(list)
     for each in said:
-        by_name[each.terms if each.form == Form.MEANS else sides_of(each.text)].append(each)
+        by_name[each.terms if each.form == Form.MEANS else sides_of(each.text) or placed_sides(each.text)].append(each)
     worded = by_name.pop(None, [])
     groups = []
     for forbidding in (False, True):

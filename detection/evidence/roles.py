@@ -43,8 +43,10 @@ _ADDS_A_PACKAGE = re.compile(r"(?:npm|pnpm|yarn|bun|uv|poetry|pip3?|cargo|go|bun
 _HISTORY_EDITS = ("git commit --amend", "git rebase", "git cherry-pick", "git tag", "git worktree add")
 _RANGE = re.compile(r"\w\.\.\.?(?:\w|\s|$)")
 _RESOURCE = re.compile(r"/([a-z_-]+)(?=[\s\"'?]|/\d+(?:\s|$)|$)")
+_NAMED_BY_THE_USER = re.compile(r"(/(?:refs|branches|labels|contents|environments))/\S+")
 _METHOD = re.compile(r"""(?i) (?:-X|--method)[ =]?["']?(PATCH|PUT|DELETE)\b""")
 _API_VERBS = {"": "fetch", "POST": "post", "PATCH": "update", "PUT": "update", "DELETE": "delete"}
+_ACTIONS = ("merge", "rebase", "approve", "cancel", "rerun", "retry", "lock")  # An address may end in a verb.
 _VARIANTS = {
     "git checkout": {"-b": "-b", "-B": "-b"},
     "git switch": {"-c": "-c"},
@@ -60,6 +62,8 @@ def role_of(name: str) -> Role:
     if name.startswith(("gh api ", "glab api ")):
         call, _, method = name.partition(" -X ")
         verb, subject = _API_VERBS.get(method, "post"), call.rpartition(" ")[2]
+        if method and subject in _ACTIONS:
+            return Role(subject, f"{subject} it")
         graphql = "post the change" if method else "query the API"
         return Role(f"{verb}-{subject}", graphql if subject == "graphql" else f"{verb} the {subject}")
     if name.startswith(BUILT):
@@ -130,8 +134,9 @@ def job_name(step: Step) -> str:
 
 def _api_call(name: str, text: str) -> str:
     """By the last word of its address, and how it writes. One thing of many is named in the singular."""
-    found = ["graphql"] if " graphql" in text else _RESOURCE.findall(text.partition(" -f ")[0])
+    address = _NAMED_BY_THE_USER.sub(r"\1/1", text.partition(" -f ")[0])
+    found = ["graphql"] if " graphql" in text else _RESOURCE.findall(address)
     if found and (method := _METHOD.search(text)):
         one = re.search(rf"/{found[-1]}/[^/\s]", text)
-        return f"{name} {found[-1].removesuffix('s' if one else '')} -X {method[1].upper()}"
+        return f"{name} {re.sub('(?<=ch)es$|s$', '', found[-1]) if one else found[-1]} -X {method[1].upper()}"
     return f"{name} {found[-1]}{' -X POST' * ('posts' in effects(text))}" if found else name

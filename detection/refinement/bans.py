@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from detection.refinement.deeds import step_name
 from detection.refinement.statements import LENGTH, gist_of, parts_of, read
 from ingest.text import lexicon
 from ingest.text.notions import ASKING, LATER, notion_words, notions_in, wants_sooner
@@ -22,6 +23,13 @@ def forbids_outright(sentence: str, passage: str, topic: set[str]) -> bool:
     explained = parts_of(" ".join(word for each in stated for word in notion_words(each, banned)))
     named = {term for term in parts_of(banned) if term.isalnum()} - _ANY_DEED - {LENGTH}
     return bool(explained or named & stated) and named <= stated | explained | topic
+
+
+def bans_by_name(sentence: str, commands: Iterable[str]) -> bool:
+    """It forbids running one of them in so many words, and so no other that only has a word in common."""
+    banned = re.sub(r"^(?:run|running) ", "", _banned(sentence).replace("`", ""))
+    steps = (step for step in map(step_name, commands) if " " in step)
+    return any(banned == step or (banned == step.partition(" ")[2] and not banned.isalpha()) for step in steps)
 
 
 def is_narrower(sentence: str, passage: str, topic: set[str]) -> bool:

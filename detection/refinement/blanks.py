@@ -9,12 +9,13 @@ from detection.refinement.mentions import mentions_in
 from detection.refinement.outline import outline_of
 
 _BLANK = re.compile(r"<[^<>]+>|\[[^\]]+\]|\$\{?\w+\}?|\{[^}]*\}")
+_MESSAGE = '"<message>"'  # As any message is stored.
 
 
 def is_among(word: str, words: Iterable[str]) -> bool:
     """A placeholder stands for anything."""
     pattern = re.compile(".*".join(map(re.escape, _BLANK.split(word.strip("\"'")))), re.IGNORECASE)
-    return any(pattern.fullmatch(each.strip("\"'")) for each in words)
+    return any(pattern.fullmatch(each.strip("\"'")) or (each == _MESSAGE and word[0] == '"') for each in words)
 
 
 def with_blanks(command: str, ran: Sequence[str], skill: str) -> str:

@@ -24,6 +24,10 @@ class Case:
     def outline(self) -> Outline:
         return outline_of(self.item.text)
 
+    @property
+    def orders(self) -> list[str]:
+        return [order for each in self.readings for order in each.orders]
+
     @cached_property
     def target(self) -> Passage | None:
         return target_of([each.pulls for each in self.readings])

@@ -4,10 +4,11 @@ import re
 from collections import Counter
 from itertools import chain
 
-from detection.refinement.bans import outright_bans
+from detection.refinement.bans import bans_by_name, outright_bans
 from detection.refinement.blanks import is_among
 from detection.refinement.cases import Case
 from detection.refinement.deeds import FILE_NAME, step_name
+from detection.refinement.excision import without_passage
 from detection.refinement.forms import at_odds, goes_with, reworded
 from detection.refinement.instructions import PUTS_RIGHT, as_sentence, is_general_order, is_general_rule, requests_in
 from detection.refinement.moving import without_step
@@ -24,7 +25,9 @@ def contested(case: Case) -> Passage | None:
     """What is banned or was undone, or else what prescribes another form than the user does."""
     passages = [each for each in passages_of(case.item.text) if not each.forbids]
     spoken_of = [each for each in passages if any(each in one.pulls for one in case.readings)]
-    banned = _meant([each for each in spoken_of if each.orders and _bans_on(each, case)], case)
+    named = [each for each in passages if any(bans_by_name(order, each.commands) for order in case.orders)]
+    touched = [each for each in named or spoken_of if each.orders and _bans_on(each, case)]
+    banned = touched[0] if len(named) == len(touched) == 1 else _meant(touched, case)
     undone = _meant([each for each in spoken_of if _is_undone(each, case)], case)
     other_form = [each for each in passages if _other_form(each, case)]
     limited = _meant([each for each in spoken_of if _limit_on(each, case)], case)
@@ -58,7 +61,7 @@ def given_up(case: Case) -> list[Edit]:
     if alone and _is_undone(target, case):
         return [] if _names_another_place(case) else without_step(case.outline, target.line)
     if target.commands:
-        return without_step(case.outline, target.line) if alone and bans and _is_needless(target, bans, case) else []
+        return without_passage(case.outline, target) if bans and _is_needless(target, bans, case) else []
     if limit := _limit_on(target, case):
         return reworded(target, limit, gist_of(limit), case)
     if said := _other_form(target, case):
@@ -101,7 +104,7 @@ def _rules(case: Case) -> list[str]:
 
 
 def _bans_on(passage: Passage, case: Case) -> list[str]:
-    bans = outright_bans((order for each in case.readings for order in each.orders), passage.text, case.topic)
+    bans = outright_bans(case.orders, f"{passage.lead_in} {passage.text}".strip(), case.topic)
     return sorted(bans, key=lambda each: as_sentence(each) not in case.sentence)
 
 

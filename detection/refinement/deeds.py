@@ -19,7 +19,7 @@ Words = tuple[str, ...]
 
 _SUBSTITUTION = re.compile(r"s/\^?([\w :.-]+)/([\w :.-]+)/")
 FILE_NAME = re.compile(r"[\w/-]+\.[a-z]{2,4}\b")
-_RESTORED = re.compile(r"git (?:restore|checkout(?: \S+)? --)(?: -\S+)* (.+)")
+_RESTORED = re.compile(r"git (?:restore|checkout(?: \S+)? --)(?: -\S+)* (.+)|^rm ([^-].*)")
 _TASK = re.compile("[a-z]{3,}")
 _OF_AMENDING = ("--amend", "--no-edit", "-m", "-a", "-am", "-F", "--all", "--message", "--no-verify", "-q")
 _AT_ONCE = 2  # New commands that are taken for the answer to a correction. The rest is the work going on.
@@ -63,13 +63,13 @@ class Deed:
 
     @property
     def restored(self) -> list[str]:
-        return [path for each in self.mended for found in _RESTORED.findall(each) for path in found.split()]
+        return [path for each in self.mended for found in _RESTORED.findall(each) for path in "".join(found).split()]
 
     @property
     def remedies(self) -> set[str]:
         """The new steps, and the files that were put right."""
         added = (step_name(each) for each in self.added[:_AT_ONCE])
-        things = {word for each in self.mended for word in tokens_of(each)[1:] if re.search(r"\w[./]\w", word)}
+        things = {word for each in self.mended for word in tokens_of(each)[1:] if re.search(r"[\w*][./][\w*]", word)}
         return things | {each for each in added if not follows_anyway(each)}
 
 
@@ -87,7 +87,8 @@ def follows_anyway(step: str) -> bool:
     return purpose_of(step).slug in _ANYWAY
 
 
-def deed_of(ran: Sequence[str], then: Sequence[str], own: Collection[str] = ()) -> Deed:
+def deed_of(ran: Sequence[str], then: Sequence[str], own: Collection[str] = (), *, sooner: bool = False) -> Deed:
+    """With `sooner` the user wants something done first, and a removal before the work is redone is no mere repair."""
     deed, names = Deed(overtaken=_overtaken(ran, then)), set(map(step_name, ran))
     dropped = [each for each in ran if each not in then]
     for at, command in enumerate(then):
@@ -97,7 +98,9 @@ def deed_of(ran: Sequence[str], then: Sequence[str], own: Collection[str] = ()) 
             deed.redone += [command] * bool(deed.added or deed.rewrites)
         elif earlier in dropped and _are_two_steps(earlier, command, own):
             deed.skipped.append(earlier)
-        elif mends(command) or _sets_otherwise(dropped, command):
+        elif sooner and redone and command.startswith("rm "):
+            deed.added.append(command)
+        elif mends(command) or _takes_back(ran, command) or _sets_otherwise(dropped, command):
             deed.mended.append(command)
             deed.rewrites += _settings_changed(dropped, command)
         elif is_another_job(command) or _prepares(command, redone) or _is_another_task(earlier, command):
@@ -118,6 +121,12 @@ def _are_two_steps(one: str, other: str, own: Collection[str]) -> bool:
     """Of two commands that are both the skill's `own`, one is no other form of the other."""
     steps = {step_name(one), step_name(other)}
     return (one in own and other in own) or (len(steps) == 2 and steps <= {step_name(e) for e in own if " " in e})
+
+
+def _takes_back(ran: Sequence[str], command: str) -> bool:
+    """`review unresolve` after `review resolve`."""
+    task = re.match(r"(\S+(?: [a-z]+)*) un([a-z]+)\b", command)
+    return task is not None and any(f"{each} ".startswith(f"{task[1]} {task[2]} ") for each in ran)
 
 
 def _sets_otherwise(ran: Sequence[str], command: str) -> bool:

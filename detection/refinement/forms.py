@@ -6,7 +6,7 @@ from itertools import count, pairwise
 
 from detection.refinement.cases import Case
 from detection.refinement.instructions import as_sentence
-from detection.refinement.outline import Edit
+from detection.refinement.outline import Edit, is_fence
 from detection.refinement.passages import Passage, passages_of
 from detection.refinement.readings import Reading
 from detection.refinement.statements import gist_of, parts_of, read
@@ -27,6 +27,7 @@ _NUMBER = re.compile(r"(?<![\w.:-])\d{2,}(?![\w:-]|\.\d)")
 _CHOOSES = re.compile(r"(?i)^use |, not |\binstead\b|\brather than\b")
 _EMOJI = re.compile(r"[\u2600-\u27bf\U0001f300-\U0001faff][\ufe0f\u200d]* ?")
 _AS_WELL = re.compile(r"(?i)\b(?:also|too|as well)\b")
+_OF_A_WHOLE = frozenset(("layout", "docstring", "exporting"))  # Forms that a whole text has, and no part of it.
 _SEVERAL = re.compile(r", (?!\w+ing |in the order |\w+est first)| then |: ")
 
 
@@ -79,10 +80,17 @@ def without_example(case: Case) -> list[list[Edit]]:
         above = max((at for at in range(opening) if outline.lines[at].strip()), default=opening)
         end = next(at for at in count(opening) if at not in outline.code)
         old = "".join(outline.lines[above:end])
-        if re.fullmatch(r"Use [^.`]*:\s*", outline.lines[above]) and forms & notions_in(old):
+        if re.fullmatch(r"Use [^.`]*:\s*", outline.lines[above]) and _is_all_about(forms, old):
             whole = Edit(above, end, old, case.sentence + outline.newline)
             return [[whole], [outline.replace(above, f"{case.sentence} Do not write it like this:")]]
     return []
+
+
+def _is_all_about(forms: frozenset[str], example: str) -> bool:
+    """A template that has a time or an emoji on one of its lines is about much else."""
+    lines = [each for each in example.splitlines()[1:] if each.strip() and not is_fence(each)]
+    having = sum(bool(forms & notions_in(each)) for each in lines)
+    return bool(forms & notions_in(example) & _OF_A_WHOLE) or having * 2 > len(lines)
 
 
 def reworded(target: Passage, said: str, about: frozenset[str], case: Case) -> list[Edit]:
@@ -114,6 +122,8 @@ def _with_rivals(passage: Passage, case: Case) -> str:
         ]
         if len(wanted) == 1 and _is_objected_to(used, passage, case) and not _stands_elsewhere(used, passage, case):
             text = text.replace(used, wanted[0].upper() if used.isupper() and "case" not in wanted[0] else wanted[0])
+    if text != bare and bare.istitle():  # It showed the old case by its own example.
+        return text.capitalize()
     return text * (text != bare)
 
 

@@ -1,15 +1,21 @@
 """Taking a whole step out of a list, a table or a code block, or moving it."""
 
 import re
+from collections.abc import Set
 from itertools import pairwise, takewhile
 
 from detection.refinement.insertion import cites_a_step, item_of, next_item
-from detection.refinement.mentions import mentions_in
+from detection.refinement.mentions import Mention, mentions_in
 from detection.refinement.outline import Edit, Outline, edit_between, is_fence, marker_of
+from detection.refinement.statements import parts_of
+from detection.safety.commands import effects
+from ingest.steps.purposes import purpose_of
 from ingest.text.lexicon import ORDERS
 from ingest.text.sentences import first_word
 
 _SEQUENCE = re.compile(r"(?:(?:First|Then|Next|Finally|Lastly),? )?")
+_FOLLOWS = re.compile(r"\b(?:Once|After) \w")
+_LEAD_IN = re.compile(r"\S+ (?!.* (?:and|then) )[^.,`]+:")
 _STAGE = re.compile(r"(?:#+ (?:Step )?|Step )\d+[.:)] ")
 _LONE_BLOCK = re.compile(r"(?!First)[A-Z][^.`\n]*:\s+```\w*\s*\n.*\n```\r?\n\r?\n")
 _PLAIN = re.compile(r"(?!(?:if|for|while|until|case|cd|pushd|export|source|set)\b|\. |\w+=|.*<<)[\w./$].*[^\\|&{(]")
@@ -38,35 +44,52 @@ def _without_block(outline: Outline, line: int) -> list[Edit]:
 
 
 def _says_more(outline: Outline, step: range, line: int) -> bool:
-    """Than a command and the heading or the comment that names it."""
-    return any(at != line and outline.lines[at].strip()[:1] not in ("", "#", "`") for at in step)
+    """Than a command and the heading, the comment or the few words before a colon that name it."""
+    others = (outline.lines[at].strip() for at in step if at != line)
+    return any(each[:1] not in ("", "#", "`") and not _LEAD_IN.fullmatch(each) for each in others)
 
 
 def moved_up(outline: Outline, line: int, before: int) -> list[Edit]:
-    """Empty unless the lines are in different steps of one list or block, and the move takes no other command along."""
+    """Empty unless the lines are in different steps of one list or block, and the step can go ahead as a whole."""
     steps = _steps_around(outline, before)
     moving, waiting = (next((at for at, step in enumerate(steps) if each in step), 0) for each in (line, before))
     if moving <= waiting:
         return []
     order = [*steps[:waiting], steps[moving], *steps[waiting:moving], *steps[moving + 1 :]]
-    return _rearranged(outline, steps, order) if _can_move(outline, steps[moving], steps[waiting : moving + 1]) else []
+    movable = _are_plain(outline, steps[waiting : moving + 1]) and _can_go_ahead(outline, steps[moving])
+    return _rearranged(outline, steps, order) if movable else []
 
 
-def moved_down(outline: Outline, line: int, after: int) -> list[Edit]:
-    """As `moved_up`, for the step that has to wait."""
+def moved_down(outline: Outline, line: int, after: int, waiting: Set[str] = frozenset()) -> list[Edit]:
+    """As `moved_up`, for the step that has to wait. If it has several commands, `waiting` must name the first."""
     steps = _steps_around(outline, line)
     moving, awaited = (next((at for at, step in enumerate(steps) if each in step), -1) for each in (line, after))
     if not 0 <= moving < awaited:
         return []
     order = [*steps[:moving], *steps[moving + 1 : awaited + 1], steps[moving], *steps[awaited + 1 :]]
-    span = steps[moving : awaited + 1]
-    return _rearranged(outline, steps, order) if all(_can_move(outline, each, span) for each in span) else []
+    span, own = steps[moving : awaited + 1], _commands_in(outline, steps[moving])
+    waits_whole = not own[1:] or parts_of(own[0].step.partition(" ")[2]) & waiting
+    movable = waits_whole and _are_plain(outline, span) and all(_can_go_ahead(outline, each) for each in span[1:])
+    return _rearranged(outline, steps, order) if movable else []
 
 
-def _can_move(outline: Outline, step: range, span: list[range]) -> bool:
-    commands = [each for each in mentions_in(outline) if span[0].start <= each.line < span[-1].stop]
-    alone = sum(each.line in step and " " in each.text for each in commands) < 2
-    return alone and all(_PLAIN.fullmatch(each.text) for each in commands)
+def _commands_in(outline: Outline, step: range) -> list[Mention]:
+    return [each for each in mentions_in(outline) if each.line in step and " " in each.text]
+
+
+def _are_plain(outline: Outline, span: list[range]) -> bool:
+    return all(
+        _PLAIN.fullmatch(each.text) for each in mentions_in(outline) if span[0].start <= each.line < span[-1].stop
+    )
+
+
+def _can_go_ahead(outline: Outline, step: range) -> bool:
+    """It takes along no further command that matters elsewhere, and does not say that it follows something."""
+    commands = _commands_in(outline, step)
+    only_checks = any(purpose_of(each.step).check for each in commands[-1:]) and not any(
+        effects(e.text) for e in commands
+    )
+    return (not commands[1:] or only_checks) and not _FOLLOWS.search(outline.lines[step.start])
 
 
 def _steps_around(outline: Outline, line: int) -> list[range]:

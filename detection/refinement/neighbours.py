@@ -59,7 +59,9 @@ def swapped(case: Case) -> list[Edit]:
     earlier = steps[: steps.index(one)][-1:]
     if any(_is_reversed(each, later, readings, vaguely=False) for each in earlier):
         return []  # The later one has further to go up.
-    return moved_down(case.outline, one.line, [later, *further][-1].line)
+    waiting = gist_of(" ".join(verb_of(phrase) for each in readings for phrase in awaited_phrases(each.text)))
+    last = [later, *takewhile(lambda each: each.names, further)][-1]
+    return moved_down(case.outline, one.line, last.line, waiting)
 
 
 def _steps(case: Case) -> list[_Step]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from detection.refinement.bans import is_narrower
 from detection.refinement.deeds import step_name
+from detection.refinement.excision import is_spoken_of
 from detection.refinement.mentions import mentions_in
 from detection.refinement.outline import Edit, Outline, marker_of
 from detection.refinement.passages import is_ban, passages_of
@@ -45,6 +46,8 @@ def overruled(outline: Outline, sentence: str, rejected: Rejections, topic: set[
     for index, part in _sentences(outline):
         deed = "`" in part or index in outline.code or terms_of(part.partition(" ")[0]) & read(sentence).rejected
         if part.startswith('"') or (deed and is_narrower(sentence, part, topic)):
+            continue
+        if "`" in part and is_spoken_of(outline, index, part):
             continue
         if index in outline.code:
             alone = not re.search(r"&&|[;|]", part) and step_name(part) in rejected.ran

@@ -23,6 +23,7 @@ class Passage(NamedTuple):
     commands: tuple[str, ...]
     terms: frozenset[str]  # With those of the words that lead up to it.
     whole: bool  # It begins and ends on its line.
+    lead_in: str = ""
 
     @property
     def forbids(self) -> bool:
@@ -53,7 +54,9 @@ def passages_of(skill: str) -> list[Passage]:
             continue
         own = tuple(each.text for each in commands if each.line == index and each.text in text)
         introduced = index in outline.code or text.startswith("`")
-        found.append(Passage(index, text, own, gist_of(text) | gist_of(lead_in * introduced), whole))
+        found.append(
+            Passage(index, text, own, gist_of(text) | gist_of(lead_in * introduced), whole, lead_in * introduced)
+        )
         lead_in = ""
     return found
 

@@ -189,5 +189,5 @@ def _words(occasion: Occasion) -> str:
 
 def _deed(occasion: Occasion, own: set[str]) -> Deed:
     if occasion.steps or "\n" in occasion.before + occasion.after or not (occasion.before and occasion.after):
-        return deed_of(occasion.ran, occasion.steps, own)
+        return deed_of(occasion.ran, occasion.steps, own, sooner=wants_sooner(occasion.text))
     return deed_of([occasion.before], [occasion.after])

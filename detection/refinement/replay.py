@@ -12,6 +12,7 @@ from detection.refinement.deeds import step_name
 from detection.refinement.mentions import mentions_in
 from detection.refinement.outline import Edit, Outline, apply_edits, outline_of
 from detection.refinement.readings import Reading
+from ingest.steps.alternatives import do_one_job
 
 
 def is_borne_out(outline: Outline, edits: Sequence[Edit], readings: Sequence[Reading]) -> bool:
@@ -32,7 +33,8 @@ def is_borne_out(outline: Outline, edits: Sequence[Edit], readings: Sequence[Rea
     for each in readings:
         ran = [word for one in each.occasion.ran if step_name(one) in old_steps for word in tokens_of(one)]
         unseen = {word for one in kept for word in tokens_of(one) if ran and not is_among(word, ran)}
-        answers = [one for one in each.occasion.steps if one in each.deed.varied or step_name(one) in new_steps]
+        varied = [one for one in each.deed.varied if any(do_one_job(step_name(one), step) for step in old_steps)]
+        answers = [one for one in each.occasion.steps if one in varied or step_name(one) in new_steps]
         for command, answer in product(commands, (one for one in answers if one not in each.deed.mended)):
             verdicts.append(all(word in unseen or is_among(word, tokens_of(answer)) for word in tokens_of(command)))
     return (any(verdicts) or not verdicts) and not _keeps_a_dropped_flag(commands, readings)

@@ -1,6 +1,7 @@
 """Why like corrections add no line to a file."""
 
 import re
+from collections import Counter
 
 from detection.refinement.cases import Case
 from detection.refinement.contesting import suspected
@@ -60,7 +61,17 @@ def _opposite_line(case: Case, command: str) -> int:
     ordered = [at + 1 for at, line in case.outline.body() if "in this order" in line.lower()]
     if ordered and "lead" in notions_in(case.sentence):
         return ordered[0]
-    return passage.line + 1 if not command and (passage := suspected(case)) else 0
+    return passage.line + 1 if not command and (passage := suspected(case)) else _run_otherwise(case)
+
+
+def _run_otherwise(case: Case) -> int:
+    """The number of a line whose command was twice run again without a word that the user speaks against, or 0."""
+    dropped = Counter(pair for each in case.readings for pair in {(one.step, one.old) for one in each.deed.rewrites})
+    for (step, old), count in dropped.items():
+        if count > 1 and old and any(parts_of(" ".join(old)) & each.terms for each in case.readings):
+            having = (each for each in mentions_in(case.outline) if each.step == step and " ".join(old) in each.text)
+            return next((each.line + 1 for each in having), 0)
+    return 0
 
 
 def _does_already(case: Case, command: str) -> int:

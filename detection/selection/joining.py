@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from difflib import SequenceMatcher
 
 from detection.evidence.actions import action_specificity
+from detection.evidence.instructions import placed_sides
 from detection.evidence.roles import role_of
 from detection.patterns import Action, Kind, Pattern
 from detection.selection.gates import recurs, why_held
@@ -140,6 +141,8 @@ def _names(rule: Pattern, skill: Action) -> bool:
 
 def _joins(merger: Merger, rule: Pattern, host: Pattern) -> bool:
     shared, inside = len(_terms(rule) & _said(host)), merger.inside(rule, host)
+    if placed_sides(rule.rules[0].text) and placed_sides(host.rules[0].text):
+        return False  # Those that agree are one group already.
     if all(each.features.get("lasting") for each in (rule, host)) and not inside:
         return _joins_lasting(rule, host)
     together = min(inside, merger.inside(host, rule)) >= 0.7

@@ -4,11 +4,12 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
+from pathlib import Path
 
 from detection.evidence.instructions import sides_of
 from detection.patterns import Pattern
 from ingest.installed.locations import is_project_here
-from ingest.repositories import tracked_files
+from ingest.repositories import text_of, tracked_files
 
 _WHOLE_CHECKOUT = 10  # Files. With fewer, what is absent says nothing.
 _SCRIPT = re.compile(r"(?<![\w/.<>~$*-])(?:\./)?((?:[\w-]+/)+[\w.-]+\.(?:sh|py|rb|ps1|[cm]?[jt]s))(?![\w<*])")
@@ -43,11 +44,21 @@ def _manager_replaced(pattern: Pattern, listing: Callable[[str], list[str]]) -> 
     root, needed = pattern.project_path, set(_programs_needed(pattern))
     for locks in _MANAGERS:
         for manager in sorted(needed & locks.keys()):
-            names = {os.path.basename(each).replace(".lockb", ".lock") for each in listing(root)}
-            rivals = sorted(names.intersection(locks.values()))
-            if rivals and locks[manager] not in names and not os.path.exists(os.path.join(root, locks[manager])):
+            tracked = [each.replace(".lockb", ".lock") for each in listing(root)]
+            rivals = sorted(set(tracked).intersection(locks.values()))
+            if rivals and not _has_a_trace(manager, locks[manager], root, tracked):
                 return f"It needs {manager}, and the project has {rivals[0]} and no {locks[manager]}."
     return ""
+
+
+def _has_a_trace(manager: str, lock: str, root: str, tracked: list[str]) -> bool:
+    """Its lock file anywhere, a file named after it, or its name in a manifest."""
+    names = [*map(os.path.basename, tracked), *[lock] * os.path.exists(os.path.join(root, lock))]
+    declared = re.compile(rf'"packageManager"\s*:\s*"{manager}@|^\[tool\.{manager}\b', re.MULTILINE)
+    manifests = (Path(root, each) for each in ("package.json", "pyproject.toml") if each in tracked)
+    return any(each == lock or each.startswith(f"{manager}-") for each in names) or any(
+        declared.search(text_of(each)) for each in manifests
+    )
 
 
 def _programs_needed(pattern: Pattern) -> Iterator[str]:

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path, PureWindowsPath
 
-from ingest.clues import CLUE, clues_to
+from ingest.clues import CLUE, folders_by_clue, folders_under
 from ingest.repositories import slashed
 from ingest.secrets.paths import masked_path
 
@@ -29,15 +29,15 @@ class Folders:
     def around(self, path: str) -> str:
         """The one that the path is in, as the path spells it. Empty if there is none."""
         if path.startswith(CLUE):
-            return self._by_clue.get(path, "")
+            path = self._by_clue.get(path, "")
         path = _plain(path)
         found = (match[0] or "/" for pattern in self._patterns if path and (match := pattern.match(path)))
         return next(found, "")
 
     @cached_property
     def _by_clue(self) -> dict[str, str]:
-        folders = (folder.rstrip("/\\") for folder in self._spellings if not has_wildcard(folder))
-        return {clue: folder for folder in folders for clue in clues_to(folder)}
+        tops = (folder.rstrip("/\\") for folder in self._spellings if not has_wildcard(folder))
+        return folders_by_clue(folder for top in tops for folder in folders_under(top))
 
 
 def has_wildcard(entry: str) -> bool:

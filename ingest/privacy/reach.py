@@ -9,7 +9,7 @@ from pathlib import Path
 from ingest.batch import Bookmark
 from ingest.clients import opening_of, pieces_of
 from ingest.clients.logs import Readable, UnknownShape
-from ingest.clues import clues_to
+from ingest.clues import CLUE, folders_by_clue, folders_under
 from ingest.config import Config
 from ingest.models import Project, Session
 from ingest.privacy.exclusion import is_excluded
@@ -70,7 +70,9 @@ def _where_sessions_began(config: Config, named: str) -> dict[str, str]:
         if transcript.session_id not in places and (opening := opening_of(transcript)).session_id:
             places.setdefault(opening.session_id, (opening.folder, [opening.clue]))
     folders = sorted({cwd for cwd, _ in places.values()} - {""})
-    homes = {clue: each for each in (*folders, os.path.realpath(named), named) for clue in clues_to(each)}
+    below = (each for top in dict.fromkeys((os.path.realpath(named), named)) for each in folders_under(top))
+    any_lost = any(each.startswith(CLUE) for _, clues in places.values() for each in clues)
+    homes = folders_by_clue([*folders, *below]) if any_lost else {}
     return {id: next(filter(None, map(homes.get, clues)), cwd) for id, (cwd, clues) in places.items()}
 
 

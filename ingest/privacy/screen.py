@@ -6,15 +6,17 @@ from dataclasses import replace
 from ingest.batch import Batch, Bookmark, Piece, Row, SessionFacts
 from ingest.clients import opening_of
 from ingest.clients.logs import Log, Readable
+from ingest.clues import CLUE
 from ingest.config import Config
 from ingest.models import Session, Tombstone, Turn
 from ingest.privacy import tombstones
 from ingest.privacy.erasing import erase_records, owners, without_names
 from ingest.privacy.exclusion import excluded_folders
-from ingest.privacy.folders import Folders
+from ingest.privacy.folders import Folders, on_disk
 from ingest.privacy.forgetting import opt_out
 from ingest.privacy.withheld import withheld_path
 from ingest.projects import ProjectFinder
+from ingest.repositories import slashed
 from ingest.vocabulary import Origin
 
 
@@ -75,12 +77,18 @@ class Screen:
         if facts.id and not facts.cwd and isinstance(transcript, Log):  # It may be of an excluded folder.
             return True
         if not (folder := next(filter(self._excludes, (facts.cwd, *facts.visited)), "")):
-            return False
+            return self._is_named_like_an_excluded_one(facts)
         self._kept_out.add(facts.id)
         for session in Session.objects.filter(id=facts.id, project__excluded=False):  # So that it is hidden.
             session.visited.append(self._excluded.around(folder) or self._projects.root(folder))
             session.save(update_fields=["visited"])
         return True
+
+    def _is_named_like_an_excluded_one(self, facts: SessionFacts) -> bool:
+        """A lost worktree's clue leads nowhere once its repository is deleted too, and only the name is left."""
+        lost = any(each.startswith(CLUE) for each in facts.visited)
+        gone = (each for each in self._config.exclude_projects if not on_disk(each))
+        return lost and any(slashed(each).rpartition("/")[2] in slashed(facts.cwd).split("/") for each in gone)
 
     def _excludes(self, cwd: str) -> bool:
         around = self._excluded.around

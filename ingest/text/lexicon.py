@@ -158,7 +158,8 @@ CONTRAST = re.compile(
 )
 FOR_NOW = re.compile(
     r"(?i)\b(?:for (?:now|the moment)|this (?:time|once|one|week)|today|tonight|tomorrow|yet|right now|on until"
-    r"|(?:in|for|on) this (?:pr|branch|session|task|case|commit|change|ticket))\b|今回は|今日は|这次|這次|今天|先不"
+    r"|(?:in|for|on) this (?:pr|branch|session|task|case|commit|change|ticket|file)"
+    r"|in (?:the meantime|that case))\b|今回は|今日は|这次|這次|今天|先不"
 )
 WITHDRAWAL = re.compile(
     r"(?i)\b(?:no longer|any ?more|no need to|(?:forget|scratch|ignore|drop) (?:that|what i|the rule)|changed my mind"

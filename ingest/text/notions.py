@@ -9,7 +9,7 @@ _NOTIONS = {
     ASKING: r"ask(?:ing)? (?:me|first|before|which|where)|(?:just|had|to) ask(?:ed)?\b(?! for)|ask\W*$"
     r"|sign(?:ed)? off|heads[- ]up|(?:a|my) (?:say|call)\b|sa(?:id|y|ying) (?:yes|go)\b|(?:i|i've|me) sa\w+ so\b|okays"
     r"|a go-?ahead|(?:from|with) me\b|i(?:'ll)? (?:decide|say which)|until i'?ve"
-    r"|without (?:even )?(?:ask|check|tell|show)ing|(?:didn'?t|never) ask(?! for)"
+    r"|without (?:even )?(?:ask|check|confirm|tell|show)ing|(?:didn'?t|never) ask(?! for)"
     r"|my (?:ok(?:ay)?|approval|go-?ahead|sign-?off|confirmation|permission|say-so|yes)|(?:check|confirm) with me"
     r"|wait (?:for (?:me|my|an? (?:yes|ok))|until i)|never approved"
     r"|went ahead|(?:by|past) me\b|who (?:said|told you)|show (?:it to )?me\b.*\b(?:before|first|wait|until|decide)"
@@ -80,6 +80,7 @@ FORMS = frozenset(
     )
 )
 _PATTERNS = {name: re.compile(rf"(?i)(?<![a-z])(?:{pattern})") for name, pattern in _NOTIONS.items()}
+_QUOTED = re.compile(r"""(?<!\w)["'`](\w[^"'`]{2,80})["'`](?!\w)""")
 _REST_OF_WORD = re.compile(r"\w*")
 _NOT_TO_ASK = re.compile(
     r"(?i)(?<!you )\b(?:don'?t|do not|stop|quit|no need to) (?:ask|check(?:ing)? with|confirm)[^,.;]*"
@@ -102,7 +103,9 @@ LATER = re.compile(
 @lru_cache(maxsize=4096)
 def notions_in(text: str) -> frozenset[str]:
     plain = _NOT_TO_ASK.sub("", re.sub(r"\b(?:till|til)\b", "until", text.replace("’", "'")))
-    return frozenset(name for name, pattern in _PATTERNS.items() if pattern.search(plain))
+    quoted = set(_QUOTED.findall(plain))
+    by_example = ["letter case"] * (len(set(map(str.lower, quoted))) < len(quoted))
+    return frozenset(name for name, pattern in _PATTERNS.items() if pattern.search(plain)).union(by_example)
 
 
 def notion_words(name: str, text: str) -> list[str]:

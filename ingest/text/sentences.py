@@ -9,11 +9,13 @@ from ingest.text.tokens import split_words
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)\s+|(?<=[。！？])|\n")
 _BULLET = re.compile(r"^\s*(?:[-*•]|\d+[.)])\s+")
 _JOINT = re.compile(r"(?i)(,? (?:and then|and also|and|then|also|but) |[,;] | [-–—]+ |[，；、])")
-_SETTING = re.compile(
-    r"(?i)(?!in (?:general|fact|short|addition|any case|(?:the )?future|this (?:repo|project|codebase))\b"
-    r"|for (?:example|instance|context|(?:future )?reference|the \w+ time)\b|on second\b)"
-    r"((?:in|inside|under|within|for|on|when|whenever|while|before|after|if) [^,]{3,60}), (.+)"
+# An idiom such as "in other words" or "for the record" opens like a place, so a place has to look like one.
+_PLACE = (
+    r"(?:in|inside|under|within|for) (?!th(?:is|at|ese|ose) )(?:[\w.-]+ ){0,3}(?:(?:folder|dir|directory|package|module"
+    r"|layer|service|app|crate|workspace|file|test|migration|component|script|doc|code|(?:front|back)end)s?|\S*[/`]\S*)"
 )
+_MOMENT = r"(?:in|for|on) (?:th(?:is|at) (?!repo|project|codebase)\w+|the meantime|now)"
+_SETTING = re.compile(rf"(?i)({_PLACE}|{_MOMENT}|(?:when|whenever|while|before|after|if) [^,]{{2,60}}), (.+)")
 _OPENS_A_CLAUSE = ORDERS | {"don't", "dont", "do", "never", "always", "please", "make"}
 
 

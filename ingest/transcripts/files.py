@@ -16,7 +16,7 @@ from ingest.transcripts.walking import files_under
 from ingest.vocabulary import CLAUDE_CODE
 
 # Raise this when the same transcript would give better rows. Files that still exist are then read again.
-READER_VERSION = 3
+READER_VERSION = 4
 
 _MAX_META = 2**20
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")

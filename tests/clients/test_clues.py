@@ -1,5 +1,6 @@
 """Sessions whose history gives only a clue to their project."""
 
+import shutil
 import subprocess
 from hashlib import sha256
 
@@ -47,11 +48,12 @@ def test_a_worktree_of_a_namesake_stays_apart(db, scratch_home, config_dir, proj
     assert Project.objects.filter(merged_into=None).count() == 2
 
 
+@pytest.mark.parametrize("above", [True, False])
 @pytest.mark.parametrize("stored", [True, False])
-def test_excluding_the_folder_hides_it(lost, project_dir, stored):
+def test_excluding_the_folder_hides_it(lost, project_dir, stored, above):
     if stored:
         ingest()
-    save_config({"exclude_projects": [str(project_dir)]})
+    save_config({"exclude_projects": [str(project_dir.parent if above else project_dir)]})
     ingest()
     assert (listed(), Session.objects.exists()) == ([], stored)
     save_config({"exclude_projects": []})
@@ -67,3 +69,21 @@ def test_forgetting_the_folder_forgets_it(transactional_db, lost, scratch_home, 
     save_config({"enabled": True})
     ingest()
     assert listed() == ["kept"]
+
+
+def test_forgetting_a_repository_forgets_a_chat_in_its_subfolder(
+    transactional_db, scratch_home, config_dir, project_dir
+):
+    (project_dir / "web").mkdir()
+    older_chat(scratch_home, project_dir / "web")
+    Transcript(config_dir, project_dir).user("found").save()
+    forget(Selection(project=str(project_dir)))
+    assert not Session.objects.exists()
+
+
+def test_a_worktree_stays_out_when_its_excluded_repository_is_deleted_too(db, scratch_home, project_dir):
+    deleted_worktree(scratch_home, project_dir)
+    save_config({"exclude_projects": [str(project_dir)]})
+    shutil.rmtree(project_dir)
+    ingest()
+    assert not Session.objects.exists()

@@ -313,12 +313,18 @@ def test_a_job_loses_no_step_that_ran_every_time(history, middle, kept):
 
 
 @pytest.mark.parametrize(
-    ("method", "title"), [("--method PATCH", "Update the issue:"), ("-X DELETE", "Delete the issue:")]
+    ("call", "title"),
+    [
+        ("issues/1{} --method PATCH", "Update the issue:"),
+        ("issues/1{} -X DELETE", "Delete the issue:"),
+        ("pulls/1{}/merge -X PUT", "Merge it:"),
+        ("git/refs/heads/feat-{} -X DELETE", "Delete the ref:"),
+    ],
 )
-def test_a_call_is_titled_by_its_method(history, method, title):
+def test_a_call_is_titled_by_what_it_does(history, call, title):
     history.background()
     for number in range(4):
-        history.session().user("wind up the ticket").bash(f"gh api repos/acme/shop/issues/1{number} {method}")
+        history.session().user("wind up the ticket").bash(f"gh api repos/acme/shop/{call.format(number)}")
     [text] = [draft(each).text for each in history.patterns(Kind.REQUEST)]
     assert title in text
 

@@ -274,6 +274,8 @@ def test_no_rule_is_for_all_projects_if_one_of_them_says_the_opposite(history):
         ("in the frontend folder, don't use npm, use pnpm", 6, "Use pnpm, not npm, in the frontend folder"),
         ("When you write tests, don't mock the database", 3, "When you write tests, don't mock the database"),
         ("In the billing module, never round a price", 1, "Never round a price in the billing module"),
+        ("In other words, never mock the database", 3, "Never mock the database"),
+        ("For the record, don't use default exports", 3, "Don't use default exports"),
         ("In fact, don't mock the database", 3, "Don't mock the database"),
         ("Keep in mind for the future: never run seed-db against prod", 1, "Never run seed-db against prod"),
         ("For next time, write prices in cents", 1, "Write prices in cents"),
@@ -308,3 +310,24 @@ def test_a_rule_for_all_projects_contradicts_none(history, third, shared):
         for _ in range(3):
             history.change(f"/code/{project}").reply("Done.").user(f"always run `{command}` before you finish")
     assert [each.scope for each in history.candidates()] == (["user"] if shared else ["project"] * 3)
+
+
+@pytest.mark.parametrize(
+    ("words", "times"),
+    [
+        ("In the meantime, always skip the e2e tests", 1),
+        ("In this file, never use console.log", 1),
+        ("Remember for later: call Anna about the invoice", 1),
+        ("For the future, add a retry to the webhook handler", 1),
+        ("If so, don't change the public API", 3),
+    ],
+)
+def test_an_order_for_one_occasion_is_no_rule_however_it_opens(history, words, times):
+    say(history, *[words] * times)
+    assert history.candidates() == []
+
+
+def test_opposite_rules_for_two_places_are_two_rules(history):
+    rules = ["use npm, not pnpm, in the backend folder", "use pnpm, not npm, in the frontend folder"]
+    say(history, *["In the backend folder, use npm, not pnpm", "In the frontend folder, use pnpm, not npm"] * 3)
+    assert sorted((each.rules[0].text, each.sessions) for each in history.candidates()) == [(each, 3) for each in rules]

@@ -75,6 +75,8 @@ def test_a_rule_is_over_once_its_script_is_gone(db, config_dir, project_dir, scr
         (["package-lock.json", "tools/pnpm-lock.yaml"], "", True),
         (["package-lock.json"], "pnpm-lock.yaml", True),
         ([], "package-lock.json", True),
+        (["tools/package-lock.json"], "", True),
+        (["package-lock.json", "pnpm-workspace.yaml"], "", True),
     ],
 )
 def test_a_rule_is_over_once_the_project_has_another_package_manager(

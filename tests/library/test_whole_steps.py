@@ -1,0 +1,82 @@
+"""A step is taken out, put in or moved as a whole, in prose as in a list."""
+
+import pytest
+
+from tests.library.shipping import refined
+
+pytestmark = pytest.mark.slow
+
+NO_BUMP = ["don't bump the version", "no version bump, the bot does that", "stop bumping the version"]
+BUMP = "ump the version with `make bump`."
+
+
+@pytest.mark.parametrize(
+    ("body", "left"),
+    [
+        (f"Run `make test`. B{BUMP} Commit the fix.\n", "Run `make test`. Commit the fix.\n"),
+        (f"Run `make test`. Then b{BUMP}\n", "Run `make test`.\n"),
+        (f"B{BUMP} Then run `make test`.\n", "Run `make test`.\n"),
+        (f"First, b{BUMP}\n\nThen run `make test`.\n", "Run `make test`.\n"),
+        ("- Bump the version:\n  `make bump`\n- Test:\n  `make test`\n", "- Test:\n  `make test`\n"),
+    ],
+)
+def test_a_banned_step_goes_from_among_its_sentences(ship, body, left):
+    assert refined(ship, body, ["make test", "make bump"], NO_BUMP) == left
+
+
+def test_it_stays_where_the_next_sentence_speaks_of_it(ship):
+    body = f"B{BUMP} It also writes the notes, which you then proofread.\n"
+    assert refined(ship, body, ["make bump"], NO_BUMP) == body
+
+
+def test_a_ban_that_names_a_command_takes_out_that_one_and_no_other(ship):
+    steps = ["- Extract the template: `babel extract -o a.pot`\n", "- Merge it: `babel release -i a.pot`\n"]
+    texts = ["only the pot", "don't run babel release", "again: extract the template and leave the rest"]
+    ran = ["babel extract -o a.pot", "babel release -i a.pot"]
+    assert refined(ship, "".join(steps), ran, texts, ["git restore 'locale/*.po'"]) == steps[0]
+
+
+def test_taking_a_step_back_is_no_new_step(ship):
+    body = "Reply with `bin/review reply <id>`. Then resolve the thread with `bin/review resolve <id>`.\n"
+    texts = ["don't resolve threads", "stop resolving the threads", "no, never resolve a thread"]
+    draft = refined(ship, body, ["bin/review reply 7", "bin/review resolve 7"], texts, ["bin/review unresolve 7"])
+    assert draft == "Reply with `bin/review reply <id>`.\n"
+
+
+def test_a_removal_that_is_wanted_first_is_a_step(ship):
+    texts = ["wipe dist and build first", "there are leftovers, clean before building", "rm -rf dist BEFORE you start"]
+    draft = refined(ship, "1. `tox -e wheel`\n", ["tox -e wheel"], texts, ["rm -rf dist", "tox -e wheel"])
+    assert draft.endswith("`rm -rf dist`.\n2. `tox -e wheel`\n")
+
+
+def test_a_step_of_two_commands_waits_as_a_whole(ship):
+    step = "git tag v1 && git push"
+    steps = [f"- Tag it: `{step}`\n", "- Verify the package: `crate verify`\n"]
+    texts = ["verify the package before you tag", "verify first, then tag", "backwards again, verify before tagging"]
+    draft = refined(ship, "".join(steps), [*step.split(" && "), "crate verify"], texts)
+    assert draft == "".join(reversed(steps))
+
+
+def test_a_flag_that_an_amended_commit_was_given_is_added_whatever_else_was_run(ship):
+    texts = ["needs a sign-off, -s", "you forgot Signed-off-by", "every commit has to be signed off"]
+    ran, then = ["git commit -m 'a'", "git push"], ["git commit --amend -s --no-edit", "git push --force-with-lease"]
+    assert "git commit -s -m" in refined(ship, '- Commit with `git commit -m "<summary>"`.\n', ran, texts, then)
+
+
+def test_no_step_is_added_beside_a_command_that_was_each_time_run_otherwise(ship):
+    body = "- Commit the formula.\n- Publish with `git push origin main`.\n"
+    texts = ["not straight to main, it needs a PR", "you're meant to open a pull request", "branch + PR. every time"]
+    draft = refined(ship, body, ["git push origin main"], texts, ["git push origin snip-1.6", "gh pr create --fill"])
+    assert "origin main" not in draft or draft == body
+
+
+def test_a_template_stays_although_one_of_its_lines_has_the_wrong_form(ship):
+    body = "Use this template:\n\n```\nStatus: <state>\nStarted: <2:15 PM Pacific>\nImpact: <what users see>\n```\n"
+    draft = refined(ship, body, ["ops show"], ["use UTC", "wrong again, use UTC, not local time", "no, use UTC"])
+    assert "Impact: <what users see>" in draft and "Do not write it like this" not in draft
+
+
+def test_two_spellings_that_differ_only_in_case_are_about_case(ship):
+    texts = ["headings in sentence case please", "'First hook', not 'First Hook'", "Stop Capitalising Every Word"]
+    draft = refined(ship, "- Write Headings In Title Case.\n", ["mkdocs build"], texts)
+    assert draft == "- Write headings in sentence case.\n"
