@@ -28,11 +28,12 @@ UNSPACED = "\u0e01-\u0e30\u3041-\u30ff\u3400-\u9fff\uac00-\ud7a3"
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _TERM = re.compile(r'"([^"]*)"|(\S+)')
 _WORD = re.compile(r"[^\W_]+")
+_STROKED = str.maketrans("łøđħı", "lodhi")  # Unicode counts these as letters of their own, with no accent to drop.
 _ACCENT = re.compile("[\u0300-\u036f]")
 
 # An index that another statement made is built again, so change this one when what goes into it changes.
 _CREATE = """CREATE VIRTUAL TABLE search
-    USING fts5(words, content='', columnsize=0, tokenize='unicode61 remove_diacritics 0')"""
+    USING fts5(words, content='', tokenize='unicode61 remove_diacritics 0', columnsize=0)"""
 _CHOSEN = "session_id IN (SELECT value FROM json_each(%s))"
 _TEXTS = f"""
     SELECT session_id, at, position, uuid, iif(command = '', text, '/' || command || ' ' || text)
@@ -53,7 +54,9 @@ def folded(text: str) -> str:
     """Without case, accents or variant forms. The index, the query and the matches on the page all compare this."""
     if text.isascii():
         return text.lower()
-    return unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text).casefold()))
+    return unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text).casefold())).translate(
+        _STROKED
+    )
 
 
 def parse_query(query: str) -> list[Term]:

@@ -18,6 +18,7 @@ from ingest.installed.frontmatter import parse
 _LOAD_TIME = re.compile(r"(?<!\S)!`([^`]+)`|```!\s*(.*?)```", re.DOTALL)
 _ARGUMENT = re.compile(r"(?<!\\)\$(?:ARGUMENTS|\d)")
 _CODE = re.compile(r"(`+)(.+?)\1")
+_HELD_OFF = re.compile(r"(?i)(?:^\W*|[.;] )(?:ask me before you|never|do not|don't) (?:run|use) $")
 _GRANT = re.compile(r"\b(?:Bash|PowerShell)\b(?:\(([^)]*)\))?")
 _EXCERPT = 160
 
@@ -53,7 +54,7 @@ def _of_line(line: Line) -> Iterator[Finding]:
     visible = INVISIBLE.sub("", line.text)
     if reason := danger(visible):
         yield _finding(Level.DANGER, line.number, f"This command {reason}.", visible)
-    for command in [visible] if line.part is Part.CODE else [span for _, span in _CODE.findall(visible)]:
+    for command in [visible] if line.part is Part.CODE else _steps_in(visible):
         if found := effects(command):
             yield _finding(Level.FLAG, line.number, f"This step {' and '.join(found)}.", command)
     if holds_secret(visible):
@@ -64,6 +65,11 @@ def _of_line(line: Line) -> Iterator[Finding]:
         yield _finding(Level.WARNING, line.number, "This line holds control or invisible characters.", visible)
     if HOME_FOLDER.search(visible):
         yield _finding(Level.WARNING, line.number, "This line names a home folder.", visible)
+
+
+def _steps_in(prose: str) -> list[str]:
+    """The commands that it names, without one that it forbids or makes wait for the user."""
+    return [found[2] for found in _CODE.finditer(prose) if not _HELD_OFF.search(prose, 0, found.start())]
 
 
 def _load_time_commands(text: str) -> Iterator[Finding]:

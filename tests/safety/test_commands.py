@@ -1,6 +1,6 @@
 import pytest
 
-from detection.safety import danger, effects
+from detection.safety import danger, effects, inspect
 
 
 @pytest.mark.parametrize(
@@ -81,3 +81,16 @@ def test_it_lets_an_ordinary_command_through(command):
 )
 def test_it_flags_what_a_command_does(command, expected):
     assert effects(command) == expected
+
+
+@pytest.mark.parametrize(
+    ("line", "flagged"),
+    [
+        ("- Ask me before you run `git push`.", False),
+        ("- Never run `git push`.", False),
+        ("- Never forget to run `git push`.", True),
+        ("- Do not run `make`. Run `git push`.", True),
+    ],
+)
+def test_a_command_that_is_held_off_is_not_flagged_as_a_step(line, flagged):
+    assert bool(inspect(f"{line}\n")) == flagged

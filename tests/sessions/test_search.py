@@ -109,6 +109,7 @@ def hits(client, query):
         ("café", "CAFE"),
         ("cafe", "cafe\u0301"),
         ("strasse", "Straße"),
+        ("lodz", "Łódź"),
         ("istanbul", "İstanbul"),
         ("οδος", "οδός"),
         ("file", "ﬁle"),
