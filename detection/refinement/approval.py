@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from detection.refinement.cases import Case
+from detection.refinement.deeds import step_name
 from detection.refinement.insertion import insert_step
 from detection.refinement.instructions import as_sentence, is_general_order, requests_in
 from detection.refinement.lessons import Lesson, safe_text
@@ -13,7 +14,7 @@ from detection.refinement.outline import Edit, Outline, apply_edits, edit_betwee
 from detection.refinement.passages import Passage, is_ban, passages_of
 from detection.refinement.readings import Reading
 from detection.refinement.statements import gist_of, parts_of
-from detection.safety import code_span
+from detection.safety import code_span, effects
 from ingest.steps.programs import is_look
 from ingest.text.notions import ASKING, notions_in
 from ingest.text.sentences import clauses, is_order
@@ -24,6 +25,7 @@ _ASKS = re.compile(
 )
 _UNASKED = re.compile(r"(?i)\b(?:you|to) (\w+)(?: [\w ]+)? (?:without|to$)")
 _BLAMED = 1
+_AT_STAKE = 2  # For a command that ran each time and cannot be taken back.
 _WHICH = re.compile(r"(?i)^ask (?:me )?(?:which|where|who|whether|how (?:many|much))\b")
 _ONLY_SOME = re.compile(r"(?i)\b(?:(?:over|above|(?:more|bigger|larger) than) \W?\d|major|unless(?! I\b)|except)")
 _SEEING = re.compile(r"(?i)\b(?:show|see|read|review|tell me|sign off)\b")
@@ -43,6 +45,8 @@ def awaited_step(case: Case) -> tuple[Passage, str] | None:
     """The passage that has to wait, and its command if it has one."""
     passages = (each for each in passages_of(case.item.text) if not each.forbids)
     steps = [(each, command) for each in passages for command in each.commands or [""] * is_order(each.text)]
+    unrun = [each for each in steps if each[1] and step_name(each[1]) not in case.scope.ran]
+    steps = [each for each in steps if each not in unrun] if any(e[1] and e not in unrun for e in steps) else steps
     scores = {each: _blame(*each, case.readings) for each in steps if not _HARMLESS.search(_name(each[1]))}
     best = max(scores, key=scores.__getitem__, default=None)
     return best if best and scores[best] >= _BLAMED else None
@@ -88,7 +92,8 @@ def _blame(step: Passage, command: str, readings: Sequence[Reading]) -> float:
         score += 3 * bool(awaited & doing) + len(awaited & step.terms) / 2 + min(1, each.pulls.get(step, 0)) / 2
         score += 0.5 * bool(command) * any(fixed <= set(one.split()) for one in acting[-1:])
         score += bool(command) * any(fixed <= set(one.split()) for one in each.deed.varied)
-    return score
+    always = all(any(fixed <= set(one.split()) for one in each.occasion.ran) for each in readings)
+    return score + _AT_STAKE * bool(always and effects(command))
 
 
 def _name(command: str) -> str:
@@ -114,7 +119,12 @@ def _question(readings: Sequence[Reading], command: str) -> str:
     """The user's own words where they say what to ask, or when. A plain yes or no is worded alike for any step."""
     orders = [order for each in readings for order in each.orders if ASKING in notions_in(order)]
     orders = list(filter(is_general_order, orders))
-    shown = code_span(command if len(command) <= _SHORT_COMMAND else _name(command))
+    flags = [
+        flag
+        for flag in re.findall(r"(?<= )--[\w-]+(?= -|$)", command)
+        if any(parts_of(flag) & e.terms for e in readings)
+    ]
+    shown = code_span(command if len(command) <= _SHORT_COMMAND else " ".join([_name(command), *flags]))
     before = f"before you run {shown}" if " " in shown or "/" in shown else "before the next step"
     if which := next(filter(_WHICH.search, orders), ""):
         return as_sentence(f"{re.sub(r'(?i),? (?:first|before .*)$', '', which)} {before}")

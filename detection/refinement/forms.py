@@ -25,7 +25,7 @@ _PRESCRIBES = re.compile(
 _PLACE = re.compile(r"(?i)^(?:after|before|below|above|under|in|at|on) [^,`]+, ")  # No sentence by itself.
 _NUMBER = re.compile(r"(?<![\w.:-])\d{2,}(?![\w:-]|\.\d)")
 _CHOOSES = re.compile(r"(?i)^use |, not |\binstead\b|\brather than\b")
-_EMOJI = re.compile(r"[\u2600-\u27bf\U0001f300-\U0001faff][\ufe0f\u200d]* ?")
+_EMOJI = re.compile(r" {0}(?=\s*$)|{0} ?".format(r"[\u2600-\u27bf\U0001f300-\U0001faff][\ufe0f\u200d]*"))
 _AS_WELL = re.compile(r"(?i)\b(?:also|too|as well)\b")
 _OF_A_WHOLE = frozenset(("layout", "docstring", "exporting"))  # Forms that a whole text has, and no part of it.
 _SEVERAL = re.compile(r", (?!\w+ing |in the order |\w+est first)| then |: ")

@@ -11,7 +11,7 @@ from detection.refinement.mentions import changed, mentions_in
 from detection.refinement.outline import Edit, Outline, add_step, has_numbered_steps, marker_of
 from detection.refinement.readings import Reading, usual_form, wants_both
 from detection.refinement.statements import parts_of, read, terms_of
-from detection.safety import code_span
+from detection.safety import code_span, effects
 from ingest.steps.programs import is_look
 from ingest.steps.purposes import purpose_of
 from ingest.text.notions import ASKING, LATER, wants_sooner
@@ -55,7 +55,10 @@ def added_command(readings: Sequence[Reading], sentence: str) -> str:
         return ""
     usual = [each for each in runs if each == step or len({reading for reading, _ in runs[each]}) > 1]
     together = [each for each in usual if each.split()[0] == step.split()[0] and not is_look(each)]
-    apart = together[2:] or len({frozenset(reading for reading, _ in runs[each]) for each in together}) > 1
+    apart = any(effects(runs[each][0][1]) for each in together if each != step)
+    apart = (
+        apart or bool(together[2:]) or len({frozenset(reading for reading, _ in runs[each]) for each in together}) > 1
+    )
     forms = [_usual_form(each, runs[each], bool(support(each)[1])) for each in ([step] if apart else together)]
     return " && ".join(filter(None, forms))
 
@@ -93,6 +96,9 @@ def comes_first(readings: Sequence[Reading], sentence: str, command: str) -> boo
         return is_sooner(sentence)
     if _comes_last(readings):
         return False
+    task = parts_of(step_name(command).partition(" ")[2])
+    if any(task & parts_of(without_awaited(each.text)) and " before " in each.text for each in readings):
+        return True
     said = [] if wants_both(readings) else [each for each in readings if wants_sooner(each.text)]
     sooner = sum(each in said or bool(each.deed.added and each.deed.redone) for each in readings)
     return bool(command) and sooner > sum(bool(LATER.search(each.text)) for each in readings)

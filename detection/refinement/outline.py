@@ -154,7 +154,8 @@ def substitutions(outline: Outline, wrong: str, right: str, context: set[str]) -
             continue
         following = re.search(rf"{pattern.pattern} ([a-z]+)", line)  # The master key is not the branch.
         names_another = following and wrong.isalpha() and terms_of(following[1]) - context - {"branch"}
-        if not prose or " " in wrong or (context & terms_of(line) and not names_another):
+        quotes_it = wrong.isdigit() and any(map(pattern.search, _CODE_SPAN.findall(line)))
+        if not prose or " " in wrong or quotes_it or (context & terms_of(line) and not names_another):
             changed = pattern.sub(lambda _: right, line)
         else:
             changed = _CODE_SPAN.sub(lambda span: pattern.sub(lambda _: right, span[0]), line)

@@ -11,6 +11,7 @@ from ingest.text.notions import BREVITY, wants_sooner
 
 _BAN = re.compile(
     r"(?i)(?:^|, )(?:do not|don't|never|no|skip|stop|avoid|leave(?= out| .* out\b)(?: out)?|drop|remove|cut) "
+    r"(?!forget|skip|omit)"
     r"(?P<banned>[^,;]+?)(?: (?:in|into|on|to|for|from|at|out of) (?P<place>[^,;]+?))?"
     r"(?: (?:when|while|if|unless) (?P<condition>[^,;]+?))?(?: step| first| section)?(?:[,;]|\.?$)"
 )

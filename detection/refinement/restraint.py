@@ -18,6 +18,8 @@ from ingest import clock
 from ingest.text.lexicon import INSTRUCTION
 from ingest.text.notions import ASKING, LATER, notions_in, wants_sooner
 
+_GIVES_AN_ORDER = re.compile(r"^(?:Open|Begin|Start|Lead|End|Close|Finish) with (?!`)")
+
 
 def why_not_added(case: Case, command: str) -> str:
     if not command and (is_about_order(case.readings) or _only_orders_steps(case)):
@@ -58,7 +60,8 @@ def _opposite_line(case: Case, command: str) -> int:
     """Its number, or 0."""
     if not wants_sooner(case.sentence) and (line := contrary_line(case.outline, case.rejections)):
         return line
-    ordered = [at + 1 for at, line in case.outline.body() if "in this order" in line.lower()]
+    ordered = [each.line + 1 for each in passages_of(case.item.text) if _GIVES_AN_ORDER.search(each.text)]
+    ordered += [at + 1 for at, line in case.outline.body() if "in this order" in line.lower()]
     if ordered and "lead" in notions_in(case.sentence):
         return ordered[0]
     return passage.line + 1 if not command and (passage := suspected(case)) else _run_otherwise(case)

@@ -19,6 +19,8 @@ from ingest.text.notions import ASKING, LATER, wants_sooner
 from ingest.text.thesaurus import RIVALS
 
 _SWITCHED = re.compile(r"(?i)\b(?:(?:switched|moved|migrated) (?:over )?to|instead|replaced)\b")
+_ONE_ONLY = re.compile(r"(?im)\b(?:wrong|instead)\b|(?:^|[.,!] )(?:only|just the)\b")
+_BESIDES = re.compile(r"(?i)\b(?:also|too|as well|both|forgot|missed|missing|enough|before|after|first|then)\b")
 _CONTRAST = re.compile(r"(?i), not |\binstead\b|\brather than\b")
 
 
@@ -41,9 +43,15 @@ def seen_rewrites(readings: Sequence[Reading], *, unexplained: bool) -> list[Rew
                 (len(did), general._replace(step=general.step.split()[0], followed=False) if whole else general)
             )
     rivals = (each for reading in readings for each in reading.deed.rivals if not timed)
-    chosen = [each for each in dict.fromkeys(rivals) if _is_chosen(each, readings)]
-    best_first = [rewrite for _, rewrite in sorted(agreed, key=lambda each: -each[0])]
+    chosen = [each for each, count in Counter(rivals).items() if _is_chosen(each, readings, again=count > 1)]
+    best_first = _without_incidental([rewrite for _, rewrite in sorted(agreed, key=lambda each: -each[0])], readings)
     return without_bare_removals(_once_each(best_first), readings) or chosen
+
+
+def _without_incidental(rewrites: list[Rewrite], readings: Sequence[Reading]) -> list[Rewrite]:
+    """Beside a change that the user names, a bare flag that nobody names only let the agent run it again."""
+    named = [each for each in rewrites if any(_names(reading, each) for reading in readings)]
+    return [each for each in rewrites if each in named or not named or each.old or each.new[1:]]
 
 
 def _once_each(rewrites: list[Rewrite]) -> list[Rewrite]:
@@ -70,10 +78,13 @@ def _is_about_time(reading: Reading) -> bool:
     return ASKING in reading.notions or bool(wants_sooner(reading.text) or LATER.search(reading.text))
 
 
-def _is_chosen(rival: Rewrite, readings: Sequence[Reading]) -> bool:
-    """The user rejects the one and names the other."""
+def _is_chosen(rival: Rewrite, readings: Sequence[Reading], *, again: bool = False) -> bool:
+    """The user names the one and rejects the other. If it was run in its place `again`, "wrong" or "only" will do."""
     old, new = (parts_of(side[0]) for side in rival[:2])
-    return any(old & each.said.rejected for each in readings) and any(new & each.terms for each in readings)
+    said = "\n".join(each.text for each in readings)
+    excluded = again and _ONE_ONLY.search(said) and not _BESIDES.search(said)
+    rejected = excluded or any(old & each.said.rejected for each in readings)
+    return bool(rejected) and any(new & each.terms for each in readings)
 
 
 def _names(reading: Reading, rewrite: Rewrite) -> bool:

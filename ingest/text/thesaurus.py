@@ -49,6 +49,7 @@ RIVALS = [
         "12-hour 24-hour",
         "uppercase lowercase",
         "title~case sentence~case",
+        "imperative past~tense",
         "American British",
         "default~export named~export",
         "camelcase snake_case kebab-case pascalcase",

@@ -107,7 +107,7 @@ def test_an_example_that_is_too_long_to_remove_becomes_a_warning(ship):
         (
             "Write the subject in the past tense, for example `Added a retry to the sender`.",
             ["No. We write subjects in the imperative.", "no past tense in titles", "should be imperative"],
-            "Write subjects in the imperative.",
+            "Write the subject in the imperative.",
         ),
     ],
 )
@@ -303,3 +303,73 @@ def test_a_step_whose_reason_has_a_not_in_it_can_be_made_to_wait(ship):
     draft = refined(ship, body, ["terraform apply tfplan"], texts)
 
     assert draft.endswith("wait for my approval before you run `terraform apply tfplan`.\n\n" + body)
+
+
+def test_a_reminder_not_to_forget_bans_nothing(ship):
+    body = "Apply it with `bin/migrate`.\n\nKeep data changes apart from schema changes.\n"
+    texts = ["you forgot make schema", "don't forget make schema", "the schema dump is stale again, run make schema"]
+
+    draft = refined(ship, body, ["bin/migrate"], texts, ["make schema"])
+
+    assert "Keep data changes apart from schema changes." in draft and "`make schema`" in draft
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "texts"),
+    [
+        ("pdflatex a.tex", "xelatex a.tex", ["it needs xelatex", "no, xelatex", "wrong engine again, xelatex"]),
+        ("./gradlew test", "./gradlew testMock", ["no, testMock", "only mock please", "again? just the mock tests"]),
+    ],
+)
+def test_what_is_each_time_run_in_place_of_a_wrong_command_replaces_it(ship, old, new, texts):
+    prose = "\nName each test after what it checks.\n"
+    assert refined(ship, f"Run `{old}`.\n{prose}", [old], texts, [new]) == f"Run `{new}`.\n{prose}"
+
+
+def test_a_number_changes_in_the_words_beside_its_command(ship):
+    body = "Begin at 25 percent: `flags set a --percent 25`.\n"
+    texts = ["25 is too many, we start at 5", "no, the first stage is 5%", "wrong again, use 5"]
+
+    assert refined(ship, body, ["flags set a --percent 25"], texts, ["flags set a --percent 5"]) == body.replace(
+        "25", "5"
+    )
+
+
+def test_a_flag_that_only_let_the_command_run_again_is_not_kept(ship):
+    texts = ["too quiet, we use -16", "wrong level again, it should be -16", "no, -16"]
+
+    draft = refined(ship, "Run `norm -i a.wav I=-23`.\n", ["norm -i a.wav I=-23"], texts, ["norm -y -i a.wav I=-16"])
+
+    assert draft == "Run `norm -i a.wav I=-16`.\n"
+
+
+def test_a_new_step_takes_along_no_command_that_posts(ship):
+    texts = [
+        "that's a dupe. search before you file",
+        "we already have one, check first",
+        "look at the existing issues!",
+    ]
+    then = ["gh issue list --search export", "gh issue comment 7 --body-file bug.md"]
+
+    draft = refined(
+        ship, "- File it: `gh issue create --body-file bug.md`\n", ["gh issue create --body-file bug.md"], texts, then
+    )
+
+    assert "gh issue list" in draft and "gh issue comment" not in draft
+
+
+def test_the_question_comes_before_the_step_that_cannot_be_taken_back(ship):
+    steps = ["git for-each-ref refs/remotes/origin", "git push origin --delete spike"]
+    body = f"- List remote branches: `{steps[0]}`.\n- Drop the old ones: `{steps[1]}`.\n"
+    texts = ["ask me first", "wait for a yes before you touch remote ones", "confirm with me first"]
+
+    assert "wait for my approval before you run `git push" in refined(ship, body, steps[1:], texts)
+
+
+def test_nothing_is_put_first_beside_a_line_that_says_how_to_open(ship):
+    body = "- Open with an apology and thank them for waiting.\n- Give the answer.\n"
+    texts = ["no, start with the fix", "answer first, please", "the fix is buried again. lead with the fix"]
+
+    draft = refined(ship, body, ["desk show 1"], texts)
+
+    assert draft == body or "apology" not in draft
