@@ -12,7 +12,7 @@ from ingest.text.sentences import is_order
 
 _LABEL = re.compile(r"^(?:\*\*[^*]+(?:[.:]\*\*|\*\*:)|Step \d+[.:]) ")
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.) +(?=[A-Z`])")
-_FORBIDS = re.compile(r"(?i)\b(?:not|never|no|avoid|without|skip|omit|leave out)\b|n't")
+_FORBIDS = re.compile(r"(?i)\b(?:not|never|(?<!with )(?<!has )(?<!have )no|avoid|without|skip|omit|leave out)\b|n't")
 _RARE = 3  # Passages. A term that more of them have points at none.
 _LEAD = 1.25  # How far the passage that is meant has to be ahead of the next.
 

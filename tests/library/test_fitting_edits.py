@@ -360,7 +360,7 @@ def test_a_new_step_takes_along_no_command_that_posts(ship):
 
 def test_the_question_comes_before_the_step_that_cannot_be_taken_back(ship):
     steps = ["git for-each-ref refs/remotes/origin", "git push origin --delete spike"]
-    body = f"- List remote branches: `{steps[0]}`.\n- Drop the old ones: `{steps[1]}`.\n"
+    body = f"- List remote branches: `{steps[0]}`.\n- Drop those with no commits: `{steps[1]}`.\n"
     texts = ["ask me first", "wait for a yes before you touch remote ones", "confirm with me first"]
 
     assert "wait for my approval before you run `git push" in refined(ship, body, steps[1:], texts)
