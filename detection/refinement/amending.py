@@ -9,7 +9,7 @@ from detection.refinement.cases import Case
 from detection.refinement.contesting import given_up
 from detection.refinement.deeds import Rewrite, step_name
 from detection.refinement.flags import said_flags
-from detection.refinement.forms import other_choice, other_number, without_example
+from detection.refinement.forms import other_choice, other_number, other_opening, without_example
 from detection.refinement.insertion import with_command
 from detection.refinement.instructions import PUTS_RIGHT, is_about_the_result, is_english
 from detection.refinement.lessons import Lesson, safe_text
@@ -80,7 +80,7 @@ def amend(lesson: Lesson, case: Case) -> None:
 
 def _overruling(case: Case, command: str, rewrites: list[Rewrite]) -> list[list[Edit]]:
     """Nothing is given up where a command can be put right."""
-    if edits := other_choice(case) or (not case.sentence and not command and other_number(case)):
+    if edits := other_choice(case) or other_opening(case) or (not case.sentence and not command and other_number(case)):
         return [edits]
     replaced = rewritten(case.outline, [each for each in rewrites if each.old and each.new], case.scope)
     if replaced or step_name(command) not in ("", *steps_in(case.outline)):
@@ -193,10 +193,17 @@ def _corrected(case: Case, rewrites: list[Rewrite], command: str) -> list[Edit]:
     prose = renumbered(case.outline, case.sentence) or overruled(
         case.outline, case.sentence, case.rejections, case.topic
     )
-    only_a_flag = any(term.startswith("-") for term in read(case.sentence).rejected)
+    flags = {term for term in read(case.sentence).rejected if term.startswith("-")}
+    prose = [each for each in prose if _is_the_line_meant(each, flags, case)]
     elsewhere = prose and prose[0].start not in {*case.outline.code, *(each.start for each in commands)}
-    explained = elsewhere and not only_a_flag
+    explained = elsewhere and not flags
     return prose if explained or not commands else commands
+
+
+def _is_the_line_meant(edit: Edit, banned_flags: set[str], case: Case) -> bool:
+    """Not if a banned flag stands in another line."""
+    misses = (banned_flags & terms_of(case.item.body)) - terms_of(edit.old)
+    return not misses and (edit.start in case.outline.code or case.speaks_of(edit.start))
 
 
 def _or_removal(case: Case, edits: list[Edit]) -> list[list[Edit]]:

@@ -7,9 +7,10 @@ from functools import cached_property
 from detection.refinement.deeds import step_name
 from detection.refinement.mentions import Scope
 from detection.refinement.outline import Outline, outline_of
-from detection.refinement.passages import Passage, target_of
+from detection.refinement.passages import Passage, passages_of, target_of
 from detection.refinement.readings import Reading
 from detection.refinement.rejections import Rejections, rejections_in
+from detection.refinement.statements import gist_of
 from ingest.installed import Installed
 
 
@@ -27,6 +28,11 @@ class Case:
     @property
     def orders(self) -> list[str]:
         return [order for each in self.readings for order in each.orders]
+
+    def speaks_of(self, line: int) -> bool:
+        """Two of the corrections do, by more than the skill's topic. One word in common is often chance."""
+        terms = {term for each in passages_of(self.item.text) if each.line == line for term in each.terms} - self.topic
+        return sum(not terms.isdisjoint(gist_of(each.text)) for each in self.readings) > 1
 
     @cached_property
     def target(self) -> Passage | None:

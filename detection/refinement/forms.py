@@ -26,6 +26,7 @@ _PLACE = re.compile(r"(?i)^(?:after|before|below|above|under|in|at|on) [^,`]+, "
 _NUMBER = re.compile(r"(?<![\w.:-])\d{2,}(?![\w:-]|\.\d)")
 _CHOOSES = re.compile(r"(?i)^use |, not |\binstead\b|\brather than\b")
 _EMOJI = re.compile(r" {0}(?=\s*$)|{0} ?".format(r"[\u2600-\u27bf\U0001f300-\U0001faff][\ufe0f\u200d]*"))
+_OPENS = re.compile(r"(?:Open|Begin|Start|Lead) with [^,]*$")
 _AS_WELL = re.compile(r"(?i)\b(?:also|too|as well)\b")
 _OF_A_WHOLE = frozenset(("layout", "docstring", "exporting"))  # Forms that a whole text has, and no part of it.
 _SEVERAL = re.compile(r", (?!\w+ing |in the order |\w+est first)| then |: ")
@@ -57,6 +58,16 @@ def other_choice(case: Case) -> list[Edit]:
     usual = (each for each in asked if sum(bool(_naming(each).search(one.text)) for one in case.readings) > 1)
     lacking = any(_is_wanted(each, case.readings) and not _naming(each).search(text) for each in usual)
     return [] if lacking else _in_place_of(target, text, case)
+
+
+def other_opening(case: Case) -> list[Edit]:
+    """The skill says what to open with, the user objects to that, and their sentence says what comes first."""
+    openings = [each for each in passages_of(case.item.text) if _OPENS.match(each.text) and not each.commands]
+    if len(openings) != 1 or not openings[0].whole or not _OPENS.match(case.sentence):
+        return []
+    own = openings[0].terms - case.topic - gist_of(case.sentence)
+    objected = sum(bool(own & gist_of(each.text)) for each in case.readings) > 1
+    return _in_place_of(openings[0], case.sentence, case) if objected else []
 
 
 def other_number(case: Case) -> list[Edit]:

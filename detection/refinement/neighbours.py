@@ -1,9 +1,9 @@
-"""Two neighbouring steps that the corrections show to be the wrong way round, in whatever words."""
+"""Two steps, usually neighbours, that the corrections show to be the wrong way round, in whatever words."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise, takewhile
+from itertools import combinations, pairwise, takewhile
 from typing import NamedTuple
 
 from detection.refinement.cases import Case
@@ -50,6 +50,8 @@ def swapped(case: Case) -> list[Edit]:
         return []
     steps = _steps(case)
     pairs = [pair for pair in pairwise(steps) if _is_reversed(*pair, readings)]
+    if all(sum(_concern(each, *pair) for each in readings) < _CONCERNED for pair in pairs):
+        pairs = [pair for pair in combinations(steps, 2) if _is_reversed(*pair, readings, vaguely=False)]
     scores = [sum(_concern(each, *pair) for each in readings) for pair in pairs]
     best, *others = sorted(scores, reverse=True) or [0]
     if best < _CONCERNED or best < 1.25 * max(others, default=0):

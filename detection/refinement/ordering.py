@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
+from detection.refinement.blanks import with_blanks
 from detection.refinement.deeds import Rewrite, follows_anyway, step_name
 from detection.refinement.insertion import insert_step, item_of, next_item, with_command
 from detection.refinement.mentions import changed, mentions_in
@@ -35,7 +36,7 @@ def added_command(readings: Sequence[Reading], sentence: str) -> str:
     for reading in readings:
         replaced = both and any(each.old and each.new for each in reading.deed.rewrites)
         for command in reading.deed.added + reading.deed.varied * replaced:
-            runs[step_name(command)].append((reading, command))
+            runs[step_name(with_blanks(command, reading.occasion.ran, reading.skill))].append((reading, command))
 
     def support(step: str) -> tuple[int, int, int]:
         usual = {term for each in readings for ran in each.occasion.ran for term in parts_of(step_name(ran))}
@@ -67,7 +68,7 @@ def _usual_form(step: str, runs: list[tuple[Reading, str]], named: bool) -> str:
     command = usual_form(runs)
     if len(runs) > 1 or all(map(_is_general, command.split())):
         return "" if _OF_THE_MOMENT.search(command) else command
-    return step if named and " " in step and not follows_anyway(step) else ""
+    return step if named and " " in step and all(map(_is_general, step.split())) and not follows_anyway(step) else ""
 
 
 def _is_general(word: str) -> bool:

@@ -203,7 +203,8 @@ def add_step(outline: Outline, sentence: str) -> Edit:
     """After the last step, or at the end of a skill that has none."""
     sections = [each for each in outline.sections if each.end > each.start and not _ASIDES.search(each.title)]
     listing = [each for each in sections if _STEPS.search(each.title) or each is _title(outline) or not each.title]
-    for section in reversed(listing):
+    numbered = [each for each in sections if (marker := _last_marker(outline, each)) and marker["number"]]
+    for section in (*reversed(listing), *numbered[: len(numbered) == 1]):
         marker = _last_marker(outline, section)
         if marker and marker["number"]:
             following = marker[0].replace(marker["number"], str(int(marker["number"]) + 1))

@@ -16,7 +16,7 @@ from ingest.steps.purposes import purpose_of
 from ingest.text.lexicon import FUNCTION_WORDS
 from ingest.text.notions import ASKING, wants_sooner
 
-_DONE_LATE = re.compile(r"(?i)\byou [^,.;]* (?:afterwards|too late|too early)\b")
+_DONE_LATE = re.compile(r"(?i)\byou [^,.;]* (?:afterwards|too late|too early)\b|\b(?:wrong|other) (?:order|way round)")
 _LAST = re.compile(r"(?i)\b(?:only then|(?:comes|goes) last|at the (?:very )?end)\b")
 
 

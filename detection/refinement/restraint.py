@@ -9,8 +9,8 @@ from detection.refinement.deeds import step_name
 from detection.refinement.instructions import is_english
 from detection.refinement.mentions import mentions_in
 from detection.refinement.ordering import awaited_line, awaited_phrases, without_awaited
-from detection.refinement.overruling import contrary_line, says_already
-from detection.refinement.passages import passages_of
+from detection.refinement.overruling import contrary_line, overruled, says_already
+from detection.refinement.passages import Passage, passages_of
 from detection.refinement.readings import wants_both
 from detection.refinement.reordering import is_about_order
 from detection.refinement.statements import gist_of, parts_of, read
@@ -64,7 +64,20 @@ def _opposite_line(case: Case, command: str) -> int:
     ordered += [at + 1 for at, line in case.outline.body() if "in this order" in line.lower()]
     if ordered and "lead" in notions_in(case.sentence):
         return ordered[0]
-    return passage.line + 1 if not command and (passage := suspected(case)) else _run_otherwise(case)
+    if not command and (passage := suspected(case) or _always_objected_to(case)):
+        return passage.line + 1
+    edits = [] if command else overruled(case.outline, case.sentence, case.rejections, case.topic)
+    return edits[0].start + 1 if edits else _run_otherwise(case)
+
+
+def _always_objected_to(case: Case) -> Passage | None:
+    """A ban may sound narrower than a step, but not if the step was taken as written before each correction."""
+    banned = read(case.sentence).rejected - read(case.sentence).wanted
+    for passage in passages_of(case.item.text):
+        for command in (each for each in passage.commands if parts_of(step_name(each).partition(" ")[2]) & banned):
+            if all(command in each.occasion.ran[-1:] and command not in each.occasion.steps for each in case.readings):
+                return passage
+    return None
 
 
 def _run_otherwise(case: Case) -> int:

@@ -26,6 +26,7 @@ _PLAINER = [
         (r"\blower[ -]case", "lowercase"),
         (r"\b(?:capitali[sz]\w+|upper[ -]?case|capital letters?)", "avoid lowercase"),
         (r"\b(?:pull|merge) requests?\b", "pr"),
+        (r"\bleave (?:the )?(\w+ing) to\b", r"avoid \1,"),
         (r"\b(?:take|leave|cut|keep) ((?:the |\w+'s )[^,.;]{1,40}?) (?:out|off)\b", r"avoid \1,"),
         (
             r"\btoo (?:short|terse|brief)\b|(?<!no )\blonger\b(?! than)|\bmore (?:detail\w*|verbose|thorough)",

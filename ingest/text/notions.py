@@ -12,7 +12,8 @@ _NOTIONS = {
     r"|without (?:even )?(?:ask|check|confirm|tell|show)ing|(?:didn'?t|never) ask(?! for)"
     r"|my (?:ok(?:ay)?|approval|go-?ahead|sign-?off|confirmation|permission|say-so|yes)|(?:check|confirm) with me"
     r"|wait (?:for (?:me|my|an? (?:yes|ok))|until i)|never approved"
-    r"|went ahead|(?:by|past) me\b|who (?:said|told you)|show (?:it to )?me\b.*\b(?:before|first|wait|until|decide)"
+    r"|went ahead|(?:by|past) me\b|who (?:said(?! what)|told you)"
+    r"|show (?:it to )?me\b.*\b(?:before|first|wait|until|decide)"
     r"|(?:let me|i (?:want(?:ed)?|need|like) to) (?:see|review|approve|read|sign|decide)"
     r"|until i (?:say|approve|confirm)|without me \w+ing|i (?:didn'?t|never) (?:ok(?:ay)?|approve)\b",
     BREVITY: r"too (?:long|verbose|wordy|much)|short(?:er|en)?\b|concise|brief|terse|tl;?dr|essay|novel\b|wall of text"

@@ -80,3 +80,38 @@ def test_two_spellings_that_differ_only_in_case_are_about_case(ship):
     texts = ["headings in sentence case please", "'First hook', not 'First Hook'", "Stop Capitalising Every Word"]
     draft = refined(ship, "- Write Headings In Title Case.\n", ["mkdocs build"], texts)
     assert draft == "- Write headings in sentence case.\n"
+
+
+def test_a_step_waits_for_one_that_is_not_its_neighbour(ship):
+    steps = ["- Tag: `git tag v1`\n", "- Date the notes: `bin/notes date`\n", "- Commit: `git commit -am a`\n"]
+    last, ran = "- Build: `hatch build`\n", ["git tag v1", "git commit -am a", "hatch build"]
+    texts = ["wrong commit. commit first, then tag", "you tagged before committing again", "no, tag after the commit"]
+    assert refined(ship, "".join(steps) + last, ran, texts, ["git tag -f v1"]) == "".join(steps[1:] + steps[:1]) + last
+
+
+def test_a_ban_is_not_added_beside_the_step_that_each_correction_followed(ship):
+    body = "1. Branch: `git switch -c a`\n2. Publish it: `git push -u origin HEAD`\n"
+    texts = ["don't push an empty branch", "no, keep it local", "why is this on origin? I'll push later"]
+    draft = refined(ship, body, ["git switch -c a", "git push -u origin HEAD"], texts, ["git push origin --delete a"])
+    assert draft == body or "git push" not in draft
+
+
+def test_no_line_gives_way_for_one_word_in_common(ship):
+    hook = "If a hook fails, fix the cause and commit again.\n"
+    texts = ["we don't do the fix(...) prefix thing", "nobody uses conventional commits", "no chore: no feat: again"]
+    assert hook in refined(
+        ship, f"Write it in Conventional Commits form:\n\n    feat: a\n\n{hook}", ["git commit"], texts
+    )
+
+
+def test_corrections_that_one_repair_answers_do_not_contradict_each_other(ship):
+    steps = ["- Fix: `ruff check --fix`\n", "- Reformat: `ruff format`\n"]
+    texts = ["don't run the formatter, just fix the lint", "skip ruff format", "no reformat. leave formatting alone"]
+    ran = ["ruff check --fix", "ruff format"]
+    assert refined(ship, "".join(steps), ran, texts, ["git restore .", ran[0]]) == steps[0]
+
+
+def test_an_opening_that_is_objected_to_gives_way(ship):
+    texts = ["why the apology? answer first", "cut the apology", "an apology again. lead with the answer"]
+    draft = refined(ship, "Greet them. Open with an apology and thank them. Then explain.\n", ["desk show 1"], texts)
+    assert draft == "Greet them. Lead with the answer. Then explain.\n"
