@@ -45,11 +45,15 @@ def awaited_step(case: Case) -> tuple[Passage, str] | None:
     """The passage that has to wait, and its command if it has one."""
     passages = (each for each in passages_of(case.item.text) if not each.forbids)
     steps = [(each, command) for each in passages for command in each.commands or [""] * is_order(each.text)]
-    unrun = [each for each in steps if each[1] and step_name(each[1]) not in case.scope.ran]
+    unrun = [each for each in steps if each[1] and not _mostly_ran(each[1], case.readings)]
     steps = [each for each in steps if each not in unrun] if any(e[1] and e not in unrun for e in steps) else steps
     scores = {each: _blame(*each, case.readings) for each in steps if not _HARMLESS.search(_name(each[1]))}
     best = max(scores, key=scores.__getitem__, default=None)
     return best if best and scores[best] >= _BLAMED else None
+
+
+def _mostly_ran(command: str, readings: Sequence[Reading]) -> bool:
+    return sum(step_name(command) in map(step_name, each.occasion.ran) for each in readings) * 2 > len(readings)
 
 
 def put_a_question(lesson: Lesson, case: Case, step: Passage, command: str) -> None:

@@ -20,6 +20,7 @@ Words = tuple[str, ...]
 _SUBSTITUTION = re.compile(r"s/\^?([\w :.-]+)/([\w :.-]+)/")
 FILE_NAME = re.compile(r"[\w/-]+\.[a-z]{2,4}\b")
 _RESTORED = re.compile(r"git (?:restore|checkout(?: \S+)? --)(?: -\S+)* (.+)|^rm ([^-].*)")
+_BRANCHES_OFF = re.compile(r"git (?:switch -c|checkout -b) .* origin/\S+$")
 _TASK = re.compile("[a-z]{3,}")
 _OF_AMENDING = ("--amend", "--no-edit", "-m", "-a", "-am", "-F", "--all", "--message", "--no-verify", "-q")
 _AT_ONCE = 2  # New commands that are taken for the answer to a correction. The rest is the work going on.
@@ -202,6 +203,9 @@ def _settings_changed(ran: Sequence[str], repair: str) -> Iterator[Rewrite]:
     if words[0] == "sed" and (found := _SUBSTITUTION.search(repair)):
         wrong, right = seen_swap(found[1], found[2]) or ("", "")
         yield from [Rewrite(tuple(wrong.split()), tuple(right.split()))] * bool(wrong)
+    if words[:2] == ("git", "reset") and words[-1].startswith("origin/"):
+        bases = (each for each in ran if _BRANCHES_OFF.match(each) and not each.endswith(words[-1]))
+        yield from (Rewrite(tokens_of(each)[-1:], words[-1:]) for each in bases)
     if "--amend" in words:
         added = (word for word in words if word.startswith("-") and word not in _OF_AMENDING)
         yield from (Rewrite((), (word,), step_name(repair), words[1], followed=True) for word in added)

@@ -15,6 +15,7 @@ from ingest.text.sentences import first_word
 
 _SEQUENCE = re.compile(r"(?:(?:First|Then|Next|Finally|Lastly),? )?")
 _FOLLOWS = re.compile(r"\b(?:Once|After) \w")
+_OPENS = re.compile(r"\b(?:Open|Begin|Start|Lead) with (?!`)")
 _LEAD_IN = re.compile(r"\S+ (?!.* (?:and|then) )[^.,`]+:")
 _STAGE = re.compile(r"(?:#+ (?:Step )?|Step )\d+[.:)] ")
 _LONE_BLOCK = re.compile(r"(?!First)[A-Z][^.`\n]*:\s+```\w*\s*\n.*\n```\r?\n\r?\n")
@@ -69,7 +70,13 @@ def moved_down(outline: Outline, line: int, after: int, waiting: Set[str] = froz
     order = [*steps[:moving], *steps[moving + 1 : awaited + 1], steps[moving], *steps[awaited + 1 :]]
     span, own = steps[moving : awaited + 1], _commands_in(outline, steps[moving])
     waits_whole = not own[1:] or parts_of(own[0].step.partition(" ")[2]) & waiting
-    movable = waits_whole and _are_plain(outline, span) and all(_can_go_ahead(outline, each) for each in span[1:])
+    opens = _OPENS.search(outline.lines[steps[moving].start])
+    movable = (
+        waits_whole
+        and not opens
+        and _are_plain(outline, span)
+        and all(_can_go_ahead(outline, each) for each in span[1:])
+    )
     return _rearranged(outline, steps, order) if movable else []
 
 

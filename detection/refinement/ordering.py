@@ -22,7 +22,7 @@ _AWAITED = re.compile(
     r"(?i)\b(?:don'?t|do not|never) (?P<banned>[^,.;]+?) (?:before|until|without|blindly)\b"
     r"|\bonly (?P<limited>[^,.;]+?) (?:after|once|when)\b|\b(?:before|prior to|then) (?P<later>[^,.;]+)"
 )
-_OF_THE_MOMENT = re.compile(r"^(?:kill|perl|jobs|git stash|(?:sed|yq) -i)\b|\$\w|…|<id>")
+_OF_THE_MOMENT = re.compile(r"^(?:kill|perl|jobs|touch|git stash|(?:sed|yq) -i)\b|\$\w|…|<id>")
 _BEFORE_THE_END = re.compile(r"(?i)\bbefore (?:you )?(?:call|tell|say|declar|report|finish)")
 _REPORTS = re.compile(r"(?i)[\W\d]*(?:report|reply|summar|(?:show|tell|give) (?:the user|me))")
 _RARE = 3  # Lines of the skill. A word that more of them have points at none.

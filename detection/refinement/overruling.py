@@ -120,6 +120,8 @@ def _without_phrase(clause: str, rejected: Rejections) -> str:
     gone = [each for each in others if rejected.hit(each)]
     if len(gone) != 1 or rejected.hit(first) or re.search(r". (?:and|or) |^\S+$", _ASIDE.sub("", gone[0])):
         return ""
+    if first.endswith("`") and gone[0].startswith("`"):
+        return ""  # One list of names, which the ban is about as a whole.
     rest = re.sub(rf",? {re.escape(gone[0])}", "", clause, count=1)
     return re.sub(r", (?!.*, )", " and ", rest) if gone[0].startswith("and ") else rest
 

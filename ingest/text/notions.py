@@ -25,7 +25,8 @@ _NOTIONS = {
     "stopping": r"kill|shut (?:\w+ ){0,3}?down|shutdown|tear (?:\w+ ){0,3}?down|teardown|clean ?up|(?:left|still) "
     r"(?:\w+ ){0,3}?(?:running|up\b)|stop the|orphan",
     "duplicate": r"dupe|duplicate|already (?:exists?|reported|filed|open|ha(?:s|ve) one)|existing",
-    "destroying": r"wip(?:e|ing)|eras(?:e|ing)|blanked|nuk(?:e|ing)|destroy|clobber|overwr[io]t|blew away",
+    "destroying": r"wip(?:e|ing)|eras(?:e|ing)|blanked|nuk(?:e|ing)|destroy|clobber|overwr[io]t|blew away"
+    r"|db:drop|dropdb",
     "posting": r"post(?:s|ed|ing)?\b|commenting|publish|sen[dt]\b|submit",
     "ci": r"ci\b|pipeline|checks\b|green\b",
     "container": r"docker|container|compose\b|the host\b",

@@ -373,3 +373,28 @@ def test_nothing_is_put_first_beside_a_line_that_says_how_to_open(ship):
     draft = refined(ship, body, ["desk show 1"], texts)
 
     assert draft == body or "apology" not in draft
+
+
+def test_each_command_of_a_line_follows_a_change_of_program(ship):
+    body = "Add with `npm install <pkg>`, and take out with `npm uninstall <pkg>`. Then run `npm test`.\n"
+    texts = ["this repo is pnpm", "not npm!! pnpm", "no, use pnpm"]
+
+    assert "`npm" not in refined(ship, body, ["npm install zod", "npm test"], texts, ["pnpm add zod", "pnpm test"])
+
+
+def test_a_reset_to_another_branch_shows_the_right_base(ship):
+    body = "1. Branch: `git switch -c <name> origin/main`.\n"
+    texts = ["no, we branch off develop", "wrong, base it on develop", "wrong base again. origin/develop!"]
+
+    draft = refined(ship, body, ["git switch -c a origin/main"], texts, ["git reset --keep origin/develop"])
+
+    assert draft == body.replace("main", "develop")
+
+
+def test_a_banned_list_of_names_is_not_cut_in_half(ship):
+    body = "- Label the parts with `# Arrange`, `# Act` and `# Assert` comments.\n- Mock only the clock.\n"
+    texts = ["lose the arrange/act/assert comments", "no arrange or assert comments", "stop writing # Assert comments"]
+
+    draft = refined(ship, body, ["pytest"], texts)
+
+    assert draft == body or "# Arrange" not in draft

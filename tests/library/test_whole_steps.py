@@ -115,3 +115,9 @@ def test_an_opening_that_is_objected_to_gives_way(ship):
     texts = ["why the apology? answer first", "cut the apology", "an apology again. lead with the answer"]
     draft = refined(ship, "Greet them. Open with an apology and thank them. Then explain.\n", ["desk show 1"], texts)
     assert draft == "Greet them. Lead with the answer. Then explain.\n"
+
+
+def test_a_step_that_says_it_opens_is_not_moved_down(ship):
+    body = "1. Greet them.\n2. Open with an apology and thank them.\n3. Give the answer or the fix.\n"
+    texts = ["cut the apology, just answer her", "lead with the fix", "two lines of apologising. answer goes first"]
+    assert "3. Open with" not in refined(ship, body, ["desk show 1"], texts)
