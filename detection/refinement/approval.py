@@ -17,7 +17,7 @@ from detection.refinement.statements import gist_of, parts_of
 from detection.safety import code_span, effects
 from ingest.steps.programs import is_look
 from ingest.text.notions import ASKING, notions_in
-from ingest.text.sentences import clauses, is_order
+from ingest.text.sentences import clauses, is_order, sentences
 
 _AT_ONCE = re.compile(r"(?i),? (?:straight away|right away|immediately)(?=:| with `|\.?$)")
 _ASKS = re.compile(
@@ -63,8 +63,8 @@ def put_a_question(lesson: Lesson, case: Case, step: Passage, command: str) -> N
         lesson.held = f"Line {asking.line + 1} already says so. If it keeps being missed, word it more strongly."
         return
     shorter = ["Ask me first."] * lesson.title.endswith("`.")
-    sentences = (safe_text(lesson, each, case.item) for each in (lesson.title, *shorter))
-    lesson.options = [[_put_before(step, each, case)] for each in sentences if each]
+    safe = (safe_text(lesson, each, case.item) for each in (lesson.title, *shorter))
+    lesson.options = [[_put_before(step, each, case)] for each in safe if each]
 
 
 def _put_before(step: Passage, sentence: str, case: Case) -> Edit:
@@ -132,7 +132,9 @@ def _question(readings: Sequence[Reading], command: str) -> str:
     before = f"before you run {shown}" if " " in shown or "/" in shown else "before the next step"
     if which := next(filter(_WHICH.search, orders), ""):
         return as_sentence(f"{re.sub(r'(?i),? (?:first|before .*)$', '', which)} {before}")
-    said = (sentence for each in readings for sentence in requests_in(each.text) if ASKING in notions_in(sentence))
+    limited = (one.rstrip(".!") for each in readings for one in sentences(each.text) if _ONLY_SOME.search(one))
+    requests = (sentence for each in readings for sentence in requests_in(each.text))
+    said = (sentence for sentence in (*requests, *limited) if ASKING in notions_in(sentence))
     said = (each for each in said if not each.lower().startswith("you "))  # That tells what happened.
     values = (each.terms & parts_of(" ".join(each.occasion.ran[-1:])) for each in readings)
     only_for = set.intersection(*values) - parts_of(command)  # "Prod", where the skill has a placeholder.

@@ -27,6 +27,9 @@ def insert_step(outline: Outline, beside: int, sentence: str, command: str = "",
         lines[beside:beside] = [_indent(line) + sentence + outline.newline, outline.newline]
     elif beside in outline.code:
         lines[beside:beside] = [_indent(line) + sentence + outline.newline]
+    elif after and line.rstrip().endswith(":") and (start := item_of(lines, beside)) is not None:
+        end = next_item(lines, start)[0]
+        lines[end:end] = [" " * len(marker_of(lines[start])) + sentence + outline.newline]
     elif after:
         return outline.replace(beside, f"{line.rstrip()} {sentence}")
     else:

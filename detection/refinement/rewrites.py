@@ -51,7 +51,8 @@ def seen_rewrites(readings: Sequence[Reading], *, unexplained: bool) -> list[Rew
 def _without_incidental(rewrites: list[Rewrite], readings: Sequence[Reading]) -> list[Rewrite]:
     """Beside a change that the user names, a bare flag that nobody names only let the agent run it again."""
     named = [each for each in rewrites if any(_names(reading, each) for reading in readings)]
-    return [each for each in rewrites if each in named or not named or each.old or each.new[1:]]
+    bare = [each for each in rewrites if re.fullmatch(r"(?:-\w )?-[\w-]+", " ".join((*each.old, *each.new)))]
+    return [each for each in rewrites if each in named or not named or not (each.new and each in bare)]
 
 
 def _once_each(rewrites: list[Rewrite]) -> list[Rewrite]:

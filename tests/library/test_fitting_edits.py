@@ -398,3 +398,29 @@ def test_a_banned_list_of_names_is_not_cut_in_half(ship):
     draft = refined(ship, body, ["pytest"], texts)
 
     assert draft == body or "# Arrange" not in draft
+
+
+def test_a_flag_that_forced_the_second_try_is_not_kept(ship):
+    body, texts = (
+        "Run `git switch -c <name> origin/main`.\n",
+        ["no, off develop", "wrong base, develop", "use develop!"],
+    )
+
+    draft = refined(ship, body, ["git switch -c a origin/main"], texts, ["git switch -C a origin/develop"])
+
+    assert draft == body.replace("main", "develop")
+
+
+def test_nothing_comes_between_a_colon_and_its_command(ship):
+    step = "1. Load it:\n   `ogr in.shp`\n"
+    texts = ["run bin/grant after loading", "you missed the grant", "you forgot bin/grant again"]
+
+    draft = refined(ship, f"{step}2. Check the count from step 1.\n", ["ogr in.shp"], texts, ["bin/grant"])
+
+    assert draft.startswith(step) and "bin/grant" in draft
+
+
+def test_a_question_keeps_its_threshold(ship):
+    texts = ["anything over 100 hours, ask me first", "100+ hours needs my ok", "you didn't check with me?? 240 hours"]
+
+    assert "over 100 hours" in refined(ship, "Submit with `sbatch train.sh`.\n", ["sbatch train.sh"], texts)
