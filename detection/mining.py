@@ -15,6 +15,7 @@ from detection.selection.joining import merge
 from ingest.analysis.tiers import evidence_units
 from ingest.config import Config
 from ingest.errors import UserError
+from ingest.repositories import is_inside
 from ingest.timeline import SessionData
 
 _FEW_SESSIONS = 5  # Up to here, what was seen once is kept: it may add up with other projects.
@@ -39,10 +40,17 @@ def propose(sessions: Sequence[SessionData], known: Sequence[Known], config: Con
     for pattern in patterns:
         enricher.enrich(pattern)
         give_name(pattern)
+        pattern.features["own-skills"] = _runs_own_skills(pattern, known)
         pattern.features = {name: round(float(value), 3) for name, value in pattern.features.items() if value}
         pattern.left_out = why_not(pattern)
     mark_covered(patterns, corpus, known, config.threshold)
     return patterns
+
+
+def _runs_own_skills(pattern: Pattern, known: Sequence[Known]) -> bool:
+    """It names a skill that is in the project's folder, and that other projects lack."""
+    named = {each.name.removeprefix("skill ") for each in pattern.actions if each.name.startswith("skill ")}
+    return any(each.name in named and is_inside(each.path, pattern.project_path) for each in known)
 
 
 def pattern_of_turn(session: SessionData, turn_uuid: str) -> Pattern:

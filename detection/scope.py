@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 from msgspec.structs import replace
 
-from detection.evidence.instructions import sides_of
+from detection.disagreeing import differs_elsewhere, exact_parts, stance_of
 from detection.evidence.roles import role_of
 from detection.generalising import any_repository, generaliser
 from detection.naming import give_name, prominence
@@ -19,7 +19,6 @@ from ingest.text.terms import words_of
 _ONE_PROJECT = 0.8  # With this share of the sessions in one project, the pattern is that project's.
 _PORTABLE = (Kind.REQUEST, Kind.ROUTINE, Kind.RULE, Kind.RECOVERY, Kind.COMMAND, Kind.TOOL)
 _LESSONS = (Kind.RULE, Kind.RECOVERY)
-_CODE = re.compile(r"`([^`]+)`")
 _PLACEHOLDER = re.compile(r"<[\w -]+>")
 
 
@@ -27,7 +26,7 @@ def with_user_level(patterns: list[Pattern], threshold: int) -> list[Pattern]:
     """Adds one for each job that several projects share. A project keeps its own only if that says more."""
     alike = defaultdict(list)
     for pattern in patterns:
-        local = pattern.kind == Kind.COMMAND and pattern.actions[0].files
+        local = (pattern.kind == Kind.COMMAND and pattern.actions[0].files) or pattern.features.get("own-skills")
         if (
             pattern.kind in _PORTABLE
             and not local
@@ -35,10 +34,7 @@ def with_user_level(patterns: list[Pattern], threshold: int) -> list[Pattern]:
         ):
             alike[_job(pattern)].append(pattern)
     shared = [members for members in alike.values() if len({each.project_id for each in members}) > 1]
-    rejected = {sides[1] for each in patterns if each.kind == Kind.RULE and (sides := sides_of(each.rules[0].text))}
-    shared = [members for members in shared if _holds_everywhere(members) and not _asks_for(members[0], rejected)]
-    lessons = [each for each in patterns if each.kind in _LESSONS and not each.left_out]
-    shared = [members for members in shared if not _differs_elsewhere(members, lessons)]
+    shared = [members for members in shared if _holds_everywhere(members)]
     general: list[Pattern] = []
     absorbed: dict[int, Pattern] = {}
     for members in sorted(shared, key=lambda members: -sum(map(worth, members))):
@@ -49,7 +45,7 @@ def with_user_level(patterns: list[Pattern], threshold: int) -> list[Pattern]:
         own = [
             each for each in members if each.merged_into or (each.sessions >= threshold and _says_more(each, combined))
         ]
-        if len(own) < len(members):
+        if len(own) < len(members) and not differs_elsewhere(members, patterns):
             general.append(combined)
             note = f"It is part of the user-level {combined.name}."
             rest = (each for each in members if not any(each is kept for kept in own))
@@ -57,41 +53,12 @@ def with_user_level(patterns: list[Pattern], threshold: int) -> list[Pattern]:
     return [*(absorbed.get(id(pattern), pattern) for pattern in patterns), *general]
 
 
-def _asks_for(pattern: Pattern, rejected: set[str]) -> bool:
-    """It wants what the user has ruled out in some other project."""
-    return any((sides := sides_of(rule.text)) and sides[0] in rejected for rule in pattern.rules)
-
-
-def _differs_elsewhere(members: list[Pattern], lessons: list[Pattern]) -> bool:
-    """A further project has the same lesson with another command, which a line for all projects would contradict."""
-    first, projects = members[0], {each.project_id for each in members}
-    others = (each for each in lessons if each.kind == first.kind and each.project_id not in projects)
-    return any(_is_about_the_same(first, each) and _exact_parts(each) - _exact_parts(first) for each in others)
-
-
-def _is_about_the_same(lesson: Pattern, other: Pattern) -> bool:
-    if lesson.kind == Kind.RECOVERY:
-        return lesson.recoveries[0].step == other.recoveries[0].step and (
-            lesson.recoveries[0].error == other.recoveries[0].error
-        )
-    own, its = (words_of(each.rules[0].text).keys() for each in (lesson, other))
-    plain, its_plain = (words_of(_CODE.sub("", each.rules[0].text)).keys() for each in (lesson, other))
-    return own <= its or (len(plain) > 1 and plain == its_plain and len(own & its) > len(plain))
-
-
-def _exact_parts(lesson: Pattern) -> set[str]:
-    """The commands that it gives."""
-    fixes = (text for each in lesson.recoveries for text in (each.instead, *each.commands))
-    named = (text for rule in lesson.rules for text in (*_CODE.findall(rule.text), *rule.commands))
-    return {*fixes, *named} - {""}
-
-
 def _holds_everywhere(members: list[Pattern]) -> bool:
     """Whether each project ran the same commands, and they stay whole once the projects' names and paths are gone."""
     general = [_commands(for_user(each)) for each in members]
     own = [[any_repository(command) for command in _commands(each)] for each in members]
     worded = len(members[0].rules) == 1 and members[0].kind == Kind.RULE  # Its wordings differ, and say the same.
-    exact = all(_exact_parts(each) == _exact_parts(members[0]) for each in members if worded)
+    exact = all(exact_parts(each) == exact_parts(members[0]) for each in members if worded)
     return exact and general == own and all(each[worded:] == general[0][worded:] for each in general)
 
 
@@ -154,7 +121,7 @@ def _job(pattern: Pattern) -> tuple[object, ...]:
         if doing:
             return pattern.kind, max(doing, key=prominence).name
     if pattern.kind in (Kind.REQUEST, Kind.RULE) and pattern.words and not pattern.purpose:
-        return pattern.kind, *sorted(words_of(" ".join(pattern.words[:3])))
+        return pattern.kind, stance_of(pattern), *sorted(words_of(" ".join(pattern.words[:3])))
     if pattern.kind == Kind.ROUTINE:
         return pattern.kind, *sorted(action.name for action in pattern.actions if not action.optional)
     return pattern.kind, pattern.key

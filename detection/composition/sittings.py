@@ -27,7 +27,7 @@ class Place:
         """The name of the proposed skill that runs all of these, whatever the user decided about it."""
         chains = Proposal.objects.mined().filter(kind=Proposal.Kind.CANDIDATE)
         chains = chains.filter(details__pattern__features__chain=1)
-        here = chains.filter(Q(scope=Proposal.Scope.USER) | Q(project=self.project))
+        here = chains.filter(Q(scope=Proposal.Scope.USER) | Q(project=self.project)) if self.project else chains
         wanted = set(map(short_name, skills))
         for name, steps in here.values_list("name", "details__pattern__actions"):
             if wanted <= {short_name(step["name"].removeprefix("skill ")) for step in steps}:

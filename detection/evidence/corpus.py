@@ -9,7 +9,7 @@ from functools import cached_property
 from detection.evidence import paths
 from detection.evidence.messages import Message, is_prose, own_lines, read_message
 from detection.evidence.pastes import with_whole_pastes
-from detection.evidence.roles import FILING, REMOTE, step_specificity
+from detection.evidence.roles import REMOTE, step_specificity
 from detection.evidence.runs import Run, RunReader, without_script_arguments
 from detection.patterns import Occurrence
 from ingest.analysis.checks import is_test_file
@@ -233,7 +233,7 @@ def features_of(episode: Episode, failing: set[str]) -> dict[str, int]:
             for feature in _edit_features(run.call):
                 features.setdefault(feature, position)
         elif run.name not in failing and (
-            step_specificity(run.name) or run.name.startswith("git ") or run.name in (*REMOTE, *FILING)
+            step_specificity(run.name) or run.name.startswith("git ") or run.name in (*REMOTE, "rm")
         ):
             features.setdefault(run.name, position)
     return features

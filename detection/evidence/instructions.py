@@ -27,7 +27,9 @@ _LEAD = re.compile(
     r"|(?:that's )?wrong(?: again)?)\b[\s,:!-]*|^(?:我?[说說][过過]了|不[对對]|[错錯]了)[，,] ?"
 )
 _COMPLAINT = re.compile(r"(?i)(?:you|we) (?:always|never) ")
-_OF_THE_CONVERSATION = re.compile(r"(?i)\bthe (?:first|second|third|last|other)\b|\bif (?:so|not)(?:,|$)")
+_OF_THE_CONVERSATION = re.compile(
+    r"(?i)\bthe (?:first|second|third|last|other)\b|\bif (?:(?:so|not)(?:,|$)|(?:that|this|it)\b)"
+)
 _INTRODUCES = re.compile(r"(?i)(?:when|if|for|in|on|while)\b.{3,60}")
 _RULES_FOLLOW = re.compile(r"(?i)\b(?:rules?|conventions?|guidelines?|important|notes?)\b")
 _RIGHT, _WRONG = (rf"(?P<{side}>[\w`./@:-]+?)" for side in ("right", "wrong"))
@@ -69,6 +71,7 @@ class Instruction:
     form: Form
     terms: frozenset[str]
     position: int  # In its message.
+    setting: str = ""  # The place or occasion that a ban ends with. It is not among the terms.
 
     @property
     def forbids(self) -> bool:
@@ -111,9 +114,11 @@ def instructions_of(episode: Episode, retyped: Collection[str] = ()) -> Iterator
         if sentence in retyped and found and not lasting:
             found = [(_order_in(sentence), Form.BAN if found[0][1] == Form.BAN else Form.ORDER)]
         for text, form in found:
-            terms = means_terms(text) if form == Form.MEANS else frozenset(words_of(text))
+            setting = without_setting(_order_in(sentence))[0]
+            setting *= form == Form.BAN and text.endswith(f" {setting}")
+            terms = means_terms(text) if form == Form.MEANS else frozenset(words_of(text.removesuffix(setting)))
             if terms and len(text) <= _LONGEST and one_off_details(without_details(text)) <= 2:
-                yield Instruction(episode, text, form, terms, position := position + 1)
+                yield Instruction(episode, text, form, terms, position := position + 1, setting)
 
 
 def sides_of(text: str) -> tuple[str, str] | None:

@@ -12,9 +12,7 @@ from ingest.text.terms import words_of
 from ingest.vocabulary import MCP_PREFIX
 
 BUILT = "<binary>"  # A program that the session has just compiled, under whatever name.
-# Mostly chores. Where a request always prompts them, they are part of the job.
-REMOTE = ("ssh", "scp", "curl")
-FILING = ("rm", "cp", "mv")
+REMOTE = ("ssh", "scp", "curl")  # Mostly chores. Where a request always prompts them, they are the job.
 
 
 class Sort(Enum):

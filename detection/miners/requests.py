@@ -5,15 +5,16 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from statistics import fmean
 
-from detection.evidence.actions import action_of, action_specificity, actions_of, support, varying_terms
+from detection.evidence.actions import action_specificity, actions_of, support, varying_terms
 from detection.evidence.corpus import TEST_EDIT, Corpus, Episode, count_units
 from detection.evidence.grouping import Group, find_groups, stands_out
 from detection.evidence.instructions import Form, instructions_of
 from detection.evidence.messages import argument_kind, with_placeholders
 from detection.evidence.quotes import repeated_wordings, telling_sentence, term_shares, typical_quotes
-from detection.evidence.roles import FILING, REMOTE, is_command, role_of, step_specificity
+from detection.evidence.roles import REMOTE, is_command, role_of, step_specificity
 from detection.miners.request_features import features_of, is_own
 from detection.patterns import Action, Kind, Pattern, Rule
+from ingest.steps.programs import is_look
 from ingest.text.sentences import as_order, sentences
 from ingest.text.terms import words_of
 from ingest.vocabulary import MessageKind, Tool
@@ -21,6 +22,7 @@ from ingest.vocabulary import MessageKind, Tool
 _MOST_ACTIONS = 12
 _THEN = re.compile(r",? and then (?:you can )?")
 _PROVISO = re.compile(r"(?i)[,;] (?:but )?((?:only (?:if|when|after)|unless|never|don't|do not) [^\n]{3,160})$")
+_FILING = ("rm", "cp", "mv", "tar", "zip", "rsync", "scp")
 _LOOKS = ("git diff",)  # Worth a step only where the request is what prompts them.
 
 
@@ -86,7 +88,7 @@ def _actions(corpus: Corpus, group: Group) -> list[Action]:
     usual, optional = [], []
     for name, count in support(group.episodes).most_common():
         apart = stands_out(corpus, name, counts[name], turns)
-        always = count == sessions and (name in REMOTE or (name in FILING and _on_one_file(group.episodes, name)))
+        always = count == sessions and (name in REMOTE or (name == "rm" and _clean_up_alike(group.episodes)))
         prompted = apart and not group.retyped and (name in _LOOKS or always)
         if not (step_specificity(name) or prompted) or name == TEST_EDIT:
             continue
@@ -103,9 +105,14 @@ def _actions(corpus: Corpus, group: Group) -> list[Action]:
     return [each for each in actions if is_own(each)] if group.retyped else _without_next_job(actions)
 
 
-def _on_one_file(episodes: list[Episode], name: str) -> bool:
-    """Without a placeholder: a file that differs each time was that day's, and the step would say nothing."""
-    return "<" not in action_of(episodes, name).command
+def _clean_up_alike(episodes: list[Episode]) -> bool:
+    """Each ends with the same removal and files nothing else, since the draft would lack a backup made before it."""
+    endings = set()
+    for episode in episodes:
+        runs = [run for run in episode.runs if not is_look(run.name)]
+        filing = [run for run in runs if run.name in _FILING]
+        endings.add(runs[-1].text if runs and filing == runs[-1:] and runs[-1].name == "rm" else "")
+    return len(endings) == 1 and "" not in endings
 
 
 def _without_next_job(actions: list[Action]) -> list[Action]:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from statistics import fmean
 
 from detection.evidence.actions import action_of, support
@@ -91,6 +92,8 @@ def _without_own_file(text: str, corpus: Corpus) -> str:
 def _pattern(group: Group, corpus: Corpus) -> Pattern:
     shared = shared_terms(group)
     typical = _typical(group, set(shared))
+    if typical.setting and typical.stands_alone and len({frozenset(words_of(each.setting)) for each in group}) > 1:
+        typical = replace(typical, text=typical.text.removesuffix(typical.setting).strip())  # It holds in any of them.
     episodes = list(dict.fromkeys(each.episode for each in group))
     retyped = count_units(each.episode for each in group if each.text == typical.text) > 1
     text = _without_own_file(without_details(typical.text if retyped else _trimmed(typical, set(shared))), corpus)

@@ -2,7 +2,7 @@ import pytest
 
 from detection.drafting import draft
 from detection.mining import pattern_of_turn
-from detection.patterns import Kind
+from detection.patterns import Kind, Known
 from tests.miners.history import commands
 
 PARAGRAPH = (
@@ -336,3 +336,28 @@ def test_a_job_keeps_the_cleaning_up_that_it_always_ends_with(history, file, kep
         session = history.session().user("refresh the staging data")
         session.bash("./scripts/dump.sh").bash("./scripts/load.sh").bash(f"rm -f {file.format(word)}")
     assert ("rm -f" in history.only()[1]) == kept
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        ["./dump.sh", "cp -r data backups/{}", "rm -rf data", "./load.sh"],
+        ["./dump.sh", "./load.sh", "cp -r data backups/{}", "rm -rf data"],
+        ["mv .env .env.bak", "./dump.sh", "./load.sh", "mv .env.bak .env"],
+    ],
+)
+def test_no_removal_is_drafted_without_the_backup_that_went_before_it(history, steps):
+    history.background()
+    for word in ("red", "green", "blue", "grey"):
+        session = history.session().user("refresh the staging data")
+        for step in steps:
+            session.bash(step.format(word))
+    assert history.only()[1].endswith("1. `./dump.sh`\n2. `./load.sh`\n")
+
+
+@pytest.mark.parametrize(("folder", "scopes"), [("/home/.claude", ["user"]), ("/code/{}/.claude", ["project"] * 2)])
+def test_a_chain_is_for_all_projects_only_if_its_skills_are(history, folder, scopes):
+    for project in ("shop", "blog") * 3:
+        history.change(f"/code/{project}").command("tidy").command("audit").command("ship")
+    known = [Known("audit", f"{folder.format(each)}/skills/audit/SKILL.md", "Audits.") for each in ("shop", "blog")]
+    assert [each.scope for each in history.candidates(known=known)] == scopes

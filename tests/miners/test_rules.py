@@ -319,6 +319,7 @@ def test_a_rule_for_all_projects_contradicts_none(history, third, shared):
         ("In this file, never use console.log", 1),
         ("Remember for later: call Anna about the invoice", 1),
         ("For the future, add a retry to the webhook handler", 1),
+        ("If that fails, use yarn, not npm", 3),
         ("If so, don't change the public API", 3),
     ],
 )
@@ -331,3 +332,29 @@ def test_opposite_rules_for_two_places_are_two_rules(history):
     rules = ["use npm, not pnpm, in the backend folder", "use pnpm, not npm, in the frontend folder"]
     say(history, *["In the backend folder, use npm, not pnpm", "In the frontend folder, use pnpm, not npm"] * 3)
     assert sorted((each.rules[0].text, each.sessions) for each in history.candidates()) == [(each, 3) for each in rules]
+
+
+def test_a_ban_that_is_given_on_different_occasions_holds_on_all(history):
+    occasions = ("when you commit", "when you commit something", "when you open a PR")
+    say(history, *(f"{each}, don't add co-author lines" for each in occasions))
+    assert history.only()[1] == "- Don't add co-author lines.\n"
+
+
+@pytest.mark.parametrize(
+    ("usual", "other"),
+    [
+        ("always push directly to main", "never push directly to main"),
+        ("always squash commits before merging", "never squash commits before merging"),
+        ("always use tabs, never spaces", "always use spaces, never tabs"),
+        ("always use tabs for indentation", "always use spaces for indentation"),
+        ("for tests, use vitest, not jest", "for tests, use jest, not vitest"),
+        ("use vitest, not jest", "for tests, use jest, not vitest"),
+        ("use pnpm, not npm", "use yarn, not npm"),
+        ("always run `make lint` before committing", "always run `cargo clippy` before committing"),
+    ],
+)
+def test_projects_that_disagree_each_keep_their_own_rule(history, usual, other):
+    for project, words in {"shop": usual, "blog": usual, "api": other}.items():
+        for _ in range(3):
+            history.change(f"/code/{project}").reply("Done.").user(words)
+    assert [(each.scope, each.sessions) for each in history.candidates()] == [("project", 3)] * 3

@@ -1,0 +1,61 @@
+"""Whether a lesson that some projects share would be wrong in another."""
+
+import re
+from collections.abc import Sequence
+
+from detection.evidence.instructions import sides_of
+from detection.patterns import Kind, Pattern
+from detection.refinement.statements import read, terms_of
+from ingest.text.lexicon import BAN
+from ingest.text.terms import words_of
+from ingest.text.thesaurus import RIVALS
+
+_CODE = re.compile(r"`([^`]+)`")
+
+
+def stance_of(pattern: Pattern) -> tuple[bool, frozenset[str]]:
+    """Whether a rule is a ban, and which of its first words it rejects. The same words can say the opposite."""
+    text = pattern.rules[0].text if pattern.kind == Kind.RULE else ""
+    named = terms_of(" ".join(pattern.words[:3]))
+    return bool(BAN.search(text)), frozenset(read(text).rejected & named)
+
+
+def exact_parts(lesson: Pattern) -> set[str]:
+    """The commands that it gives."""
+    fixes = (text for each in lesson.recoveries for text in (each.instead, *each.commands))
+    named = (text for rule in lesson.rules for text in (*_CODE.findall(rule.text), *rule.commands))
+    return {*fixes, *named} - {""}
+
+
+def differs_elsewhere(members: Sequence[Pattern], patterns: Sequence[Pattern]) -> bool:
+    """In doubt it does, and each project gets a proposal of its own."""
+    lesson, projects = members[0], {each.project_id for each in members}
+    others = [each for each in patterns if each.project_id not in projects]
+    if lesson.kind == Kind.RECOVERY:
+        return any(_mends_otherwise(lesson, each) for each in others if each.kind == Kind.RECOVERY)
+    if lesson.kind != Kind.RULE:
+        return False
+    wanted = (sides_of(lesson.rules[0].text) or ("",))[0]
+    rules = [each for each in patterns if each.kind == Kind.RULE]
+    ruled_out = wanted and any(terms_of(wanted) <= read(each.rules[0].text).rejected for each in rules)
+    rivals = {each for group in RIVALS if wanted in group for each in group} - {wanted}
+    used = (action.name.partition(" ")[0] for each in others if each.kind == Kind.COMMAND for action in each.actions)
+    worded = (each for each in others if each.kind == Kind.RULE and not each.left_out)
+    return bool(ruled_out) or not rivals.isdisjoint(used) or any(_says_otherwise(lesson, each) for each in worded)
+
+
+def _mends_otherwise(lesson: Pattern, other: Pattern) -> bool:
+    one, its = lesson.recoveries[0], other.recoveries[0]
+    return (one.step, one.error) == (its.step, its.error) and bool(exact_parts(other) - exact_parts(lesson))
+
+
+def _says_otherwise(lesson: Pattern, other: Pattern) -> bool:
+    """It has half of the lesson's words, and another command, another stance, or a word of its own for one of those."""
+    texts = [each.rules[0].text for each in (lesson, other)]
+    own, its = (set(words_of(_CODE.sub("", text)) or words_of(text)) for text in texts)
+    if not own & its or len(own & its) * 2 < len(own):
+        return False
+    stances = [
+        (bool(BAN.search(text)), read(text).rejected & terms_of(texts[0]) & terms_of(texts[1])) for text in texts
+    ]
+    return bool(exact_parts(other) - exact_parts(lesson) or (own - its and its - own)) or stances[0] != stances[1]
