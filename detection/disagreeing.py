@@ -31,17 +31,22 @@ def differs_elsewhere(members: Sequence[Pattern], patterns: Sequence[Pattern]) -
     """In doubt it does, and each project gets a proposal of its own."""
     lesson, projects = members[0], {each.project_id for each in members}
     others = [each for each in patterns if each.project_id not in projects]
+    wanted = {sides[0] for rule in lesson.rules if (sides := sides_of(rule.text))}
+    if any(_is_ruled_out(each, patterns) for each in wanted):
+        return True
     if lesson.kind == Kind.RECOVERY:
         return any(_mends_otherwise(lesson, each) for each in others if each.kind == Kind.RECOVERY)
     if lesson.kind != Kind.RULE:
         return False
-    wanted = (sides_of(lesson.rules[0].text) or ("",))[0]
-    rules = [each for each in patterns if each.kind == Kind.RULE]
-    ruled_out = wanted and any(terms_of(wanted) <= read(each.rules[0].text).rejected for each in rules)
-    rivals = {each for group in RIVALS if wanted in group for each in group} - {wanted}
+    rivals = {each for group in RIVALS if wanted.intersection(group) for each in group} - wanted
     used = (action.name.partition(" ")[0] for each in others if each.kind == Kind.COMMAND for action in each.actions)
     worded = (each for each in others if each.kind == Kind.RULE and not each.left_out)
-    return bool(ruled_out) or not rivals.isdisjoint(used) or any(_says_otherwise(lesson, each) for each in worded)
+    return not rivals.isdisjoint(used) or any(_says_otherwise(lesson, each) for each in worded)
+
+
+def _is_ruled_out(name: str, patterns: Sequence[Pattern]) -> bool:
+    rules = (each.rules[0].text for each in patterns if each.kind == Kind.RULE)
+    return any(name in (sides_of(text) or ())[1:] or terms_of(name) <= read(text).rejected for text in rules)
 
 
 def _mends_otherwise(lesson: Pattern, other: Pattern) -> bool:

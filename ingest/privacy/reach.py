@@ -67,7 +67,9 @@ def _where_sessions_began(config: Config, named: str) -> dict[str, str]:
     """A clue may lead to another session's folder, or to the one that the user has `named`."""
     places = {id: (cwd, visited) for id, cwd, visited in Session.objects.values_list("id", "cwd", "visited")}
     for transcript in every_log(config):
-        if transcript.session_id not in places and (opening := opening_of(transcript)).session_id:
+        if transcript.session_id in places:
+            continue
+        if (opening := opening_of(transcript)).session_id and (opening.folder or opening.clue):
             places.setdefault(opening.session_id, (opening.folder, [opening.clue]))
     folders = sorted({cwd for cwd, _ in places.values()} - {""})
     below = (each for top in dict.fromkeys((os.path.realpath(named), named)) for each in folders_under(top))
