@@ -1,29 +1,30 @@
 """Whether a lesson that some projects share would be wrong in another."""
 
-import re
 from collections.abc import Sequence
 
 from detection.evidence.instructions import sides_of
+from detection.guards.wording import SPAN
 from detection.patterns import Kind, Pattern
 from detection.refinement.statements import read, terms_of
 from ingest.text.lexicon import BAN
 from ingest.text.terms import words_of
 from ingest.text.thesaurus import RIVALS
 
-_CODE = re.compile(r"`([^`]+)`")
-
 
 def stance_of(pattern: Pattern) -> tuple[bool, frozenset[str]]:
     """Whether a rule is a ban, and which of its first words it rejects. The same words can say the opposite."""
     text = pattern.rules[0].text if pattern.kind == Kind.RULE else ""
-    named = terms_of(" ".join(pattern.words[:3]))
-    return bool(BAN.search(text)), frozenset(read(text).rejected & named)
+    return _stance(text, terms_of(" ".join(pattern.words[:3])))
+
+
+def _stance(text: str, among: set[str]) -> tuple[bool, frozenset[str]]:
+    return bool(BAN.search(text)), frozenset(read(text).rejected & among)
 
 
 def exact_parts(lesson: Pattern) -> set[str]:
     """The commands that it gives."""
-    fixes = (text for each in lesson.recoveries for text in (each.instead, *each.commands))
-    named = (text for rule in lesson.rules for text in (*_CODE.findall(rule.text), *rule.commands))
+    fixes = (text for each in lesson.recoveries for text in each.remedy)
+    named = (text for rule in lesson.rules for text in (*SPAN.findall(rule.text), *rule.commands))
     return {*fixes, *named} - {""}
 
 
@@ -57,10 +58,8 @@ def _mends_otherwise(lesson: Pattern, other: Pattern) -> bool:
 def _says_otherwise(lesson: Pattern, other: Pattern) -> bool:
     """It has half of the lesson's words, and another command, another stance, or a word of its own for one of those."""
     texts = [each.rules[0].text for each in (lesson, other)]
-    own, its = (set(words_of(_CODE.sub("", text)) or words_of(text)) for text in texts)
+    own, its = (set(words_of(SPAN.sub("", text)) or words_of(text)) for text in texts)
     if not own & its or len(own & its) * 2 < len(own):
         return False
-    stances = [
-        (bool(BAN.search(text)), read(text).rejected & terms_of(texts[0]) & terms_of(texts[1])) for text in texts
-    ]
-    return bool(exact_parts(other) - exact_parts(lesson) or (own - its and its - own)) or stances[0] != stances[1]
+    stances = {_stance(text, terms_of(texts[0]) & terms_of(texts[1])) for text in texts}
+    return bool(exact_parts(other) - exact_parts(lesson) or (own - its and its - own)) or len(stances) > 1

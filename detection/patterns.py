@@ -89,6 +89,11 @@ class Recovery(Struct, omit_defaults=True):
     always: bool = False  # The failing form hardly ever works.
     silent: bool = False  # It exits 0.
 
+    @property
+    def remedy(self) -> list[str]:
+        """The commands of the fix. The first is empty if none took the failing one's place."""
+        return [self.instead, *self.commands]
+
 
 class Rule(Struct, omit_defaults=True):
     """Something that the user keeps having to say."""

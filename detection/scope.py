@@ -64,7 +64,7 @@ def _holds_everywhere(members: list[Pattern]) -> bool:
 
 def _commands(pattern: Pattern) -> list[str]:
     steps = [f"{each.folder} {each.command}" for each in pattern.actions if each.command and not each.optional]
-    fixes = [text for each in pattern.recoveries for text in (each.failing, each.instead, *each.commands)]
+    fixes = [text for each in pattern.recoveries for text in (each.failing, *each.remedy)]
     return [*steps, *fixes, *(text for rule in pattern.rules for text in (rule.text, rule.condition, *rule.commands))]
 
 
@@ -103,7 +103,7 @@ def lost_outside(pattern: Pattern) -> list[str]:
 
 def _literals(pattern: Pattern) -> list[str]:
     steps = [each.command for each in pattern.actions if not each.optional and pattern.kind != Kind.RULE]
-    fixes = [text for each in pattern.recoveries for text in (each.instead, *each.commands)]
+    fixes = [text for each in pattern.recoveries for text in each.remedy]
     rules = [text for rule in pattern.rules for text in (rule.text, *rule.commands)]
     # One with a placeholder is filled in afresh each time, wherever it runs.
     return [each for each in dict.fromkeys([*steps, *fixes, *rules]) if each and not _PLACEHOLDER.search(each)]

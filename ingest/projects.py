@@ -67,9 +67,8 @@ def follow_clues() -> None:
     """A session with a clue to its folder joins the project that has it, once there is exactly one."""
     with_clues = Session.objects.filter(visited__icontains=CLUE, parked=False, project__separate=False)
     rows = with_clues.values_list("id", "cwd", "project__path", "project_id", "visited")
-    if not (
-        lost := [(id, project, clues) for id, cwd, path, project, clues in rows if not path or is_inside(cwd, path)]
-    ):
+    lost = [(id, project, clues) for id, cwd, path, project, clues in rows if not path or is_inside(cwd, path)]
+    if not lost:
         return
     homes: dict[str, set[int]] = defaultdict(set)
     launched = Session.objects.filter(parked=False).values_list("cwd", "project_id").distinct()

@@ -54,9 +54,8 @@ def folded(text: str) -> str:
     """Without case, accents or variant forms. The index, the query and the matches on the page all compare this."""
     if text.isascii():
         return text.lower()
-    return unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text).casefold())).translate(
-        _STROKED
-    )
+    bare = _ACCENT.sub("", unicodedata.normalize("NFKD", text).casefold())
+    return unicodedata.normalize("NFC", bare).translate(_STROKED)
 
 
 def parse_query(query: str) -> list[Term]:

@@ -22,7 +22,7 @@ def particulars(pattern: Pattern) -> str:
     """A second line: other wordings, or what was run."""
     if pattern.kind == Kind.RECOVERY:
         recovery = pattern.recoveries[0]
-        fix = " ; ".join(filter(None, (recovery.instead, *recovery.commands, recovery.added)))
+        fix = " ; ".join(filter(None, (*recovery.remedy, recovery.added)))
         return fix and f"Then: {fix}"
     if others := _wordings(pattern)[1:3] * (pattern.kind in (Kind.REQUEST, Kind.RULE)):
         return f"Also {', '.join(others)}"

@@ -8,7 +8,7 @@ from detection.safety import clean, danger
 
 def withhold(pattern: Pattern) -> tuple[Pattern, list[tuple[str, str]]]:
     """The pattern without dangerous commands, and each of those with the reason."""
-    fixes = [(each, [each.instead, *each.commands]) for each in pattern.recoveries]
+    fixes = [(each, each.remedy) for each in pattern.recoveries]
     commands = [
         *(each.command for each in pattern.actions),
         *(command for _, fix in fixes for command in fix),

@@ -114,11 +114,15 @@ def instructions_of(episode: Episode, retyped: Collection[str] = ()) -> Iterator
         if sentence in retyped and found and not lasting:
             found = [(_order_in(sentence), Form.BAN if found[0][1] == Form.BAN else Form.ORDER)]
         for text, form in found:
-            setting = without_setting(_order_in(sentence))[0]
-            setting *= form == Form.BAN and text.endswith(f" {setting}")
+            setting = _setting_at_end(text, sentence) if form == Form.BAN else ""
             terms = means_terms(text) if form == Form.MEANS else frozenset(words_of(text.removesuffix(setting)))
             if terms and len(text) <= _LONGEST and one_off_details(without_details(text)) <= 2:
                 yield Instruction(episode, text, form, terms, position := position + 1, setting)
+
+
+def _setting_at_end(ban: str, sentence: str) -> str:
+    setting = without_setting(_order_in(sentence))[0]
+    return setting if ban.endswith(f" {setting}") else ""
 
 
 def sides_of(text: str) -> tuple[str, str] | None:

@@ -90,7 +90,7 @@ def _pattern(lesson: Lesson, corpus: Corpus) -> Pattern:
     calls, fixed = Counter(failure.episode for failure in failures), {failure.episode for failure in mended}
     calls.update(dict.fromkeys(_taken_for_granted(recovery, corpus), 0))
     recovery.always = _failing_share(recovery, corpus) >= 0.6
-    fix = " ".join([recovery.instead, *recovery.commands])
+    fix = " ".join(recovery.remedy)
     misuse = detail.startswith("parameter") or fmean(is_misuse(each.errors[error]) for each in mended) >= 0.5
     features = {
         "near-miss": kind == "instead",

@@ -45,8 +45,8 @@ def awaited_step(case: Case) -> tuple[Passage, str] | None:
     """The passage that has to wait, and its command if it has one."""
     passages = (each for each in passages_of(case.item.text) if not each.forbids)
     steps = [(each, command) for each in passages for command in each.commands or [""] * is_order(each.text)]
-    unrun = [each for each in steps if each[1] and not _mostly_ran(each[1], case.readings)]
-    steps = [each for each in steps if each not in unrun] if any(e[1] and e not in unrun for e in steps) else steps
+    if ran := {command for _, command in steps if command and _mostly_ran(command, case.readings)}:
+        steps = [(passage, command) for passage, command in steps if not command or command in ran]
     scores = {each: _blame(*each, case.readings) for each in steps if not _HARMLESS.search(_name(each[1]))}
     best = max(scores, key=scores.__getitem__, default=None)
     return best if best and scores[best] >= _BLAMED else None

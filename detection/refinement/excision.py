@@ -26,7 +26,7 @@ def without_passage(outline: Outline, step: Passage) -> list[Edit]:
         return []
     line = outline.lines[step.line]
     if following:
-        opening = _THEN.sub(lambda found: found[1].upper(), following) if step == beside[0] else following
+        opening = _as_first(following) if step == beside[0] else following
         return [outline.replace(step.line, line.replace(f"{step.text} {following}", opening, 1))]
     if beside[1:]:
         return [outline.replace(step.line, line.replace(f" {step.text}", "", 1))]
@@ -43,4 +43,8 @@ def _without_paragraph(outline: Outline, line: int) -> list[Edit]:
     before, (own, gap, after) = outline.lines[line - 1], (*outline.lines[line : line + 3], "", "")[:3]
     if before.strip() or gap.strip() or not after[:1].isalpha():
         return []
-    return [Edit(line, line + 3, own + gap + after, _THEN.sub(lambda found: found[1].upper(), after, 1))]
+    return [Edit(line, line + 3, own + gap + after, _as_first(after))]
+
+
+def _as_first(sentence: str) -> str:
+    return _THEN.sub(lambda found: found[1].upper(), sentence)

@@ -123,9 +123,8 @@ def opposed(one: Reading, other: Reading) -> bool:
         return False
     if one.said.swap and other.said.swap:
         return True
-    if one.deed.mended and list(map(step_name, one.occasion.steps[:2])) == list(
-        map(step_name, other.occasion.steps[:2])
-    ):
+    answers = {tuple(map(step_name, each.occasion.steps[:2])) for each in (one, other)}
+    if one.deed.mended and len(answers) == 1:
         return False  # The same repair answered both.
     return any(_forbids(a, b) for a, b in ((one, other), (other, one)) if not wants_sooner(a.text))
 

@@ -69,9 +69,8 @@ def _replacements(outline: Outline, rewrite: Rewrite, scope: Scope) -> list[Edit
     having = [each for each in mentions_in(outline) if " " in each.text and word.search(each.text)]
     fitting = _meant(having, scope) if wrong.startswith("-") else [e for e in having if _fits(e, rewrite, scope)]
     unfit = {each.line for each in having if each not in fitting}
-    is_a_task = (
-        rewrite.after and wrong.isalpha() and not (right.isalpha() and right.islower())
-    )  # In prose, `test` is no `nextest run`.
+    # In prose, `test` is no `nextest run`.
+    is_a_task = rewrite.after and wrong.isalpha() and not (right.isalpha() and right.islower())
     edits = substitutions(outline, wrong, right, set() if is_a_task else set(scope.prose))
     if rewrite.after and wrong.isalpha():
         exact = {edit.start for edit in edits if edit.start in outline.code or edit.old.startswith("#")}

@@ -49,10 +49,11 @@ def swapped(case: Case) -> list[Edit]:
     if repeats or needs_more_than_a_move(case.outline, readings):
         return []
     steps = _steps(case)
-    pairs = [pair for pair in pairwise(steps) if _is_reversed(*pair, readings)]
-    if all(sum(_concern(each, *pair) for each in readings) < _CONCERNED for pair in pairs):
-        pairs = [pair for pair in combinations(steps, 2) if _is_reversed(*pair, readings, vaguely=False)]
-    scores = [sum(_concern(each, *pair) for each in readings) for pair in pairs]
+    for candidates, vaguely in ((pairwise(steps), True), (combinations(steps, 2), False)):
+        pairs = [pair for pair in candidates if _is_reversed(*pair, readings, vaguely=vaguely)]
+        scores = [sum(_concern(each, *pair) for each in readings) for pair in pairs]
+        if max(scores, default=0) >= _CONCERNED:
+            break
     best, *others = sorted(scores, reverse=True) or [0]
     if best < _CONCERNED or best < 1.25 * max(others, default=0):
         return []

@@ -147,8 +147,10 @@ def substitutions(outline: Outline, wrong: str, right: str, context: set[str]) -
     mentioned = re.compile(rf"(?<![\w-]){re.escape(right)}(?![\w:-])")
     edits = []
     for index, line in outline.body():
+        if not pattern.search(line):
+            continue
         beside = re.sub(rf"`{re.escape(right)} [^`]+`", "", line)  # Another command with it is no word on the choice.
-        if not pattern.search(line) or mentioned.search(pattern.sub("", beside) if right in wrong else beside):
+        if mentioned.search(pattern.sub("", beside) if right in wrong else beside):
             continue
         prose = index not in outline.code
         if prose and warns(pattern.split(line)[0]):

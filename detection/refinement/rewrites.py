@@ -51,8 +51,12 @@ def seen_rewrites(readings: Sequence[Reading], *, unexplained: bool) -> list[Rew
 def _without_incidental(rewrites: list[Rewrite], readings: Sequence[Reading]) -> list[Rewrite]:
     """Beside a change that the user names, a bare flag that nobody names only let the agent run it again."""
     named = [each for each in rewrites if any(_names(reading, each) for reading in readings)]
-    bare = [each for each in rewrites if re.fullmatch(r"(?:-\w )?-[\w-]+", " ".join((*each.old, *each.new)))]
-    return [each for each in rewrites if each in named or not named or not (each.new and each in bare)]
+    return [each for each in rewrites if each in named or not named or not _is_a_bare_flag(each)]
+
+
+def _is_a_bare_flag(rewrite: Rewrite) -> bool:
+    """One that is added, or put in the place of a short one."""
+    return bool(rewrite.new and re.fullmatch(r"(?:-\w )?-[\w-]+", " ".join((*rewrite.old, *rewrite.new))))
 
 
 def _once_each(rewrites: list[Rewrite]) -> list[Rewrite]:

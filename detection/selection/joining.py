@@ -201,7 +201,7 @@ def _host_of_file_group(merger: Merger, group: Pattern) -> Pattern | None:
 def _host_of_command(merger: Merger, command: Pattern) -> Pattern | None:
     action = command.actions[0] if command.actions else Action(command.key, command.sessions)
     for host in merger.standing(Kind.ROUTINE, Kind.REQUEST, Kind.RULE, Kind.RECOVERY):
-        fixes = [text for each in host.recoveries for text in (each.instead, *each.commands)]
+        fixes = [text for each in host.recoveries for text in each.remedy]
         if (action.command and action.command in fixes) or (action.name in _steps(host) and not action.files):
             return host
     return None

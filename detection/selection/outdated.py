@@ -25,9 +25,10 @@ _ALSO_RUNNERS = ("npm", "bun", "uv")  # People run scripts with these in a proje
 def mark_outdated(patterns: Iterable[Pattern]) -> None:
     """Files come and go without a session, so this is asked at every refresh and not stored with what was mined."""
     listing = cache(lambda root: tracked_files(root) if is_project_here(root) else [])
-    for pattern in patterns:
-        if not pattern.left_out:
-            pattern.left_out = _file_gone(pattern, listing) or _manager_replaced(pattern, listing)
+    replaced = cache(lambda root, manager: _manager_replaced(manager, root, listing(root)))
+    for pattern in (each for each in patterns if not each.left_out):
+        reasons = (replaced(pattern.project_path, manager) for manager in _managers_needed(pattern))
+        pattern.left_out = _file_gone(pattern, listing) or next(filter(None, reasons), "")
 
 
 def _file_gone(pattern: Pattern, listing: Callable[[str], list[str]]) -> str:
@@ -39,15 +40,13 @@ def _file_gone(pattern: Pattern, listing: Callable[[str], list[str]]) -> str:
     return ""
 
 
-def _manager_replaced(pattern: Pattern, listing: Callable[[str], list[str]]) -> str:
+def _manager_replaced(manager: str, root: str, files: list[str]) -> str:
     """A lock file that is not committed may be the agent's own mistake, and shows nothing against the user's words."""
-    root, needed = pattern.project_path, set(_programs_needed(pattern))
-    for locks in _MANAGERS:
-        for manager in sorted(needed & locks.keys()):
-            tracked = [each.replace(".lockb", ".lock") for each in listing(root)]
-            rivals = sorted(set(tracked).intersection(locks.values()))
-            if rivals and not _has_a_trace(manager, locks[manager], root, tracked):
-                return f"It needs {manager}, and the project has {rivals[0]} and no {locks[manager]}."
+    locks = next(each for each in _MANAGERS if manager in each)
+    tracked = [each.replace(".lockb", ".lock") for each in files]
+    rivals = sorted(set(tracked).intersection(locks.values()))
+    if rivals and not _has_a_trace(manager, locks[manager], root, tracked):
+        return f"It needs {manager}, and the project has {rivals[0]} and no {locks[manager]}."
     return ""
 
 
@@ -61,16 +60,16 @@ def _has_a_trace(manager: str, lock: str, root: str, tracked: list[str]) -> bool
     )
 
 
-def _programs_needed(pattern: Pattern) -> Iterator[str]:
-    programs = (command.partition(" ")[0] for command in _commands(pattern))
-    yield from (program for program in programs if program not in _ALSO_RUNNERS)
-    for sides in filter(None, (sides_of(rule.text) for rule in pattern.rules)):
-        yield from (sides[0] for locks in _MANAGERS if sides[1] in locks)
+def _managers_needed(pattern: Pattern) -> list[str]:
+    programs = {command.partition(" ")[0] for command in _commands(pattern)}.difference(_ALSO_RUNNERS)
+    for right, wrong in filter(None, (sides_of(rule.text) for rule in pattern.rules)):
+        programs.update(right for locks in _MANAGERS if wrong in locks)
+    return [manager for locks in _MANAGERS for manager in sorted(programs & locks.keys())]
 
 
 def _commands(pattern: Pattern) -> Iterator[str]:
     yield from (action.command for action in pattern.actions if not action.optional)
-    yield from (command for each in pattern.recoveries for command in (each.instead, *each.commands))
+    yield from (command for each in pattern.recoveries for command in each.remedy)
 
 
 def _files_needed(pattern: Pattern) -> Iterator[str]:

@@ -107,9 +107,8 @@ def _park(excluded: Folders, finder: ProjectFinder) -> None:
             moves[project, touched].append(session)
     for (project, touched), sessions in moves.items():
         with transaction.atomic():
-            shelter = _shelter(
-                excluded.around(touched) if touched.startswith(CLUE) else touched, excluded.around(touched)
-            )
+            folder = excluded.around(touched)
+            shelter = _shelter(folder if touched.startswith(CLUE) else touched, folder)
             move_sessions(sessions, Project.objects.get(id=project), shelter, parked=True)
 
 

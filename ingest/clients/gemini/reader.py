@@ -32,9 +32,13 @@ _ATTACHED = "--- Content from referenced files ---"
 
 
 class GeminiPlace(Place, omit_defaults=True):
-    checksum: str = ""  # Of the project's folder, while that is unknown.
     skill: tuple[str, int, int] | None = None  # One that was typed: its name, time and position. Its message follows.
     burst: tuple[int, list[bool], list[int]] = (0, [], [])  # Messages of one time: which are the user's; their rows.
+
+    @property
+    def clue(self) -> str:
+        """To the project's folder, while that is unknown. A chat visits no other."""
+        return "".join(self.session.visited)
 
 
 def read_new(log: Log, bookmark: Bookmark) -> Iterator[Piece]:
@@ -99,8 +103,8 @@ class ChatReader:
         folder, is_subagent = folder_of(path, header.project_hash), bool(parent) or header.kind == "subagent"
         rows.note_time(header.start_time)
         rows.begin(header.session_id, folder, session=parent, is_subagent=is_subagent)
-        state.checksum = "" if folder else header.project_hash[:64]
-        state.session.visited += [CLUE + state.checksum] * bool(state.checksum)
+        if header.project_hash and not folder:
+            state.session.visited = [CLUE + header.project_hash[:64]]
         if is_subagent:
             rows.event("start", EventKind.AGENT_START)
 
@@ -183,8 +187,8 @@ class ChatReader:
             state.skill = (excerpt(str(calls[0].args.get("name")), MAX_NAME), state.at, state.position)
             state.position += 2
         for call in calls:
-            if state.checksum and (folder := folder_among(call.args.values(), state.checksum)):
-                state.session.cwd, state.session.visited, state.checksum = masked_path(folder), [], ""
+            if state.clue and (folder := folder_among(call.args.values(), state.clue.removeprefix(CLUE))):
+                state.session.cwd, state.session.visited = masked_path(folder), []
             read_call(rows, message.id, call)
 
 
