@@ -5,12 +5,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from detection.evidence.commands import usual_command
-from detection.refinement.deeds import step_name
+from detection.refinement.document.commands import step_name
 from detection.refinement.instructions import as_sentence, best_instruction, is_english, is_instruction, requests_in
 from detection.refinement.lessons import Lesson, LessonKind, gather, safe_text
 from detection.refinement.occasions import Occasion
-from detection.refinement.outline import add_step, named_commands, outline_of
-from detection.refinement.overruling import says_already
+from detection.refinement.outline import add_step, named_commands, outline_of, says_already
 from detection.refinement.statements import parts_of, read, supports, terms_of
 from detection.safety import code_span
 from ingest.installed import Installed

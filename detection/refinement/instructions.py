@@ -50,6 +50,7 @@ _REWRITES = [
         (r"^(?:lose|ditch|get rid of|(?:stop|enough|again) with) the ", "leave out the "),
         (r"^(?:take|leave|cut) ((?:the |\w+'s )[^,]+?) (?:out of|out|off)\b ?", r"leave \1 out of "),
         (r" out of ?(?=,|$)", " out"),
+        (r" (?:in|on|from|for) (?:here|these|those)(?=,|$)", ""),
         (r"^((?:\w+ ){0,2}\w+),? (?:please|pl[sz])(?=$|,)", _asked_for),
         (r" (?:please|pl[sz]),", ","),
         (r"^make sure (?:to|you) ", "always "),
@@ -99,7 +100,11 @@ _ONE_OFF = re.compile(
     r"(?<!\S)[B-H](?!\S)| A$|\b[Oo]ption \d|https?://|#\d|\b\d{4,}|\b[A-Z]{2,}-\d\d|\b[0-9a-f]{7,}\b"
     r"|(?:^|\s)[~/]\S*/|[A-Z]:\\|\[(?:Image|Pasted|redacted)|\b[A-Z][a-z]+'s name"
 )
-_FLAGS = re.compile(r"(`+).*?\1|(?<![\w-])--?[a-zA-Z][\w-]*(?: --?[a-zA-Z][\w-]*)*")
+_FLAGS = re.compile(
+    r"(`+).*?\1|(?<![\w-])--?[a-zA-Z][\w-]*(?: --?[a-zA-Z][\w-]*)*(?:=\S*\w| \d+\b)?"
+    r"|(?<!\S)(?:\.?[\w-]+/)*(?:\.?[\w-]+(?:\.[\w-]+)*\."
+    r"(?:md|json|ya?ml|toml|example|[jt]sx?|py|rb|rs|go|sql|sh|txt|lock)|\.[a-z]{2,})(?![\w/])"
+)
 _FOREIGN = frozenset(("bitte", "nicht", "und", "immer", "pas", "les", "toujours", "por", "para", "siempre", "sempre"))
 _LONGEST = 200
 
@@ -108,21 +113,26 @@ def requests_in(text: str) -> list[str]:
     """Its sentences, without "no," "please" and the like, and as instructions where they imply one."""
     found = []
     for sentence in _SENTENCES.split(text[:1000].replace("’", "'")):
-        plain = _plain(sentence)
-        if not is_instruction(plain):  # "That is the old one, use pnpm."
-            tails = (_plain(sentence[comma.end() :]) for comma in re.finditer(r"[,;:] ", sentence))
-            conditional = words_of(plain)[:1] and words_of(plain)[0] in lexicon.CONDITIONS | lexicon.PLACING
-            plain = plain if conditional else next((e for e in tails if is_instruction(e) or _is_norm(e)), plain)
-        trimmed = _plain(_AFTERTHOUGHT.sub("", plain))
-        plain = trimmed if is_instruction(trimmed) or _is_norm(trimmed) else plain
-        if sentence.endswith(("?", "？")) and not is_instruction(plain):
+        request = plain(sentence)
+        if not is_instruction(request):  # "That is the old one, use pnpm."
+            tails = (plain(sentence[comma.end() :]) for comma in re.finditer(r"[,;:] ", sentence))
+            conditional = words_of(request)[:1] and words_of(request)[0] in lexicon.CONDITIONS | lexicon.PLACING
+            request = request if conditional else next((e for e in tails if is_instruction(e) or _is_norm(e)), request)
+        trimmed = plain(_AFTERTHOUGHT.sub("", request))
+        request = trimmed if is_instruction(trimmed) or _is_norm(trimmed) else request
+        if sentence.endswith(("?", "？")) and not is_instruction(request):
             continue
-        if plain and len(plain) <= _LONGEST and not _ONE_OFF.search(plain) and not sentence.count('"') % 2:
-            found.append(plain)
+        if is_lasting(request):
+            found.append(request)
     return found
 
 
-def _plain(sentence: str) -> str:
+def is_lasting(sentence: str) -> bool:
+    """It is whole, and holds nothing of one occasion such as a link or a ticket."""
+    return 0 < len(sentence) <= _LONGEST and not _ONE_OFF.search(sentence) and not sentence.count('"') % 2
+
+
+def plain(sentence: str) -> str:
     sentence = sentence.strip()
     while lead_in := _LEAD_IN.match(sentence):
         sentence = sentence[lead_in.end() :]
@@ -140,19 +150,19 @@ def is_instruction(sentence: str) -> bool:
     return bool(_OPENERS.intersection(words_of(sentence)[:1]) or unknown_verb) and not describes
 
 
-def is_general_order(sentence: str) -> bool:
-    return is_instruction(sentence) and is_general_rule(sentence)
+def has_afterthought(sentence: str) -> bool:
+    return bool(_AFTERTHOUGHT.search(sentence))
+
+
+def describes(sentence: str) -> bool:
+    """It tells how things went, although it opens like an order: "import x doesn't work"."""
+    return bool(_OPENERS.intersection(words_of(sentence)[:1]) and _DESCRIBES.match(sentence)) and not _is_norm(sentence)
 
 
 def is_general_rule(sentence: str) -> bool:
     """An order, or a statement of how things should be, that needs no conversation around it."""
     leans = _POINTS.search(sentence) or _DANGLES.search(sentence)
     return (is_instruction(sentence) or _is_norm(sentence)) and bool(terms_of(sentence)) and not leans
-
-
-def is_about_the_result(sentence: str) -> bool:
-    """ "Every component gets a story" asks for no command, whatever was then run to look at it."""
-    return bool(re.match(_EVERY, sentence, re.IGNORECASE))
 
 
 def is_english(sentence: str) -> bool:
@@ -206,11 +216,6 @@ def _is_norm(sentence: str) -> bool:
 def as_sentence(instruction: str) -> str:
     text = quotation(instruction.lower() if instruction.isupper() and instruction.isascii() else instruction)
     text = _FLAGS.sub(lambda found: found[0] if found[1] else code_span(found[0]), text)
-    if (
-        is_instruction(text)
-        or text.split(" ")[0].lower() in _OPENERS | lexicon.FILLER
-        or _NORM.search(text)
-        or not is_english(text)
-    ):
+    if text.split(" ")[0].replace("'", "").replace("-", "").rstrip(",:").isalpha():
         text = text[0].upper() + text[1:]
     return text.lstrip("#>-*+= ") + ("。" if "\u3040" <= text[-1] <= "\u9fff" else ".")

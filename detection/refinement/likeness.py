@@ -1,142 +1,107 @@
-"""Which corrections are one lesson, and which contradict each other."""
+"""Which corrections are one lesson: a logistic regression on each pair, and then average linkage."""
 
-from dataclasses import replace
-from itertools import permutations
+import math
+import re
+from collections.abc import Collection, Sequence
+from itertools import combinations
+from statistics import fmean
 
-from detection.refinement.deeds import step_name
-from detection.refinement.lessons import gather
-from detection.refinement.passages import target_of
+from detection.refinement.document.commands import step_name
+from detection.refinement.occasions import Sign
 from detection.refinement.readings import SHORT, Reading
-from detection.refinement.statements import LENGTH, Statement, contradicts, read, supports, terms_of
-from ingest.text.lexicon import GENERAL_VERBS
-from ingest.text.notions import wants_sooner
-from ingest.text.terms import BY_PRODUCT_TERMS
+from detection.refinement.weights import Cues, score
+from ingest.text.notions import ASKING
 
-_EMPTY = frozenset(term for verb in GENERAL_VERBS for term in terms_of(verb))
-_FEW = 4
-_CROWD = 12  # Among more messages than this, some always have a little in common by chance.
-
-
-def groups_of(readings: list[Reading], topic: set[str]) -> list[list[Reading]]:
-    """What the user has called one lesson stays together, and draws in whatever is like any of it.
-
-    Two that surely agree also draw in one that is left over and has anything in common with them.
-    """
-    joined: dict[object, list[Reading]] = {}
-    for each in readings:
-        joined.setdefault(each.occasion.lesson or each, []).append(each)
-    few = len(readings) <= _CROWD
-    linked = alike if few else agree
-    groups = gather(list(joined.values()), lambda some, others: any(linked(a, b, topic) for a in some for b in others))
-    found = [[each for some in group for each in some] for group in groups]
-    for lone in [group for group in found if len(group) == 1 and few]:
-        sure = (group for group in found if is_sure(group[:_FEW], topic))
-        if near := [group for group in sure if _belongs(lone[0], group, topic)]:
-            near[0].append(lone.pop())
-    return [group for group in found if group]
+_RECURS = re.compile(r"(?i)\b(?:again|always|never|every|stop|keep|quit|next time|how many times|we (?:do|use))")
+_CROWD = 12  # Among more messages than this, only those that share a word or an answer are compared.
+_SURE = 6.0  # Log odds, for two that the user has joined.
+_EVEN_AT = 12  # Messages, among which a pair needs even odds. Among more, more are alike by chance.
 
 
-def _belongs(one: Reading, group: list[Reading], topic: set[str]) -> bool:
-    """It has something in common with one of them, or objects to the passage that they are about."""
-    if any(hints(one, each, topic) for each in group):
-        return True
-    if len(one.text) > SHORT or any(each.occasion.session_id == one.occasion.session_id for each in group):
-        return False
-    target = target_of([each.pulls for each in group])
-    return bool(target and one.objects and one.pulls.get(target, 0) >= 0.5)
+def groups_of(readings: Sequence[Reading]) -> list[list[Reading]]:
+    """What the user has called one lesson stays together, and draws in whatever is like it."""
+    groups = {at: [each] for at, each in enumerate(readings)}
+    needed = 1.25 * math.log(max(1, len(readings) - 2) / (_EVEN_AT - 2))
+    pairs = combinations(enumerate(readings), 2)
+    links = {(a, b): odds(one, other) for (a, one), (b, other) in pairs if len(groups) <= _CROWD or _meet(one, other)}
+    while links:
+        (kept, gone), best = max(links.items(), key=lambda link: (_are_joined(*map(groups.get, link[0])), link[1]))
+        if best < needed and not _are_joined(groups[kept], groups[gone]):
+            break
+        for at in groups.keys() - {kept, gone}:
+            one, other = ((min(at, each), max(at, each)) for each in (kept, gone))
+            if one in links or other in links:
+                sizes = (len(groups[kept]), len(groups[gone]))
+                links[one] = fmean((links.get(one, -_SURE), links.pop(other, -_SURE)), sizes)
+        del links[kept, gone]
+        groups[kept] += groups.pop(gone)
+    return list(groups.values())
 
 
-def sides_of(group: list[Reading]) -> tuple[list[Reading], list[Reading]]:
-    """The larger side first; the other is empty if they all agree."""
-
-    def opponents(one: Reading) -> list[Reading]:
-        apart = (each for each in group if not one.occasion.lesson or each.occasion.lesson != one.occasion.lesson)
-        return [each for each in apart if each is not one and opposed(one, each)]
-
-    against = max(map(opponents, group), key=len)
-    if not against:
-        return group, []
-    other = opponents(against[0])
-    return [each for each in group if each not in other], other
+def _are_joined(*groups: list[Reading] | None) -> bool:
+    one, other = ({each.occasion.lesson for each in group or ()} for group in groups)
+    return bool(one & other - {""})
 
 
-def is_sure(group: list[Reading], topic: set[str]) -> bool:
-    """Two surely agree, or object to one passage in words that no other has."""
-    if any(agree(*pair, topic) for pair in permutations(group, 2)):
-        return True
-    if len(group) < 2 or any(len(each.text) > SHORT for each in group):
-        return False
-    target = target_of([each.pulls for each in group])
-    return sum(bool(target and each.objects and each.pulls.get(target, 0) >= 1) for each in group) > 1
+def _meet(one: Reading, other: Reading) -> bool:
+    return bool(one.terms & other.terms or one.new_words & other.new_words or one.occasion.lesson)
 
 
-def agree(one: Reading, other: Reading, topic: set[str]) -> bool:
-    """Surely one lesson. Everything that is said to a skill shares its `topic`."""
+def odds(one: Reading, other: Reading) -> float:
+    """The log odds that they are one lesson."""
     if one.occasion.lesson and other.occasion.lesson:
-        return one.occasion.lesson == other.occasion.lesson
-    shared, pairs = one.terms & other.terms - topic - _EMPTY, ((one, other), (other, one))
-    if one.marks & other.marks or any(a.answer & b.answer and (a.redoes or a.objects) for a, b in pairs):
-        return True
-    supported = bool(shared or one.terms | other.terms <= topic) and supports(one.said, other.said, topic)
-    if max(len(one.text), len(other.text)) > SHORT:
-        return supported and len(shared) * 3 > min(len(one.terms), len(other.terms)) > 1
-    if one.occasion.session_id == other.occasion.session_id or not (one.objects or other.objects):
-        return supported
-    if (
-        one.notions & other.notions
-        or one.rivals & other.rivals
-        or any(b.marks and a.terms & b.done - topic for a, b in pairs)
-    ):
-        return True
-    flagged = {term.lstrip("-") for each in (one, other) for term in each.said.marked if term.startswith("--")}
-    of_flags = shared & terms_of(" ".join(flagged))
-    if not all(each.objects or each.terms - topic <= shared for each in (one, other)):
-        return (supported and len(shared) > 1) or len(of_flags) > 1
-    exact = of_flags or any(a.said.rejected & a.aim & b.terms - topic for a, b in pairs)
-    return supported or bool(exact) or len(shared - BY_PRODUCT_TERMS) > 1
+        return _SURE if one.occasion.lesson == other.occasion.lesson else -9 * _SURE
+    # The fitted messages are all short. A long one has something in common with anything.
+    length = max(len(one.text), len(other.text)) > SHORT
+    return min(_SURE, score("likeness", cues_of(one, other)) - length * 4 * (1 - _overlap(one.terms, other.terms)))
 
 
-def alike(one: Reading, other: Reading, topic: set[str]) -> bool:
-    """Two different orders need more in common than two complaints."""
-    return agree(one, other, topic) or hints(one, other, topic) > bool(one.orders and other.orders)
+def cohesion(readings: Sequence[Reading], needed: int) -> float:
+    """How surely enough of them are one lesson: the odds of the last that is needed, against those before it."""
+    means = (sorted((odds(one, other) for other in readings if other is not one), reverse=True) for one in readings)
+    return sorted((fmean(each[: needed - 1]) for each in means), reverse=True)[needed - 1]
 
 
-def hints(one: Reading, other: Reading, topic: set[str]) -> int:
-    """How many of these two short objections share: a word, a repair, a sentence of the skill."""
-    apart = (one.occasion.lesson and other.occasion.lesson) or one.occasion.session_id == other.occasion.session_id
-    if (
-        apart
-        or max(len(one.text), len(other.text)) > SHORT
-        or not all(each.objects or each.orders for each in (one, other))
-    ):
-        return 0
-    shared = one.terms & other.terms - topic - BY_PRODUCT_TERMS - _EMPTY
-    repairs = set(map(step_name, one.deed.mended)) & set(map(step_name, other.deed.mended))
-    repairs |= set(map(step_name, one.deed.varied)) & set(map(step_name, other.deed.varied)) if one.redoes else set()
-    spoken_of = one.aim & (other.terms - one.terms) or other.aim & (one.terms - other.terms)
-    return bool(shared) + bool(repairs) + bool(spoken_of or (one.aim and one.aim == other.aim))
+def cues_of(one: Reading, other: Reading) -> Cues:
+    spread, pair = one.skill.spread, (one, other)
+    shared = (one.terms & other.terms) - one.notions
+    own = shared & spread.keys()
+    both = [(pull, other.aims[each]) for each, pull in one.aims.items() if each in other.aims]
+    size = math.prod(math.hypot(*each.aims.values()) for each in pair)
+    return {
+        "bias": 1,
+        "words of their own": min(2, len(shared - own)),
+        "words of the skill": min(2, sum(1 / spread[term] for term in sorted(own))),
+        "share of words": _overlap(one.terms, other.terms),
+        "no word": not shared,
+        "notions": min(2, len(one.notions & other.notions)),
+        "both ask": ASKING in one.notions & other.notions,
+        "one asks": ASKING in one.notions ^ other.notions,
+        "both timed": all(each.is_timed for each in pair),
+        "reject the same": bool(one.said.rejected & other.said.rejected),
+        "one passage": min(1.5, max(map(min, both), default=0)),
+        "like passages": sum(a * b for a, b in both) / size if size else 0,
+        "new words": min(2, len(one.new_words & other.new_words)),
+        "share of new words": _overlap(one.new_words, other.new_words),
+        "other new words": bool(one.new_words and other.new_words) and not one.new_words & other.new_words,
+        "new steps": bool(one.new_steps & other.new_steps),
+        "varied the same": bool(one.varied & other.varied),
+        "names what the other ran": bool(one.terms & other.done) + bool(other.terms & one.done),
+        "like answers": _overlap(set(map(step_name, one.then)), set(map(step_name, other.then))),
+        "same steps again": _overlap(one.places_again.keys(), other.places_again.keys()),
+        "nothing new run": not one.fresh and not other.fresh,
+        "one ran nothing new": bool(one.fresh) != bool(other.fresh),
+        "both repaired": bool(one.repairs and other.repairs),
+        "same passage first": bool(both)
+        and max(one.aims, key=one.aims.__getitem__) is max(other.aims, key=other.aims.__getitem__),
+        "both ban": all(each.said.rejected for each in pair),
+        "meant to last": sum(bool(_RECURS.search(each.text)) for each in pair),
+        "came as far": bool(set(one.last) & set(other.last)),
+        "objections": sum(each.objects for each in pair) / 2,
+        "corrections": sum(each.occasion.sign == Sign.CORRECTION for each in pair) / 2,
+        "assent": any(each.assents for each in pair),
+    }
 
 
-def opposed(one: Reading, other: Reading) -> bool:
-    """To ban something until another thing is done, or to ban a part of it, is not to oppose whoever asks for it."""
-    if one.marks & other.marks or not contradicts(_stance(one), _stance(other)):
-        return False
-    if one.said.swap and other.said.swap:
-        return True
-    answers = {tuple(map(step_name, each.occasion.steps[:2])) for each in (one, other)}
-    if one.deed.mended and len(answers) == 1:
-        return False  # The same repair answered both.
-    return any(_forbids(a, b) for a, b in ((one, other), (other, one)) if not wants_sooner(a.text))
-
-
-def _forbids(one: Reading, other: Reading) -> bool:
-    said = read(". ".join(one.orders))
-    banned = (said.rejected - said.wanted) | (one.said.rejected & {LENGTH})
-    asked = read(". ".join(other.orders)).wanted | (other.said.wanted & {LENGTH})
-    return bool(banned) and banned <= asked and not banned & other.said.rejected
-
-
-def _stance(reading: Reading) -> Statement:
-    """A swap that was only seen says as much as one that was said, in any language."""
-    swaps = [(" ".join(each.old), " ".join(each.new)) for each in reading.deed.rewrites if each.old and each.new]
-    return replace(reading.said, swap=swaps[0]) if len(swaps) == 1 and not reading.said.swap else reading.said
+def _overlap(one: Collection[object], other: Collection[object]) -> float:
+    return len(set(one) & set(other)) / max(1, len({*one, *other}))

@@ -9,7 +9,7 @@ from itertools import takewhile
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from detection.refinement.statements import terms_of
+from detection.refinement.statements import Statement, contradicts, read, terms_of
 from detection.safety.markdown import Part, read_statements
 from ingest.installed.frontmatter import line_ending, parse
 from ingest.text.notions import LATER
@@ -20,11 +20,11 @@ _MARKER = re.compile(r"\s*(?:(?P<number>\d+)[.)]|[-*+])\s+(?:\[[ xX]\]\s+)?")
 _CODE_SPAN = re.compile(r"`([^`]+)`")
 _COMMAND_END = re.compile(r"\s+(?:&&|\|\|?|\d?>|#|\\$)|;")
 _PLACEHOLDER = re.compile(r"""[<\[{$"'…]|\.\.\.""")
-_SHELLS = re.compile(r"(?i)|(?:ba|z|fi|pw)?sh|shell|console|powershell|ps1|cmd|bat")
+SHELLS = re.compile(r"(?i)|(?:ba|z|fi|pw)?sh|shell|console|powershell|ps1|cmd|bat")
 _RULES = re.compile(r"(?i)rules\b|guideline|constraint|convention|important|principle|pitfall|practices|notes|注意")
 _STEPS = re.compile(r"(?i)steps|workflow$|process|procedure|instructions|method$|order of work|手順|步骤")
 _STAGE = re.compile(r"(?i)(?:(?:step|phase|stage|第) ?)?\d")  # A heading that is itself one step.
-_ASIDES = re.compile(
+ASIDES = re.compile(
     r"(?i)example|reference|evidence|see also|related|resources|when to use|when it applies|licen[sc]e|参[考照]|例"
     r"|^(?:if|when) |^(?:do not|don'?ts?|never)\b|troubleshoot"
 )
@@ -132,7 +132,7 @@ def _code(body: str) -> Iterator[str]:
     in_shell = False
     for line in read_statements(body):
         if line.part is Part.OPENING:
-            in_shell = bool(_SHELLS.fullmatch(line.text.strip("`~ \t\r")))
+            in_shell = bool(SHELLS.fullmatch(line.text.strip("`~ \t\r")))
         elif line.part is Part.PROSE:
             yield from _CODE_SPAN.findall(line.text)
         elif line.part is Part.CODE and in_shell:
@@ -193,7 +193,7 @@ def add_rule(outline: Outline, sentence: str, about: set[str]) -> Edit:
         related = 3 * len(about & terms_of(section.title)) * (section is not _title(outline))
         related += min(2, len(about & terms_of(text)))
         usual = 2.5 * bool(_RULES.search(section.title)) + bool(_STEPS.search(section.title))
-        return related + usual - 20 * (not text.strip() or bool(_ASIDES.search(section.title))), -section.start
+        return related + usual - 20 * (not text.strip() or bool(ASIDES.search(section.title))), -section.start
 
     section = max(outline.sections, key=fit)
     marker = _last_marker(outline, section)
@@ -204,7 +204,7 @@ def add_rule(outline: Outline, sentence: str, about: set[str]) -> Edit:
 
 def add_step(outline: Outline, sentence: str) -> Edit:
     """After the last step, or at the end of a skill that has none."""
-    sections = [each for each in outline.sections if each.end > each.start and not _ASIDES.search(each.title)]
+    sections = [each for each in outline.sections if each.end > each.start and not ASIDES.search(each.title)]
     listing = [each for each in sections if _STEPS.search(each.title) or each is _title(outline) or not each.title]
     numbered = [each for each in sections if (marker := _last_marker(outline, each)) and marker["number"]]
     for section in (*reversed(listing), *numbered[: len(numbered) == 1]):
@@ -215,11 +215,6 @@ def add_step(outline: Outline, sentence: str) -> Edit:
     last = ([each for each in sections if _STAGE.match(each.title)] or sections or outline.sections)[-1]
     timeless = sentence.isascii() and not LATER.search(sentence)
     return _insertion(outline, last.end, "", f"When that is done, {uncapitalised(sentence)}" if timeless else sentence)
-
-
-def has_numbered_steps(outline: Outline) -> bool:
-    markers = (_last_marker(outline, each) for each in outline.sections)
-    return any(each and each["number"] for each in markers) or any(_STAGE.match(e.title) for e in outline.sections)
 
 
 def _last_marker(outline: Outline, section: Section) -> re.Match[str] | None:
@@ -234,3 +229,14 @@ def _title(outline: Outline) -> Section | None:
 
 def _insertion(outline: Outline, index: int, *lines: str) -> Edit:
     return Edit(index, index, "", "".join(line + outline.newline for line in lines))
+
+
+def says_already(outline: Outline, wanted: Statement) -> int:
+    """The number of a line that does, or 0."""
+    for index, line in outline.body():
+        stated = read(line.removeprefix(marker_of(line)))
+        if index not in outline.code and wanted.terms and wanted.terms <= stated.terms and not line.startswith("#"):
+            agrees = wanted.rejected <= stated.rejected and not contradicts(wanted, stated)
+            if agrees and (wanted.rejected or wanted.wanted & stated.wanted or wanted.terms == stated.terms):
+                return index + 1
+    return 0

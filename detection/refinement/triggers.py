@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from detection.evidence.roles import step_specificity
-from detection.refinement.deeds import step_name
+from detection.refinement.document.commands import step_name
 from detection.refinement.instructions import is_english, is_instruction, requests_in
 from detection.refinement.lessons import Lesson, LessonKind, safe_text
 from detection.refinement.occasions import Occasion, Sign

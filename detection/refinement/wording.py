@@ -1,70 +1,44 @@
-"""The one sentence that says what several corrections say."""
+"""The titles of lessons, and the sentence of a new step."""
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
 
-from detection.refinement.deeds import Rewrite
-from detection.refinement.instructions import as_sentence, best_instruction, is_general_order, requests_in
-from detection.refinement.passages import target_of
-from detection.refinement.readings import Reading
-from detection.refinement.rewrites import said_swaps
-from detection.refinement.statements import LENGTH, read, terms_of
+from detection.refinement.document.passages import first_passage
+from detection.refinement.document.tree import Node, bare
+from detection.refinement.statements import parts_of
 from detection.safety import code_span, quotation
-from ingest.text.notions import ASKING
+from ingest.text.sentences import is_order
 
+_TIMING = re.compile(
+    r"(.+?)( (?:before|after|whenever) (?:(?! or | and | it\b| th[ie]s)[^,.]|\.\w)+)"
+    r"(?:[,.]| or | and | it\b| th[ie]s).*"
+)
+_UNFIT = re.compile(r"[,.] |^(?:Run|Use) |\b(?:it|one|them|these|this|that)\b")
 _LONGEST_QUOTE = 100
-_SHORT = 80
-_GO_AHEAD = re.compile(r"(?i)(?:fix|implement|address|proceed|continue|try)\b")  # A decision, and the user's each time.
 
 
-def own_sentence(readings: Sequence[Reading]) -> str:
-    """Empty if none of them reads as an instruction."""
-    texts = [each.text for each in readings]
-    vouched = (terms_of(each.text) for each in readings if each.occasion.lesson)  # They need share no word.
-    target = target_of([each.pulls for each in readings])
-    aims = (each.aim for each in readings if target in each.pulls)
-    if instruction := best_instruction(texts, set().union(*vouched, *aims, *(each.done for each in readings))):
-        if _GO_AHEAD.match(instruction):
-            return ""
-        return " ".join(map(as_sentence, _with_its_remedy(instruction, texts)))
-    if swaps := said_swaps(readings):
-        return rewrite_sentence(swaps[0])
-    if all(ASKING in each.notions for each in readings):
-        return "Stop and ask me before the next step."
-    return _about_length(texts)
+def as_step(sentence: str, commands: Sequence[str]) -> str:
+    """The user's sentence stays beside a command only if it is an order that says more than the command does."""
+    command = " && ".join(commands)
+    if not command:
+        return sentence
+    head, timing = (found[1], found[2]) if (found := _TIMING.fullmatch(sentence)) else (sentence.rstrip("."), "")
+    more = parts_of(head.replace("`", "")) - parts_of(command) or head.startswith("Wait ")
+    if (
+        more
+        and is_order(head.removeprefix("Always "))
+        and not _UNFIT.search(head)
+        and command not in head.replace("`", "")
+    ):
+        return f"{head}{timing}: {code_span(command)}."
+    return f"Run {code_span(command)}{timing}."
 
 
-def _with_its_remedy(instruction: str, texts: list[str]) -> list[str]:
-    """A ban is of more use with the order that says what to do instead: "No sleeps. Wait for the element."."""
-    if not read(instruction).rejected or read(instruction).wanted:
-        return [instruction]
-    following = [other for text in texts for one, other in pairwise(requests_in(text)) if one == instruction]
-    elsewhere = [each for text in texts for each in requests_in(text) if each.lower().startswith("use ")]
-    for remedy in (*following, *elsewhere):
-        if is_general_order(remedy) and not read(remedy).rejected and len(instruction + remedy) <= _SHORT:
-            return [instruction, remedy]
-    return [instruction]
-
-
-def rewrite_sentence(rewrite: Rewrite) -> str:
-    old, new = (code_span(" ".join(side)) for side in rewrite[:2])
-    if rewrite.old and rewrite.new:
-        return f"Use {new} instead of {old}."
-    return f"Run {code_span(rewrite.step)} {f'with {new}' if rewrite.new else f'without {old}'}."
+def excerpt(node: Node) -> str:
+    """By which a title calls a step."""
+    commands = [each for each in node.commands if each.words[1:]]
+    return code_span(commands[0].step) if commands else quoted(bare(first_passage(node).own).rstrip(".:"))
 
 
 def quoted(text: str) -> str:
     return f'"{quotation(text[:_LONGEST_QUOTE])}{"…" * (len(text) > _LONGEST_QUOTE)}"'
-
-
-def _about_length(texts: list[str]) -> str:
-    """Complaints about length seldom come as instructions."""
-    about = [text for text in texts if LENGTH in terms_of(text)]
-    if len(about) < 2:
-        return ""
-    named = re.search(
-        r"(?im)\b(?:the|that|this|your) ((?:\w+ ){0,2}?\w+) (?:is|are|was) (?:\w+ )?too ", "\n".join(texts)
-    )
-    subject = f"the {named[1]}" if named else "what you write"
-    return f"Keep {subject} short." if LENGTH in read(about[0]).rejected else f"Put more detail into {subject}."

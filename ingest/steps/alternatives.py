@@ -23,16 +23,19 @@ _PEERS = [
 SWITCHES: dict[str, list[tuple[str, ...]]] = {
     "gh pr create": [("--draft",)],
     "glab mr create": [("--draft",)],
-    "gh pr merge": [("--squash", "--rebase")],
+    "gh pr merge": [("--squash", "--rebase", "--merge")],
     "gh release create": [("--draft",), ("--prerelease",)],
     "git commit": [("--signoff",)],
     "git merge": [("--squash",)],
     "git tag": [("--sign",)],
     "git pull": [("--rebase",)],
 }
+# These run every task that they are given, one after another.
+SEVERAL_TASKS = frozenset(("make", "mvn", "mvnw", "gradle", "gradlew", "rake", "rails", "sbt", "idf.py"))
 _MENDS = re.compile(
     r"--(?:amend|undo|abort)\b|^(?:rm|rmdir|mv|sed -i)\b|\b(?:uninstall|rollback|undo|\w?cancel)\b"
-    r"|^git (?:restore|reset|revert|mv|rm|reflog|branch -[mMdD]|tag -d|checkout (?:\S+ )?--(?!\S))"
+    r"| --(?:delete-last|remove-\w+)\b|un(?:resolve|assign|publish|share|delete)|^git push .*--delete\b"
+    r"|^git (?:stash pop|restore|reset|revert|mv|rm|reflog|branch -[mMdD]|tag -d|checkout (?:\S+ )?--(?!\S))"
     r"|^(?:gh|glab) \w+ (?:edit|update|close|reopen|delete)\b"
 )
 _ANOTHER_JOB = re.compile(
@@ -64,6 +67,11 @@ def mends(command: str) -> bool:
     return bool(_MENDS.search(command))
 
 
+def alters(step: str) -> bool:
+    """It changes a setting of what another has made."""
+    return step.endswith((" set", " edit", " update"))
+
+
 def do_one_job(one: str, other: str) -> bool:
     """Both are names of steps. `gh pr merge` and `gh pr checks` do not, although they look alike."""
     (program, _, task), (other_program, _, other_task) = one.partition(" "), other.partition(" ")
@@ -79,4 +87,15 @@ def do_one_job(one: str, other: str) -> bool:
 
 def goes_back(command: str) -> bool:
     """It reverses another, so all depends on whether it is run before that or after."""
-    return bool(re.search(r"[ :](?:down(?:grade)?|revert|destroy)\b", command))
+    return bool(re.search(r"[ :](?:down(?:grade)?|revert|rollback|destroy)\b", command))
+
+
+def are_peers(one: str, other: str) -> bool:
+    """Both are programs, with much the same subcommands."""
+    return any({one, other} <= peers for peers in _PEERS if peers != _INSTALLERS) and not _FETCHERS & {one, other}
+
+
+def undoes(command: str, other: str) -> bool:
+    """`--remove-label` after `--add-label`, and `unlock` after `lock`."""
+    opposites = (word.removeprefix("un").replace("--remove-", "--add-") for word in command.split())
+    return bool(set(opposites).difference(command.split()).intersection(other.split()))

@@ -55,11 +55,11 @@ _NOTIONS = {
     "time zone": r"utc\b|zulu|time ?zone|pacific|local time|24[ -]?h|\d [ap]m\b",
     "translating": r"translat|locale|crowdin|languages|french|german|japanese|spanish",
     "locking": r"lock(?:s|ed|ing)\b|block(?:s|ing)? (?:\w+ )?writes|non-?(?:b?locking)|concurrent",
-    "praise": r"prais|compliment|flatter|(?:did|done) well|(?:great|nice|good) (?:work|job)",
+    "praise": r"prais|compliment|flatter|(?:did|done) well|(?:great|nice|good) (?:work|job)|encourag|pep talk",
     "preamble": r"intro(?:duction)?\b|preamble|recap|(?:first|opening) paragraph|open with a (?:paragraph|summary)",
     "citing": r"page numbers?|cit(?:e|ation)|sources?\b|where (?:\w+ ){1,2}(?:comes?|came) from",
     "people": r"blame|individuals?\b|(?:by|with) roles?\b|roles only|by name|full name"
-    r"|name the (?:person|engineer)|'s name|not who",
+    r"|names? (?:of )?the (?:person|engineer)|'s name|not who",
     "location": r"file and line|(?:path|file):line|line numbers?|exact location",
     "mood": r"imperative|(?:past|present) tense",
     "prefix": r"conventional|prefix|(?:feat|fix|chore)[(:]",

@@ -94,7 +94,7 @@ def test_it_leaves_refinements_to_suggest(shop):
     call_command("suggest", "--show", "release", stdout=out)
     call_command("suggest", "--accept", "release", stdout=out)
 
-    assert all(text in out.getvalue() for text in (EMOJI[0], "+- Do not add emoji."))
+    assert all(text in out.getvalue() for text in (EMOJI[0], "+- No emojis in the notes."))
     assert "Cooldown ends in 7 days" in skills("release")
 
 

@@ -25,18 +25,13 @@ def refined(texts, tmp_path, text=RELEASE, **more):
 @pytest.mark.parametrize(
     ("texts", "line"),
     [
-        (["no emojis in the notes please", "why did you add emoji again?", "stop using emojis"], "Do not add emoji."),
         (
-            ["you forgot to update the changelog", "the changelog wasn't updated", "changelog is missing again!"],
-            "Always update the changelog.",
+            ["no emojis in the notes please", "why did you add emoji again?", "stop using emojis"],
+            "No emojis in the notes.",
         ),
         (
             ["that summary is way too long", "Keep the summary short.", "too verbose, be more concise"],
             "Keep the summary short.",
-        ),
-        (
-            ["don't push without running the linter", "you didn't run lint", "lint first!"],
-            "Always run lint.",
         ),
         (
             ["No, never force push to main", "why did you force push?", "I told you not to force push"],
@@ -125,8 +120,22 @@ def test_it_replaces_an_item_that_introduces_the_rejected_thing(tmp_path):
     assert refined(["never use emojis"] * 3, tmp_path, text) == RELEASE + "\n- Never use emojis.\n"
 
 
+@pytest.mark.parametrize(
+    ("texts", "step"),
+    [
+        (
+            ["you forgot to update the changelog", "the changelog wasn't updated", "changelog is missing again!"],
+            "Always update the changelog.",
+        ),
+        (["don't push without running the linter", "you didn't run lint", "lint first!"], "Lint first."),
+    ],
+)
+def test_what_was_forgotten_becomes_a_step_before_the_commit(tmp_path, texts, step):
+    assert refined(texts, tmp_path) == RELEASE.replace("4. Commit", f"4. {step}\n5. Commit")
+
+
 def test_it_leaves_a_line_that_only_shares_a_word(tmp_path):
-    texts = ["don't use npm audit, check advisories by hand", "stop running npm audit", "no npm audit please"]
+    texts = ["never run npm audit", "stop running npm audit", "no npm audit please"]
 
     assert "1. Run `npm install`" in refined(texts, tmp_path)
 

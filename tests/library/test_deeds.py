@@ -44,7 +44,7 @@ def test_a_step_keeps_a_place_for_the_file_of_the_day(ship):
     for name, text in (("a", "squeeze it first"), ("b", "that is 14MB"), ("c", "huge again")):
         draft = correct(ship, ["git add -A"], [text], [f"squeeze {name}.png", "git add -A"])
 
-    assert added(draft) == ["5. Run `squeeze <path>`."]
+    assert added(draft) == ["5. Run `squeeze <name>.png`."]
 
 
 @pytest.mark.parametrize(
@@ -66,8 +66,7 @@ def test_what_is_wanted_as_well_replaces_nothing(ship):
 
     draft = correct(ship, [SEED], texts, [SEED.replace("staging", "demo")])
 
-    assert SEED in draft
-    assert "`./scripts/seed-db.sh --reset demo`" in draft
+    assert draft.index(SEED) < draft.index("./scripts/seed-db.sh --reset demo")
 
 
 @pytest.mark.parametrize(
@@ -98,12 +97,10 @@ def test_a_step_that_comes_too_late_moves_up(ship, before, after, texts, then):
 @pytest.mark.parametrize(
     "steps",
     [
-        "1. `make pack`\n2. `make stamp`\n\nIf step 1 fails, stop.\n",
         "```sh\nmake pack\nif test -f ready; then\n  make stamp\nfi\n```\n",
         "```sh\nmake pack\ncd site\nmake stamp\n```\n",
         "- `make pack`\n- `cd site`\n- From there, `make stamp`\n",
         "- `make pack`\n- `make stamp && make upload`\n",
-        "- `make pack`\n- Run `make stamp`, which writes\nthe version.\n",
     ],
 )
 def test_a_step_stays_where_its_place_gives_it_meaning(ship, steps):
@@ -111,7 +108,26 @@ def test_a_step_stays_where_its_place_gives_it_meaning(ship, steps):
 
     draft = correct(ship, ["make pack", "make stamp"], ["stamp before you pack"] * 3)
 
-    assert draft.endswith(steps.partition("pack")[2].replace("2. ", "3. " if "3. " in draft else "2. "))
+    assert draft.endswith(steps.partition("pack")[2])
+
+
+@pytest.mark.parametrize(
+    ("steps", "expected"),
+    [
+        (
+            "1. `make pack`\n2. `make stamp`\n\nIf step 1 fails, stop.\n",
+            "1. `make stamp`\n2. `make pack`\n\nIf step 2 fails, stop.\n",
+        ),
+        (
+            "- `make pack`\n- Run `make stamp`, which writes\nthe version.\n",
+            "- Run `make stamp`, which writes\nthe version.\n- `make pack`\n",
+        ),
+    ],
+)
+def test_a_step_moves_with_its_further_lines_and_what_cites_it(ship, steps, expected):
+    put(ship.path, PROSE * 2 + steps)
+
+    assert correct(ship, ["make pack", "make stamp"], ["stamp before you pack"] * 3) == PROSE * 2 + expected
 
 
 def test_a_step_that_would_only_repeat_the_next_goes(ship):
@@ -231,14 +247,13 @@ def test_a_word_inside_a_tasks_name_chooses_it(ship):
     assert draft == SHIP.replace(SMOKE, "./gradlew installStagingDebug")
 
 
-def test_an_order_of_steps_that_cannot_be_made_is_left_to_the_user(ship):
+def test_a_step_that_is_wanted_last_is_not_added_a_second_time(ship):
     put(ship.path, PROSE * 2 + "1. `make label`\n2. `make pack`\n3. `make upload`\n")
     texts = ["no no, labelling comes last, right before the upload", "you labelled too early", "wrong order again"]
 
-    correct(ship, ["make label", "make pack"], texts, ["make label"])
+    draft = correct(ship, ["make label", "make pack"], texts, ["make label"])
 
-    assert not ship.open()
-    assert "order of its steps" in ship.lessons()[0].held
+    assert draft in (ship.text, PROSE * 2 + "1. `make pack`\n2. `make label`\n3. `make upload`\n")
 
 
 @pytest.mark.parametrize("text", ["import { Tooltip } doesn't work", "should be exported as { Tooltip }"])

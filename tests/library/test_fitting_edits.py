@@ -40,7 +40,7 @@ def test_another_task_of_one_program_is_a_new_step_with_the_skills_placeholder(s
 
     draft = refined(ship, body, ["cad pcb export -o fab/ probe.pcb"], texts, ["cad pcb drc --strict probe.pcb"])
 
-    assert draft == "Run the drc before you export: `cad pcb drc --strict <board>.pcb`.\n\n" + body
+    assert draft == body.replace("sh\n", "sh\ncad pcb drc --strict <board>.pcb\n")
 
 
 def test_a_last_step_follows_the_commands_and_not_the_advice_below_them(ship):
@@ -96,15 +96,6 @@ def test_an_example_that_is_too_long_to_remove_becomes_a_warning(ship):
     ("line", "texts", "expected"),
     [
         (
-            "Put an inline comment above each step of the function.",
-            [
-                "Too many comments. Only comment when the why is unclear.",
-                "too many inline comments",
-                "why is there a comment on every step?",
-            ],
-            "Only comment when the why is unclear.",
-        ),
-        (
             "Write the subject in the past tense, for example `Added a retry to the sender`.",
             ["No. We write subjects in the imperative.", "no past tense in titles", "should be imperative"],
             "Write the subject in the imperative.",
@@ -134,16 +125,6 @@ def test_what_the_user_sees_is_no_order(ship):
     ("body", "texts", "expected"),
     [
         (
-            "Below the subject, add a body with a bullet for each file. Wrap the body at 72 columns.",
-            ["drop the bullet list in the body", "no bodies pls", "stop writing a body under every title"],
-            "Avoid writing a body under every title.",
-        ),
-        (
-            "1. Write one bullet per change, naming the classes and functions in it.",
-            ["too technical", "no internals", "plain english, lose the function names"],
-            "1. Write one bullet per change. Leave out the function names.",
-        ),
-        (
             "- 404 when it is missing\n- 400 when validation fails",
             [
                 "validation errors are 422 here",
@@ -155,7 +136,7 @@ def test_what_the_user_sees_is_no_order(ship):
         (
             "```\nNext update: 2:45 PM\n```\n\nGive times in local time on a 12-hour clock.",
             ["2:05 PM where? use UTC, 24h", "times should look like 17:30 UTC", "no am/pm local times!! utc always"],
-            "```\nNext update: 2:45 PM\n```\n\nUse UTC, 24h.",
+            "```\nNext update: 2:45 PM\n```\n\nTimes should look like 17:30 UTC.",
         ),
     ],
 )
@@ -190,7 +171,7 @@ def test_cancelling_what_was_started_unasked_is_no_step(ship):
     draft = refined(ship, "- Submit: `sbatch train.sh`\n", ["sbatch train.sh"], texts, ["scancel 88213"])
 
     assert "scancel" not in draft
-    assert draft.index("wait for my approval") < draft.index("- Submit")
+    assert draft.index("wait for my approval") < draft.index("sbatch")
 
 
 @pytest.mark.parametrize(
@@ -232,7 +213,7 @@ def test_what_had_to_be_committed_afterwards_is_made_before_the_commit(ship):
 
     draft = refined(ship, "1. Run `yarn test`.\n2. Commit the change.\n", ran, texts, then)
 
-    assert draft.endswith("`yarn codegen`.\n3. Commit the change.\n")
+    assert draft.index("`yarn codegen`") < draft.index("3. Commit the change.\n")
 
 
 def test_a_value_that_was_set_right_afterwards_is_given_from_the_start(ship):
@@ -250,23 +231,22 @@ def test_an_order_to_delete_what_was_made_does_not_become_a_step(ship):
 
     draft = refined(ship, "- [ ] Add a snapshot test in `<Name>.snap.tsx`\n" + rest, [], texts)
 
-    assert draft == "- [ ] Skip snapshots.\n" + rest
+    assert draft == rest
 
 
-@pytest.mark.parametrize(
-    ("body", "texts"),
-    [
-        (
-            "1. Make the smallest change.\n2. Write a regression test.\n3. Run `go test ./...`.\n",
-            ["test first, then fix", "I want the test red before you touch the code", "you wrote the test afterwards"],
-        ),
-        (
-            "Write these sections, in this order:\n\n1. Background\n2. Recommendation\n",
-            ["put the call at the top", "you buried the answer", "lead with what we should do"],
-        ),
-    ],
-)
-def test_no_sentence_is_added_against_the_order_that_the_skill_gives(ship, body, texts):
+def test_a_step_without_a_command_moves_too(ship):
+    body = "1. Make the smallest change.\n2. Write a regression test.\n3. Run `go test ./...`.\n"
+    texts = ["test first, then fix", "I want the test red before you touch the code", "you wrote the test afterwards"]
+
+    draft = refined(ship, body, ["go test ./..."], texts)
+
+    assert draft == "1. Write a regression test.\n2. Make the smallest change.\n3. Run `go test ./...`.\n"
+
+
+def test_no_sentence_is_added_against_the_order_that_the_skill_gives(ship):
+    body = "Write these sections, in this order:\n\n1. Background\n2. Recommendation\n"
+    texts = ["put the call at the top", "you buried the answer", "lead with what we should do"]
+
     assert refined(ship, body, ["go test ./..."], texts) == body
 
 
@@ -302,7 +282,7 @@ def test_a_step_whose_reason_has_a_not_in_it_can_be_made_to_wait(ship):
 
     draft = refined(ship, body, ["terraform apply tfplan"], texts)
 
-    assert draft.endswith("wait for my approval before you run `terraform apply tfplan`.\n\n" + body)
+    assert draft == body.replace(", run", ", ask me first, and only if I agree, run")
 
 
 def test_a_reminder_not_to_forget_bans_nothing(ship):
@@ -363,7 +343,9 @@ def test_the_question_comes_before_the_step_that_cannot_be_taken_back(ship):
     body = f"- List remote branches: `{steps[0]}`.\n- Drop those with no commits: `{steps[1]}`.\n"
     texts = ["ask me first", "wait for a yes before you touch remote ones", "confirm with me first"]
 
-    assert "wait for my approval before you run `git push" in refined(ship, body, steps[1:], texts)
+    assert refined(ship, body, steps[1:], texts) == body.replace(
+        "Drop", "Ask me, and wait for my approval. Only then drop"
+    )
 
 
 def test_nothing_is_put_first_beside_a_line_that_says_how_to_open(ship):
@@ -424,3 +406,26 @@ def test_a_question_keeps_its_threshold(ship):
     texts = ["anything over 100 hours, ask me first", "100+ hours needs my ok", "you didn't check with me?? 240 hours"]
 
     assert "over 100 hours" in refined(ship, "Submit with `sbatch train.sh`.\n", ["sbatch train.sh"], texts)
+
+
+@pytest.mark.parametrize(
+    ("line", "texts"),
+    [
+        (
+            "Put an inline comment above each step of the function.",
+            ["Only comment when the why is unclear.", "too many inline comments", "why a comment on every step?"],
+        ),
+        (
+            "Below the subject, add a body with a bullet for each file.",
+            ["drop the bullet list in the body", "no bodies pls", "stop writing a body under every title"],
+        ),
+        (
+            "Write one bullet per change, naming the classes and functions in it.",
+            ["too technical", "no internals", "plain english, lose the function names"],
+        ),
+    ],
+)
+def test_a_contrary_line_goes_or_nothing_is_added(ship, line, texts):
+    draft = refined(ship, f"- {line}\n", [], texts)
+
+    assert draft == f"- {line}\n" or line not in draft

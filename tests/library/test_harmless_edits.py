@@ -67,12 +67,6 @@ def test_a_flag_that_was_added_by_amending_goes_into_the_command(ship):
             ["npm dist-tag add sdk next"],
         ),
         (
-            "- `alembic upgrade head`\n",
-            ["alembic upgrade head"],
-            ["did you try the downgrade?", "you only ran it forwards", "I'm tired of broken downgrades"],
-            ["alembic downgrade -1", "alembic upgrade head"],
-        ),
-        (
             "## Fix\n\nMake a small change.\n\n## Verify\n\nRun the test with `rspec spec`.\n",
             ["rspec spec"],
             ["test first, then fix", "I want the test red before the fix", "you jumped to the fix again, test first"],
@@ -125,3 +119,45 @@ def test_no_flag_is_carried_over_that_the_new_program_was_not_given(ship):
     draft = refined(ship, body, ["npm install clsx -w core"], texts, ["pnpm add clsx --filter core"])
 
     assert "pnpm add <name> -w" not in draft
+
+
+def test_a_step_that_goes_back_is_added_with_the_one_that_goes_forward_again(ship):
+    body = "- `alembic upgrade head`\n"
+    texts = ["did you try the downgrade?", "you only ran it forwards", "I'm tired of broken downgrades"]
+
+    draft = refined(ship, body, ["alembic upgrade head"], texts, ["alembic downgrade -1", "alembic upgrade head"])
+
+    assert draft == body + "- Run `alembic downgrade -1 && alembic upgrade head`.\n"
+
+
+def test_a_wrapper_keeps_its_words_in_order_where_the_command_has_one_of_them(ship):
+    body = "- `bundle exec rspec <file>`\n- `bundle exec rspec --only-failures`\n"
+    texts = ["run it in the web container", "prefix it with docker compose exec web", "no, specs run in docker"]
+
+    draft = refined(ship, body, ["bundle exec rspec a.rb"], texts, ["docker compose exec web bundle exec rspec a.rb"])
+
+    assert draft == body.replace("`bundle", "`docker compose exec web bundle")
+
+
+def test_tools_that_are_named_with_the_old_one_go_with_it(ship):
+    ran = ["black src", "isort src", "mypy src"]
+    texts = ["we replaced black/isort with ruff", "CI runs ruff, so use ruff", "don't run black! ruff does that now"]
+
+    draft = refined(ship, "```sh\n" + "\n".join(ran) + "\n```\n", ran, texts, ["ruff format src"])
+
+    assert draft == "```sh\nruff format src\nmypy src\n```\n"
+
+
+def test_a_ban_with_a_condition_removes_no_step(ship):
+    body = "1. `gh pr view <n>`\n2. `gh pr merge <n>`\n"
+    texts = ["don't merge when CI is red", "never merge on red CI", "CI was failing. no merging then"]
+
+    assert "`gh pr merge <n>`" in refined(ship, body, ["gh pr view 7", "gh pr merge 7"], texts)
+
+
+def test_the_question_names_what_the_user_wants_to_see(ship):
+    texts = ["ask me before updating them", "I decide which are intended", "no. show me the diffs and wait for a yes"]
+
+    draft = refined(ship, "- Refresh them with `shots update`.\n", ["shots update"], texts)
+
+    assert draft == "- Show me the diffs, and wait for my approval. Only then refresh them with `shots update`.\n"

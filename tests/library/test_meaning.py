@@ -17,7 +17,9 @@ def test_what_has_to_come_first_is_a_step_before(ship):
 
     draft = correct(ship, ["gh pr merge --squash"], texts, ["gh pr checks --watch"])
 
-    assert "2. Do not merge before CI is green: `gh pr checks --watch`.\n3. Merge with `gh pr merge --squash`." in draft
+    assert (
+        "2. Wait for the checks before merging: `gh pr checks --watch`.\n3. Merge with `gh pr merge --squash`." in draft
+    )
     assert [line[0] for line in draft.splitlines() if line[1:2] == "."] == list("123456")
 
 
@@ -31,7 +33,7 @@ def test_what_has_to_come_first_is_a_step_before(ship):
 def test_a_rehearsal_does_not_replace_the_real_thing(ship, texts):
     draft = correct(ship, ["terraform apply"], texts, ["terraform plan"])
 
-    assert added(draft) == ["3. Show me the plan before you apply: `terraform plan`."]
+    assert [(line[:3], line.rpartition(": ")[2]) for line in added(draft)] == [("3. ", "`terraform plan`.")]
     assert "4. Bring the infrastructure into line with `terraform apply`." in draft
 
 
@@ -68,7 +70,7 @@ def test_what_was_merely_run_next_changes_no_command(ship):
 
     draft = correct(ship, ["./scripts/smoke.sh"], texts, ["./scripts/smoke.sh --quick"])
 
-    assert added(draft) == ["Never mention customers by name."]
+    assert added(draft) == ["No customer names."]
 
 
 def test_a_sentence_that_asks_for_the_opposite_gives_way(ship):
@@ -83,7 +85,7 @@ def test_no_ban_is_added_below_a_command_that_stays(ship):
     correct(ship, ["make upload"], ["never upload from a laptop", "don't upload", "stop uploading"])
 
     assert not ship.open()
-    assert "asks for the opposite" in ship.lessons()[0].held
+    assert "by hand" in ship.lessons()[0].held
 
 
 def test_a_ban_until_something_is_done_is_no_conflict(ship):

@@ -34,8 +34,7 @@ def test_the_question_stands_before_the_step_that_does_harm(ship):
     body = "Look with `db migrate:status`. If it is behind, run `db migrate:fresh` straight away.\n"
 
     assert refined(ship, body, ["db migrate:status", "db migrate:fresh"], ASKS) == (
-        "Look with `db migrate:status`. Ask me, and wait for my approval before you run `db migrate:fresh`. "
-        "If it is behind, run `db migrate:fresh`.\n"
+        "Look with `db migrate:status`. If it is behind, ask me first, and only if I agree, run `db migrate:fresh`.\n"
     )
 
 
@@ -44,7 +43,7 @@ def test_a_question_keeps_what_is_to_be_asked(ship):
 
     draft = refined(ship, "1. `roll out`\n2. Report.\n", ["roll out"], texts)
 
-    assert draft.startswith("1. Ask me which hosts before you run `roll out`.\n2. `roll out`\n")
+    assert draft.startswith("1. Ask me which hosts.\n2. `roll out`\n")
 
 
 @pytest.mark.parametrize(
@@ -97,7 +96,7 @@ def test_nothing_is_added_beside_a_sentence_that_says_otherwise(ship):
     body = "The report has: a table of projects, the blockers, and who is away.\n"
 
     assert refined(ship, body, [], ["bullets please", "no table, just a list", "why a table again"]) == body
-    assert "asks for the opposite" in ship.lessons()[0].held
+    assert "by hand" in ship.lessons()[0].held
 
 
 @pytest.mark.parametrize(
@@ -216,4 +215,4 @@ def test_a_question_that_is_for_one_environment_says_so(ship):
 
     draft = refined(ship, "1. `infra apply <env>`\n", ["infra apply prod"], texts)
 
-    assert draft.startswith("1. Ask me before applying to prod.\n")
+    assert draft.startswith("1. Ask me before applying to prod. ")

@@ -26,7 +26,7 @@ def test_it_needs_three_corrections(shop):
 
     shop.correct(EMOJI[2])
 
-    assert "- Do not add emoji.\n" in shop.open().draft
+    assert "- No emojis in the notes.\n" in shop.open().draft
     assert shop.open().details["reason"] == "From 3 corrections."
     assert shop.text == RELEASE
 
@@ -43,7 +43,7 @@ def test_it_counts_a_mild_remark_that_says_the_same_unless_it_is_relabelled(shop
     for text in ("changelog?", "the changelog", "what about the weather in the basket page"):
         shop.released().user(text).reply("Ok.").save()
     shop.correct("no, you forgot to update the changelog")
-    assert "- Always update the changelog." in shop.open().draft
+    assert "4. Always update the changelog." in shop.open().draft
 
     relabel(Turn.objects.get(text="changelog?").uuid, "other")
     update()
@@ -241,7 +241,7 @@ def test_it_cuts_a_change_to_what_fits(shop):
     put(shop.path, "## Rules\n\n" + "- Release from a clean checkout.\n" * 4)
     shop.correct(*EMOJI, "no emoji!", *["never sign tags with gpg"] * 3)
 
-    assert shop.open().draft == shop.text + "- Do not add emoji.\n"
+    assert shop.open().draft == shop.text + "- No emojis in the notes.\n"
     assert "does not fit beside" in shop.open().details["left_out"][0]["why"]
 
 

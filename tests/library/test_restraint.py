@@ -54,7 +54,7 @@ def test_a_skill_that_asks_already_is_left_alone(ship):
 def test_the_words_say_which_step_waits_and_not_the_last_command(ship):
     draft = refined(ship, STEPS, RAN, ["ask me which region to deploy to", "ask which region first"] * 2)
 
-    assert "5. Ask me which region to deploy to before you run `fly deploy`.\n6. `fly deploy`\n" in draft
+    assert "5. Ask me which region to deploy to.\n6. `fly deploy`\n" in draft
 
 
 @pytest.mark.parametrize(
@@ -86,7 +86,7 @@ def test_remarks_that_share_only_a_step_teach_nothing(ship):
 def test_no_command_is_written_that_differs_from_all_that_were_run(ship, step, ran, then, texts):
     draft = refined(ship, f"Run `{step}`.\n", [ran], texts, [then])
 
-    assert draft in (f"Run `{step}`.\n", "Run `conv --to vtt -o <name>.vtt`.\n")
+    assert draft in ("Run `pnpm --filter <app> i <name>`.\n", "Run `conv --to vtt -o <name>.vtt`.\n")
 
 
 def test_an_outcry_is_no_program(ship):

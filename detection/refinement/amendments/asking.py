@@ -1,0 +1,192 @@
+"""A step that the user wants to be asked about first."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from detection.refinement.amendments.candidates import Candidate, Case, Kind
+from detection.refinement.document.commands import Command, has_blank
+from detection.refinement.document.passages import skill_of
+from detection.refinement.document.rearranging import indent_of, inserted, outermost, replaced, without
+from detection.refinement.document.tree import SEQUENCE, Node, Part, opening_of
+from detection.refinement.instructions import as_sentence, requests_in
+from detection.refinement.outline import is_fence
+from detection.safety import code_span
+from ingest.installed.frontmatter import line_ending
+from ingest.text.notions import ASKING, notions_in
+from ingest.text.sentences import sentences, uncapitalised
+
+_ASKS = re.compile(
+    r"(?i)\bask(?:ing)? (?:me|first|before|for (?:confirm|approv)"
+    r"|(?:the user|them) (?:first|before|for (?:confirm|approv)|to (?:confirm|approve)))"
+    r"|\bwait for (?:my|the \w+'s|a yes|their|approv|confirm|the user)"
+    r"|\b(?:once|if|after) (?:I|they|the user) (?:agree|approve|confirm)"
+    r"|\b(?:never|not) [^.]* without asking|\b(?:get|with) (?:my|the \w+'s) (?:approval|confirmation)"
+    r"|\b(?:check|confirm) with (?:me|the user)"
+)
+_AT_ONCE = re.compile(
+    r"(?i),? "
+    r"(?:(?:straight|right) away|immediately|at once|without (?:asking|waiting|stopping|pausing|prompting)[^,.:;`]*)"
+    r"|\bgo (?:straight on|ahead) (?:and|to) (?=(?!the )\w)"
+)
+_NOT_TO_ASK = re.compile(
+    r"(?i)\b(?:no need|do not|don't) (?:need )?(?:to )?"
+    r"(?:ask|confirm|check with|(?:wait|stop|pause)(?: (?:for|to) (?:approv|confirm|ask|me|the user)|\.))"
+)
+_SEEING = re.compile(r"(?i)\b(?:show|see|read|review|tell me|list)\b")
+_SHOW_ME = re.compile(r"(?i)\b(?:show|give) me (the (?:[a-z]+ ){0,2}?[a-z]+)(?=$|[,.!]| (?:and|before|first|then)\b)")
+_ONLY_SOME = re.compile(
+    r"(?i)\b(?:(?:over|above|(?:more|bigger|larger) than) \W?\d|majors?|unless(?! I\b)|except|prod)"
+)
+_WHICH = re.compile(r"(?i)ask (?:me )?(?:which|where|who|whether|how (?:many|much))\b")
+_OF_THAT_DAY = re.compile(r"(?i)^(?:you|that|whoa|and|no)\b|\b(?:those|these|like that|was)\b|\d{3,} (?:was|is)")
+_WANTS_A_SAY = re.compile(
+    r"(?i)\b(?:ask(?:ed|ing)?(?! for)|approv\w+|confirm\w*|consulted|permission|wait|my (?:call|decision|ok)|a yes"
+    r"|tell me(?! why)|(?:show|let|with|by|from) me|I (?:want|decide|never|have to|haven't|hadn't)|until I|without)\b"
+)
+_ASKS_FOR_A_YES = re.compile(r"(?i)\b(?:ask|approv|confirm|wait|ok|yes|go.ahead|sign|check with|decide|my call)")
+_SHORT_COMMAND = 40
+
+
+def candidates(case: Case) -> Iterator[Candidate]:
+    passages = case.skill.passages
+    wanted = case.share(lambda each: ASKING in each.notions or _WANTS_A_SAY.search(each.text))
+    flagged = case.share(lambda each: any(word.startswith("-") and word in each.text for word in each.new_words))
+    if (
+        wanted < 0.5
+        or flagged
+        or _only_wants_to_see(case)
+        or case.share(lambda each: _NOT_TO_ASK.search(each.text) or "stop asking" in each.text) > wanted / 2
+    ):
+        return
+    for node in (each for each in case.skill.terms if each.orders or each.commands):
+        if node.has_clauses:
+            continue
+        passage = node if node.is_passage else node.parent or node
+        at = passages.index(passage)
+        following = passages[at + 1 : at + 2]
+        cues = case.about(node) | {
+            "says not to wait": bool(_AT_ONCE.search(passage.own)),
+            "leads up to a block": bool(node.children),
+            "the next has effects": any(case.about(each).get("has effects") for each in following),
+            "the one before has effects": bool(at and case.about(passages[at - 1]).get("has effects")),
+        }
+        question = _question(node, case)
+        yield Candidate(Kind.ASK, cues, question, partial(_drafts, node, question, case), node, _subject(node))
+
+
+def _only_wants_to_see(case: Case) -> bool:
+    """What the user wanted to be shown was run each time, and that step is what the skill lacks."""
+    asked = case.share(lambda each: _ASKS_FOR_A_YES.search(each.text))
+    return bool(case.proof) and not asked and all(each.fresh for each in case.readings)
+
+
+def _subject(node: Node) -> object:
+    """A sentence, its clauses and the first command that it leads up to are one place. So are like commands."""
+    sentence = node.parent if node.part == Part.CLAUSE and node.parent else node
+    commands = [each.step for each in (node.commands or sentence.commands) if each.words[1:]]
+    return Kind.ASK, commands[0] if commands else sentence
+
+
+def _opening(case: Case) -> str:
+    if shown := next((found for each in case.readings if (found := _SHOW_ME.search(each.text))), None):
+        return f"Show me {shown[1].lower()}"
+    return "Show me what you will do" if any(_SEEING.search(each.text) for each in case.readings) else "Ask me"
+
+
+def _limited(case: Case) -> str:
+    """The user's own words, where they say what to ask, or in which cases."""
+    said = [each for one in case.readings for each in (*requests_in(one.text), *sentences(one.text.rstrip(".!")))]
+    asking = [each for each in said if ASKING in notions_in(each) and not _OF_THAT_DAY.search(each)]
+    own = (each for each in asking if _WHICH.match(each) or _ONLY_SOME.search(each))
+    return case.safe(as_sentence(found)) if (found := next(own, "")) else ""
+
+
+def _question(node: Node, case: Case) -> str:
+    ran = [each for each in node.commands if any(each in one.places for one in case.readings)] or node.commands
+    if limited := _limited(case):
+        return limited
+    if not ran or not (ran[0].words[1:] or "/" in ran[0].text):
+        return f"{_opening(case)}, and wait for my approval before the next step."
+    alike = [each for each in case.skill.root.commands if each.step == ran[0].step and each.text != ran[0].text]
+    each_of_them = alike and all(_is_alike(each, ran[0]) for each in alike)
+    shown = ran[0].step if each_of_them or (len(ran[0].text) > _SHORT_COMMAND and not alike) else ran[0].text
+    return f"{_opening(case)}, and wait for my approval before you run {code_span(shown)}."
+
+
+def _is_alike(one: Command, other: Command) -> bool:
+    """Both close an issue, say, for different reasons."""
+    return (
+        one.step == other.step
+        and one.step.count(" ") > 1
+        and one.words[3:4] == other.words[3:4]
+        and has_blank("".join(one.words[3:4]))
+    )
+
+
+def asks_already(node: Node, case: Case) -> Node | None:
+    """The passage near it, or about the same thing, that does."""
+    passages = case.skill.passages
+    at = passages.index(node if node.is_passage else node.parent or node)
+    near = [
+        *passages[max(0, at - 2) : at + 2],
+        *node.ancestors(),
+        *(each for each in passages if case.pulls[each] >= 1),
+    ]
+    return next((each for each in near if asks(each)), None)
+
+
+def asks(node: Node) -> bool:
+    words = re.sub("`.*?`", "", node.own)
+    return node.is_passage and bool(_ASKS.search(words)) and not _NOT_TO_ASK.search(words)
+
+
+def _drafts(node: Node, question: str, case: Case) -> Iterator[str]:
+    text = _in_a_block(node, question) if node.part in (Part.LINE, Part.ROW) else _in_prose(node, question, case)
+    contrary = [
+        each for each in skill_of(text).passages if _NOT_TO_ASK.search(each.own) and abs(each.line - node.line) < 7
+    ]
+    yield without(contrary[0]) if contrary else text
+
+
+def _in_prose(node: Node, question: str, case: Case) -> str:
+    sentence = node if node.is_passage else node.parent or node
+    opening = opening_of(sentence.own)
+    lead = sentence.text[: node.start - sentence.start] if node is not sentence else opening
+    rest = _AT_ONCE.sub("", sentence.text.removeprefix(lead), 1)
+    elsewhere = any(
+        _is_alike(each, one) and not sentence.holds(each.start)
+        for each in case.skill.root.commands
+        for one in node.commands[:1]
+    )
+    if _limited(case) or not node.orders or rest.startswith("`") or elsewhere:
+        item = outermost(sentence)
+        if item.part == Part.ITEM and item.parent and rest == sentence.text:
+            return inserted(item.parent, item.parent.children.index(item), question)
+        return replaced(sentence, f"{question} {lead}{rest}")
+    asking = _opening(case)
+    if SEQUENCE.sub("", opening):  # Its condition has to hold for both.
+        return replaced(sentence, f"{lead}{uncapitalised(asking)} first, and only if I agree, {rest}")
+    if lead != opening:  # What the sentence orders first needs no approval.
+        lead = re.sub(r"[,;]? (?:and |then )*$", ". ", _AT_ONCE.sub("", lead))
+    return replaced(
+        sentence, f"{lead * (lead != opening)}{asking}, and wait for my approval. Only then {uncapitalised(rest)}"
+    )
+
+
+def _in_a_block(node: Node, question: str) -> str:
+    """In prose above it. A block is cut in two where the question falls inside it."""
+    block, source = node.parent or node, node.source
+    newline = line_ending(source)
+    if node.part == Part.LINE and block.children[0] is not node:
+        fence, indent = block.text.splitlines()[0], indent_of(block)
+        above = block.children[block.children.index(node) - 1]
+        if is_fence(fence):
+            lines = ["", indent + fence[:3], "", indent + question, "", indent + fence, indent_of(node)]
+        else:
+            lines = ["", "", indent[4:] + question, "", indent_of(node)]
+        return source[: above.end] + newline.join(lines) + source[node.start :]
+    holder = block.parent or block
+    if holder.part == Part.SENTENCE:
+        return replaced(holder, f"{question} {_AT_ONCE.sub('', holder.own, 1)}{holder.text.removeprefix(holder.own)}")
+    return inserted(holder, holder.children.index(block), question)
