@@ -10,6 +10,7 @@ import difflib
 import json
 import os
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
 
 import django
@@ -32,17 +33,33 @@ def lay_out(case, config, project):
     return path
 
 
+@contextmanager
+def staged(cases):
+    """Their sessions, read into a scratch database. Gives the path of each skill."""
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder).resolve()
+        for variable in ("HOME", "CLAUDE_CONFIG_DIR", "SKILLDASH_HOME"):
+            (scratch / variable).mkdir()
+            os.environ[variable] = str(scratch / variable)
+        paths = [
+            lay_out(case, scratch / "CLAUDE_CONFIG_DIR", scratch / "code" / str(at)) for at, case in enumerate(cases)
+        ]
+        django.setup()
+        from skilldash.database import prepare_database
+        from skilldash.updating import update
+
+        prepare_database()
+        update()
+        yield paths
+
+
 def report(cases, paths, *, verbose):
     from detection.models import Proposal
     from detection.refinement.proposals import assess_item
     from ingest import clock
     from ingest.config import Config
-    from skilldash.database import prepare_database
     from skilldash.library.catalogue import load_items
-    from skilldash.updating import update
 
-    prepare_database()
-    update()
     items = {item.path: item for item in load_items()}
     drafts = dict(Proposal.objects.filter(kind="refinement").values_list("target", "draft"))
     for case, path in zip(cases, paths, strict=True):
@@ -60,13 +77,7 @@ def main():
     parser.add_argument("--verbose", action="store_true", help="say why a set led to no edit")
     options = parser.parse_args()
     cases = json.loads(options.file.read_text(encoding="utf-8"))
-    with tempfile.TemporaryDirectory() as folder:
-        scratch = Path(folder).resolve()
-        for variable in ("HOME", "CLAUDE_CONFIG_DIR", "SKILLDASH_HOME"):
-            (scratch / variable).mkdir()
-            os.environ[variable] = str(scratch / variable)
-        paths = [lay_out(case, scratch / "CLAUDE_CONFIG_DIR", scratch / "code" / case["name"]) for case in cases]
-        django.setup()
+    with staged(cases) as paths:
         report(cases, paths, verbose=options.verbose)
 
 
