@@ -55,6 +55,7 @@ _NOTIONS = {
     "time zone": r"utc\b|zulu|time ?zone|pacific|local time|24[ -]?h|\d [ap]m\b",
     "translating": r"translat|locale|crowdin|languages|french|german|japanese|spanish",
     "locking": r"lock(?:s|ed|ing)\b|block(?:s|ing)? (?:\w+ )?writes|non-?(?:b?locking)|concurrent",
+    "hype": r"hype|salesy|upbeat|celebrat|excit|enthusias|thrilled|like an? (?:\w+ )?ad\b|gush",
     "praise": r"prais|compliment|flatter|(?:did|done) well|(?:great|nice|good) (?:work|job)|encourag|pep talk",
     "preamble": r"intro(?:duction)?\b|preamble|recap|(?:first|opening) paragraph|open with a (?:paragraph|summary)",
     "citing": r"page numbers?|cit(?:e|ation)|sources?\b|where (?:\w+ ){1,2}(?:comes?|came) from",
@@ -65,6 +66,8 @@ _NOTIONS = {
     "prefix": r"conventional|prefix|(?:feat|fix|chore)[(:]",
     "numbering": r"bump|increment|(?:build|version) (?:number|no\b|code)|go up by",
 }
+# A text is written in one of these manners or it is not.
+MANNERS = frozenset(("hype", "praise"))
 # Of each of these a text has one form, so two sentences about it that differ are at odds.
 FORMS = frozenset(
     (

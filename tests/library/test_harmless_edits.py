@@ -161,3 +161,42 @@ def test_the_question_names_what_the_user_wants_to_see(ship):
     draft = refined(ship, "- Refresh them with `shots update`.\n", ["shots update"], texts)
 
     assert draft == "- Show me the diffs, and wait for my approval. Only then refresh them with `shots update`.\n"
+
+
+def test_a_flag_is_not_put_on_a_file(ship):
+    body = "Write the description to `.git/BODY.md`, then:\n\n```\ngh pr create --body-file .git/BODY.md\n```\n"
+    texts = ["should've been a draft", "always open them with --draft", "draft!! not ready for review"]
+
+    draft = refined(ship, body, ["gh pr create --body-file .git/BODY.md"], texts, ["gh pr ready --undo"])
+
+    assert draft == body.replace(".md\n", ".md --draft\n")
+
+
+def test_a_step_does_not_move_past_one_that_needs_it(ship):
+    body = "```sh\ngit tag v<version>\ngit push origin v<version>\ncargo publish\n```\n"
+    texts = ["publish first, tag after", "no tagging until cargo publish has gone through", "publish, THEN the tag"]
+
+    draft = refined(ship, body, ["git tag v1", "git push origin v1", "cargo publish"], texts)
+
+    assert draft.index("git tag") < draft.index("git push")
+
+
+def test_a_sentence_stays_with_the_example_below_it(ship):
+    body = "Follow the subject with a body that lists each file as a bullet.\n\n```\nFix it\n\n- a.ts: mended\n```\n"
+    texts = ["drop the file list", "subject only, no body", "again with the bullets... keep commits to a single line"]
+
+    assert refined(ship, body, [], texts) == body
+
+
+def test_a_label_goes_with_its_command(ship):
+    rest = "**Flash**\n\n    make flash\n"
+    texts = ["don't run make erase, it wipes the calibration", "no erase! just flash over it", "skip the erase"]
+
+    assert refined(ship, "**Erase**\n\n    make erase\n\n" + rest, ["make erase", "make flash"], texts) == rest
+
+
+def test_one_question_covers_each_place_that_has_the_command(ship):
+    body = "- It is from another branch. Run `db reset`.\n- It fails half way: run `db reset`.\n"
+    texts = ["ask before you reset", "never reset my db without checking with me", "a reset needs a yes from me"]
+
+    assert "wait for my approval before you run `db reset`" in refined(ship, body, ["db reset"], texts)

@@ -8,7 +8,6 @@ three wordings of one correction (`occasions`), the `edits` that they ask for, a
 """
 
 import argparse
-import gc
 import json
 import lzma
 import tempfile
@@ -151,7 +150,6 @@ def main():
     parser.add_argument("--write", action="store_true", help="replace the weights that ship")
     options = parser.parse_args()
     cases = load_cases()
-    gc.disable()  # Millions of cues stay alive to the end, and would be searched again and again.
     from detection.refinement.weights import PATH
 
     with tempfile.TemporaryDirectory() as folder:

@@ -72,7 +72,9 @@ def candidates(case: Case) -> Iterator[Candidate]:
             "the one before has effects": bool(at and case.about(passages[at - 1]).get("has effects")),
         }
         question = _question(node, case)
-        yield Candidate(Kind.ASK, cues, question, partial(_drafts, node, question, case), node, _subject(node))
+        outright = min(cues.get("task named", 0), case.share(lambda each: ASKING in each.notions)) > 0.5
+        drafts = partial(_drafts, node, question, case)
+        yield Candidate(Kind.ASK, cues, question, drafts, node, _subject(node), is_outright=outright)
 
 
 def _only_wants_to_see(case: Case) -> bool:
@@ -115,8 +117,8 @@ def _question(node: Node, case: Case) -> str:
 
 
 def _is_alike(one: Command, other: Command) -> bool:
-    """Both close an issue, say, for different reasons."""
-    return (
+    """Both are the same, or both close an issue, say, for different reasons."""
+    return one.words == other.words or (
         one.step == other.step
         and one.step.count(" ") > 1
         and one.words[3:4] == other.words[3:4]

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import combinations
 
 from detection.refinement.amendments.candidates import Candidate, Case, Kind
-from detection.refinement.document.commands import Command
+from detection.refinement.document.commands import Command, is_blank
 from detection.refinement.document.passages import is_a_ban
 from detection.refinement.document.rearranging import moved
 from detection.refinement.document.tree import Node, Part
@@ -44,13 +44,19 @@ def _exchanges(parent: Node, at: int, to: int, case: Case) -> Iterator[Candidate
     if any(_cues(one, each, case)["both timed"] >= max(_ONE_OF_THREE, cues["both timed"]) for each in further):
         return  # It has further to go.
     title = f"Put {excerpt(later)} before {excerpt(one)}."
+    timed = case.share(lambda each: each.delays.get(one, 0) >= 1 or each.hastens.get(later, 0) >= 1)
+    outright = timed > 0.5 and cues["ran in this order"] == 1
     takes_another = later.commands[1:] and not case.naming(later.commands[-1].words[1:2])
     if not (_hands_over(later) and (between or takes_another)):
         up = cues | _passing(between, later, case, "later")
-        yield Candidate(Kind.MOVE, up, title, partial(_drafts, later, at), later, (one, later, "up"))
-    if between:
+        yield Candidate(
+            Kind.MOVE, up, title, partial(_drafts, later, at), later, (one, later, "up"), is_outright=outright
+        )
+    if between and not _is_needed_by(one, between[0]):
         down = cues | _passing(between, one, case, "earlier")
-        yield Candidate(Kind.MOVE, down, title, partial(_drafts, one, to), one, (one, later, "down"))
+        yield Candidate(
+            Kind.MOVE, down, title, partial(_drafts, one, to), one, (one, later, "down"), is_outright=outright
+        )
 
 
 def _is_a_step(node: Node) -> bool:
@@ -77,6 +83,14 @@ def _checks(later: Node, edit: Node) -> bool:
     orders = [each for each in later.walk() if each.orders and (each.part == Part.CLAUSE or each.is_passage)]
     tests = {purpose_of(each.step).slug for each in later.commands if each.words[1:]} == {"test"}
     return tests and not edit.commands and all(each.commands for each in orders) and not _WRITES.search(later.text)
+
+
+def _is_needed_by(one: Node, following: Node) -> bool:
+    """They stand under one comment, or the next takes a file or a tag that this one is the first to name."""
+    grouped = one.text.startswith("#") and following.part == Part.LINE and not following.text.startswith("#")
+    named = {each.words[-1] for each in one.commands if re.search("[./<]", each.words[-1]) and each.words[1:]}
+    made = {word for word in named if not is_blank(word) and word not in one.source[: one.start]}
+    return grouped or any(made.intersection(each.words) for each in following.commands)
 
 
 def _changes_folder(node: Node) -> bool:

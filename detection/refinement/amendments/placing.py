@@ -32,6 +32,8 @@ def slot_for(commands: Sequence[str], redone: Sequence[Command], case: Case) -> 
     if not (steps := _steps(case)):
         return None
     step, side = _anchor(steps, redone, case)
+    rehearsed = {each for run in commands if case.wants_a_rehearsal for each in case.skill.commands_for(run)}
+    step, side = next(((each, 0) for each in steps if rehearsed.intersection(each.commands)), (step, side))
     paths = {word for each in commands for word in words_in(each)[1:] if "/" in word}
     makers = [each for each in steps if not _hands_over(each) and any(one.words[-1] in paths for one in each.commands)]
     if makers and makers[0].start >= step.start and not set(redone) & set(makers[0].commands):

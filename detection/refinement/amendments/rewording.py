@@ -14,7 +14,7 @@ from detection.refinement.document.tree import Node, Part, bare, opening_of
 from detection.refinement.outline import add_rule, apply_edits, outline_of, says_already
 from detection.refinement.statements import contradicts, gist_of, parts_of, read
 from detection.refinement.weights import Cues
-from ingest.text.notions import FORMS, notions_in
+from ingest.text.notions import FORMS, MANNERS, notions_in
 from ingest.text.sentences import is_order, uncapitalised
 
 _PRESCRIBES = re.compile(
@@ -53,7 +53,19 @@ def candidates(case: Case) -> Iterator[Candidate]:
 
 def _may_give_way(sentence: Node, case: Case) -> bool:
     orders_a_command = any(_is_run(each, case) for each in sentence.commands)
+    if _has_an_example_apart(sentence) and "emoji" not in case.forms:  # It would go on showing the old way.
+        return False
     return _is_small(sentence) and not (orders_a_command or are_narrower(sentence, case) or _agrees(sentence, case))
+
+
+def _has_an_example_apart(sentence: Node) -> bool:
+    """A block without commands follows it, or follows what is said next about it."""
+    step = sentence.parent or sentence
+    paragraph = step.parent or step
+    blocks = paragraph.parent.children if paragraph.parent else [paragraph]
+    below = blocks[blocks.index(paragraph) + 1 :][:1] if paragraph.end == step.end else []
+    further = (each for each in step.walk() if each.start >= sentence.end)
+    return any(each.part == Part.CODE and not each.commands for each in (*further, *below))
 
 
 def _of_a_rejected_form(case: Case) -> list[Node]:
@@ -173,13 +185,15 @@ def _reworded(node: Node, start: int, end: int, case: Case) -> Iterator[str]:
 
 
 def _without_its_like(text: str, node: Node, case: Case) -> str:
-    """Another short order nearby may ask for the very thing that is banned, and for nothing else."""
-    banned = notions_in(case.sentence) & notions_in(node.own) & read(case.sentence).rejected & case.usual_terms
-    near = (
-        each for each in skill_of(text).passages if abs(each.line - node.line) < 2 and each.own not in case.sentence
-    )
-    short = (each for each in near if each.orders and each.own.count(" ") < _FEW_WORDS and not forbids(each))
-    return next(filter(None, (without(each) for each in short if banned & notions_in(each.own))), text)
+    """Other short orders nearby may ask for the very thing that is rejected, and for nothing else."""
+    rejected = {term for each in case.readings for term in each.said.rejected & each.notions} & case.usual_terms
+    while True:
+        near = (each for each in skill_of(text).passages if abs(each.line - node.line) < 2)
+        short = (each for each in near if each.own.count(" ") < _FEW_WORDS and each.own not in case.sentence)
+        alike = (each for each in short if MANNERS & rejected & notions_in(each.own) and not forbids(each))
+        if not (rest := next(filter(None, map(without, alike)), "")):
+            return text
+        text = rest
 
 
 def _as_a_rule(case: Case) -> Iterator[str]:

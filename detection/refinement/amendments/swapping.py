@@ -114,7 +114,7 @@ def _of_a_command(variant: Variant, case: Case) -> Cues:
 
 def _said_variants(swaps: Collection[Pair], case: Case) -> Iterator[Variant]:
     settings = [each for each in dict.fromkeys(_settings(case)) if not _is_known(each, case)]
-    for command in (each for each in case.skill.root.commands if each.words[1:] or "/" in each.text):
+    for command in (each for each in case.skill.root.commands if each.words[1:] or _is_a_script(each, case)):
         known = (each for group in SWITCHES.get(command.step, ()) for each in group)
         switches = [(each,) for each in known if case.naming([each]) and each[2:] not in command.words]
         wanted = (
@@ -127,9 +127,17 @@ def _said_variants(swaps: Collection[Pair], case: Case) -> Iterator[Variant]:
         yield from filter(None, (_without_word(command, at, case) for at in range(1, len(command.words))))
 
 
+def _is_a_script(command: Command, case: Case) -> bool:
+    """A path by itself is more often a file that is read or written."""
+    return "/" in command.text and (
+        command.text.endswith(".sh") or any(command in each.places for each in case.readings)
+    )
+
+
 def _is_anothers(flag: str, command: Command, case: Case) -> bool:
-    """It was run with another of the skill's commands, and not with this one."""
+    """It is known, or was seen, as a flag of another of the skill's commands and not of this one."""
     shown = {step_name(run) for each in case.readings for run in each.fresh if flag in words_in(run)}
+    shown |= {step for step, groups in SWITCHES.items() if any(flag in each for each in groups)}
     return command.step not in shown and any(each.step in shown for each in case.skill.root.commands)
 
 

@@ -31,6 +31,7 @@ _LABEL = re.compile(r"(?:\*\*[^*\n]+(?:[.:]\*\*|\*\*[:.])|(?:Step|Phase|Stage) \
 _SENTENCE_END = re.compile(
     r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s+(?=[A-Z`*\"])|(?<=[。！？])\s*|\r?\n\s*(?=Step \d|\*\*)"
 )
+_BOLD = re.compile(r"\*\*[^*\n]+\*\*")
 _SPAN = re.compile(r"`([^`]+)`")
 _LEANS_BACK = re.compile(r"(?:It|This|That|These|They|Otherwise|For example|If (?:it|that|this|they|not|so))\b")
 _LISTS = ("bullet_list", "ordered_list")
@@ -218,7 +219,7 @@ class _Parser:
     def _sentence(self, start: int, end: int) -> Node:
         text = self.text[start:end]
         at = len(opening_of(text))
-        masked = _SPAN.sub(lambda span: "`" * len(span[0]), re.sub(r"\s", " ", text)).removesuffix(".")
+        masked = _SPAN.sub(lambda span: "`" * len(span[0]), re.sub(r"\s", " ", text)).rstrip(".!")
         parts = clauses(masked[at:])
         if len(parts) < 2 or text.endswith(":"):
             return self._with_spans(Part.SENTENCE, start, end)
@@ -240,7 +241,8 @@ def _append(siblings: list[Node], node: Node) -> None:
     """A block or a list belongs to the sentence that leads up to it."""
     leading = siblings[-1] if siblings and siblings[-1].part == Part.PARAGRAPH and siblings[-1].children else None
     is_command = node.part == Part.PARAGRAPH and _SPAN.fullmatch(node.text)
-    if leading and leading.text.endswith(":") and (is_command or node.part in (Part.CODE, Part.LIST, Part.TABLE)):
+    leads = leading and (leading.text.endswith(":") or (node.part == Part.CODE and _BOLD.fullmatch(leading.text)))
+    if leading and leads and (is_command or node.part in (Part.CODE, Part.LIST, Part.TABLE)):
         step = leading.children[-1]
         step.children[-1].children.append(node)
         leading.end = step.end = step.children[-1].end = node.end
