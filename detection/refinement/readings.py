@@ -170,7 +170,7 @@ class Reading:
     def with_blanks(self, word: str) -> str:
         """An argument that filled one of the skill's placeholders is written as the skill writes it."""
         for value, blank in self.blanks.items():
-            whole = word == value or word.endswith(f"={value}") or word.startswith(f"{value}.")
+            whole = word == value or word.endswith((f"={value}", f"/{value}")) or word.startswith(f"{value}.")
             if whole or (len(value) > 3 and not word.startswith("-")):
                 word = re.sub(rf"(?<![\w<]){re.escape(value)}(?![\w>])", blank.replace("\\", r"\\"), word)
         return word

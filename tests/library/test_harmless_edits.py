@@ -200,3 +200,21 @@ def test_one_question_covers_each_place_that_has_the_command(ship):
     texts = ["ask before you reset", "never reset my db without checking with me", "a reset needs a yes from me"]
 
     assert "wait for my approval before you run `db reset`" in refined(ship, body, ["db reset"], texts)
+
+
+def test_steps_do_not_change_places_if_that_took_other_commands(ship):
+    body = "- Stamp: `stamp final/ web/`.\n- Resize: `shrink web/`.\n"
+    texts = ["resize first, stamp after", "stamp once they are small", "wrong way round again, resize THEN stamp"]
+
+    draft = refined(ship, body, ["stamp final/ web/", "shrink web/"], texts, ["shrink --to web/ final/", "stamp web/"])
+
+    assert not draft.startswith("- Resize: `shrink web/`")
+
+
+def test_a_check_goes_before_a_step_that_only_reads_its_file(ship):
+    body = "- `cad export -o fab/ pcb/<board>.pcb`\n- Zip the folder.\n"
+    texts = ["run DRC first, always", "check the design rules before exporting", "no drc again"]
+
+    draft = refined(ship, body, ["cad export -o fab/ pcb/psu.pcb"], texts, ["cad drc pcb/psu.pcb"])
+
+    assert draft.index("cad drc") < draft.index("cad export")

@@ -66,3 +66,12 @@ def test_a_phrase_that_says_where_is_no_clause():
     root = tree_of("Under each, write a paragraph.\n")
 
     assert not any(each.has_clauses for each in root.walk())
+
+
+def test_a_numbering_that_goes_on_under_the_next_heading_follows():
+    text = "## Apply\n1. Migrate.\n2. Record it.\n## After\n3. Describe it.\n## Other\n1. Wait.\n\nSee step 3.\n"
+
+    assert inserted(part(text, "Record").parent, 2, "Analyse.") == (
+        "## Apply\n1. Migrate.\n2. Record it.\n3. Analyse.\n"
+        "## After\n4. Describe it.\n## Other\n1. Wait.\n\nSee step 4.\n"
+    )

@@ -6,7 +6,8 @@ from functools import partial
 from itertools import combinations
 
 from detection.refinement.amendments.candidates import Candidate, Case, Kind
-from detection.refinement.document.commands import Command, is_blank
+from detection.refinement.amendments.variants import FORCING
+from detection.refinement.document.commands import Command, is_blank, step_name, words_in
 from detection.refinement.document.passages import is_a_ban
 from detection.refinement.document.rearranging import moved
 from detection.refinement.document.tree import Node, Part
@@ -39,6 +40,8 @@ def _exchanges(parent: Node, at: int, to: int, case: Case) -> Iterator[Candidate
     cues = {**case.about(one, "earlier"), **case.about(later, "later"), **_cues(one, later, case)}
     cues |= {f"in a {parent.part}": 1, "between": len(between), "neighbours": not between}
     if _is_right_as_it_is(one, later, cues, case) or _checks(later, one) or any(map(_changes_folder, steps)):
+        return
+    if _needs_other_flags(later, case):
         return
     further = filter(_is_a_step, parent.children[to + 1 : to + 2])
     if any(_cues(one, each, case)["both timed"] >= max(_ONE_OF_THREE, cues["both timed"]) for each in further):
@@ -76,6 +79,15 @@ def _is_right_as_it_is(one: Node, later: Node, cues: Cues, case: Case) -> bool:
     )
     twice = case.share(lambda each: _ONCE_MORE.search(each.text) or _OF_SAYING.search(each.text)) > 0.5
     return as_it_is > max(1, otherwise) or twice
+
+
+def _needs_other_flags(node: Node, case: Case) -> bool:
+    """In its new place it was run in another form every time, so it would not work there as it is."""
+    steps = {each.step for each in node.commands}
+    answers = ([run for run in each.fresh if step_name(run) in steps & each.varied] for each in case.readings)
+    flags = [{word for run in runs for word in words_in(run) if word.startswith("-")} for runs in answers]
+    new = set.intersection(*flags, *(each.new_words for each in case.readings))
+    return bool(new.difference(FORCING))
 
 
 def _checks(later: Node, edit: Node) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from detection.refinement.amendments.candidates import Case
 from detection.refinement.document.commands import Command, words_in
@@ -35,10 +36,18 @@ def slot_for(commands: Sequence[str], redone: Sequence[Command], case: Case) -> 
     rehearsed = {each for run in commands if case.wants_a_rehearsal for each in case.skill.commands_for(run)}
     step, side = next(((each, 0) for each in steps if rehearsed.intersection(each.commands)), (step, side))
     paths = {word for each in commands for word in words_in(each)[1:] if "/" in word}
-    makers = [each for each in steps if not _hands_over(each) and any(one.words[-1] in paths for one in each.commands)]
+    makers = [
+        each for each in steps if not _hands_over(each) and any(_output_of(one) in paths for one in each.commands)
+    ]
     if makers and makers[0].start >= step.start and not set(redone) & set(makers[0].commands):
         step, side = makers[0], 1  # It works on what that step writes.
     return _slot(step, side, command=bool(commands))
+
+
+def _output_of(command: Command) -> str:
+    """Without a flag that says so, it is taken to be the last word."""
+    named = (value for flag, value in pairwise(command.words) if flag in ("-o", "--out", "--output"))
+    return next(named, command.words[-1])
 
 
 def _anchor(steps: Sequence[Node], redone: Sequence[Command], case: Case) -> tuple[Node, int]:

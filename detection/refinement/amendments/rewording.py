@@ -28,7 +28,7 @@ _TAIL = re.compile(
 )
 _RUNS = re.compile(r"(?i)\b(?:with|run) `$")
 _GOOD = 0.4
-_FEW_WORDS = 6
+_FEW_WORDS = 8
 _LONGEST = 16  # Lines.
 _EMOJI = re.compile(r" {0}(?=\s*$)|{0} ?".format(r"[\u2600-\u27bf\U0001f300-\U0001faff][\ufe0f\u200d]*"), re.MULTILINE)
 

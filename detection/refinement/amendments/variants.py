@@ -23,7 +23,7 @@ from detection.safety import code_span
 from ingest.steps.alternatives import are_peers
 
 # They only let a command run a second time.
-_FORCING = ("-y", "-f", "-C", "-B", "--force", "--yes", "--overwrite", "-overwrite")
+FORCING = ("-y", "-f", "-C", "-B", "--force", "--yes", "--overwrite", "-overwrite")
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class Variant:
 
     @property
     def only_forces(self) -> bool:
-        return bool(self.added) and set(self.added) <= set(_FORCING)
+        return bool(self.added) and set(self.added) <= set(FORCING)
 
     @property
     def step(self) -> str:
@@ -166,7 +166,7 @@ def agreed(variant: Variant, others: Sequence[Variant], spoken: Collection[str])
 def _forcing(variant: Variant, spoken: Collection[str]) -> list[str]:
     """Those that came along with a real change, and that nobody asked for."""
     alone = [item for item, after in pairwise((*variant.items, 0)) if not isinstance(after, str)]
-    unasked = [each for each in _FORCING if each in alone and not parts_of(each) & set(spoken)]
+    unasked = [each for each in FORCING if each in alone and not parts_of(each) & set(spoken)]
     return unasked if variant.added[1:] and 0 in variant.items else []
 
 

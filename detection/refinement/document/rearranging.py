@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from detection.refinement.document.passages import first_passage
 from detection.refinement.document.tree import NUMBERED, SEQUENCE, Node, Part
@@ -11,6 +11,7 @@ from ingest.installed.frontmatter import line_ending
 from ingest.text.sentences import uncapitalised
 
 _OPENS = re.compile(r"(?:Start|Begin|Open|Lead) (?:by|with) ")
+_ITEM_NUMBER = re.compile(r"(?m)^\d+(?=[.)] )")
 _CITATION = re.compile(r"(?i)(?<=\w )(steps? )(\d+)(?:( and | to |[-–])(\d+))?")
 _NEEDS_ITS_PLACE = re.compile(r"\s*(?:if|then|else|fi|for|while|until|do|done|case|esac|[{}()])(?!\S)|.*(?:<<|[|&{(]$)")
 
@@ -160,8 +161,21 @@ def _joined(parent: Node, texts: list[str], gaps: list[str], order: Sequence[Nod
             now[numbers.get(order[at] or parent, "new")] = number
             texts[at] = text[: found.start("number")] + number + text[found.end("number") :]
     middle = "".join(text + gap for text, gap in zip(texts, [*gaps, ""], strict=True))
-    whole = source[: siblings[0].start] + middle + source[siblings[-1].end :]
+    rest = source[siblings[-1].end :]
+    if counted and now and parent.part == Part.LIST:
+        last = int([*numbers.values()][-1])
+        rest, further = _counted_on(rest, last, max(map(int, now.values())) - last)
+        now |= further
+    whole = source[: siblings[0].start] + middle + rest
     return _with_citations(whole, now, set(numbers.values())) if counted else whole
+
+
+def _counted_on(text: str, last: int, shift: int) -> tuple[str, dict[str, str]]:
+    """Lists further down may go on with the same numbering. Gives their old and new numbers too."""
+    found = enumerate(_ITEM_NUMBER.findall(text), last + 1)
+    now = {old: str(number + shift) for number, old in takewhile(lambda pair: str(pair[0]) == pair[1], found)}
+    shifted = _ITEM_NUMBER.sub(lambda old: now[old[0]], text, count=len(now)) if now else text
+    return shifted, now
 
 
 def _with_citations(text: str, now: dict[str, str], before: set[str]) -> str:
