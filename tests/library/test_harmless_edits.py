@@ -218,3 +218,11 @@ def test_a_check_goes_before_a_step_that_only_reads_its_file(ship):
     draft = refined(ship, body, ["cad export -o fab/ pcb/psu.pcb"], texts, ["cad drc pcb/psu.pcb"])
 
     assert draft.index("cad drc") < draft.index("cad export")
+
+
+def test_a_short_argument_at_the_end_of_a_path_becomes_the_skills_placeholder(ship):
+    texts = ["we use reface, not deface", "deface clipped it, use reface", "wrong tool again, reface"]
+
+    draft = refined(ship, "Run `deface <id>`.\n", ["deface 031"], texts, ["reface 031 out/031"])
+
+    assert draft == "Run `reface <id> out/<id>`.\n"
