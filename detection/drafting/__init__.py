@@ -15,7 +15,7 @@ from detection.naming import title_of
 from detection.patterns import Pattern
 from detection.safety import clean, quotation
 from detection.scope import for_user
-from ingest.text.sentences import as_order
+from ingest.text.sentences import as_order, capitalised
 from ingest.text.terms import words_of
 
 
@@ -73,7 +73,7 @@ def _title(pattern: Pattern) -> str:
     """The user's own order, if it says no more and no less than the name."""
     order = as_order(pattern.triggers[0]) if pattern.triggers else ""
     if order.isascii() and words_of(order).keys() == words_of(pattern.name).keys() != set():
-        return quotation(order[0].upper() + order[1:])
+        return quotation(capitalised(order))
     slugs = [role_of(action.name).slug for action in pattern.actions]
     steps = re.findall("|".join(sorted(filter(None, slugs), key=len, reverse=True)) or "$^", pattern.name)
     return title_of(listed(steps) if "-".join(steps) == pattern.name else pattern.name)

@@ -7,6 +7,7 @@ from detection.evidence.corpus import TEST_EDIT
 from detection.evidence.roles import role_of
 from detection.patterns import Action
 from detection.safety import code_span, quotation
+from ingest.text.sentences import capitalised
 from ingest.text.tokens import is_unspaced
 
 _PLAIN_STEPS = {
@@ -36,7 +37,7 @@ def quoted(texts: Iterable[str], conjunction: str = "or") -> str:
 def sentence(text: str) -> str:
     """With a capital, unless it opens with a name that has to keep its spelling."""
     if re.match(r"[^\W\d_]+(?:'\w+)?[ ,]", text):
-        text = text[0].upper() + text[1:]
+        text = capitalised(text)
     return text if text.endswith((".", "?", "!", "。", "…")) else text + ("。" if is_unspaced(text[-1:]) else ".")
 
 

@@ -8,7 +8,7 @@ from detection.refinement.statements import gist_of, terms_of, words_of
 from detection.safety import code_span, quotation
 from ingest.text import lexicon
 from ingest.text.notions import ASKING, wants_sooner
-from ingest.text.sentences import is_order
+from ingest.text.sentences import capitalised, is_order
 
 _SENTENCES = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n+|\s[-–—]{1,2}\s")
 _LEAD_IN = re.compile(
@@ -217,5 +217,5 @@ def as_sentence(instruction: str) -> str:
     text = quotation(instruction.lower() if instruction.isupper() and instruction.isascii() else instruction)
     text = _FLAGS.sub(lambda found: found[0] if found[1] else code_span(found[0]), text)
     if text.split(" ")[0].replace("'", "").replace("-", "").rstrip(",:").isalpha():
-        text = text[0].upper() + text[1:]
+        text = capitalised(text)
     return text.lstrip("#>-*+= ") + ("。" if "\u3040" <= text[-1] <= "\u9fff" else ".")

@@ -65,6 +65,10 @@ def is_order(text: str) -> bool:
     return unknown and not first.endswith(("ed", "ing", "s", "ly")) and second in ("the", "a", "an", "my", "our", "all")
 
 
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def uncapitalised(sentence: str) -> str:
     """For use inside another. "CI" and "GitHub" keep their capitals."""
     return sentence[0].lower() + sentence[1:] if re.match(r"(?:A|[A-Z][a-z]+)\b", sentence) else sentence

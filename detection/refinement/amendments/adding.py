@@ -95,8 +95,7 @@ def _additions(case: Case) -> Iterator[Addition]:
 
 def _is_asked_for(addition: Addition, case: Case) -> bool:
     """What nobody names may be a repair, or the agent's way of checking its work."""
-    known = {word for each in case.readings for run in each.ran for word in words_in(run)}
-    new = " ".join(word for command in addition.commands for word in words_in(command) if word not in known)
+    new = " ".join(word for command in addition.commands for word in words_in(command) if word not in case.words_run)
     named = case.share(lambda each: gist_of(new or addition.commands[0]) & each.terms)
     step = step_name(addition.commands[0])
     works = not (purpose_of(step).check or is_look(step) or _REVIVES.search(step))
@@ -116,13 +115,10 @@ def _is_outright(addition: Addition, case: Case) -> bool:
 
 def _is_what_was_said(addition: Addition, case: Case) -> bool:
     """Then the sentence alone would say less. A check that follows an edit is not the edit."""
-    command, known = (
-        addition.commands[0],
-        {word for each in case.readings for run in each.ran for word in words_in(run)},
-    )
-    is_check = purpose_of(step_name(command)).check
-    new = parts_of(" ".join(word for word in words_in(command) if word not in known and not (is_check and "." in word)))
+    command = addition.commands[0]
     step = step_name(command)
+    words = (word for word in words_in(command) if not (purpose_of(step).check and "." in word))
+    new = parts_of(" ".join(word for word in words if word not in case.words_run))
     return (
         len(addition.places) > 1
         and bool(new & parts_of(case.sentence))
@@ -158,8 +154,7 @@ def _usual_form(places: dict[Reading, int]) -> str:
 def _cues(addition: Addition, case: Case) -> Cues:
     command, last = addition.commands[0], addition.commands[-1]
     step = step_name(command)
-    known = {word for each in case.readings for run in each.ran for word in words_in(run)}
-    new = [word for word in words_in(command) if word not in known]
+    new = [word for word in words_in(command) if word not in case.words_run]
     own = [each for run in addition.commands for each in case.skill.commands_for(run)]
     return {
         "seen": len(addition.places) / len(case.readings),
@@ -183,7 +178,8 @@ def _cues(addition: Addition, case: Case) -> Cues:
         "follows anything": purpose_of(step).slug in _FOLLOWS_ANYTHING,
         "two commands": command != last,
         "second is new": command != last and case.share(lambda each: step_name(last) in each.new_steps),
-        "second is named": command != last and case.naming(set(words_in(last)) - known - set(words_in(command))),
+        "second is named": command != last
+        and case.naming(set(words_in(last)) - case.words_run - set(words_in(command))),
     }
 
 

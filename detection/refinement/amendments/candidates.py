@@ -8,6 +8,7 @@ from enum import StrEnum
 from functools import cached_property
 from statistics import fmean
 
+from detection.refinement.amendments.variants import Variant, variants_of
 from detection.refinement.document.commands import step_name, words_in
 from detection.refinement.document.passages import Pulls, Skill, first_passage, forbids
 from detection.refinement.document.tree import Node, Part, bare, opening_of
@@ -96,6 +97,20 @@ class Case:
         return {form for form, count in counts.items() if count * 2 > len(self.readings)}
 
     @cached_property
+    def flags(self) -> set[str]:
+        """Those that the user typed."""
+        return {flag for each in self.readings for flag in each.flags}
+
+    @cached_property
+    def words_run(self) -> set[str]:
+        """Those of the work that was corrected."""
+        return _words_of([run for each in self.readings for run in each.ran])
+
+    @cached_property
+    def variants(self) -> dict[Reading, list[Variant]]:
+        return {each: list(variants_of(each)) for each in self.readings}
+
+    @cached_property
     def proof(self) -> set[str]:
         """The words that were new in every answer, and that the user names."""
         new = set.intersection(*(each.new_words - set(" ".join(each.repairs).split()) for each in self.readings))
@@ -158,7 +173,7 @@ class Case:
         return {f"{role} {name}".strip(): value for name, value in self._known[node].items() if value}
 
     def _in_words(self, node: Node) -> Cues:
-        verb = parts_of(bare(node.own if node.part == Part.CLAUSE else first_passage(node).own).partition(" ")[0])
+        verb = parts_of(bare(first_passage(node).own).partition(" ")[0])
         tasks = parts_of(" ".join(each.step.rpartition(" ")[2] for each in node.commands[:3]))
         return {
             "spoken of": self.pulls[node],
@@ -200,7 +215,7 @@ def _sort_of(node: Node) -> Cues:
     commands = [each for each in node.commands if each.words[1:] or node.part == Part.LINE]
     headings = (each.own for each in (node, *node.ancestors()) if each.part == Part.SECTION)
     passage = first_passage(node)
-    verb = bare((node if node.part == Part.CLAUSE else passage).own).partition(" ")[0].lower()
+    verb = bare(passage.own).partition(" ")[0].lower()
     tasks = {word for each in commands[:2] for word in re.findall("[a-z]{2,}", each.step)}
     return {
         **{f'"{word}" is done': 1 for word in tasks | {verb} if word.isalpha()},
@@ -214,11 +229,6 @@ def _sort_of(node: Node) -> Cues:
         "only looks": bool(commands) and all(is_harmless(each.text) for each in commands),
         "only checks": bool(commands) and all(purpose_of(each.step).check for each in commands),
     }
-
-
-def span_of(node: Node) -> tuple[int, int]:
-    """As a gist: whether some words go, or give way to the user's, differs little."""
-    return node.start, node.end
 
 
 def is_harmless(command: str) -> bool:

@@ -5,9 +5,8 @@ from collections import Counter
 
 from detection.refinement.amendments.bans import skipped_commands
 from detection.refinement.amendments.candidates import Case
-from detection.refinement.amendments.variants import variants_of
+from detection.refinement.amendments.variants import Variant
 from detection.refinement.document.passages import forbids
-from detection.refinement.readings import Reading
 from ingest.text.notions import FORMS, notions_in
 
 _GIVES_AN_ORDER = re.compile(r"^(?:Open|Begin|Start|Lead|End|Close|Finish) (?:\w+ ){0,2}with (?!`)|in this order")
@@ -37,11 +36,11 @@ def _is_about_a_command(case: Case) -> bool:
     words = {word for each in case.skill.root.commands for word in each.words}
     if skipped_commands(case) or any(each.said.rejected & each.flags & words for each in case.readings):
         return True
-    named = case.proof.union(*(each.flags for each in case.readings))
+    named = case.proof | case.flags
     varied = sum(bool(each.varied and each.new_words & named) for each in case.readings)
-    return varied > 1 or bool(set.intersection(*map(_replacements, case.readings)))
+    return varied > 1 or bool(set.intersection(*map(_replacements, case.variants.values())))
 
 
-def _replacements(reading: Reading) -> set[tuple[tuple[str, ...], tuple[str, ...]]]:
-    same_step = (each for each in variants_of(reading) if 0 in each.items and each.step == each.command.step)
+def _replacements(variants: list[Variant]) -> set[tuple[tuple[str, ...], tuple[str, ...]]]:
+    same_step = (each for each in variants if 0 in each.items and each.step == each.command.step)
     return {(tuple(each.removed), tuple(each.added)) for each in same_step if each.removed}

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import islice, pairwise
 
 from detection.refinement.amendments.bans import any_ban, are_narrower, skipped_commands, skipping
-from detection.refinement.amendments.candidates import Candidate, Case, Kind, span_of
+from detection.refinement.amendments.candidates import Candidate, Case, Kind
 from detection.refinement.document.commands import Command, step_name
 from detection.refinement.document.passages import first_passage, is_a_ban
 from detection.refinement.document.rearranging import outermost, replaced, without
@@ -41,7 +41,8 @@ def candidates(case: Case) -> Iterator[Candidate]:
         if not any(
             holds(node, case) for holds in (_is_asked_for, _is_still_wanted, _does_more, _feeds_another, are_narrower)
         ):
-            gist = span_of(passages[0] if len(passages) == 1 and node.part != Part.CLAUSE else node)
+            gone = passages[0] if len(passages) == 1 else node
+            gist = (gone.start, gone.end)  # Whether these words go, or give way to the user's, differs little.
             drafts = partial(_drafts, node, case)
             title, outright = (
                 f"Leave out {excerpt(node)}.",
@@ -105,9 +106,8 @@ def _is_still_wanted(node: Node, case: Case) -> bool:
 
 def _is_about_a_flag(node: Node, case: Case) -> bool:
     """Unless the skill runs the command without that flag too."""
-    typed = {flag for each in case.readings for flag in each.flags}
     ran = {command for each in case.readings for command in each.places}
-    having = [each for each in node.commands if typed.intersection(each.words) and not skipping(each.step, case)]
+    having = [each for each in node.commands if case.flags.intersection(each.words) and not skipping(each.step, case)]
     twins = (one.step == each.step and set(one.words) < set(each.words) for each in node.commands for one in ran)
     return bool(having) and not any(twins)
 

@@ -20,8 +20,7 @@ def may_replace(variant: Variant, case: Case) -> bool:
     """Not if the command is still wanted as it is, nor if the other only put right what it had done."""
     if case.wants_a_rehearsal or _is_a_repair(variant) or _is_another_task(variant, case):
         return False
-    typed = {flag for each in case.readings for flag in each.flags}
-    if case.brought_in.intersection(variant.removed) or (variant.only_forces and typed.isdisjoint(variant.added)):
+    if case.brought_in.intersection(variant.removed) or (variant.only_forces and case.flags.isdisjoint(variant.added)):
         return False
     again = sum(each.ran_again(variant.command) for each in case.readings)
     new = variant.new_terms
@@ -70,19 +69,11 @@ def _is_another_task(variant: Variant, case: Case) -> bool:
     if is_another_job(" ".join(variant.words)) != is_another_job(command.text) and not _only_narrows(variant):
         return True
     gone = [word for word in variant.removed if not has_blank(word)]
-    if (
-        do_one_job(variant.step, command.step)
-        and variant.kept
-        and (variant.step != command.step or not _loses_a_task(variant))
-    ):
+    hides_a_task = variant.step == command.step and _loses_a_task(variant)
+    if do_one_job(variant.step, command.step) and variant.kept and not hides_a_task:
         forgotten = case.share(lambda each: new & each.terms and each.misses_something)
-        return bool(
-            gone
-            and forgotten
-            and not (
-                case.naming(parts_of(" ".join(gone)) - parts_of(" ".join(variant.added))) or case.wants_it_replaced
-            )
-        )
+        named = case.naming(parts_of(" ".join(gone)) - parts_of(" ".join(variant.added)))
+        return bool(gone and forgotten) and not (named or case.wants_it_replaced)
     keeps_its_program = 0 in variant.items or not variant.kept
     if keeps_its_program and case.share(lambda each: new & each.terms and _TIMED.search(each.text)):
         return True

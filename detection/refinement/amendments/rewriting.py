@@ -9,7 +9,7 @@ from functools import partial
 from detection.refinement.amendments.candidates import Candidate, Case, Kind, is_harmless
 from detection.refinement.amendments.replacing import may_replace
 from detection.refinement.amendments.spreading import rewritten
-from detection.refinement.amendments.variants import Variant, agreed, halves, variants_of
+from detection.refinement.amendments.variants import Variant, agreed, halves
 from detection.refinement.document.commands import Command, has_blank, step_name, words_in
 from detection.refinement.readings import Reading
 from detection.refinement.statements import parts_of
@@ -26,7 +26,7 @@ Seen = dict[Reading, list[Variant]]
 def candidates(case: Case) -> Iterator[Candidate]:
     by_mark: dict[str, Seen] = defaultdict(lambda: defaultdict(list))
     for reading in case.readings:
-        for variant in variants_of(reading):
+        for variant in case.variants[reading]:
             for mark in sorted(variant.marks):
                 by_mark[mark][reading].append(variant)
     offered: dict[tuple[Command, object], tuple[Variant, dict[Reading, Variant], Seen]] = {}
@@ -112,7 +112,7 @@ def _typicality(variant: Variant, others: Sequence[Variant]) -> tuple[float, flo
 
 def _cues(variant: Variant, nearest: dict[Reading, Variant], case: Case) -> Cues:
     command, step = variant.command, step_name(variant.answer)
-    rivals = (other.kept for each in nearest for other in variants_of(each) if other.answer == variant.answer)
+    rivals = (other.kept for each in nearest for other in case.variants[each] if other.answer == variant.answer)
     new = [each for each in variant.added if not has_blank(each)]
     seen = len(nearest) / len(case.readings)
     return {

@@ -49,10 +49,9 @@ def candidates(case: Case) -> Iterator[Candidate]:
 
 
 def _of_commands(swaps: Collection[Pair], case: Case) -> Iterator[Candidate]:
-    typed = {flag for each in case.readings for flag in each.flags}
     for variant in (each for each in dict.fromkeys(_said_variants(swaps, case)) if may_replace(each, case)):
         node = case.skill.passage_of(variant.command)
-        if not variant.added and typed.isdisjoint(variant.removed) and are_narrower(node, case):
+        if not variant.added and case.flags.isdisjoint(variant.removed) and are_narrower(node, case):
             continue
         banned = not variant.added and any(_bans(each, case) for each in variant.removed if each.startswith("--"))
         yield Candidate(
@@ -157,7 +156,7 @@ def _without_word(command: Command, at: int, case: Case) -> Variant | None:
         return Variant(command, (*range(at), *range(at + 1, len(command.words)))) if fits else None
     has_a_value = following.isdigit() or (following and f"{word} {following}" in typed)
     may_have_one = following[:1] not in ("", "-") and not has_a_value and not _bans(word, case)
-    if may_have_one or not (rejected or case.share(lambda each: word in each.flags)):
+    if may_have_one or not (rejected or word in case.flags):
         return None
     return Variant(command, (*range(at), *range(at + 1 + bool(has_a_value), len(command.words))))
 

@@ -8,7 +8,7 @@ from detection.refinement.document.passages import first_passage
 from detection.refinement.document.tree import NUMBERED, SEQUENCE, Node, Part
 from detection.refinement.outline import marker_of
 from ingest.installed.frontmatter import line_ending
-from ingest.text.sentences import uncapitalised
+from ingest.text.sentences import capitalised, uncapitalised
 
 _OPENS = re.compile(r"(?:Start|Begin|Open|Lead) (?:by|with) ")
 _ITEM_NUMBER = re.compile(r"(?m)^\d+(?=[.)] )")
@@ -113,10 +113,6 @@ def inserted(parent: Node, at: int, text: str) -> str:
 
 def indent_of(node: Node) -> str:
     return re.sub(r"[^\t]", " ", node.source[node.source.rfind("\n", 0, node.start) + 1 : node.start])
-
-
-def capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]
 
 
 def _is_a_script(parent: Node) -> bool:
