@@ -8,12 +8,14 @@ from detection.refinement.lessons import Lesson, LessonKind
 from detection.refinement.likeness import groups_of
 from detection.refinement.occasions import Occasion, Sign
 from detection.refinement.outline import says_already
-from detection.refinement.phrasing import best_phrasing
+from detection.refinement.phrasing import Phrasing, best_phrasing
 from detection.refinement.readings import Reading, readings_of
 from detection.refinement.wording import quoted
 from ingest.installed import Installed
 
 __all__ = ["correction_lessons", "says_already"]
+
+_LATEST = 8  # Corrections that are weighed.
 
 
 def correction_lessons(
@@ -22,14 +24,15 @@ def correction_lessons(
     readings = filter(_may_correct, readings_of([*corrections, *remarks], item.text))
     for group in filter(_is_objection, groups_of(list(readings))):
         one, other = sides_of(group)
-        evidence = sorted((each.occasion for each in one), key=lambda each: each.at)
-        sentence = best_phrasing(one).text if len(one) > 1 else ""
-        lesson = Lesson(LessonKind.CORRECTION, sentence or quoted(evidence[0].text), evidence)
+        one.sort(key=lambda each: each.occasion.at)
+        evidence, latest = [each.occasion for each in one], one[-max(_LATEST, needed) :]
+        phrasing = best_phrasing(latest) if len(one) > 1 else Phrasing()
+        lesson = Lesson(LessonKind.CORRECTION, phrasing.text or quoted(evidence[0].text), evidence)
         if other:
             lesson.against = [each.occasion for each in other]
             lesson.held = "These corrections contradict each other. Detach the ones that no longer hold."
         elif len(one) >= needed:
-            amend(lesson, one, item, needed)
+            amend(lesson, latest, phrasing, item, needed)
         yield lesson
 
 

@@ -17,6 +17,7 @@ from ingest.text.sentences import uncapitalised
 from ingest.text.thesaurus import FORMATS
 
 _MARKER = re.compile(r"\s*(?:(?P<number>\d+)[.)]|[-*+])\s+(?:\[[ xX]\]\s+)?")
+_TAG = re.compile(r"^( *)</?[a-zA-Z][\w-]*(?: \w+=[^<>]*)?>(?=\s*$)")
 _CODE_SPAN = re.compile(r"`([^`]+)`")
 _COMMAND_END = re.compile(r"\s+(?:&&|\|\|?|\d?>|#|\\$)|;")
 _PLACEHOLDER = re.compile(r"""[<\[{$"'…]|\.\.\.""")
@@ -90,13 +91,20 @@ def edit_between(before: str, after: str) -> Edit:
     return Edit(start, len(old), "".join(old[start:]), "".join(new[start:]))
 
 
+def blocks_of(text: str) -> list[Token]:
+    """Those of its body, by the file's own line numbers. A tag on a line of its own only divides them."""
+    offset = text.count("\n", 0, parse(text).body_start)
+    lines = (re.sub("\r(?!\n)|\ufeff", " ", line) for line in split_lines(text)[offset:])
+    source = "\n" * offset + "".join(_TAG.sub(r"\1___", line) for line in lines)
+    return MarkdownIt("commonmark").enable("table").disable("inline").parse(source)
+
+
 @lru_cache(maxsize=512)
 def outline_of(text: str) -> Outline:
     lines, offset = split_lines(text), text.count("\n", 0, parse(text).body_start)
-    source = "\n" * offset + "".join(re.sub("\r(?!\n)|\ufeff", " ", line) for line in lines[offset:])
     code: set[int] = set()
     sections = [Section("", offset, offset)]
-    for token in MarkdownIt("commonmark").disable("inline").parse(source):
+    for token in blocks_of(text):
         if token.map:
             _note(token, token.map[0], token.map[1], lines, sections)
         if token.map and token.type in ("fence", "code_block"):

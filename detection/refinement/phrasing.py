@@ -32,7 +32,7 @@ _GO_AHEAD = re.compile(r"(?i)(?:fix|implement|address|proceed|continue|try)\b") 
 # It makes no sense without what was said before it.
 _LEANS = re.compile(
     r"(?i)(?:^|\. )(?:needs |these |those |'|use '?\d|not |the \w+\.$|(?:was|were|is|are|did|does) "
-    r"|(?:always )?\w+ them |put it in )|\. \w+\.$|\blol\b|\bI'(?:ve|m|ll)\b|\b(?:before|after|fine)\.$"
+    r"|(?:always )?\w+ them |put it in (?!`))|\. \w+\.$|\blol\b|\bI'(?:ve|m|ll)\b|\b(?:before|after|fine)\.$"
 )
 _LONGEST = 3  # Stretches.
 _SHORT = 100  # Characters.

@@ -17,6 +17,7 @@ from ingest.text.lexicon import FOR_NOW, INSTRUCTION
 from ingest.text.notions import ASKING, LATER, notions_in, wants_sooner
 
 SHORT = 160  # Characters. Two longer messages share a word by chance.
+FILE = re.compile(r"[\w./-]*\w\.(?:[a-z]{2,4}|example)\b")
 _LONG_WORD = re.compile(r"\b[a-z]{6,}\b")
 # What has to wait, and what has to come before it.
 _WAITS = re.compile(
@@ -69,6 +70,10 @@ class Reading:
     @cached_property
     def flags(self) -> set[str]:
         return set(re.findall(r"(?<![\w-])--?[a-zA-Z][\w-]*", self.text))
+
+    @cached_property
+    def files(self) -> list[str]:
+        return sorted(set(FILE.findall(self.text)))
 
     @cached_property
     def orders(self) -> list[str]:
@@ -231,9 +236,10 @@ class Reading:
 
 
 def readings_of(occasions: Sequence[Occasion], skill: str) -> list[Reading]:
-    seen = " ".join([skill, *(" ".join([each.text, *each.steps]) for each in occasions)])
-    counts = Counter(_LONG_WORD.findall(seen.lower()))
-    slips = {word[:at] + word[at + 1 :]: word for word in counts for at in range(1, len(word) - 2) if len(word) > 6}
+    """A word that is seen once, and lacks one letter of another that the user typed or had run, is a slip."""
+    used = _LONG_WORD.findall(" ".join(" ".join([each.text, *each.steps]) for each in occasions).lower())
+    counts = Counter([*used, *_LONG_WORD.findall(skill.lower())])
+    slips = {word[:at] + word[at + 1 :]: word for word in used for at in range(1, len(word) - 2) if len(word) > 6}
     slips = {slip: word for slip, word in slips.items() if counts[slip] == 1}
 
     def mended(each: Occasion) -> str:

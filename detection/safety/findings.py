@@ -15,7 +15,7 @@ from detection.safety.secrets import holds_secret
 from detection.safety.text import HOME_FOLDER, INVISIBLE, clean
 from ingest.installed.frontmatter import parse
 
-_LOAD_TIME = re.compile(r"(?<!\S)!`([^`]+)`|```!\s*(.*?)```", re.DOTALL)
+LOAD_TIME = re.compile(r"(?<!\S)!`([^`]+)`|```!\s*(.*?)```", re.DOTALL)
 _ARGUMENT = re.compile(r"(?<!\\)\$(?:ARGUMENTS|\d)")
 _CODE = re.compile(r"(`+)(.+?)\1")
 _HELD_OFF = re.compile(r"(?i)(?:^\W*|[.;] )(?:ask me before you|never|do not|don't) (?:run|use) $")
@@ -73,7 +73,7 @@ def _steps_in(prose: str) -> list[str]:
 
 
 def _load_time_commands(text: str) -> Iterator[Finding]:
-    for found in _LOAD_TIME.finditer(text):
+    for found in LOAD_TIME.finditer(text):
         line, command = text.count("\n", 0, found.start()) + 1, found[1] or found[2]
         if _ARGUMENT.search(command):
             message = "Arguments enter this load-time command unquoted, so they can run commands of their own."

@@ -36,7 +36,7 @@ _NOTIONS = {
     "lead": r"(?:at|to|on|up) the top|(?:lead|start|open|begin)s? with|up ?front|bur(?:y|ied)|(?:answer|goes) first",
     "audience": r"user[- ](?:facing|visible)|customers?\b|internal|chores?\b|refactor",
     "tone": r"jargon|plain (?:english|words|language)|marketing|hype|fluff|buzzword|salesy|corporate"
-    r"|technical|internals|(?:class|function|method) names|classes and functions",
+    r"|technical|internals|implementation|(?:class|function|method) names|class(?:es)? (?:and|or) (?:function|method)",
     "rebuilding": r"clean\b(?! (?:up|work))|re-?(?:build|compil)|from scratch|incremental|full[- ]refresh"
     r"|build (?:cache|output)|target(?:/| (?:folder|dir))|build/",
     "generating": r"regen|codegen|generated?\b|stale\b",

@@ -282,7 +282,7 @@ def test_a_step_whose_reason_has_a_not_in_it_can_be_made_to_wait(ship):
 
     draft = refined(ship, body, ["terraform apply tfplan"], texts)
 
-    assert draft == body.replace(", run", ", ask me first, and only if I agree, run")
+    assert draft == body.replace(", run", ", show me the plan first, and only if I agree, run")
 
 
 def test_a_reminder_not_to_forget_bans_nothing(ship):

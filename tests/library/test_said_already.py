@@ -54,3 +54,32 @@ from tests.library.shipping import refined
 )
 def test_it_is_left_as_it_is(ship, body, ran, texts, then):
     assert refined(ship, body, ran, texts, then) == body
+
+
+@pytest.mark.parametrize(
+    ("body", "texts"),
+    [
+        (
+            "Use sentence case for buttons and headings.\n",
+            ["we use sentence case", "Why Is Every Word Capitalised", "design flagged the title case again"],
+        ),
+        (
+            "Write the subject in the imperative.\n",
+            ["Fix, not Fixed", "we write subjects in the imperative here", "past tense again. write a command"],
+        ),
+        (
+            "Keep it plain and factual, with no hype or emoji.\n",
+            ["too salesy. lose the rockets", "plain tone, no emoji", "no hype, keep it dry"],
+        ),
+        (
+            "List the stale branches and ask which may go. Delete those with `git branch -D <name>`.\n",
+            ["check with me before deleting", "ask me before you delete", "you deleted them without asking"],
+        ),
+        (
+            "1. Read the setting.\n2. Add the variable to `.env.example`.\n3. Test it.\n",
+            ["add it to .env.example too", "forgot .env.example again", "every new var goes in .env.example"],
+        ),
+    ],
+)
+def test_a_line_that_sides_with_the_user_is_neither_reversed_nor_repeated(ship, body, texts):
+    assert refined(ship, body, [], texts) == body

@@ -32,7 +32,6 @@ _OF_THE_MOMENT = re.compile(
 )
 _REVIVES = re.compile(r"\b(?:restore|reopen|recover|un(?!it)\w+)\b")
 _PLAIN = re.compile(r"[a-zA-Z_:-]+|\./[\w./-]+|.*<.*>.*")
-_TIMED = re.compile(r"(?i)\b(?:before|after|first|until|whenever)\b")
 _BANS = re.compile(r"(?:No|Never|Avoid|Leave|Show me|Do not(?! forget| skip)) ")
 _GOOD = 0.4
 
@@ -64,6 +63,7 @@ def candidates(case: Case) -> Iterator[Candidate]:
             partial(_drafts, *slot, sentence, addition.commands),
             slot[0].children[max(0, slot[1] - 1)],
             gist=addition.commands or Kind.RULE,
+            steps=addition.commands,
             mined=tuple(map(code_span, addition.commands)),
             is_outright=_is_outright(addition, case),
         )
@@ -159,7 +159,7 @@ def _cues(addition: Addition, case: Case) -> Cues:
     return {
         "seen": len(addition.places) / len(case.readings),
         "seen twice": len(addition.places) > 1,
-        "timed": case.share(lambda each: _TIMED.search(each.text)),
+        "timed": case.share(lambda each: each.is_timed),
         "seen first": case.share(lambda each: addition.places.get(each) == 0),
         "a new step": case.share(lambda each: step in each.new_steps),
         "new named": case.naming(new),
@@ -190,7 +190,7 @@ def _of_a_sentence(case: Case) -> Cues:
         "said well": case.phrasing.quality,
         "said as a ban": bool(said.rejected - said.wanted),
         "said, of what the skill lacks": min(2, len(terms & case.usual_terms - case.skill.spread.keys())),
-        "said, of what the skill has": min(2, max(case.skill.pulls(terms).values(), default=0)),
+        "said, of what the skill has": min(2, max(case.sentence_pulls.values(), default=0)),
     }
 
 

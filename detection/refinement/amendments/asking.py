@@ -5,16 +5,17 @@ from collections.abc import Iterator
 from functools import partial
 
 from detection.refinement.amendments.candidates import Candidate, Case, Kind
+from detection.refinement.amendments.questions import opening_for, own_question
 from detection.refinement.document.commands import Command, has_blank
 from detection.refinement.document.passages import skill_of
 from detection.refinement.document.rearranging import indent_of, inserted, outermost, replaced, without
-from detection.refinement.document.tree import SEQUENCE, Node, Part, opening_of
-from detection.refinement.instructions import as_sentence, requests_in
+from detection.refinement.document.tree import SEQUENCE, Node, Part, bare, opening_of
 from detection.refinement.outline import is_fence
+from detection.refinement.statements import parts_of
 from detection.safety import code_span
 from ingest.installed.frontmatter import line_ending
-from ingest.text.notions import ASKING, notions_in
-from ingest.text.sentences import sentences, uncapitalised
+from ingest.text.notions import ASKING
+from ingest.text.sentences import uncapitalised
 
 _ASKS = re.compile(
     r"(?i)\bask(?:ing)? (?:me|first|before|for (?:confirm|approv)"
@@ -23,41 +24,31 @@ _ASKS = re.compile(
     r"|\b(?:once|if|after) (?:I|they|the user) (?:agree|approve|confirm)"
     r"|\b(?:never|not) [^.]* without asking|\b(?:get|with) (?:my|the \w+'s) (?:approval|confirmation)"
     r"|\b(?:check|confirm) with (?:me|the user)"
+    r"|\b(?:after|on) (?:a yes|asking)|\bwith my (?:ok|go-ahead)|\bonce (?:I|they) say"
 )
+_ASKS_SOMETHING = re.compile(r"(?i)\band ask\b")
 _AT_ONCE = re.compile(
     r"(?i),? "
     r"(?:(?:straight|right) away|immediately|at once|without (?:asking|waiting|stopping|pausing|prompting)[^,.:;`]*)"
-    r"|\bgo (?:straight on|ahead) (?:and|to) (?=(?!the )\w)"
+    r"|\bgo (?:straight on|ahead) (?:and|to) (?=(?!the )\w)|(?<=\bgo) straight(?= on)"
 )
 _NOT_TO_ASK = re.compile(
     r"(?i)\b(?:no need|do not|don't) (?:need )?(?:to )?"
     r"(?:ask|confirm|check with|(?:wait|stop|pause)(?: (?:for|to) (?:approv|confirm|ask|me|the user)|\.))"
 )
-_SEEING = re.compile(r"(?i)\b(?:show|see|read|review|tell me|list)\b")
-_SHOW_ME = re.compile(r"(?i)\b(?:show|give) me (the (?:[a-z]+ ){0,2}?[a-z]+)(?=$|[,.!]| (?:and|before|first|then)\b)")
-_ONLY_SOME = re.compile(
-    r"(?i)\b(?:(?:over|above|(?:more|bigger|larger) than) \W?\d|majors?|unless(?! I\b)|except|prod)"
-)
-_WHICH = re.compile(r"(?i)ask (?:me )?(?:which|where|who|whether|how (?:many|much))\b")
-_OF_THAT_DAY = re.compile(r"(?i)^(?:you|that|whoa|and|no)\b|\b(?:those|these|like that|was)\b|\d{3,} (?:was|is)")
+_ASIDE_OF_HASTE = re.compile(rf"(?i)[,;] (?:and |there is )?{_NOT_TO_ASK.pattern[4:]}[^,.:`]*")
 _WANTS_A_SAY = re.compile(
     r"(?i)\b(?:ask(?:ed|ing)?(?! for)|approv\w+|confirm\w*|consulted|permission|wait|my (?:call|decision|ok)|a yes"
     r"|tell me(?! why)|(?:show|let|with|by|from) me|I (?:want|decide|never|have to|haven't|hadn't)|until I|without)\b"
 )
 _ASKS_FOR_A_YES = re.compile(r"(?i)\b(?:ask|approv|confirm|wait|ok|yes|go.ahead|sign|check with|decide|my call)")
 _SHORT_COMMAND = 40
+_NEAR = 7  # Lines.
 
 
 def candidates(case: Case) -> Iterator[Candidate]:
     passages = case.skill.passages
-    wanted = case.share(lambda each: ASKING in each.notions or _WANTS_A_SAY.search(each.text))
-    flagged = case.share(lambda each: any(word.startswith("-") and word in each.text for word in each.new_words))
-    if (
-        wanted < 0.5
-        or flagged
-        or _only_wants_to_see(case)
-        or case.share(lambda each: _NOT_TO_ASK.search(each.text) or "stop asking" in each.text) > wanted / 2
-    ):
+    if not _is_wanted(case):
         return
     for node in (each for each in case.skill.terms if each.orders or each.commands):
         if node.has_clauses:
@@ -77,6 +68,15 @@ def candidates(case: Case) -> Iterator[Candidate]:
         yield Candidate(Kind.ASK, cues, question, drafts, node, _subject(node), is_outright=outright)
 
 
+def _is_wanted(case: Case) -> bool:
+    """Not where they only ask for a flag, to be shown something, or to be asked less."""
+    wanted = case.share(lambda each: ASKING in each.notions or _WANTS_A_SAY.search(each.text))
+    waits = case.share(lambda each: ASKING in each.notions or each.is_timed or _ASKS_FOR_A_YES.search(each.text))
+    flagged = case.share(lambda each: any(word.startswith("-") and word in each.text for word in each.new_words))
+    unwanted = case.share(lambda each: _NOT_TO_ASK.search(each.text) or "stop asking" in each.text)
+    return wanted >= 0.5 and waits > 0 and not (flagged or _only_wants_to_see(case) or unwanted > wanted / 2)
+
+
 def _only_wants_to_see(case: Case) -> bool:
     """What the user wanted to be shown was run each time, and that step is what the skill lacks."""
     asked = case.share(lambda each: _ASKS_FOR_A_YES.search(each.text))
@@ -90,30 +90,16 @@ def _subject(node: Node) -> object:
     return Kind.ASK, commands[0] if commands else sentence
 
 
-def _opening(case: Case) -> str:
-    if shown := next((found for each in case.readings if (found := _SHOW_ME.search(each.text))), None):
-        return f"Show me {shown[1].lower()}"
-    return "Show me what you will do" if any(_SEEING.search(each.text) for each in case.readings) else "Ask me"
-
-
-def _limited(case: Case) -> str:
-    """The user's own words, where they say what to ask, or in which cases."""
-    said = [each for one in case.readings for each in (*requests_in(one.text), *sentences(one.text.rstrip(".!")))]
-    asking = [each for each in said if ASKING in notions_in(each) and not _OF_THAT_DAY.search(each)]
-    own = (each for each in asking if _WHICH.match(each) or _ONLY_SOME.search(each))
-    return case.safe(as_sentence(found)) if (found := next(own, "")) else ""
-
-
 def _question(node: Node, case: Case) -> str:
     ran = [each for each in node.commands if any(each in one.places for one in case.readings)] or node.commands
-    if limited := _limited(case):
+    if limited := own_question(case):
         return limited
     if not ran or not (ran[0].words[1:] or "/" in ran[0].text):
-        return f"{_opening(case)}, and wait for my approval before the next step."
+        return f"{opening_for(node, case)}, and wait for my approval before the next step."
     alike = [each for each in case.skill.root.commands if each.step == ran[0].step and each.text != ran[0].text]
     each_of_them = alike and all(_is_alike(each, ran[0]) for each in alike)
     shown = ran[0].step if each_of_them or (len(ran[0].text) > _SHORT_COMMAND and not alike) else ran[0].text
-    return f"{_opening(case)}, and wait for my approval before you run {code_span(shown)}."
+    return f"{opening_for(node, case)}, and wait for my approval before you run {code_span(shown)}."
 
 
 def _is_alike(one: Command, other: Command) -> bool:
@@ -135,7 +121,8 @@ def asks_already(node: Node, case: Case) -> Node | None:
         *node.ancestors(),
         *(each for each in passages if case.pulls[each] >= 1),
     ]
-    return next((each for each in near if asks(each)), None)
+    just_before = (each for each in passages[max(0, at - 1) : at + 1] if _ASKS_SOMETHING.search(each.own))
+    return next((each for each in near if asks(each)), None) or next(just_before, None)
 
 
 def asks(node: Node) -> bool:
@@ -144,11 +131,34 @@ def asks(node: Node) -> bool:
 
 
 def _drafts(node: Node, question: str, case: Case) -> Iterator[str]:
+    node = _introduction(node) or node
     text = _in_a_block(node, question) if node.part in (Part.LINE, Part.ROW) else _in_prose(node, question, case)
-    contrary = [
-        each for each in skill_of(text).passages if _NOT_TO_ASK.search(each.own) and abs(each.line - node.line) < 7
-    ]
-    yield without(contrary[0]) if contrary else text
+    yield text and _without_haste(text, node)
+
+
+def _without_haste(text: str, step: Node) -> str:
+    """Without the words nearby that say not to ask, unless they are about another command. Empty if they must stay."""
+    own = {each.words for each in step.commands}
+    near = (each for each in skill_of(text).passages if abs(each.line - step.line) < _NEAR)
+    for passage in (each for each in near if _NOT_TO_ASK.search(each.own)):
+        if not passage.commands:
+            return without(next((each for each in passage.children if _NOT_TO_ASK.search(each.text)), passage))
+        if own.intersection(each.words for each in passage.commands):
+            kept = _ASIDE_OF_HASTE.sub("", passage.text, 1)
+            return "" if _NOT_TO_ASK.search(kept) else replaced(passage, kept)
+    return text
+
+
+def _introduction(line: Node) -> Node | None:
+    """The sentence that orders a block's first command in words, although no colon ties it to the block."""
+    block = line.parent if line.part == Part.LINE else None
+    if not block or not block.parent or block.children[0] is not line:
+        return None
+    above = block.parent.children[: block.parent.children.index(block)][-1:]
+    last = [each for node in above for each in node.walk() if each.part == Part.SENTENCE][-1:]
+    tasks = parts_of(" ".join(each.step.partition(" ")[2] for each in line.commands))
+    verbs = {each: parts_of(bare(each.own).split()[0]) for each in last if each.orders and not each.commands}
+    return next((each for each in verbs if _AT_ONCE.search(each.own) or tasks & verbs[each]), None)
 
 
 def _in_prose(node: Node, question: str, case: Case) -> str:
@@ -161,12 +171,12 @@ def _in_prose(node: Node, question: str, case: Case) -> str:
         for each in case.skill.root.commands
         for one in node.commands[:1]
     )
-    if _limited(case) or not node.orders or rest.startswith("`") or elsewhere:
+    if own_question(case) or not node.orders or rest.startswith("`") or elsewhere:
         item = outermost(sentence)
         if item.part == Part.ITEM and item.parent and rest == sentence.text:
             return inserted(item.parent, item.parent.children.index(item), question)
         return replaced(sentence, f"{question} {lead}{rest}")
-    asking = _opening(case)
+    asking = opening_for(node, case)
     if SEQUENCE.sub("", opening):  # Its condition has to hold for both.
         return replaced(sentence, f"{lead}{uncapitalised(asking)} first, and only if I agree, {rest}")
     if lead != opening:  # What the sentence orders first needs no approval.
@@ -180,11 +190,12 @@ def _in_a_block(node: Node, question: str) -> str:
     """In prose above it. A block is cut in two where the question falls inside it."""
     block, source = node.parent or node, node.source
     newline = line_ending(source)
-    if node.part == Part.LINE and block.children[0] is not node:
+    if node.part == Part.LINE and block.children[0] is not node and not block.is_a_script:
         fence, indent = block.text.splitlines()[0], indent_of(block)
         above = block.children[block.children.index(node) - 1]
         if is_fence(fence):
-            lines = ["", indent + fence[:3], "", indent + question, "", indent + fence, indent_of(node)]
+            closing = fence[0] * (len(fence) - len(fence.lstrip(fence[0])))
+            lines = ["", indent + closing, "", indent + question, "", indent + fence, indent_of(node)]
         else:
             lines = ["", "", indent[4:] + question, "", indent_of(node)]
         return source[: above.end] + newline.join(lines) + source[node.start :]

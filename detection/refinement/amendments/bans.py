@@ -22,10 +22,14 @@ _OMITTING = ("skip", "skipping", "forget", "forgetting", "omit", "omitting", "le
 _ANY_DEED = gist_of("touch open alone bother step thing yourself plain command script section bit future anymore ever")
 
 
+def bans_in(text: str) -> list[str]:
+    return _BAN.findall(text)
+
+
 def are_narrower(node: Node, case: Case) -> bool:
     """They name what the passage lacks, as "never force push" and "do not push to main" leave pushing alone."""
     stated = frozenset().union(*(case.skill.terms.get(each, frozenset()) for each in (*node.walk(), *node.ancestors())))
-    bans = [ban for each in case.readings for ban in _BAN.findall(each.text) if gist_of(ban) & stated - _ANY_DEED]
+    bans = [ban for each in case.readings for ban in bans_in(each.text) if gist_of(ban) & stated - _ANY_DEED]
     if any(ban.lower().partition(" ")[0] in _OMITTING for ban in bans):
         return True  # "Do not skip the tests."
     if any(gist_of(only) & _verbs_of(node) for each in case.readings for only in _ONLY.findall(each.text)):

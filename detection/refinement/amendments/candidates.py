@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
@@ -15,7 +15,7 @@ from detection.refinement.document.tree import Node, Part, bare, opening_of
 from detection.refinement.outline import ASIDES
 from detection.refinement.phrasing import Phrasing
 from detection.refinement.readings import Reading
-from detection.refinement.statements import parts_of
+from detection.refinement.statements import gist_of, parts_of
 from detection.refinement.weights import Cues
 from detection.safety import effects
 from ingest.steps.programs import is_look
@@ -51,9 +51,16 @@ class Candidate:
     title: str = ""
     drafts: Callable[[], Iterable[str]] = tuple  # The whole file with it, the best first and then smaller ones.
     node: Node | None = None  # What it changes, or stands beside.
-    gist: object = None  # Candidates that share one differ only in ways that the user would accept alike.
+    gist: Hashable = None  # Candidates that share one differ only in ways that the user would accept alike.
     mined: tuple[str, ...] = ()  # The code that it takes from the sessions.
+    steps: tuple[str, ...] = ()  # The commands that it adds.
+    choice: str = ""  # The one of several known rivals that it puts in.
     is_outright: bool = False  # The user has named it, and it was done every time or is forbidden in so many words.
+
+    @property
+    def is_in_own_words(self) -> bool:
+        """It has nothing but the user's sentence."""
+        return self.kind in (Kind.REWORD, Kind.RULE) or (self.kind == Kind.ADD and not self.steps)
 
 
 @dataclass(frozen=True, eq=False)
@@ -159,6 +166,10 @@ class Case:
         return {node: fmean(min(2, each.pulls.get(node, 0)) for each in self.readings) for node in self.skill.nodes}
 
     @cached_property
+    def sentence_pulls(self) -> Pulls:
+        return self.skill.pulls(gist_of(self.sentence))
+
+    @cached_property
     def _usual_pulls(self) -> Pulls:
         return self.skill.pulls(self.usual_terms)
 
@@ -201,7 +212,7 @@ class Case:
             "ran last": self.share(lambda each: own.intersection(each.last)),
             "ran again": self.share(lambda each: own & each.places.keys() & each.places_again.keys()),
             "ran otherwise": self.share(lambda each: any(one.step in each.varied for one in own & each.places.keys())),
-            "its flag is typed": self.share(lambda each: set(flags) & set(re.findall(r"-[\w-]+", each.text))),
+            "its flag is typed": self.share(lambda each: set(flags) & each.flags),
             "ran only then": self.share(lambda each: own & each.places_again.keys() - each.places.keys()),
             "undone": self.mean(lambda each: min(1, each.undoes.get(node, 0))),
         }

@@ -1,6 +1,5 @@
 """Weighing the candidates against each other, by a conditional logit, and making the likeliest into an edit."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import partial
@@ -9,26 +8,25 @@ from itertools import combinations, pairwise
 from detection.refinement.amendments import adding, asking, moving, removing, rewording, rewriting, swapping
 from detection.refinement.amendments.candidates import Candidate, Case, Kind
 from detection.refinement.amendments.restraint import why_not
+from detection.refinement.amendments.soundness import is_sound
 from detection.refinement.document.commands import words_in
 from detection.refinement.lessons import Lesson, safe_text
 from detection.refinement.likeness import cohesion
 from detection.refinement.outline import Edit, edit_between, outline_of, split_lines
-from detection.refinement.phrasing import best_phrasing
+from detection.refinement.phrasing import Phrasing
 from detection.refinement.readings import Reading
 from detection.refinement.statements import parts_of
 from detection.refinement.weights import Cues, score, softmax
 from ingest.installed import Installed
 from ingest.text.notions import ASKING, LATER, wants_sooner
 
-_LATEST = 8  # Corrections that are weighed.
 _MAKERS = (rewriting, swapping, adding, removing, moving, asking, rewording)
 
 
-def amend(lesson: Lesson, readings: Sequence[Reading], item: Installed, needed: int) -> None:
+def amend(lesson: Lesson, readings: Sequence[Reading], phrasing: Phrasing, item: Installed, needed: int) -> None:
     """Gives the lesson its options, or the reason why it has none."""
-    latest = sorted(readings, key=lambda each: each.occasion.at)[-max(_LATEST, needed) :]
-    phrasing, safe = best_phrasing(latest), partial(safe_text, lesson, item=item)
-    case = Case(latest, phrasing._replace(text=safe(phrasing.text)), safe)
+    safe = partial(safe_text, lesson, item=item)
+    case = Case(readings, phrasing._replace(text=safe(phrasing.text)), safe)
     if lesson.held:
         return
     if case.share(lambda each: each.is_for_now) > 0.5:
@@ -40,7 +38,8 @@ def amend(lesson: Lesson, readings: Sequence[Reading], item: Installed, needed: 
     lesson.held = lesson.held or why_not(best, sureness, case, needed)
     if not lesson.held and _is_safe(best, lesson, item):
         lesson.title = best.title
-        lesson.options = [_edits(item.text, each, best.kind) for each in best.drafts() if each and each != item.text]
+        drafts = (each for each in best.drafts() if is_sound(item.text, each, best.kind))
+        lesson.options = [_edits(item.text, each, best.kind) for each in drafts]
         if not lesson.options:
             lesson.held = f"Line {best.node.line if best.node else 1} cannot be changed safely. Edit it by hand."
 
@@ -56,9 +55,7 @@ def alternatives(case: Case, needed: int) -> list[Candidate]:
     nothing = Candidate(Kind.NOTHING, cues)
     edits = [each for maker in _MAKERS for each in maker.candidates(case)]
     # A sentence that only bans the old choice says less than the skill's own with the new one.
-    better = {
-        each.node for each in edits if "rivals" in each.cues and each.mined[0].lower() not in case.sentence.lower()
-    }
+    better = {each.node for each in edits if each.choice and each.choice.lower() not in case.sentence.lower()}
     edits = [each for each in edits if each.kind != Kind.REWORD or each.node not in better]
     return edits if edits and case.is_joined and case.sentence else [nothing, *edits]
 
@@ -92,7 +89,7 @@ def cues_of(case: Case) -> Cues:
         "a new word, twice": _twice(each.new_words for each in case.readings),
         "named, and run every time": bool(case.proof),
         "named and run": case.share(lambda each: each.terms & each.done),
-        "a flag is typed": case.share(lambda each: re.search(r"(?<![\w-])--?[a-z]", each.text)),
+        "a flag is typed": case.share(lambda each: each.flags),
         "of what the skill lacks": min(2, len(case.usual_terms - case.skill.spread.keys())),
         "asking": case.share(lambda each: ASKING in each.notions),
         "sooner": case.share(lambda each: wants_sooner(each.text)),

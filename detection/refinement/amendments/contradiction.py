@@ -14,7 +14,7 @@ _CODE_NAME = re.compile(r"\w*[a-z][A-Z]\w+")
 
 
 def says_otherwise(case: Case) -> bool:
-    return _settles_the_form(case) or _names_its_code(case) or _is_about_a_command(case)
+    return _settles_the_form(case) or _names_its_code(case) or _is_about_a_command(case) or _is_out_of_reach(case)
 
 
 def _settles_the_form(case: Case) -> bool:
@@ -39,6 +39,12 @@ def _is_about_a_command(case: Case) -> bool:
     named = case.proof | case.flags
     varied = sum(bool(each.varied and each.new_words & named) for each in case.readings)
     return varied > 1 or bool(set.intersection(*map(_replacements, case.variants.values())))
+
+
+def _is_out_of_reach(case: Case) -> bool:
+    """What was corrected stands where nothing is edited: in a quotation, say, or in a command that runs on loading."""
+    dropped = {run for each in case.readings if each.fresh for run in each.strays}
+    return any(f"`{run}`" in case.skill.text and not case.skill.commands_for(run) for run in dropped)
 
 
 def _replacements(variants: list[Variant]) -> set[tuple[tuple[str, ...], tuple[str, ...]]]:

@@ -21,6 +21,7 @@ from ingest.steps.purposes import purpose_of
 _REPORTS = re.compile(r"(?i)\byou(?:'ve|'re)? (?:\w+ )?(?:\w+(?:ed|ing)|ran|took|did|wrote|built)\b")
 _ONCE_MORE = re.compile(r"(?i)\b(?:again|once more|re-?run\b[^,.;]*|a second time) ?after\b")
 _OF_SAYING = re.compile(r"(?i)\b(?:before you|don'?t) (?:call|report|tell|say)\b")
+_TAG = re.compile(r"</?\w")
 _WRITES = re.compile(r"(?i)\b(?:write|add)\b")
 _ONE_OF_THREE = 0.3
 _FARTHEST = 4  # Steps that one may pass.
@@ -41,7 +42,7 @@ def _exchanges(parent: Node, at: int, to: int, case: Case) -> Iterator[Candidate
     cues |= {f"in a {parent.part}": 1, "between": len(between), "neighbours": not between}
     if _is_right_as_it_is(one, later, cues, case) or _checks(later, one) or any(map(_changes_folder, steps)):
         return
-    if _needs_other_flags(later, case):
+    if _needs_other_flags(later, case) or any(_TAG.match(each.text) for each in between):
         return
     further = filter(_is_a_step, parent.children[to + 1 : to + 2])
     if any(_cues(one, each, case)["both timed"] >= max(_ONE_OF_THREE, cues["both timed"]) for each in further):
@@ -50,7 +51,7 @@ def _exchanges(parent: Node, at: int, to: int, case: Case) -> Iterator[Candidate
     timed = case.share(lambda each: each.delays.get(one, 0) >= 1 or each.hastens.get(later, 0) >= 1)
     outright = timed > 0.5 and cues["ran in this order"] == 1
     takes_another = later.commands[1:] and not case.naming(later.commands[-1].words[1:2])
-    if not (_hands_over(later) and (between or takes_another)):
+    if not (_goes_out(later) and (between or takes_another)):
         up = cues | _passing(between, later, case, "later")
         yield Candidate(
             Kind.MOVE, up, title, partial(_drafts, later, at), later, (one, later, "up"), is_outright=outright
@@ -78,7 +79,14 @@ def _is_right_as_it_is(one: Node, later: Node, cues: Cues, case: Case) -> bool:
         soon.get(later, 0) > soon.get(one, 0) or late.get(one, 0) > late.get(later, 0) for soon, late in ordering
     )
     twice = case.share(lambda each: _ONCE_MORE.search(each.text) or _OF_SAYING.search(each.text)) > 0.5
-    return as_it_is > max(1, otherwise) or twice
+    return as_it_is > max(1, otherwise) or twice or _waits_further_on(one, later, case)
+
+
+def _waits_further_on(one: Node, later: Node, case: Case) -> bool:
+    """What they want put off is not the earlier step, but one that already follows the later."""
+    further = [each for each in (later.parent or later).children if each.start > later.start]
+    delayed = [case.about(each).get("delayed", 0) for each in (one, *further)]
+    return not delayed[0] and max(delayed) >= _ONE_OF_THREE and bool(case.about(later).get("hastened"))
 
 
 def _needs_other_flags(node: Node, case: Case) -> bool:
@@ -109,7 +117,7 @@ def _changes_folder(node: Node) -> bool:
     return any(each.words[0] in CHANGES_FOLDER for each in node.commands)
 
 
-def _hands_over(node: Node) -> bool:
+def _goes_out(node: Node) -> bool:
     """It would go ahead without what the steps before it have made."""
     return any(effects(each.text) or each.step == "git commit" or "upload" in each.words for each in node.commands)
 

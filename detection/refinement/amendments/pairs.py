@@ -6,16 +6,17 @@ from collections.abc import Iterator
 from itertools import product
 
 from detection.refinement.amendments.candidates import Case
+from detection.refinement.amendments.stances import favour, mention_of
+from detection.refinement.readings import FILE
 from detection.refinement.statements import parts_of, read
 from ingest.text.lexicon import FILLER
-from ingest.text.thesaurus import FORMATS, RIVALS
+from ingest.text.thesaurus import RIVALS
 
 _NUMBER = re.compile(r"(?<![\w.:-])\d{2,}(?![\w:-]|\.\d)")
 _QUOTED = re.compile(r"""(?<!\w)["'`]([\w./:@#-][^"'`]{0,40}?)["'`](?!\w)""")
 _COMPOUND = re.compile(r"(?<![\w./-])(?:\w+(?:[./_]\w+)+|(?:[A-Z][a-z]+){2,}|[a-z_]+: [a-z]+$)", re.MULTILINE)
 _VALUE = re.compile(r"(?<![\w-])[a-zA-Z][\w.-]*\w")
 _SETTING = re.compile(r"""(?:--[\w-]+[ =]|\w: )["']?([a-zA-Z][\w.-]*\w)(?=["'`,]|$| -)""", re.MULTILINE)
-_FILE = re.compile(r"[\w/-]+\.[a-z]{2,4}\b")
 _JOINT = re.compile(r"[./_]|: |(?<=[a-z])(?=[A-Z])")
 
 Pair = tuple[str, str]  # What is wrong, and what is right.
@@ -65,19 +66,18 @@ def _quotations(case: Case) -> Iterator[Pair]:
 
 
 def _other_files(case: Case) -> Iterator[Pair]:
-    """One that most answers had to restore, and one that the user keeps naming."""
+    """One that most answers had to restore, and one that the user keeps mention_of."""
     body, repairs = case.skill.root.text, [" ".join(each.repairs) for each in case.readings]
-    named = Counter(
-        path for each in case.readings for path in sorted(set(_FILE.findall(each.text))) if path not in body
-    )
-    restored = (path for path in _FILE.findall(body) if sum(path in each for each in repairs) * 2 > len(repairs))
+    named = Counter(path for each in case.readings for path in each.files if path not in body)
+    restored = (path for path in FILE.findall(body) if sum(path in each for each in repairs) * 2 > len(repairs))
     return product(restored, (path for path in named if named[path] > 1))
 
 
 def _rivals(case: Case) -> Iterator[Pair]:
     for rivals in RIVALS:
-        used = [each for each in rivals if naming(each).search(case.skill.root.text)]
-        yield from product(used, (each for each in rivals if each not in used and naming(each).search(_typed(case))))
+        used = [each for each in rivals if mention_of(each).search(case.skill.root.text)]
+        typed = (each for each in rivals if each not in used and mention_of(each).search(_typed(case)))
+        yield from ((old, new) for old, new in product(used, typed) if favour(new, case) > favour(old, case))
 
 
 def _other_values(case: Case) -> Iterator[Pair]:
@@ -105,8 +105,3 @@ def _lookalikes(case: Case) -> Iterator[Pair]:
                 and sum(one != other for one, other in zip(*parts, strict=True)) == 1
             ):
                 yield old, new
-
-
-def naming(phrase: str) -> re.Pattern[str]:
-    spellings = "[ -]?".join(map(re.escape, re.split("[ -]", phrase.replace("case", " case").replace("  ", " "))))
-    return re.compile(rf"(?i)(?<![\w/@{'.' * (phrase not in FORMATS)}-]){spellings}(?=s?(?![\w@-]))")

@@ -13,18 +13,18 @@ from detection.refinement.document.passages import first_passage, is_a_ban
 from detection.refinement.document.rearranging import outermost, replaced, without
 from detection.refinement.document.tree import Node, Part, bare
 from detection.refinement.instructions import as_sentence
+from detection.refinement.readings import FILE
 from detection.refinement.statements import gist_of, parts_of
 from detection.refinement.weights import Cues
 from detection.refinement.wording import excerpt
 from ingest.steps.alternatives import SEVERAL_TASKS, mends
+from ingest.text.notions import wants_sooner
 
 _WAITS = re.compile(r"(?i)\b(?:(?<!t )first(?=$|[,.!])|(?:un)?till?\b|yet\b)")
 _OPENS_A_BAN = re.compile(r"(?:Do not|Never|No|Only) ")
-_SOONER = re.compile(r"(?i)\b(?:before|first)\b")
 _ONLY = re.compile(r"(?i)(?:^|[.,] )only ((?:[^,.;]|\.\w)+)")
 _USE = re.compile(r"(?i)(?<!n't )(?<!never )(?<!not )\buse ([\w-]+)")
 _BANS = r"(?:no|don'?t(?: run)?|skip(?: the)?|stop|never)"
-_FILE = re.compile(r"[\w-]+/[\w/-]*\w\.[a-z]{2,4}\b")
 _TASK = re.compile(r":?[a-z][\w:-]*")
 _MADE = re.compile(r"[\w>](?:\.[a-z]{2,4}|:latest)$")
 _GOOD = 0.6
@@ -99,7 +99,7 @@ def _is_still_wanted(node: Node, case: Case) -> bool:
     if again > 1 or brought or any(pulls.get(node, 0) >= max(1, *pulls.values(), 0) for pulls in only):
         return True
     new = Counter(step for each in case.readings for step in each.new_steps - others if not mends(step))
-    if max(new.values(), default=0) > 1 and case.share(lambda each: _SOONER.search(each.text)):
+    if max(new.values(), default=0) > 1 and case.share(lambda each: wants_sooner(each.text)):
         return True
     return _is_about_a_flag(node, case) or sum(bool(_WAITS.search(each.text)) for each in case.readings) > 1
 
@@ -121,9 +121,9 @@ def _does_more(node: Node, case: Case) -> bool:
     in_a_block = any(each.part == Part.LINE for each in node.walk())
     if (in_a_block and len(named) > 1) or any(map(_has_several_tasks, commands)):
         return True
-    elsewhere = any(file not in case.skill.text for each in case.readings for file in _FILE.findall(each.text))
+    elsewhere = any("/" in file and file not in case.skill.text for each in case.readings for file in each.files)
     if elsewhere and any(
-        file in run for file in _FILE.findall(node.text) for each in case.readings for run in each.repairs
+        file in run for file in FILE.findall(node.text) for each in case.readings for run in each.repairs
     ):
         return True
     used = {found.lower() for each in case.readings for found in _USE.findall(each.text)}

@@ -1,6 +1,7 @@
 """Whether a command of the skill's may give way to another form, or is still wanted as it is."""
 
 import re
+from collections import Counter
 from itertools import pairwise
 
 from detection.refinement.amendments.candidates import Case
@@ -13,7 +14,6 @@ from ingest.steps.purposes import purpose_of
 _ASKS_TO_USE = re.compile(r"(?i)\b(?:us(?:e|es|ing)|we(?:'re| are) on|switch\w*)\b")
 _ASKS_FOR_A_TOOL = re.compile(rf"{_ASKS_TO_USE.pattern}|\b(?:not|no|don'?t)\b")
 _ANOTHER_RUN = re.compile(r"(?i)\b(?:both|on top|own run|second run|twice|half of it|as well)\b")
-_TIMED = re.compile(r"(?i)\b(?:before|first(?=$|[,.!]| and)|after(?:wards)?|until|when you'?re done)\b")
 
 
 def may_replace(variant: Variant, case: Case) -> bool:
@@ -24,13 +24,14 @@ def may_replace(variant: Variant, case: Case) -> bool:
         return False
     again = sum(each.ran_again(variant.command) for each in case.readings)
     new = variant.new_terms
-    timed = sum(bool(_TIMED.search(each.text)) for each in case.readings if not new or new & (each.terms | each.done))
+    timed = sum(each.is_timed for each in case.readings if not new or new & (each.terms | each.done))
     if again > 1 or (again and timed):
         return False
     if not variant.added:
         return _may_lose(variant, case)
     if not variant.removed:
-        return case.share(lambda each: _ANOTHER_RUN.search(each.text)) <= 0.5
+        keys = Counter(word.partition("=")[0] for word in variant.words if "=" in word and word[0] != "-")
+        return max(keys.values(), default=0) < 2 and case.share(lambda each: _ANOTHER_RUN.search(each.text)) <= 0.5
     listed = set(re.split("[,+= ]", " ".join(variant.added)))  # `eng` lives on in `deu+eng`.
     extends = all(listed.issuperset(re.split("[,+=]", each)) for each in variant.removed)
     return extends or not (case.wants_both or timed > 1)
@@ -75,7 +76,7 @@ def _is_another_task(variant: Variant, case: Case) -> bool:
         named = case.naming(parts_of(" ".join(gone)) - parts_of(" ".join(variant.added)))
         return bool(gone and forgotten) and not (named or case.wants_it_replaced)
     keeps_its_program = 0 in variant.items or not variant.kept
-    if keeps_its_program and case.share(lambda each: new & each.terms and _TIMED.search(each.text)):
+    if keeps_its_program and case.share(lambda each: new & each.terms and each.is_timed):
         return True
     if case.rejecting(variant.removed) or (case.wants_it_replaced and 0 not in variant.items):
         return False

@@ -7,9 +7,10 @@ from functools import partial
 from detection.refinement.amendments.bans import are_narrower
 from detection.refinement.amendments.candidates import Candidate, Case, Kind
 from detection.refinement.amendments.contradiction import says_otherwise
+from detection.refinement.amendments.stances import has_their_form, shares_their_ban
 from detection.refinement.document.commands import Command
 from detection.refinement.document.passages import forbids, skill_of
-from detection.refinement.document.rearranging import replaced, without
+from detection.refinement.document.rearranging import replaced, restated, without
 from detection.refinement.document.tree import Node, Part, bare, opening_of
 from detection.refinement.outline import add_rule, apply_edits, outline_of, says_already
 from detection.refinement.statements import contradicts, gist_of, parts_of, read
@@ -28,27 +29,45 @@ _TAIL = re.compile(
 )
 _RUNS = re.compile(r"(?i)\b(?:with|run) `$")
 _GOOD = 0.4
-_FEW_WORDS = 8
+_LABEL = 5  # Words.
 _LONGEST = 16  # Lines.
 _EMOJI = re.compile(r" {0}(?=\s*$)|{0} ?".format(r"[\u2600-\u27bf\U0001f300-\U0001faff][\ufe0f\u200d]*"), re.MULTILINE)
+_ASKS_FOR_EMOJI = re.compile(rf"\b(?:an?|with|and) (?:{_EMOJI.pattern})")
 
 
 def candidates(case: Case) -> Iterator[Candidate]:
     contrary = _of_a_rejected_form(case)
     for node in (each for each in case.skill.passages if each.part == Part.SENTENCE and _may_give_way(each, case)):
-        if node.own != node.text and node not in contrary and not case.naming([node.own]):
-            continue  # Only its example is spoken of.
+        if node not in contrary and _only_its_example_is_meant(node, case):
+            continue
         cues = case.about(node) | _of_the_sentence(node, case)
         for start, end, how in _stretches(node, case):
             drafts = partial(_reworded, node, start, end, case)
             own = cues | _of_the_stretch(node, start, end, case) | {how: 1}
             yield Candidate(Kind.REWORD, own, case.sentence, drafts, node, (start, end), is_outright=node in contrary)
-    if not says_otherwise(case):
+    if not says_otherwise(case) or _only_shows_emoji(case):
         cues = {"something is spoken of": max(case.pulls.values()), "something says otherwise": _most_contrary(case)}
         banned = set.intersection(*(set(each.said.rejected - each.said.wanted) for each in case.readings))
         outright = any(term.isalpha() and term not in case.skill.spread for term in banned & gist_of(case.sentence))
-        drafts = partial(_as_a_rule, case)
+        drafts, outright = partial(_as_a_rule, case), outright or _only_shows_emoji(case)
         yield Candidate(Kind.RULE, cues, case.sentence, drafts, gist=Kind.RULE, is_outright=outright)
+
+
+def _bans_emoji(case: Case) -> bool:
+    return "emoji" in notions_in(case.sentence) and bool(read(case.sentence).rejected)
+
+
+def _only_shows_emoji(case: Case) -> bool:
+    """They stand in its templates, and no sentence asks for them."""
+    text = case.skill.root.text
+    asks = _ASKS_FOR_EMOJI.search(text) or "emoji" in notions_in(_EMOJI.sub("", text))
+    return _bans_emoji(case) and bool(_EMOJI.search(text)) and not asks
+
+
+def _only_its_example_is_meant(sentence: Node, case: Case) -> bool:
+    """A few words that only name the example's style go with it."""
+    names_it = sentence.own.count(" ") < _LABEL and sentence.orders and case.rejecting([sentence.text])
+    return sentence.own != sentence.text and not (names_it or case.naming([sentence.own]))
 
 
 def _may_give_way(sentence: Node, case: Case) -> bool:
@@ -121,7 +140,7 @@ def _of_the_sentence(node: Node, case: Case) -> Cues:
     forms = FORMS & {notion for each in case.readings for notion in each.notions}
     others = (each for each in case.skill.passages if not node.holds(each.start))
     return {
-        "in the sentence": min(2, case.skill.pulls(terms).get(node, 0)),
+        "in the sentence": min(2, case.sentence_pulls.get(node, 0)),
         "says the same": len(terms & case.skill.terms[node]) / max(1, len(terms)),
         "bans the same": bool(said.rejected & stated.rejected),
         "bans what they ban": case.share(lambda each: each.said.rejected & stated.rejected),
@@ -130,6 +149,8 @@ def _of_the_sentence(node: Node, case: Case) -> Cues:
         "same matter of form": bool(forms & case.skill.terms[node]),
         "that matter is elsewhere too": any(forms & case.skill.terms[each] for each in others),
         "only describes": not (node.orders or _PRESCRIBES.search(node.own)),
+        "has their form": has_their_form(node, case),
+        "shares their ban": shares_their_ban(node, case),
         "narrowed": len(terms & case.usual_terms - case.skill.terms[node]) if said.rejected and not said.wanted else 0,
         "prescribes": bool(_PRESCRIBES.search(node.own)),
         "gives an example": bool(re.search(r"[`\"]|e\.g\.|such as", node.own)) and not node.commands,
@@ -165,38 +186,42 @@ def _reworded(node: Node, start: int, end: int, case: Case) -> Iterator[str]:
         return
     opening = opening_of(node.own)
     if (start, end) == (node.start, node.end):
-        text = replaced(
-            node, opening + uncapitalised(case.sentence) if opening and is_order(case.sentence) else case.sentence
-        )
+        said = opening + uncapitalised(case.sentence) if opening and is_order(case.sentence) else case.sentence
+        text = restated(node, said)
     else:
         clause = next((each for each in node.children if each.start == start), None)
         rest = without(clause) if clause else node.source[:start] + "." + node.source[end:]
+        if not rest:
+            return
         at = node.end + len(rest) - len(node.source)
         first = start == node.start
         text = f"{rest[:start]}{case.sentence} {rest[start:]}" if first else f"{rest[:at]} {case.sentence}{rest[at:]}"
-    text = _without_its_like(text, node, case)
-    bans_emoji = "emoji" in notions_in(case.sentence) & case.skill.terms[node] and read(case.sentence).rejected
-    if not bans_emoji:
+    if not (text := _without_its_like(text, node, case)):
+        return
+    if not (_bans_emoji(case) and "emoji" in case.skill.terms[node]):
         yield text
         if [each.part for each in node.children] == [Part.CODE]:  # Its example may be too long to go.
             yield replaced(node, f"{case.sentence} Do not write it like this:{node.text.removeprefix(node.own)}")
-    elif not re.search(rf"\b(?:an?|with|and) (?:{_EMOJI.pattern})", text):
+    elif not _ASKS_FOR_EMOJI.search(text):
         yield _EMOJI.sub("", text)  # Its examples would still ask for them.
 
 
 def _without_its_like(text: str, node: Node, case: Case) -> str:
-    """Other short orders nearby may ask for the very thing that is rejected, and for nothing else."""
-    rejected = {term for each in case.readings for term in each.said.rejected & each.notions} & case.usual_terms
-    while True:
-        near = (each for each in skill_of(text).passages if abs(each.line - node.line) < 2)
-        short = (each for each in near if each.own.count(" ") < _FEW_WORDS and each.own not in case.sentence)
-        alike = (each for each in short if MANNERS & rejected & notions_in(each.own) and not forbids(each))
-        if not (rest := next(filter(None, map(without, alike)), "")):
-            return text
-        text = rest
+    """Other orders may ask for the very manner that is objected to. Empty if one of them cannot be taken out."""
+    manners = MANNERS & case.usual_terms
+    if not manners & notions_in(node.own) and not read(case.sentence).rejected:
+        return text
+    while text:
+        others = (each for each in skill_of(text).passages if each.own not in case.sentence and not forbids(each))
+        alike = next((each for each in others if each.orders and manners & notions_in(each.own)), None)
+        if not alike:
+            break
+        clauses = [each for each in alike.children if each.part == Part.CLAUSE and manners & notions_in(each.own)]
+        text = without(clauses[0] if clauses else alike) if not alike.commands else ""
+    return text
 
 
 def _as_a_rule(case: Case) -> Iterator[str]:
     if case.sentence:
-        text = case.skill.text
+        text = _EMOJI.sub("", case.skill.text) if _only_shows_emoji(case) else case.skill.text
         yield apply_edits(text, [add_rule(outline_of(text), case.sentence, case.usual_terms | gist_of(case.sentence))])

@@ -8,7 +8,7 @@ from functools import partial
 
 from detection.refinement.amendments.candidates import Candidate, Case, Kind, is_harmless
 from detection.refinement.amendments.replacing import may_replace
-from detection.refinement.amendments.spreading import rewritten
+from detection.refinement.amendments.spreading import rewritten, sequel
 from detection.refinement.amendments.variants import Variant, agreed, halves
 from detection.refinement.document.commands import Command, has_blank, step_name, words_in
 from detection.refinement.readings import Reading
@@ -59,7 +59,7 @@ def candidates(case: Case) -> Iterator[Candidate]:
             partial(rewritten, variant, shown, case, along),
             node,
             gist=variant.new_terms if along else variant.gist,
-            mined=variant.mined,
+            mined=sum((each.mined for each in (variant, *along)), tuple(map(code_span, sequel(variant, case)))),
             is_outright=case.proves(variant.added),
         )
 

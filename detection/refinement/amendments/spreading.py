@@ -23,17 +23,19 @@ Change = tuple[int, int, str]
 def rewritten(variant: Variant, shown: Sequence[Variant], case: Case, along: Sequence[Variant] = ()) -> Iterator[str]:
     """`shown` are the forms that were run with one of its new words. Those `along` with it are changed too."""
     text = case.skill.text
+    if "`" in "".join(variant.added) and case.skill.passage_of(variant.command).part != Part.LINE:
+        return  # It would end the code span.
     alike = [each for each in shown if set(each.removed) == set(variant.removed) and each.kept >= variant.kept / 2]
     own = {each.command: each for each in (variant, *along)}
     others = (_carried(variant, each, alike, case) for each in case.skill.root.commands if each not in own)
     changes = [written(each, text) for each in (*own.values(), *others) if each]
     start, end, new = changes[0]
-    changes[0] = (start, end, " && ".join([new, *_sequel(variant, case)]))
+    changes[0] = (start, end, " && ".join([new, *sequel(variant, case)]))
     whole = with_changes(text, {*changes, *(each for each in _in_prose(variant, case) if _is_apart(each, changes))})
     yield _without_leftovers(whole, variant, case)
 
 
-def _sequel(variant: Variant, case: Case) -> list[str]:
+def sequel(variant: Variant, case: Case) -> list[str]:
     """Another job may take two commands of the new program's."""
     step = step_name(variant.answer)
     pairs = (

@@ -7,10 +7,11 @@ from itertools import pairwise
 
 from detection.refinement.amendments.bans import are_narrower
 from detection.refinement.amendments.candidates import Candidate, Case, Kind
-from detection.refinement.amendments.pairs import Pair, naming, said_swaps
+from detection.refinement.amendments.pairs import Pair, said_swaps
 from detection.refinement.amendments.replacing import may_replace
 from detection.refinement.amendments.rewriting import title_of
 from detection.refinement.amendments.spreading import rewritten
+from detection.refinement.amendments.stances import mention_of
 from detection.refinement.amendments.variants import Variant, halves, with_changes
 from detection.refinement.document.commands import Command, Words, step_name, words_in
 from detection.refinement.document.passages import forbids
@@ -44,6 +45,7 @@ def candidates(case: Case) -> Iterator[Candidate]:
                 node,
                 gist=(frozenset([new]), frozenset([old])),
                 mined=(new,),
+                choice=new if source == "rivals" else "",
                 is_outright=source == "rivals" and bool(case.forms & notions_in(old)),
             )
 
@@ -113,7 +115,7 @@ def _of_a_command(variant: Variant, case: Case) -> Cues:
 
 def _said_variants(swaps: Collection[Pair], case: Case) -> Iterator[Variant]:
     settings = [each for each in dict.fromkeys(_settings(case)) if not _is_known(each, case)]
-    for command in (each for each in case.skill.root.commands if each.words[1:] or _is_a_script(each, case)):
+    for command in (each for each in case.skill.root.commands if each.words[1:] or _is_a_program(each, case)):
         known = (each for group in SWITCHES.get(command.step, ()) for each in group)
         switches = [(each,) for each in known if case.naming([each]) and each[2:] not in command.words]
         wanted = (
@@ -126,7 +128,7 @@ def _said_variants(swaps: Collection[Pair], case: Case) -> Iterator[Variant]:
         yield from filter(None, (_without_word(command, at, case) for at in range(1, len(command.words))))
 
 
-def _is_a_script(command: Command, case: Case) -> bool:
+def _is_a_program(command: Command, case: Case) -> bool:
     """A path by itself is more often a file that is read or written."""
     return "/" in command.text and (
         command.text.endswith(".sh") or any(command in each.places for each in case.readings)
@@ -207,14 +209,14 @@ def _bans(flag: str, case: Case) -> bool:
 
 
 def _places(old: str, new: str, case: Case) -> list[Node]:
-    having = [each for each in case.skill.passages if naming(old).search(each.own) and not forbids(each)]
+    having = [each for each in case.skill.passages if mention_of(old).search(each.own) and not forbids(each)]
     if any(_TIME.search(each.own) for each in having):  # It would be another time in another zone.
         return []
     if any(old.split()[0] in halves(each.words) and each.words[1:] for one in having for each in one.commands):
         return []  # It is changed as a command, or not at all.
     context = case.skill.pulls(case.usual_terms - parts_of(f"{old} {new}"))
     having = [each for each in having if context.get(each) or not old.isdigit()] or having[: len(having) == 1]
-    return [each for each in having if not naming(new).search(naming(old).sub("", each.own))]
+    return [each for each in having if not mention_of(new).search(mention_of(old).sub("", each.own))]
 
 
 def _swapped(old: str, new: str, places: list[Node]) -> Iterator[str]:
@@ -223,7 +225,7 @@ def _swapped(old: str, new: str, places: list[Node]) -> Iterator[str]:
     for node in places:
         own = node.own
         if node.part == Part.SENTENCE and not node.commands and " " in old:
-            own = _EXAMPLE.sub(lambda found: found[0] * bool(naming(old).search(found[0])), own)
-        changed = naming(old).sub(lambda found: new.upper() if found[0].isupper() and " " not in new else new, own)
+            own = _EXAMPLE.sub(lambda found: found[0] * bool(mention_of(old).search(found[0])), own)
+        changed = mention_of(old).sub(lambda found: new.upper() if found[0].isupper() and " " not in new else new, own)
         changes.append((node.start, node.start + len(node.own), changed.capitalize() if own.istitle() else changed))
     yield with_changes(places[0].source, changes)

@@ -120,7 +120,7 @@ def aligned(named: Words, run: Words) -> dict[int, int]:
 
 
 @lru_cache(maxsize=1 << 16)
-def likeness(named: Words, run: Words) -> float:
+def resemblance(named: Words, run: Words) -> float:
     """From 0, for another command, to 1. Further arguments count little against it."""
     places = aligned(named, run)
     fixed = [at for at, word in enumerate(named) if not is_blank(word)]

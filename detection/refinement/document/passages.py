@@ -6,7 +6,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from detection.refinement.document.commands import Command, likeness, words_in
+from detection.refinement.document.commands import Command, resemblance, words_in
 from detection.refinement.document.tree import Node, Part, bare, tree_of
 from detection.refinement.statements import gist_of
 from ingest.steps.purposes import purpose_of
@@ -41,7 +41,8 @@ class Skill:
         """Of each passage and clause, with the words that introduce it and what its commands are for."""
         found = {}
         for node in (each for each in self.nodes if each.is_passage or each.part == Part.CLAUSE):
-            above = (each.own for each in node.ancestors() if _count(each) <= _INTRODUCED and not _holds(each, node))
+            small = (each for each in node.ancestors() if each.passage_count <= _INTRODUCED)
+            above = (each.own for each in small if not _holds(each, node))
             purposes = (purpose_of(each.step).slug for each in node.commands if each.start < node.start + len(node.own))
             found[node] = gist_of(node.own).union(*map(gist_of, (*above, *purposes)))
         return found
@@ -63,14 +64,14 @@ class Skill:
 
     def commands_for(self, run: str) -> list[Command]:
         """Those of its commands that a run is most like."""
-        scores = {each: likeness(each.words, words_in(run)) for each in self.root.commands}
+        scores = {each: resemblance(each.words, words_in(run)) for each in self.root.commands}
         best = max(scores.values(), default=0)
         return [each for each, score in scores.items() if score == best >= _SAME_COMMAND]
 
     def has(self, run: str) -> bool:
         """Whether it is one of its commands, with no flag more or less."""
         flags = {word.partition("=")[0] for word in words_in(run) if word.startswith("-")}
-        whole = (each for each in self.commands_for(run) if likeness(each.words, words_in(run)) > _WHOLE)
+        whole = (each for each in self.commands_for(run) if resemblance(each.words, words_in(run)) > _WHOLE)
         return any(flags == {word.partition("=")[0] for word in each.words if word.startswith("-")} for each in whole)
 
     def passage_of(self, command: Command) -> Node:
@@ -80,10 +81,6 @@ class Skill:
 @lru_cache(maxsize=64)
 def skill_of(text: str) -> Skill:
     return Skill(text)
-
-
-def _count(node: Node) -> int:
-    return sum(each.is_passage for each in node.walk())
 
 
 def _holds(sentence: Node, clause: Node) -> bool:

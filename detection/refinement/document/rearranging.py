@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise, takewhile
+from itertools import pairwise
 
+from detection.refinement.document.numbering import Numbering
 from detection.refinement.document.passages import first_passage
 from detection.refinement.document.tree import NUMBERED, SEQUENCE, Node, Part
 from detection.refinement.outline import marker_of
@@ -11,13 +12,17 @@ from ingest.installed.frontmatter import line_ending
 from ingest.text.sentences import capitalised, uncapitalised
 
 _OPENS = re.compile(r"(?:Start|Begin|Open|Lead) (?:by|with) ")
-_ITEM_NUMBER = re.compile(r"(?m)^\d+(?=[.)] )")
-_CITATION = re.compile(r"(?i)(?<=\w )(steps? )(\d+)(?:( and | to |[-–])(\d+))?")
-_NEEDS_ITS_PLACE = re.compile(r"\s*(?:if|then|else|fi|for|while|until|do|done|case|esac|[{}()])(?!\S)|.*(?:<<|[|&{(]$)")
 
 
 def replaced(node: Node, text: str) -> str:
     return node.source[: node.start] + text + node.source[node.end :]
+
+
+def restated(node: Node, text: str) -> str:
+    """Where the sentence said what to open with, the next one no longer says "Then"."""
+    rest = node.source[node.end :]
+    then = re.match(r" Then,? (\w)", rest) if _OPENS.match(node.own) and not _OPENS.match(text) else None
+    return node.source[: node.start] + text + (f" {then[1].upper()}{rest[then.end() :]}" if then else rest)
 
 
 def outermost(node: Node) -> Node:
@@ -31,9 +36,11 @@ def outermost(node: Node) -> Node:
 
 def without(node: Node) -> str:
     node = outermost(node)
-    if not node.parent or len(node.parent.children) < 2 or _is_a_script(node.parent):
+    if not node.parent or len(node.parent.children) < 2 or node.parent.is_a_script:
         return ""
     siblings, at = node.parent.children, node.parent.children.index(node)
+    if node.parent.part == Part.ITEM and not at and siblings[1].part != Part.PARAGRAPH:
+        return ""  # What is nested under it would be left without a head.
     texts, gaps = [each.text for each in siblings], _gaps(siblings)
     if siblings[at + 1 :] and not any(each.orders for each in siblings[:at]):
         texts[at + 1] = _opened(texts[at + 1], "")
@@ -65,7 +72,7 @@ def moved(node: Node, to: int) -> str:
     order = [each for each in siblings if each is not node]
     order.insert(to, node)
     shifted = [(place, each) for place, each in zip(siblings, order, strict=True) if place is not each]
-    if _is_a_script(node.parent) or len({each.part == Part.SECTION for _, each in shifted}) > 1:
+    if node.parent.is_a_script or len({each.part == Part.SECTION for _, each in shifted}) > 1:
         return ""
     if any(
         _OPENS.match(first_passage(each).own) and siblings.index(place) > siblings.index(each)
@@ -90,6 +97,8 @@ def _in_place_of(place: Node, node: Node) -> str:
 
 def inserted(parent: Node, at: int, text: str) -> str:
     """In a list it becomes an item, and among numbered paragraphs one of them."""
+    if parent.part == Part.CODE and parent.is_a_script and 0 < at < len(parent.children):
+        return ""
     siblings, newline = parent.children, line_ending(parent.source)
     beside = siblings[max(0, at - 1)]
     texts, gaps = [each.text for each in siblings], _gaps(siblings)
@@ -115,12 +124,6 @@ def indent_of(node: Node) -> str:
     return re.sub(r"[^\t]", " ", node.source[node.source.rfind("\n", 0, node.start) + 1 : node.start])
 
 
-def _is_a_script(parent: Node) -> bool:
-    if re.search(r"(?m)^[a-z][.)] ", parent.text) and parent.part == Part.PARAGRAPH:
-        return True
-    return parent.part == Part.CODE and any(_NEEDS_ITS_PLACE.match(each.text) for each in parent.children)
-
-
 def _gaps(siblings: Sequence[Node]) -> list[str]:
     return [one.source[one.end : other.start] for one, other in pairwise(siblings)]
 
@@ -142,44 +145,13 @@ def _opened(text: str, sequence: str) -> str:
 
 
 def _joined(parent: Node, texts: list[str], gaps: list[str], order: Sequence[Node | None]) -> str:
-    """`order` says which of the old children each text is, so that "step 3" elsewhere can follow it."""
+    """`order` says which of the old children each text is."""
     siblings, source = parent.children, parent.source
     for at, gap in enumerate(gaps):
         node = order[at] if order else None
         if node and "\n" not in gap and any(each.part in (Part.CODE, Part.LIST, Part.TABLE) for each in node.walk()):
             gaps[at] = line_ending(source) * 2 + indent_of(parent)
-    numbers = {each: found["number"] for each in siblings if (found := NUMBERED.match(each.text))}
-    now: dict[str, str] = {}
-    counted = len(set(numbers.values())) > 1 or len(numbers) == 1
-    for at, text in enumerate(texts if counted else ()):
-        if found := NUMBERED.match(text):
-            number = str(int(next(iter(numbers.values()))) + len(now))
-            now[numbers.get(order[at] or parent, "new")] = number
-            texts[at] = text[: found.start("number")] + number + text[found.end("number") :]
+    numbering = Numbering.of(parent)
+    texts = numbering.applied(texts, order)
     middle = "".join(text + gap for text, gap in zip(texts, [*gaps, ""], strict=True))
-    rest = source[siblings[-1].end :]
-    if counted and now and parent.part == Part.LIST:
-        last = int([*numbers.values()][-1])
-        rest, further = _counted_on(rest, last, max(map(int, now.values())) - last)
-        now |= further
-    whole = source[: siblings[0].start] + middle + rest
-    return _with_citations(whole, now, set(numbers.values())) if counted else whole
-
-
-def _counted_on(text: str, last: int, shift: int) -> tuple[str, dict[str, str]]:
-    """Lists further down may go on with the same numbering. Gives their old and new numbers too."""
-    found = enumerate(_ITEM_NUMBER.findall(text), last + 1)
-    now = {old: str(number + shift) for number, old in takewhile(lambda pair: str(pair[0]) == pair[1], found)}
-    shifted = _ITEM_NUMBER.sub(lambda old: now[old[0]], text, count=len(now)) if now else text
-    return shifted, now
-
-
-def _with_citations(text: str, now: dict[str, str], before: set[str]) -> str:
-    cited = {number for found in _CITATION.finditer(text) for number in (found[2], found[4])}
-    if cited & before - now.keys():
-        return ""
-
-    def renumbered(citation: re.Match[str]) -> str:
-        return "".join(now.get(part, part) for part in citation.groups(""))
-
-    return _CITATION.sub(renumbered, text)
+    return numbering.followed(source[: siblings[0].start] + middle, source[siblings[-1].end :])

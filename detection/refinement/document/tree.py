@@ -7,11 +7,10 @@ from enum import StrEnum
 from functools import cached_property, lru_cache
 from itertools import accumulate, pairwise
 
-from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
 from detection.refinement.document.commands import Command, commands_in
-from detection.refinement.outline import SHELLS, is_fence, marker_of, split_lines, warns
+from detection.refinement.outline import SHELLS, blocks_of, is_fence, marker_of, split_lines, warns
 from ingest.installed.frontmatter import parse
 from ingest.text.sentences import clauses, is_order
 
@@ -34,6 +33,8 @@ _SENTENCE_END = re.compile(
 _BOLD = re.compile(r"\*\*[^*\n]+\*\*")
 _SPAN = re.compile(r"`([^`]+)`")
 _LEANS_BACK = re.compile(r"(?:It|This|That|These|They|Otherwise|For example|If (?:it|that|this|they|not|so))\b")
+_LETTERED = re.compile(r"(?m)^[a-z][.)] ")
+_NEEDS_ITS_PLACE = re.compile(r"\s*(?:if|then|else|fi|for|while|until|do|done|case|esac|[{}()])(?!\S)|.*(?:<<|[|&{(]$)")
 _LISTS = ("bullet_list", "ordered_list")
 
 
@@ -102,12 +103,23 @@ class Node:
             yield self.parent
             yield from self.parent.ancestors()
 
+    @cached_property
+    def passage_count(self) -> int:
+        return self.is_passage + sum(each.passage_count for each in self.children)
+
     @property
     def has_clauses(self) -> bool:
         return any(each.part == Part.CLAUSE for each in self.children)
 
     def holds(self, start: int) -> bool:
         return self.start <= start < self.end
+
+    @property
+    def is_a_script(self) -> bool:
+        """Its lines depend on each other, so none can be taken out, moved or put in alone."""
+        if self.part == Part.PARAGRAPH:
+            return bool(_LETTERED.search(self.text))
+        return self.part == Part.CODE and any(_NEEDS_ITS_PLACE.match(each.text) for each in self.children)
 
 
 def opening_of(sentence: str) -> str:
@@ -140,9 +152,7 @@ class _Parser:
 
     def root(self) -> Node:
         body = parse(self.text).body_start
-        offset = self.text.count("\n", 0, body)
-        source = "\n" * offset + "".join(re.sub("\r(?!\n)|\ufeff", " ", line) for line in self.lines[offset:])
-        blocks = SyntaxTreeNode(MarkdownIt("commonmark").enable("table").disable("inline").parse(source)).children
+        blocks = SyntaxTreeNode(blocks_of(self.text)).children
         root = Node(Part.SECTION, self.text, body, len(self.text.rstrip()))
         opened = [(0, root)]
         for block in blocks:
@@ -231,8 +241,9 @@ class _Parser:
         return sentence
 
     def _with_spans(self, part: Part, start: int, end: int) -> Node:
-        """A command that it warns against is not one of its own."""
-        spans = (each for each in _SPAN.finditer(self.text, start, end) if not warns(self.text[start : each.start()]))
+        """A command that it warns against is not one of its steps, nor is one that runs as the skill loads."""
+        leads = ((self.text[start : each.start()], each) for each in _SPAN.finditer(self.text, start, end))
+        spans = (each for lead, each in leads if not (warns(lead) or lead.endswith("!")))
         commands = [command for each in spans for command in commands_in(self.text, *each.span(1))]
         return Node(part, self.text, start, end, own_commands=commands)
 
