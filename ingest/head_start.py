@@ -6,7 +6,7 @@ from ingest.errors import UserError
 from ingest.folders import database_path
 
 
-def give_head_start() -> None:
+def give_head_start(*, latest_first: bool = False) -> None:
     """Nothing is stored or reported here. What the helpers read is screened like anything else."""
     with suppress(OSError, UserError):  # The command itself will meet it again, and say so.
         if database_path().exists():
@@ -14,9 +14,12 @@ def give_head_start() -> None:
         from ingest.batch import Bookmark
         from ingest.config import load_config
         from ingest.progress import IngestReport
+        from ingest.recency import latest_parts
         from ingest.sources import in_config_folders, in_reading_order
         from ingest.transcripts.parallel import read_ahead
 
         if (config := load_config()).enabled:
-            logs = in_reading_order(in_config_folders(config, IngestReport()).transcripts)
-            read_ahead([(log, Bookmark(log.name)) for log in logs])
+            logs = in_config_folders(config, IngestReport()).transcripts
+            if latest_first and (names := next(latest_parts(logs), None)):
+                logs = [log for log in logs if log.name in names]
+            read_ahead([(log, Bookmark(log.name)) for log in in_reading_order(logs)])

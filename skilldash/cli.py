@@ -61,18 +61,24 @@ def _run(arguments: list[str]) -> None:
 
         # Imports and ingestion make many objects and few cycles; by default they are searched every 700 objects.
         gc.set_threshold(50_000)
-        if arguments == ["ingest"] or (arguments[:1] == ["discover"] and not {"-h", "--help"} & set(arguments)):
-            from ingest.head_start import give_head_start
-
-            give_head_start()
-        from django.core.management import execute_from_command_line
-
         if not arguments or arguments[0].startswith("-"):
             arguments = ["serve", *arguments]
+        if _reads_everything(arguments):
+            from ingest.head_start import give_head_start
+
+            give_head_start(latest_first=arguments[0] == "serve")
+        from django.core.management import execute_from_command_line
+
         _refuse_unknown(arguments[0])
         _refuse_other_settings(arguments)
         execute_from_command_line(["skilldash", *arguments])
         gc.freeze()  # Nor need they be searched at exit.
+
+
+def _reads_everything(arguments: list[str]) -> bool:
+    """A flag may be abbreviated, and `serve --demo` must read nothing of the user's."""
+    harmless = not any(each.startswith(("-h", "--h", "--d")) for each in arguments)
+    return arguments == ["ingest"] or (arguments[0] in ("discover", "serve") and harmless)
 
 
 def command_names() -> list[str]:

@@ -1,10 +1,12 @@
 import pytest
 
-from ingest import head_start
+from ingest import head_start, recency
 from ingest.config import config_path
 from ingest.models import Turn
 from ingest.pipeline import ingest
 from ingest.transcripts import parallel
+from skilldash import cli
+from skilldash.updating import preview
 from tests.transcripts import Transcript
 
 
@@ -51,3 +53,21 @@ def test_nothing_is_read_ahead_that_the_settings_do_not_allow(config_dir, helper
 
     head_start.give_head_start()
     assert helpers == []
+
+
+def test_the_server_starts_on_the_latest_sessions_with_the_same_helpers(db, config_dir, helpers, monkeypatch):
+    monkeypatch.setattr(recency, "FIRST_BYTES", 1)
+    for day, text in enumerate(["one", "two", "six"]):
+        Transcript(config_dir, day=day).user(text).save()
+    head_start.give_head_start(latest_first=True)
+
+    preview()
+    assert (texts(), len(helpers)) == (["six"], 2)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "reads"),
+    [(["serve", "--no-browser"], True), (["serve", "--demo"], False), (["serve", "--dem"], False), (["status"], False)],
+)
+def test_only_a_command_that_reads_the_users_history_gets_a_head_start(arguments, reads):
+    assert cli._reads_everything(arguments) == reads
