@@ -31,7 +31,7 @@ _BREAK = re.compile(
 _GO_AHEAD = re.compile(r"(?i)(?:fix|implement|address|proceed|continue|try)\b")  # A decision, and the user's each time.
 # It makes no sense without what was said before it.
 _LEANS = re.compile(
-    r"(?i)(?:^|\. )(?:needs |these |those |'|use '?\d|not |the \w+\.$|(?:was|were|is|are|did|does) "
+    r"(?i)(?:^|\. )(?:needs |that's |these |those |'|use '?\d|not |the \w+\.$|(?:was|were|is|are|did|does) "
     r"|(?:always )?\w+ them |put it in (?!`))|\. \w+\.$|\blol\b|\bI'(?:ve|m|ll)\b|\b(?:before|after|fine)\.$"
 )
 _LONGEST = 3  # Stretches.

@@ -36,6 +36,9 @@ _ASSENT = re.compile(
     r"|(?:(?!not|you)\w+ )?(?:merged|approved|landed|done)\W*$)"
 )
 _FORGOTTEN = re.compile(r"(?i)\b(?:forg[eo]t|missed|missing|skipped|you didn'?t(?! use)|never ran)\b")
+_OUT_OF_ORDER = re.compile(
+    r"(?i)\bbackwards(?!.compat)|\bway a?round\b|\bwrong order|\bswap (?:steps|them|those)|\b(?:goes|comes) last"
+)
 _ARGUMENT = re.compile(r"\$(?:ARGUMENTS|\d)")  # The client would fill these in.
 _OF_ANY_REPAIR = ("restore", "checkout", "reset", "commit", "--amend", "--no-edit", "--staged", "--hard", "HEAD")
 _LEADS = re.compile(
@@ -93,7 +96,7 @@ class Reading:
     @property
     def is_timed(self) -> bool:
         """It wants something done sooner or later."""
-        return wants_sooner(self.text) or bool(LATER.search(self.text))
+        return wants_sooner(self.text) or bool(LATER.search(self.text) or _OUT_OF_ORDER.search(self.text))
 
     @property
     def misses_something(self) -> bool:

@@ -57,6 +57,7 @@ _NOTIONS = {
     "locking": r"lock(?:s|ed|ing)\b|block(?:s|ing)? (?:\w+ )?writes|non-?(?:b?locking)|concurrent",
     "hype": r"hype|salesy|upbeat|celebrat|excit|enthusias|thrilled|like an? (?:\w+ )?ad\b|gush",
     "praise": r"prais|compliment|flatter|(?:did|done) well|(?:great|nice|good) (?:work|job)|encourag|pep talk",
+    "apology": r"apolog|sorry|grovel|inconvenience",
     "preamble": r"intro(?:duction)?\b|preamble|recap|(?:first|opening) paragraph|open with a (?:paragraph|summary)",
     "citing": r"page numbers?|cit(?:e|ation)|sources?\b|where (?:\w+ ){1,2}(?:comes?|came) from",
     "people": r"blame|individuals?\b|(?:by|with) roles?\b|roles only|by name|full name"
@@ -67,7 +68,7 @@ _NOTIONS = {
     "numbering": r"bump|increment|(?:build|version) (?:number|no\b|code)|go up by",
 }
 # A text is written in one of these manners or it is not.
-MANNERS = frozenset(("hype", "praise"))
+MANNERS = frozenset(("hype", "praise", "apology"))
 # Of each of these a text has one form, so two sentences about it that differ are at odds.
 FORMS = frozenset(
     (

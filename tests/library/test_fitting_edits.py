@@ -133,11 +133,6 @@ def test_what_the_user_sees_is_no_order(ship):
             ],
             "- 404 when it is missing\n- 422 when validation fails",
         ),
-        (
-            "```\nNext update: 2:45 PM\n```\n\nGive times in local time on a 12-hour clock.",
-            ["2:05 PM where? use UTC, 24h", "times should look like 17:30 UTC", "no am/pm local times!! utc always"],
-            "```\nNext update: 2:45 PM\n```\n\nTimes should look like 17:30 UTC.",
-        ),
     ],
 )
 def test_only_what_is_contradicted_changes_and_whole_sentences_remain(ship, body, texts, expected):

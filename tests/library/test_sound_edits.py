@@ -28,6 +28,12 @@ SCRIPT = "```sh\nif make build; then\n  make deploy\nfi\n```\n"
         ("Do not ask first, just run `make deploy`.\n", DEPLOY, ASK, []),
         ("```sh\nmake build &&\n  make test\n```\n", BUILD, LINT, LINTED),
         ("```sh\nssh ci <<EOF\nmake test\nEOF\n```\n", BUILD, LINT, LINTED),
+        (
+            "```\nNext update: 2:45 PM\n```\n\nGive times in local time on a 12-hour clock.\n",
+            [],
+            ["2:05 PM where? use UTC, 24h", "times should look like 17:30 UTC", "no am/pm local times!! utc always"],
+            [],
+        ),
         ("**Check the logs. Run `make seed`.**\n", ["make seed"], NO_SEED, []),
         ("- Seed it with `make seed`.\n  - Run `make migrate`.\n", ["make seed", "make migrate"], NO_SEED, []),
     ],
@@ -73,6 +79,7 @@ def test_a_block_stays_in_its_item_when_the_number_grows_wider(ship):
         ("Run `make deploy`.\n\nDo not ask for confirmation, and report the URL.\n", "\nReport the URL.\n"),
         ("````sh\nmake build\nmake deploy\n````\n", "make build\n````\n\nAsk me"),
         (SCRIPT, SCRIPT),
+        ("Where the tests pass, run `make deploy`, and report.\n", "Where the tests pass, ask me first"),
         ("If it builds, deploy it straight away.\n\n    make deploy\n", "only if I agree, deploy it.\n\n    make"),
     ],
 )

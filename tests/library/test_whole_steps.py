@@ -121,3 +121,28 @@ def test_a_step_that_says_it_opens_is_not_moved_down(ship):
     body = "1. Greet them.\n2. Open with an apology and thank them.\n3. Give the answer or the fix.\n"
     texts = ["cut the apology, just answer her", "lead with the fix", "two lines of apologising. answer goes first"]
     assert "3. Open with" not in refined(ship, body, ["desk show 1"], texts)
+
+
+def test_nothing_comes_between_a_step_and_the_one_that_goes_on_with_it(ship):
+    body = "1. Write a request spec.\n2. Run it: `rspec spec/api`\n"
+    texts = ["you didn't regenerate the swagger file", "swaggerize after any change", "swagger is stale again"]
+
+    assert refined(ship, body, ["rspec spec/api"], texts, ["rake swaggerize"]).startswith(body)
+
+
+def test_a_step_gives_way_to_the_tool_that_was_run_in_its_place(ship):
+    old = "protoc -I proto --go_out=gen"
+    texts = ["don't call protoc, buf generate has the plugins", "generate with buf", "raw protoc again? we have buf"]
+
+    draft = refined(ship, f"1. Edit it.\n2. Generate code with `{old}`.\n", [old], texts, ["buf generate"])
+
+    assert draft == "1. Edit it.\n2. Generate code with `buf generate`.\n"
+
+
+def test_steps_of_one_program_change_places(ship):
+    ran = ["bin/db create", "bin/db seed", "bin/db migrate"]
+    texts = ["migrate before you seed", "last two are backwards", "same column error. seeding goes last!"]
+
+    draft = refined(ship, "```sh\n" + "\n".join(ran) + "\n```\n", ran, texts, ran[:0:-1])
+
+    assert draft == "```sh\nbin/db create\nbin/db migrate\nbin/db seed\n```\n"

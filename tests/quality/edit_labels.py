@@ -117,7 +117,7 @@ class Gold:
 
     def _same_sentence(self, candidate):
         """It takes out nearly all that has to go, and little that was to stay."""
-        start, end = candidate.gist
+        start, end = candidate.stretch.start, candidate.stretch.stop
         prose = min(end, candidate.node.start + len(candidate.node.own))  # An example goes with its sentence.
         inside = [at for word, at in words(self.text) if start <= at < prose and word not in FILLER]
         kept = [at for at in inside if at not in self.gone]

@@ -28,7 +28,7 @@ from ingest.text.notions import wants_sooner
 _FOLLOWS_ANYTHING = ("stage", "commit", "amend", "push", "test", "build", "typecheck", "check")
 _OF_THE_MOMENT = re.compile(
     r"^git checkout \S+/|^(?:kill|perl|jobs|touch|git (?:stash|restore|reset|checkout --|commit .*--amend)|echo"
-    r"|printf|cat|(?:sed|yq) -i)\b|…|<id>"
+    r"|printf|cat|(?:sed|yq) -i)\b|…|<id>| -[ce] .<text>"
 )
 _REVIVES = re.compile(r"\b(?:restore|reopen|recover|un(?!it)\w+)\b")
 _PLAIN = re.compile(r"[a-zA-Z_:-]+|\./[\w./-]+|.*<.*>.*")

@@ -63,9 +63,9 @@ def candidates(case: Case) -> Iterator[Candidate]:
             "the one before has effects": bool(at and case.about(passages[at - 1]).get("has effects")),
         }
         question = _question(node, case)
-        outright = min(cues.get("task named", 0), case.share(lambda each: ASKING in each.notions)) > 0.5
-        drafts = partial(_drafts, node, question, case)
-        yield Candidate(Kind.ASK, cues, question, drafts, node, _subject(node), is_outright=outright)
+        outright = case.share(lambda each: ASKING in each.notions) > 0.5 and cues.get("spoken of by most", 0) > 0
+        drafts, gist = partial(_drafts, node, question, case), own_question(case) or _subject(node)
+        yield Candidate(Kind.ASK, cues, question, drafts, node, gist, is_outright=outright)
 
 
 def _is_wanted(case: Case) -> bool:

@@ -52,6 +52,7 @@ class Candidate:
     drafts: Callable[[], Iterable[str]] = tuple  # The whole file with it, the best first and then smaller ones.
     node: Node | None = None  # What it changes, or stands beside.
     gist: Hashable = None  # Candidates that share one differ only in ways that the user would accept alike.
+    stretch: range = range(0)  # The characters that give way to the user's sentence.
     mined: tuple[str, ...] = ()  # The code that it takes from the sessions.
     steps: tuple[str, ...] = ()  # The commands that it adds.
     choice: str = ""  # The one of several known rivals that it puts in.

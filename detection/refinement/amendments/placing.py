@@ -23,6 +23,7 @@ _CLOSES = re.compile(r"(?i)\W*(?:report|reply|summar|tell|show|give|finish|end|c
 _HANDS_OVER = re.compile(r"(?i)\W*(?:commit|stage|push|open (?:a|the) (?:pr|pull)|deliver|upload|publish)")
 _CHECKS = re.compile(r"(?i)\W*(?:check|verify|confirm|validate|make sure|run the (?:\w+ )?tests)")
 _COMMITS = re.compile(r"(?i)^\W*(?:commit|stage)|git (?:add|commit)")
+_GOES_ON = re.compile(r"\w+ (?:it|them)\b")  # Nothing can come between it and the step before.
 _NAMED = 0.9  # The pull from which a phrase names a step.
 
 Slot = tuple[Node, int]
@@ -59,7 +60,7 @@ def _anchor(steps: Sequence[Node], redone: Sequence[Command], case: Case) -> tup
         return _with_its_staging(waiting, steps), 0
     if earlier := _named(_AFTER, steps, case):
         ready = [each for each in again if each.start > earlier.start]
-        return (earlier, 1) if _ran(earlier, case) or not ready else (ready[0], 0)
+        return (_with_its_sequel(earlier, steps), 1) if _ran(earlier, case) or not ready else (ready[0], 0)
     if again or (once and sooner):
         return _with_its_staging((again or once)[0], steps), 0
     acting = [each for each in steps if _ran(each, case) and not _only_looks(each)]
@@ -67,7 +68,12 @@ def _anchor(steps: Sequence[Node], redone: Sequence[Command], case: Case) -> tup
         risky = [each for each in acting if case.about(each).get("has effects")]
         return _with_its_staging([*risky, *(each for each in acting if not _only_checks(each)), *acting][0], steps), 0
     last = _last_of_the_work(steps, case)
-    return (last, 1) if last else (steps[0], 0)
+    return (_with_its_sequel(last, steps), 1) if last else (steps[0], 0)
+
+
+def _with_its_sequel(step: Node, steps: Sequence[Node]) -> Node:
+    following = steps[steps.index(step) + 1 :][:1]
+    return next((each for each in following if _GOES_ON.match(each.own) and not _hands_over(each)), step)
 
 
 def _steps(case: Case) -> list[Node]:

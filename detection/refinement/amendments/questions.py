@@ -9,7 +9,7 @@ from detection.refinement.instructions import as_sentence, requests_in
 from ingest.text.notions import ASKING, notions_in
 from ingest.text.sentences import sentences
 
-_SEEING = r"(?:show(?:ing)?(?: me)?|give me|tell me|see(?:ing)?|read(?:ing)?|review|list)"
+_SEEING = r"(?:show(?:ing)?(?: me)?|give me|tell me|see(?:ing)?|read(?:ing)?|review|look at|eyeball|list)"
 _SEES = re.compile(rf"(?i)\b{_SEEING}\b")
 _SEES_WHAT = re.compile(
     rf"(?i)\b{_SEEING} ((?:the|both|what(?! you)|who|which|how) (?:(?!and |or )[a-z'-]+ ){{0,5}}?[a-z'-]+"

@@ -8,7 +8,7 @@ from itertools import islice, pairwise
 
 from detection.refinement.amendments.bans import any_ban, are_narrower, skipped_commands, skipping
 from detection.refinement.amendments.candidates import Candidate, Case, Kind
-from detection.refinement.document.commands import Command, step_name
+from detection.refinement.document.commands import Command, step_name, words_in
 from detection.refinement.document.passages import first_passage, is_a_ban
 from detection.refinement.document.rearranging import outermost, replaced, without
 from detection.refinement.document.tree import Node, Part, bare
@@ -125,6 +125,9 @@ def _does_more(node: Node, case: Case) -> bool:
     if elsewhere and any(
         file in run for file in FILE.findall(node.text) for each in case.readings for run in each.repairs
     ):
+        return True
+    answers = set.intersection(*(set(each.fresh).difference(each.repairs) for each in case.readings))
+    if node.commands and any(case.naming(words_in(each)[:2]) > 0.5 and not case.skill.has(each) for each in answers):
         return True
     used = {found.lower() for each in case.readings for found in _USE.findall(each.text)}
     return bool(node.commands) and any(

@@ -44,7 +44,8 @@ def candidates(case: Case) -> Iterator[Candidate]:
         for start, end, how in _stretches(node, case):
             drafts = partial(_reworded, node, start, end, case)
             own = cues | _of_the_stretch(node, start, end, case) | {how: 1}
-            yield Candidate(Kind.REWORD, own, case.sentence, drafts, node, (start, end), is_outright=node in contrary)
+            gist, stretch = (node.start, node.end), range(start, end)
+            yield Candidate(Kind.REWORD, own, case.sentence, drafts, node, gist, stretch, is_outright=node in contrary)
     if not says_otherwise(case) or _only_shows_emoji(case):
         cues = {"something is spoken of": max(case.pulls.values()), "something says otherwise": _most_contrary(case)}
         banned = set.intersection(*(set(each.said.rejected - each.said.wanted) for each in case.readings))
@@ -149,6 +150,8 @@ def _of_the_sentence(node: Node, case: Case) -> Cues:
         "same matter of form": bool(forms & case.skill.terms[node]),
         "that matter is elsewhere too": any(forms & case.skill.terms[each] for each in others),
         "only describes": not (node.orders or _PRESCRIBES.search(node.own)),
+        "same manner": bool(_manners(case) & notions_in(node.own)),
+        "a notion of theirs": case.share(lambda each: each.notions & notions_in(node.own)),
         "has their form": has_their_form(node, case),
         "shares their ban": shares_their_ban(node, case),
         "narrowed": len(terms & case.usual_terms - case.skill.terms[node]) if said.rejected and not said.wanted else 0,
@@ -182,7 +185,7 @@ def _most_contrary(case: Case) -> float:
 
 
 def _reworded(node: Node, start: int, end: int, case: Case) -> Iterator[str]:
-    if not case.sentence:
+    if not case.sentence or _leaves_the_old_form(node, case):
         return
     opening = opening_of(node.own)
     if (start, end) == (node.start, node.end):
@@ -206,9 +209,21 @@ def _reworded(node: Node, start: int, end: int, case: Case) -> Iterator[str]:
         yield _EMOJI.sub("", text)  # Its examples would still ask for them.
 
 
+def _manners(case: Case) -> frozenset[str]:
+    return MANNERS & (case.usual_terms | notions_in(case.sentence))
+
+
+def _leaves_the_old_form(sentence: Node, case: Case) -> bool:
+    """An example elsewhere in its section would go on showing it."""
+    forms = case.forms & notions_in(sentence.own) - {"emoji"}
+    section = next(each for each in sentence.ancestors() if each.part == Part.SECTION)
+    examples = (each for each in section.walk() if each.part == Part.LINE and not sentence.holds(each.start))
+    return any(forms & notions_in(each.own) for each in examples)
+
+
 def _without_its_like(text: str, node: Node, case: Case) -> str:
     """Other orders may ask for the very manner that is objected to. Empty if one of them cannot be taken out."""
-    manners = MANNERS & case.usual_terms
+    manners = _manners(case)
     if not manners & notions_in(node.own) and not read(case.sentence).rejected:
         return text
     while text:

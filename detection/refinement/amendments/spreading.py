@@ -70,11 +70,12 @@ def _without_leftovers(text: str, variant: Variant, case: Case) -> str:
 
 
 def _goes_with(command: Command, old: str, case: Case) -> bool:
-    """It writes a file for that program, or is named in one breath with it: "black/isort/flake8"."""
+    """It writes a file for that program, is rejected too, or is named in one breath with it: "black/isort"."""
     if command.words[0] == old:
         return bool(_WRITES.search(case.skill.text, command.end, command.end + 3))
     lists = (set(_JOINT.split(found)) for each in case.readings for found in _LISTED.findall(each.text))
-    return any({old, command.words[0]} <= each for each in lists)
+    rejected = case.rejecting(command.words[1:]) and not case.skill.passage_of(command).children
+    return bool(rejected) or any({old, command.words[0]} <= each for each in lists)
 
 
 def _is_apart(change: Change, others: Sequence[Change]) -> bool:

@@ -17,6 +17,7 @@ _BLANK = re.compile(
     r"<[^<>]+>|\[[^\]]+\]|\$\(.*?\)|\$\{?\w+\}?|\{[^}]*\}|\.\.\.$|…|X\.Y\.Z|(?<![\w-])(?!HEAD)[A-Z]{3,}\b(?![=:.])"
 )
 _PROGRAM = re.compile(r"[a-z./~][\w./+-]*|\$[A-Z_]+|[A-Z_]+=.*|Rscript|\w+\.(?:bat|exe|sh|ps1)")
+_CAPITALISED = re.compile(r"[A-Z][a-z]+[A-Z]\w+(?: [a-z]+)? --?[a-z]")  # Only a flag shows it to be a program.
 _TASK = re.compile(r"[a-zA-Z][\w:-]*")
 _PLAIN = re.compile("[a-z]{3,}")
 
@@ -62,8 +63,9 @@ def commands_in(text: str, start: int, end: int) -> Iterator[Command]:
     ended = False
     for found in [*_WORD.finditer(text, start, end), None]:
         if found is None or found[0] in _JOINS:
-            if spans and _PROGRAM.fullmatch(text[slice(*spans[0])]):
-                yield Command(tuple(spans), tuple(text[slice(*each)] for each in spans))
+            words = tuple(text[slice(*each)] for each in spans)
+            if words and (_PROGRAM.fullmatch(words[0]) or _CAPITALISED.match(" ".join(words))):
+                yield Command(tuple(spans), words)
             spans, ended = [], False
         elif _ENDS.match(found[0]):
             ended = True

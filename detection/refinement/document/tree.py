@@ -23,7 +23,7 @@ SEQUENCE = re.compile(
     r"|(?:Once|When) (?:that|this|it) is done|To (?:start|begin|finish)),? (?=[a-z`])"
 )
 CONDITION = re.compile(
-    r"(?i)(?:if|when(?:ever)?|once|after|before|for|with|as soon as|unless|under|below|above|in|at|on|from) "
+    r"(?i)(?:if|when(?:ever)?|where|once|after|before|for|with|as soon as|unless|under|below|above|in|at|on|from) "
     r"(?:`[^`]*`|[^,`]|,\d)+, "
 )
 _LABEL = re.compile(r"(?:\*\*[^*\n]+(?:[.:]\*\*|\*\*[:.])|(?:Step|Phase|Stage) \d+(?:[.:]| [-–—]))\s+")
