@@ -154,7 +154,10 @@ def _spellings(value: str, style: str | None) -> list[str]:
 
 
 def _entries(source: str) -> list[tuple[Any, Any]]:
-    root = yaml.compose(source, _Loader)
+    try:
+        root = yaml.compose(source, _Loader)
+    except (ValueError, OverflowError):  # PyYAML does not check the range of a `\U` escape.
+        raise yaml.YAMLError("it has a number or an escape that is out of range") from None
     if root is not None and not isinstance(root, yaml.MappingNode):
         raise yaml.YAMLError("it is not a list of keys and values")
     return list(root.value) if root else []

@@ -89,6 +89,11 @@ def test_brackets_that_nest_without_end_are_refused():
     assert "nested too deeply" in parse(f"---\nmetadata:\n  a: {'[' * 20_000}\n---\n").problem
 
 
+@pytest.mark.parametrize("escape", [r"\U00110000", r"\UFFFFFFFF"])
+def test_an_escape_past_the_end_of_unicode_is_refused(escape):
+    assert "out of range" in parse(f'---\ndescription: "{escape}"\n---\n').problem
+
+
 def test_only_the_start_of_a_file_past_the_limit_is_kept(project_dir):
     put_skill(project_dir / ".claude", "big", body="word " * LARGEST)
     put(project_dir / "CLAUDE.md", "word " * LARGEST)
