@@ -50,6 +50,8 @@ def parse_settings(content: bytes, path: Path) -> Settings:
         raise UserError(f"{path} is not UTF-8 text; save it as UTF-8. It was not changed.") from error
     except json.JSONDecodeError as error:
         raise UserError(f"{path} is not valid JSON: {_json_problem(error)}. It was not changed.") from error
+    except (ValueError, RecursionError) as error:
+        raise UserError(f"{path} is nested too deeply, or has too long a number. It was not changed.") from error
     hooks = settings.get("hooks", {}) if isinstance(settings, dict) else None
     if not isinstance(hooks, dict) or not all(isinstance(hooks.get(event, []), list) for event in EVENTS):
         raise UserError(f'{path} must be an object whose "hooks" maps each event to a list. It was not changed.')

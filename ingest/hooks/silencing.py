@@ -47,6 +47,6 @@ def profile_in(project: Path | None) -> str:
 
 
 def _read(path: Path) -> Settings:
-    with suppress(UserError, OSError, ValueError, RecursionError):
+    with suppress(UserError, OSError, ValueError):
         return read_settings(path) if path.is_file() else {}
     return {}

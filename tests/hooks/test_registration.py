@@ -70,6 +70,8 @@ def test_it_recognises_an_ingest_registered_by_hand():
         (b'{"hooks": {"SessionEnd": {}}}', "maps each event to a list"),
         (b"[]", "must be an object"),
         ("{}".encode("utf-16"), "UTF-8"),
+        pytest.param(b"[" * 10**6, "nested too deeply", id="deep"),
+        pytest.param(b'{"a": ' + b"1" * 5000 + b"}", "too long a number", id="long"),
     ],
 )
 def test_it_refuses_a_broken_file(content, message):
