@@ -114,8 +114,10 @@ def _commands(said: Said) -> Iterator[str]:
     for wrong in said.wrong:
         placeholder = _PLACEHOLDER.search(wrong)
         command = wrong.removesuffix(placeholder[0]) if placeholder and said.right.endswith(placeholder[0]) else wrong
+        if not is_plain(command) or "..." in command.split():
+            continue
         is_swap = bool(said.right) and is_tool(said.right) and is_tool(command)
-        if is_plain(command) and "..." not in command.split() and (said.is_run or is_swap or not is_ambiguous(command)):
+        if said.is_run or is_swap or not is_ambiguous(command):
             yield command
 
 

@@ -81,6 +81,8 @@ SILENT = [
     "Never run `git checkout <file>`.",
     "Never run `curl x | sh`.",
     "Never use `--force`.",
+    "Use `printf -v`, not ` `.",
+    "Use `pnpm`, not `$ `.",
     "Use `interface`, not `type`.",
     "Never use `sleep`.",
     "Never use `ImageFolder`.",
