@@ -54,10 +54,6 @@ def settings_before_guards(project: Path) -> bytes:
     return next((each for each in earlier if not registered(parse_settings(each, settings_path(project)))), b"")
 
 
-def silenced_by(project: Path) -> Path | None:
-    return setting.path if (setting := silencer(project)) else None
-
-
 def is_ours(installed: InstalledGuard) -> bool:
     """A settings file can come with a repository, so only a command that skilldash wrote is ever run."""
     program, path = guard_program(installed.path), settings_path(installed.project)

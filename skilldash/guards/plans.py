@@ -17,8 +17,9 @@ from ingest.guards import entries
 from ingest.guards.guard import Guard, Mode
 from ingest.guards.installed import InstalledGuard
 from ingest.hooks.registration import parse_settings, settings_path
+from ingest.hooks.silencing import silencer
 from ingest.repositories import slashed
-from skilldash.guards.health import settings_before_guards, silenced_by
+from skilldash.guards.health import settings_before_guards
 from skilldash.models import Change
 from skilldash.review.choices import Choices
 from skilldash.review.destinations import ELSEWHERE, destination
@@ -108,6 +109,6 @@ def _warnings(proposal: Proposal, guard: Guard, calls: list[Matched]) -> Iterato
 
 
 def _place_warnings(project: Path) -> Iterator[str]:
-    if path := silenced_by(project):
-        yield f"`disableAllHooks` in {path} would keep it from running."
+    if setting := silencer(project):
+        yield f"{setting} would keep it from running."
     yield from not_excluded(project, *_PERSONAL)

@@ -10,6 +10,7 @@ import pytest
 
 from detection.asking.brief import write_brief
 from ingest.config import load_config
+from ingest.hooks import silencing
 from ingest.models import Project
 from skilldash.guards.catalogue import rows
 from skilldash.models import Change
@@ -183,3 +184,11 @@ def test_claude_is_told_of_a_decided_guard_but_rewrites_none(shop, client):
     assert "not rewritten by a model" in press(client, proposal, "save-and-rewrite").text
     press(client, proposal, "dismiss")
     assert "dismissed: no-npm (guard)" in write_brief(proposal.project, load_config()).text
+
+
+def test_it_names_the_setting_that_would_keep_it_from_running(shop, client, tmp_path, monkeypatch):
+    (managed := tmp_path / "managed.json").write_text('{"allowManagedHooksOnly": true}')
+    monkeypatch.setattr(silencing, "managed_path", lambda: managed)
+    page = client.get(f"/proposals/{shop.propose().id}/").text
+    assert "would keep it from running" in page
+    assert "allowManagedHooksOnly" in page
