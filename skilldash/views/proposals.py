@@ -144,11 +144,11 @@ def _receive(request: Request, proposal: Proposal) -> tuple[Choices, decisions.S
 @contextmanager
 def _one_step(request: Request) -> Iterator[None]:
     """No other tab comes in between. A failure is told on a fresh page, which shows what stands in the way."""
-    try:
-        with writer_lock():
+    with writer_lock():
+        try:
             yield
-    except EXPECTED as error:
-        messages.error(request, explain(error))
+        except EXPECTED as error:
+            messages.error(request, explain(error))
 
 
 def _filters(request: Request) -> Filters:

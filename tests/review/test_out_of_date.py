@@ -1,8 +1,11 @@
 """Decisions made from a page that no longer shows how things stand."""
 
+from pathlib import Path
+
 import pytest
 from django.core.management import CommandError, call_command
 
+from ingest.lock import named_lock
 from tests.review.proposals import form_of, press, propose, state_of
 
 
@@ -31,3 +34,13 @@ def test_a_joined_proposal_is_not_decided_by_itself(client, rules, button):
     with pytest.raises(CommandError, match="joined to a"):
         call_command("suggest", f"--{button}", "b")
     assert state_of(rules[1]) == "pending"
+
+
+@pytest.mark.parametrize("button", ["accept", "defer"])
+def test_a_decision_says_so_when_the_writers_lock_cannot_be_taken(client, rules, button):
+    lock = Path(named_lock("writer").lock_file)
+    lock.unlink(missing_ok=True)
+    lock.mkdir()
+
+    assert "Cannot use" in client.post(f"/proposals/a/{button}/", follow=True).text
+    assert state_of(rules[0]) == "pending"
