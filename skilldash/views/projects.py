@@ -21,8 +21,8 @@ from skilldash.writer.journal import writer_lock
 def project_page(request: Request, id: int) -> HttpResponse:
     if target := get_object_or_404(Project, id=id).merged_into_id:
         return redirect("project", target)
-    listed = list(preferences.projects_with_sessions())
-    project = next(each for each in listed if each.id == id)
+    listed = preferences.projects_with_sessions()
+    project = get_object_or_404(listed, id=id)
     context = {
         "project": project,
         "others": [each for each in listed if each != project],

@@ -6,6 +6,7 @@ from ingest.config import load_config
 from ingest.hooks.registration import hooks_installed
 from ingest.models import Project, Session
 from ingest.pipeline import ingest
+from ingest.privacy.exclusion import AGENT_SHELTER
 from skilldash.templatetags.layout import SECTIONS
 from tests.transcripts import Transcript
 
@@ -164,3 +165,9 @@ def test_every_page_says_when_observing_is_off(client):
     assert [path for path in paths if "Observing is off" in client.get(path).text] == []
     client.post("/settings/observing/", {"enabled": "false"})
     assert [path for path in paths if "Observing is off" in client.get(path).text] == paths
+
+
+def test_the_project_that_hides_an_agents_sessions_has_no_page(client, two_projects):
+    client.post("/settings/agent/", {"agent": "claude-code", "enabled": "false"})
+    shelter = Project.objects.get(path__startswith=AGENT_SHELTER)
+    assert client.get(f"/settings/projects/{shelter.id}/").status_code == 404
