@@ -18,7 +18,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 _PADDING = re.compile("[\\s\ufeff\0]*")
 _RECORD_START = re.compile(r'\{"parentUuid":|\{"timestamp":"[^"]+","(?:type|ordinal)":')
 _MOST_FAULTS = 10  # Each costs a pass over the line.
-_PATH_PART = re.compile(r"\.(\w+)|\[(\d+)\]")
+_PATH_PART = re.compile(r"\.([\w$]+)|\[(\d+)\]")
 
 
 def decode_line(line: bytes) -> tuple[list[Record], bool]:

@@ -225,3 +225,22 @@ def test_a_file_that_changes_shape_partway_keeps_its_start_and_gets_one_line(scr
     for _ in range(2):
         assert [UNKNOWN in each for each in ingest().warnings] == [True]
     assert list(Turn.objects.values_list("text", flat=True)) == ["before"]
+
+
+@pytest.mark.parametrize("change", [{"$set": {"summary": None}}, {"$patch": {"removeIds": None}}])
+def test_a_field_of_the_wrong_type_in_a_change_to_a_chat_costs_only_that_field(scratch_home, change):
+    log = Gemini(scratch_home).user("one")
+    log.records.append(change)
+    log.user("two").save()
+    assert (ingest().warnings, texts()) == ([], ["one", "two"])
+
+
+def test_chats_without_times_are_read_apart(scratch_home):
+    first = Gemini(scratch_home).user("one").add("gemini", content="Done.")
+    second = Gemini(scratch_home, day=1).user("two")
+    second.records.append({"$patch": {"removeIds": ["gone"]}})
+    for log in (first, second):
+        log.records = [each | {"startTime": None, "timestamp": None} for each in log.records]
+        log.save()
+    ingest()
+    assert sorted(texts()) == ["one", "two"]

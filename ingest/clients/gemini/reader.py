@@ -31,9 +31,17 @@ _SHELL_INPUT = re.compile(r"I ran the following shell command:\s*```\w*\n(.*?)\n
 _ATTACHED = "--- Content from referenced files ---"
 
 
+class Burst(msgspec.Struct, array_like=True):
+    """Messages of one time."""
+
+    at: int = 0
+    from_user: list[bool] = []
+    keys: list[int] = []  # Of their turns and events.
+
+
 class GeminiPlace(Place, omit_defaults=True):
     skill: tuple[str, int, int] | None = None  # One that was typed: its name, time and position. Its message follows.
-    burst: tuple[int, list[bool], list[int]] = (0, [], [])  # Messages of one time: which are the user's; their rows.
+    burst: Burst = msgspec.field(default_factory=Burst)
 
     @property
     def clue(self) -> str:
@@ -120,8 +128,8 @@ class ChatReader:
     def _read_message(self, message: Record) -> None:
         rows, state = self._rows, self._state
         rows.note_time(message.timestamp)
-        if state.burst[0] != state.at or message.tokens:
-            state.burst = (state.at, [], [])
+        if state.burst.at != state.at or message.tokens:
+            state.burst = Burst(state.at)
         turns, events = len(rows.batch.turns), len(rows.batch.events)
         if message.type == "user":
             self._read_user(message)
@@ -134,16 +142,15 @@ class ChatReader:
         elif message.type not in ("info", "warning"):
             state.shape.unknown_record()
         if message.type in ("user", "gemini"):
-            state.burst[1].append(message.type == "user" and not message.tokens)
-            state.burst[2].extend(row.key for row in (*rows.batch.turns[turns:], *rows.batch.events[events:]))
+            state.burst.from_user.append(message.type == "user" and not message.tokens)
+            state.burst.keys.extend(row.key for row in (*rows.batch.turns[turns:], *rows.batch.events[events:]))
 
     def _drop_compression(self, removes: bool) -> None:
         """A summary in the user's name, its acknowledgement and copies of recent messages, just before a removal."""
-        at, from_user, keys = self._state.burst
-        if removes and from_user[:2] == [True, False]:
-            self._rows.retract(keys)
-            self._rows.event(str(at), EventKind.COMPACTION)
-        self._state.burst = (0, [], [])
+        burst, self._state.burst = self._state.burst, Burst()
+        if removes and burst.from_user[:2] == [True, False]:
+            self._rows.retract(burst.keys)
+            self._rows.event(str(burst.at), EventKind.COMPACTION)
 
     def _read_user(self, message: Record) -> None:
         rows, state, text = self._rows, self._state, _typed(message)
