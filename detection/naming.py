@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import PurePosixPath
 
 from detection.evidence.actions import action_specificity
-from detection.evidence.roles import role_of
+from detection.evidence.roles import is_edit, role_of
 from detection.patterns import Action, Kind, Pattern
 from detection.safety import BUNDLED, slug
 from ingest.clients import manner_of
@@ -125,7 +125,7 @@ def prominence(action: Action) -> float:
 
 
 def _step_word(action: Action) -> str:
-    if action.name.startswith(("edit", "write ")):
+    if is_edit(action.name):
         return slug(f"update {PurePosixPath(action.files[0]).stem}") if action.files else ""
     if action.name.startswith("delegate "):
         return "delegate"

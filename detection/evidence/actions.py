@@ -10,7 +10,7 @@ from detection.evidence import paths
 from detection.evidence.commands import SAMPLE, usual_command, usual_folder
 from detection.evidence.corpus import Episode, count_units
 from detection.evidence.remarks import usual_title
-from detection.evidence.roles import Sort, role_of, sort_of, step_specificity
+from detection.evidence.roles import Sort, is_edit, role_of, sort_of, step_specificity
 from detection.evidence.runs import Run
 from detection.patterns import Action
 from ingest.steps.programs import is_look
@@ -85,7 +85,7 @@ def usual_order(episodes: Sequence[Episode], names: Collection[str]) -> list[str
 def action_of(episodes: Sequence[Episode], name: str, *, optional: bool = False) -> Action:
     having = [episode for episode in episodes if name in episode.features]
     action = Action(name, count_units(having), optional=optional)
-    if name.startswith(("edit", "write ")):
+    if is_edit(name):
         action.files = _usual_files(having, name)
         return action
     runs = [(episode.unit, run) for episode in having[-3 * SAMPLE :] for run in episode.runs if run.name == name]
@@ -131,7 +131,7 @@ def _usual_files(episodes: Sequence[Episode], name: str) -> list[str]:
 
 def action_specificity(action: Action) -> float:
     """A plain tool that is always given the same unusual options is no longer plain."""
-    if action.name.startswith(("edit", "write ")):
+    if is_edit(action.name):
         return (0.6 if action.name.startswith("write ") else 0.25) * bool(action.files)
     if not action.command:
         return 0.5 if action.name.startswith((MCP_PREFIX, "skill ")) else 0.2 * action.name.startswith("delegate ")

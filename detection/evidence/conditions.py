@@ -7,6 +7,7 @@ from statistics import fmean
 
 from detection.evidence.corpus import Episode
 from detection.evidence.instructions import Instruction
+from detection.evidence.roles import is_command
 from ingest.clients import CLIENTS
 from ingest.text.lexicon import FAILURE, word_set
 from ingest.text.sentences import sentences
@@ -35,7 +36,7 @@ def follows_a_change(episode: Episode) -> bool:
 
 
 def _worked(episode: Episode) -> bool:
-    return any(name.startswith(("edit", "delegate ")) for name in episode.features)
+    return not all(map(is_command, episode.features))
 
 
 def rest_of(instruction: Instruction) -> set[str]:

@@ -108,9 +108,13 @@ def sort_of(name: str) -> Sort:
     return Sort.CHECK if role_of(name).check else Sort.OTHER
 
 
+def is_edit(name: str) -> bool:
+    return name == "edit" or name.startswith(("edit ", "write "))
+
+
 def is_command(name: str) -> bool:
     """A shell command or an MCP call, and not an edit or a delegation."""
-    return name != "edit" and not name.startswith(("edit ", "write ", "delegate "))
+    return not is_edit(name) and not name.startswith("delegate ")
 
 
 @lru_cache(maxsize=1 << 14)

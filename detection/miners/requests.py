@@ -11,7 +11,7 @@ from detection.evidence.grouping import Group, find_groups, stands_out
 from detection.evidence.instructions import Form, instructions_of
 from detection.evidence.messages import argument_kind, with_placeholders
 from detection.evidence.quotes import repeated_wordings, telling_sentence, term_shares, typical_quotes
-from detection.evidence.roles import REMOTE, is_command, role_of, step_specificity
+from detection.evidence.roles import REMOTE, is_command, is_edit, role_of, step_specificity
 from detection.miners.request_features import features_of, is_own
 from detection.patterns import Action, Kind, Pattern, Rule
 from ingest.steps.programs import is_look
@@ -125,7 +125,7 @@ def _without_next_job(actions: list[Action]) -> list[Action]:
 
 def _concerns_the_code(actions: list[Action]) -> bool:
     """Nobody expects a commit after a deployment or a pull."""
-    return any(action.name.startswith(("edit", "write ", "git diff", "git commit", "gh pr diff")) for action in actions)
+    return any(is_edit(each.name) or each.name.startswith(("git diff", "git commit", "gh pr diff")) for each in actions)
 
 
 def _stops_before(episodes: list[Episode]) -> str:
@@ -144,7 +144,7 @@ def _stops_before(episodes: list[Episode]) -> str:
 
 
 def _takes(episode: Episode, step: str) -> bool:
-    return any(name.startswith(step) for name in episode.features)
+    return any(f"{name} ".startswith(f"{step} ") for name in episode.features)
 
 
 def _instructions(episodes: list[Episode]) -> list[Rule]:

@@ -78,7 +78,7 @@ def _files_needed(pattern: Pattern) -> Iterator[str]:
     for command in _commands(pattern):
         yield from _SCRIPT.findall(" ".join(command.split()[:3]))
     yield from (script for rule in pattern.rules for script in _SCRIPT.findall(rule.text))
-    named = [path for action in usual if action.name.startswith("edit") for path in action.files]
+    named = [path for action in usual if action.name.partition(" ")[0] == "edit" for path in action.files]
     named += [path for group in pattern.file_groups for path in group.paths]
     named += [each.step for each in pattern.recoveries if each.change == "restore"]
     named += [rule.text for rule in pattern.rules if rule.follow_up]

@@ -86,3 +86,12 @@ def test_it_counts_a_family_of_forks_once(history, config_dir):
     for _ in range(3):
         history.transcripts.append(original.fork(config_dir).user("again").bash("just fmt").bash("just test"))
     assert history.candidates() == []
+
+
+def test_a_program_whose_name_begins_with_edit_is_a_command(history):
+    steps = ["just fmt", "editorconfig-checker --disable-indent-size", "just test"]
+    for _ in range(4):
+        checked(history, steps)
+    routine, text = history.only_held()
+    assert commands(routine) == steps
+    assert f"`{steps[1]}`" in text
