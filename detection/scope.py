@@ -196,6 +196,7 @@ def for_user(pattern: Pattern, projects: Iterable[str] = ()) -> Pattern:
                 each,
                 error=general(each.error),
                 step=general(each.step),
+                also=[step for step in each.also if general(step) == step],
                 failing=general(each.failing),
                 instead=general(each.instead),
                 change=general(each.change),
@@ -225,8 +226,9 @@ def _general_actions(actions: list[Action], general: Callable[[str], str]) -> li
     for action in actions:
         name = action.name.partition(" ")[0] if action.files and not action.command else general(action.name)
         command = re.sub(r"(?:<(?:file|path)> )+(?=<files>)", "", general(action.command))
+        title, arguments = general(action.title), general(action.arguments)
         found.setdefault(
             command or name,
-            replace(action, name=name, command=command, title=general(action.title), folder="", files=[]),
+            replace(action, name=name, command=command, title=title, arguments=arguments, folder="", files=[]),
         )
     return list(found.values())

@@ -1,5 +1,6 @@
 import pytest
 
+from detection.drafting import draft
 from detection.patterns import Kind
 
 
@@ -181,3 +182,12 @@ def test_a_conflict_that_is_given_up_is_neither_a_ban_nor_a_job(history, command
         session.bash(f"{command.rpartition(' ')[0]} --abort").reply("It conflicts.")
     assert history.candidates() == []
     assert not any(each.recoveries for each in history.held())
+
+
+def test_a_recovery_for_all_projects_names_no_script_of_one(history):
+    error = "Error: connect ECONNREFUSED 127.0.0.1:5432"
+    for command in ["pytest"] * 3 + ["./tools/seed.sh"] * 2:
+        history.change().bash(command, error, error=True).bash("docker compose up -d").bash(command)
+    recovery, text = history.only(Kind.RECOVERY)
+    assert "tools/seed.sh" in text
+    assert "If `pytest` fails" in draft(recovery, scope="user").text

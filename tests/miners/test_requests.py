@@ -361,3 +361,13 @@ def test_a_chain_is_for_all_projects_only_if_its_skills_are(history, folder, sco
         history.change(f"/code/{project}").command("tidy").command("audit").command("ship")
     known = [Known("audit", f"{folder.format(each)}/skills/audit/SKILL.md", "Audits.") for each in ("shop", "blog")]
     assert [each.scope for each in history.candidates(known=known)] == scopes
+
+
+def test_a_chain_for_all_projects_has_no_path_of_one_in_its_arguments(history):
+    for project in ("shop", "blog") * 3:
+        session = history.change(f"/code/{project}").command("tidy", f"apps/{project}-web")
+        session.command("audit").command("ship", "--draft")
+    chain, text = history.only()
+    assert chain.scope == "user"
+    assert "-web" not in text
+    assert "`--draft`" in text
