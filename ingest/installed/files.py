@@ -3,6 +3,7 @@
 import errno
 import os
 import stat
+from collections.abc import Iterable
 from pathlib import Path
 
 LARGEST = 1_000_000  # Bytes. The longest real skills have 40,000.
@@ -30,3 +31,15 @@ def stamp(path: Path) -> Stamp:
 
 def is_same(one: Path, other: Path) -> bool:
     return os.path.realpath(one) == os.path.realpath(other)
+
+
+def leads_outside(path: Path, folder: Path | str) -> bool:
+    return not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
+
+
+def distinct_files(paths: Iterable[Path]) -> list[Path]:
+    """The first of the paths that lead to each."""
+    found: dict[str, Path] = {}
+    for path in paths:
+        found.setdefault(os.path.realpath(path), path)
+    return list(found.values())

@@ -2,14 +2,14 @@
 
 import codecs
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 
 from ingest.folders import config_folder
 from ingest.installed import memory
-from ingest.installed.files import LARGEST, SHOWN, Stamp, read_start, stamp
+from ingest.installed.files import LARGEST, SHOWN, Stamp, distinct_files, read_start, stamp
 from ingest.installed.frontmatter import parse
 from ingest.installed.locations import is_project_here, markdown_files
 from ingest.installed.markup import read_markup
@@ -65,7 +65,7 @@ class Launch:
     def files(self) -> list[Path]:
         """The nearest first, then the memory's index and the user's."""
         found = [path for folder in self.folders for path in self.files_of(folder)]
-        return _distinct([*found, *self.memory, *self.users_files])
+        return distinct_files([*found, *self.memory, *self.users_files])
 
     @cached_property
     def users_files(self) -> list[Path]:
@@ -144,12 +144,8 @@ class Launch:
         ]
 
     def _with_imports(self, paths: list[Path], *, anywhere: bool = False) -> list[Path]:
-        found = newest = [path for path in paths if os.path.isfile(path) and not self.excludes(path)]
-        for _ in range(_HOPS):
-            named = dict.fromkeys(each for path in newest for each in read_instruction_file(path).imports)
-            newest = [each for each in named if each not in found and self._follows(each, anywhere)][:_MOST_IMPORTS]
-            found = found + newest
-        return found
+        loaded = [path for path in paths if os.path.isfile(path) and not self.excludes(path)]
+        return follow_imports(loaded, lambda path: self._follows(path, anywhere))
 
     def _follows(self, path: Path, anywhere: bool) -> bool:
         if not (anywhere or path.is_relative_to(self.folder) or allows_outside_imports(Path(self.folder))):
@@ -167,7 +163,7 @@ def reachable_instructions(project: str) -> list[Instructions]:
     launch = Launch(project)
     below = [path for folder in launch.subfolders for path in launch.files_of(folder)]
     notes = [note for index in launch.memory for note in memory.notes_named(index, read_instruction_file(index).sent)]
-    return list(map(read_instruction_file, _distinct([*launch.files, *below, *notes])))
+    return list(map(read_instruction_file, distinct_files([*launch.files, *below, *notes])))
 
 
 def instruction_files(project: str) -> list[Path]:
@@ -181,6 +177,15 @@ def instruction_files(project: str) -> list[Path]:
 def read_instruction_file(path: Path) -> Instructions:
     """What is missing or cannot be read has no text."""
     return replace(_read(path, stamp(path)))  # Callers tell two readings apart by identity.
+
+
+def follow_imports(paths: list[Path], follows: Callable[[Path], bool]) -> list[Path]:
+    found = newest = paths
+    for _ in range(_HOPS):
+        named = dict.fromkeys(each for path in newest for each in read_instruction_file(path).imports)
+        newest = [each for each in named if each not in found and follows(each)][:_MOST_IMPORTS]
+        found = found + newest
+    return found
 
 
 def rules_file(project: str) -> Path:
@@ -199,10 +204,3 @@ def _read(path: Path, state: Stamp) -> Instructions:
     garbled = b"\0" in content or content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     whole = len(content) <= LARGEST
     return Instructions(path, (content if whole else content[:SHOWN]).decode("utf-8-sig", "replace"), garbled, whole)
-
-
-def _distinct(paths: list[Path]) -> list[Path]:
-    found: dict[str, Path] = {}
-    for path in paths:
-        found.setdefault(os.path.realpath(path), path)
-    return list(found.values())

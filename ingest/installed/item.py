@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ingest.folders import config_folder
-from ingest.installed.files import LARGEST, SHOWN, read_start
+from ingest.installed.files import LARGEST, SHOWN, leads_outside, read_start
 from ingest.installed.frontmatter import parse
 from ingest.vocabulary import CLAUDE_CODE
 
@@ -184,7 +184,7 @@ def read_item(location: Location) -> Installed:
         item.unreadable = item.ignored = f"The file cannot be read: {error.strerror}."
         return item
     item = parse_item(location, content)
-    item.linked_outside = not Path(os.path.realpath(item.path)).is_relative_to(os.path.realpath(item.boundary))
+    item.linked_outside = leads_outside(item.path, item.boundary)
     item.modified_at = int(status.st_mtime * 1000)
     item.installed_at = min(item.modified_at, int(getattr(status, "st_birthtime", status.st_mtime) * 1000))
     return item

@@ -16,6 +16,7 @@ from itertools import product
 from pathlib import Path
 
 from ingest.clients import CLIENTS, client_name
+from ingest.installed.files import distinct_files, leads_outside
 from ingest.installed.placement import file_problem
 from ingest.installed.site import Site
 from ingest.installed.surroundings import subfolders
@@ -79,7 +80,7 @@ class _Search:
         return usable, file_problem(paths[0]) if usable else problems[paths[0]]
 
     def _problem(self, client: str, path: Path) -> str:
-        if self.site.project and not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(self.site.project)):
+        if self.site.project and leads_outside(path, self.site.project):
             return f"{path} leads out of the project."
         is_read = os.path.realpath(path) in self.loaded(client, self.site.filling([path]))
         return file_problem(path) or ("" if is_read else f"{client_name(client)} does not read {path}.")
@@ -88,10 +89,8 @@ class _Search:
         """An agent may be reached by another's file, through an import or a setting, and so need none of its own."""
         sets: dict[frozenset[str], list[Path]] = {}
         for picked in product(*([*paths, None] for paths in options.values())):
-            distinct: dict[str, Path] = {}
-            for path in filter(None, picked):
-                distinct.setdefault(os.path.realpath(path), path)
-            sets.setdefault(frozenset(distinct), list(distinct.values()))
+            distinct = distinct_files(filter(None, picked))
+            sets.setdefault(frozenset(map(os.path.realpath, distinct)), distinct)
         reaching = [files for files in sets.values() if set(options) <= set(self._reached(files))]
         safe = (files for files in sorted(reaching, key=self._cost) if not any(self._losses(files, self.watched)))
         return next(safe, None)

@@ -11,10 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from ingest.installed.files import Stamp, read_start, stamp
-from ingest.installed.instructions import read_instruction_file
+from ingest.installed.instructions import follow_imports, read_instruction_file
 from ingest.installed.surroundings import checkout_of
 
-_HOPS = 4
 _MOST_FILES = 200
 _NOT_JSON = re.compile(r'("(?:[^"\\\n]|\\.)*")|//[^\n]*|/\*.*?(?:\*/|\Z)|,(?=\s*[]}])', re.DOTALL)
 
@@ -57,12 +56,7 @@ class Site:
 
     def with_imports(self, paths: list[Path], inside: Path) -> list[Path]:
         """And the files in that folder which they name after an `@`."""
-        found = newest = paths
-        for _ in range(_HOPS):
-            named = dict.fromkeys(each for path in newest for each in read_instruction_file(path).imports)
-            newest = [each for each in named if each not in found and each.is_relative_to(inside)][:_MOST_FILES]
-            found = found + newest
-        return found
+        return follow_imports(paths, lambda path: path.is_relative_to(inside))
 
     def setting(self, files: list[Path], *keys: str) -> Any:
         """From the last of these TOML or JSON files that has it. A broken file has none."""
