@@ -1,8 +1,9 @@
 """Adding to and removing from valid JSON as text, so that the author's layout survives."""
 
+import codecs
 import json
 import re
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 Location = tuple[str | int, ...]  # The keys and indexes that lead to a value.
 
@@ -50,6 +51,16 @@ def remove(text: str, place: Location) -> str:
     else:
         start, end = members[0].start, members[1].start
     return text[:start] + text[end:]
+
+
+def value_at(value: Any, place: Location) -> Any:
+    for step in place:
+        value = value[step]
+    return value
+
+
+def encoded_like(content: bytes, text: str) -> bytes:
+    return (codecs.BOM_UTF8 if content.startswith(codecs.BOM_UTF8) else b"") + text.encode()
 
 
 def _find(text: str, place: Location) -> int:

@@ -8,7 +8,7 @@ from typing import Any
 
 from ingest.errors import UserError
 from ingest.folders import config_folder, data_folder
-from ingest.hooks.json_text import Location, append, remove
+from ingest.hooks.json_text import Location, append, encoded_like, remove, value_at
 from ingest.hooks.launch import Launch, Program
 from ingest.hooks.waking import installation
 
@@ -16,7 +16,6 @@ EVENTS = ("SessionStart", "SessionEnd")
 _TIMEOUT_SECONDS = 10
 _MODULE = "ingest.hooks.hook"
 _BY_HAND = re.compile(r"""(?:skilldash(?:\.exe)?|manage\.py)["']? +ingest\b""")
-_BOM = b"\xef\xbb\xbf"
 
 Settings = dict[str, Any]
 Handler = dict[str, Any]
@@ -132,7 +131,7 @@ def with_group(content: bytes, event: str, group: object) -> bytes:
         text = append(text, ("hooks", event), group)
     else:
         text = append(text, ("hooks",), [group], key=event)
-    return _encoded_like(content, text)
+    return encoded_like(content, text)
 
 
 def without_hooks(content: bytes, path: Path, earlier: bytes = b"") -> bytes:
@@ -152,16 +151,9 @@ def without_handlers(content: bytes, path: Path, unwanted: Callable[[Handler], b
             place = place[:-1]
         text = remove(text, place)
         settings = json.loads(text)
-    return _encoded_like(content, text)
+    return encoded_like(content, text)
 
 
 def _holds_nothing_else(settings: Settings, place: Location) -> bool:
-    value: Any = settings
-    for step in place:
-        value = value[step]
     is_group = len(place) == 3  # Its matcher means nothing without its hooks.
-    return is_group or len(value) == 1
-
-
-def _encoded_like(content: bytes, text: str) -> bytes:
-    return (_BOM if content.startswith(_BOM) else b"") + text.encode()
+    return is_group or len(value_at(settings, place)) == 1

@@ -8,6 +8,8 @@ from difflib import SequenceMatcher
 from itertools import pairwise
 from typing import NamedTuple
 
+from ingest.installed.frontmatter import line_ending
+
 _CODECS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 _MARKER = re.compile(r"^\s*(?:[-*+]|\d+[.)])\s+")
@@ -24,7 +26,7 @@ class Text:
         text = content.removeprefix(self.mark).decode(*self._codec)
         self.lines: list[str] = _LINE.findall(text)
         self.keys = [key_of(line) for line in self.lines]
-        self.newline = "\r\n" if text.count("\r\n") * 2 > text.count("\n") else "\n"
+        self.newline = line_ending(text)
 
     def encode(self, text: str) -> bytes:
         return self.mark + text.encode(*self._codec)

@@ -75,9 +75,8 @@ def _put_link(path: Path, target: bytes | None) -> None:
         try:
             os.symlink(Path(os.fsdecode(target)), path, target_is_directory=True)
         except OSError as error:
-            raise (OSError if error.errno == errno.EEXIST else LinkRefused)(
-                error.errno, error.strerror, str(path)
-            ) from error
+            failure = OSError if error.errno == errno.EEXIST else LinkRefused
+            raise failure(error.errno, error.strerror, str(path)) from error
     _sync_folder(path.parent)
 
 

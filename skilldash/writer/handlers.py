@@ -1,11 +1,10 @@
 """Taking one change to the hooks out of settings that have been edited or reformatted since."""
 
-import codecs
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ingest.guards.entries import registered
-from ingest.hooks.json_text import Location, remove
+from ingest.hooks.json_text import Location, encoded_like, remove, value_at
 from ingest.hooks.registration import Handler, Settings, handlers, hooked_events, parse_settings, with_group
 
 
@@ -49,7 +48,7 @@ def revert_handlers(before: bytes | None, after: bytes, current: bytes, path: Pa
 
 def _entries(settings: Settings) -> dict[Location, _Entry]:
     def group(place: Location) -> dict[str, Any]:
-        return {key: value for key, value in _at(settings, place[:3]).items() if key != "hooks"}
+        return {key: value for key, value in value_at(settings, place[:3]).items() if key != "hooks"}
 
     return {place: _Entry(str(place[1]), group(place), handler) for place, handler in handlers(settings).items()}
 
@@ -69,19 +68,12 @@ def _without(content: bytes, entry: _Entry, old: Settings, path: Path) -> bytes:
     if len(places) <= list(_entries(old).values()).count(entry):
         return content
     place = places[-1]
-    if len(_at(settings, place[:-1])) == 1:
+    if len(value_at(settings, place[:-1])) == 1:
         place = place[:3]
-        while len(place) > 1 and len(_at(settings, place[:-1])) == 1 and not _has(old, place[:-1]):
+        while len(place) > 1 and len(value_at(settings, place[:-1])) == 1 and not _has(old, place[:-1]):
             place = place[:-1]
-    mark = codecs.BOM_UTF8 if content.startswith(codecs.BOM_UTF8) else b""
-    return mark + remove(content.decode("utf-8-sig"), place).encode()
+    return encoded_like(content, remove(content.decode("utf-8-sig"), place))
 
 
 def _has(settings: Settings, place: Location) -> bool:
     return "hooks" in settings and (len(place) == 1 or place[1] in settings["hooks"])
-
-
-def _at(value: Any, place: Location) -> Any:
-    for step in place:
-        value = value[step]
-    return value
