@@ -12,7 +12,7 @@ from ingest.vocabulary import Arrival, EventKind, Origin
 UNKNOWN = "unknown"
 _CLEAR = "clear"
 _CLEARING = ("clear", "reset", "new")
-_SOURCES = ("startup", "resume", "fork", _CLEAR, "compact")
+START_SOURCES = ("startup", "resume", "fork", _CLEAR, "compact")
 _REASONS = {
     "exit": "prompt_input_exit",
     "quit": "prompt_input_exit",
@@ -38,7 +38,7 @@ def start_source(session: SessionData) -> str:
 
 
 def _source_shown(event: EventData) -> str:
-    if event.kind == EventKind.SESSION_START and event.name in _SOURCES:
+    if event.kind == EventKind.SESSION_START and event.name in START_SOURCES:
         return event.name
     if event.kind == EventKind.COMMAND and event.name in _CLEARING:
         return _CLEAR

@@ -88,8 +88,8 @@ def summarise(session: SessionData, phases: list[Phase]) -> Summary:
         successIndicators=SuccessIndicators(
             successRate=success_rate(calls),
             toolCalls=len(calls),
-            failedCalls=_failed(calls),
-            unknownCalls=_unknown(calls),
+            failedCalls=_count(calls, Outcome.FAILED),
+            unknownCalls=_count(calls, Outcome.UNKNOWN),
             durationMinutes=minutes,
         ),
         corrections=sum(turn.kind == MessageKind.CORRECTION for turn in turns),
@@ -120,12 +120,8 @@ def _files(calls: Sequence[CallData]) -> tuple[list[str], list[str]]:
     return [call.target for call in done if call.tool == _READ], written
 
 
-def _failed(calls: Sequence[CallData]) -> int:
-    return [call.outcome for call in calls].count(Outcome.FAILED)
-
-
-def _unknown(calls: Sequence[CallData]) -> int:
-    return [call.outcome for call in calls].count(Outcome.UNKNOWN)
+def _count(calls: Sequence[CallData], outcome: Outcome) -> int:
+    return [call.outcome for call in calls].count(outcome)
 
 
 def _subagent_work(session: SessionData, calls: Sequence[CallData]) -> SubagentWork:
@@ -133,8 +129,8 @@ def _subagent_work(session: SessionData, calls: Sequence[CallData]) -> SubagentW
     return SubagentWork(
         agents=len({call.agent for call in calls}.union(session.last_agent_reply)),
         toolCalls=len(calls),
-        failedCalls=_failed(calls),
-        unknownCalls=_unknown(calls),
+        failedCalls=_count(calls, Outcome.FAILED),
+        unknownCalls=_count(calls, Outcome.UNKNOWN),
         uniqueFilesRead=len(set(read)),
         uniqueFilesWritten=len(set(written)),
         topTools=most_frequent((call.name for call in calls), TOP_LISTS["topTools"]),

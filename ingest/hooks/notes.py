@@ -7,12 +7,11 @@ from pathlib import Path
 import pydantic
 from django.db import transaction
 
+from ingest.analysis.lifecycle import START_SOURCES
 from ingest.models import HookReport
 from ingest.privacy.forgetting import opt_out
 from ingest.privacy.tombstones import buried_sessions
 from ingest.transcripts.files import Transcript, find_transcripts
-
-_SOURCES = ("startup", "resume", "fork", "clear", "compact")
 
 
 class Note(pydantic.BaseModel):
@@ -56,7 +55,7 @@ def read_note(file: Path) -> Note | None:
 def _keep_report(note: Note) -> None:
     """A session can start and end many times. Its first start and its last end count."""
     reports = HookReport.objects.filter(session_id=note.session_id)
-    if note.hook_event_name == "SessionStart" and note.source in _SOURCES:
+    if note.hook_event_name == "SessionStart" and note.source in START_SOURCES:
         HookReport.objects.get_or_create(session_id=note.session_id, defaults={"at": note.at})
         reports.filter(source="").update(source=note.source)
     elif note.hook_event_name == "SessionEnd" and note.reason.isidentifier():

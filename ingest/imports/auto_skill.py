@@ -12,6 +12,7 @@ import pydantic
 from ingest.batch import record_key
 from ingest.errors import UserError
 from ingest.excerpts import failure_excerpt
+from ingest.imports.formats import storable
 from ingest.imports.haul import Haul, Imported, SessionId, Time, add_call, problem_of
 from ingest.vocabulary import Outcome
 
@@ -64,7 +65,7 @@ def _add(haul: Haul, event: _Event) -> None:
 
 def _arguments(text: str) -> dict[str, Any]:
     try:
-        given = json.loads(json.dumps(json.loads(text), ensure_ascii=False).encode(errors="replace"))
+        given = storable(json.loads(text))
     except (ValueError, RecursionError):
         return {}
     return given if isinstance(given, dict) else {}

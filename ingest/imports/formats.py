@@ -72,12 +72,16 @@ def read_rows(path: Path) -> Iterator[tuple[int, Row | None]]:
                 yield number, row
 
 
+def storable(value: Any) -> Any:
+    """A lone surrogate is valid JSON, but cannot be stored."""
+    return json.loads(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
+
+
 def _objects(line: str) -> Iterator[Row | None]:
     while line := line.strip().strip("\ufeff\0\x1a").strip():
         try:
             value, end = _DECODER.raw_decode(line)
-            # A lone surrogate is valid JSON, but cannot be stored.
-            value = json.loads(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
+            value = storable(value)
         except (ValueError, RecursionError):
             value = None
         if not isinstance(value, dict):

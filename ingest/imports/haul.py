@@ -3,7 +3,7 @@
 import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Annotated, Any
 
 import pydantic
@@ -21,6 +21,7 @@ from ingest.vocabulary import Origin, Outcome
 NOT_RECORDED = "unknown"
 
 _MOMENT = pydantic.TypeAdapter(datetime)
+_LATEST = 200_000_000_000_000  # In the year 8307, and so short of where `datetime` ends.
 
 
 def _milliseconds(value: Any) -> int:
@@ -29,8 +30,8 @@ def _milliseconds(value: Any) -> int:
         moment = _MOMENT.validate_python(value.strip() if isinstance(value, str) else value)
     except pydantic.ValidationError:
         raise ValueError("not an ISO 8601 or Unix time") from None
-    at = round((moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp() * 1000)
-    if not 0 <= at < 200_000_000_000_000:
+    at = clock.milliseconds(moment)
+    if not 0 <= at < _LATEST:
         raise ValueError("not a plausible time")
     return at
 

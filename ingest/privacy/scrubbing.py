@@ -12,6 +12,8 @@ from ingest.folders import data_folder, private_folder
 from ingest.hooks import notice
 from ingest.hooks.hook import SPOOL
 
+_ABANDONED_SECONDS = 60  # A younger part of a note is being written; an older one was left by a killed hook.
+
 
 def _reminder() -> Path:
     return data_folder() / "scrub.owed"
@@ -43,8 +45,8 @@ def scrub() -> None:
     for backup in folder.glob("backups/*.sqlite3*"):
         backup.unlink()
     for part in folder.glob(f"{SPOOL}/*.part"):
-        with suppress(FileNotFoundError):  # A young one is being written; an old one was left by a killed hook.
-            if part.stat().st_mtime < time.time() - 60:
+        with suppress(FileNotFoundError):
+            if part.stat().st_mtime < time.time() - _ABANDONED_SECONDS:
                 part.unlink()
     for log in folder.glob("*.log*"):
         os.truncate(log, 0)  # Not deleted: a running process may have it open.

@@ -26,6 +26,7 @@ from ingest.transcripts.thread import MAX_MESSAGE
 
 Values = dict[str, Any]
 
+_SHORTEST_REPEATED = 8  # Characters, of a secret from one row that is looked for in calls and replies too.
 _COLUMNS: dict[type[Model], tuple[str, ...]] = {
     Turn: ("text", "command", "before", "after", "pasted"),
     Call: ("name", "target", "steps", "step", "old", "new", "skill", "output", "description", "parameters", "prose"),
@@ -90,7 +91,7 @@ def sweep() -> None:
 
 def _changes(model: type[Model], found: Sweep) -> Iterator[tuple[Any, Values]]:
     columns = _COLUMNS[model]
-    told = [each for each in found.secrets if len(each) >= 8] if model in (Call, Reply) else []
+    told = [each for each in found.secrets if len(each) >= _SHORTEST_REPEATED] if model in (Call, Reply) else []
     for id, *row in model._default_manager.values_list("pk", *columns).iterator():
         old, own = dict(zip(columns, row, strict=True)), Sweep()
         new = {column: _redacted(column, value, own) for column, value in old.items()}

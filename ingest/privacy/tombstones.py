@@ -4,7 +4,6 @@ A tombstone stands for a record (its own key), a session, a session that lost so
 or everything before a time. Each is written to the ledger first.
 """
 
-import json
 from collections.abc import Iterable, Mapping
 
 from django.db import connection, transaction
@@ -12,6 +11,7 @@ from django.db import connection, transaction
 from ingest.batch import record_key
 from ingest.models import Tombstone
 from ingest.privacy import ledger
+from ingest.privacy.loss import among
 
 _HORIZON = record_key("horizon")
 _IN_STEP = record_key("ledger")  # Not a tombstone: it holds the length of the ledger that the table agrees with.
@@ -55,9 +55,7 @@ def is_trimmed(session: str) -> bool:
 
 
 def buried(keys: Iterable[int]) -> set[int]:
-    with connection.cursor() as cursor:
-        sql = "SELECT key FROM ingest_tombstone WHERE key IN (SELECT value FROM json_each(%s))"
-        return {key for (key,) in cursor.execute(sql, [json.dumps(list(keys))]).fetchall()}
+    return set(Tombstone.objects.filter(key__in=among(keys)).values_list("key", flat=True))
 
 
 def _time_of(key: int) -> int | None:
