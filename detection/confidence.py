@@ -21,7 +21,7 @@ def confidence(pattern: Pattern, now: int) -> Confidence:
         success = pattern.context.success_rate
         parts = {
             "occurrence": 0.40 * min(1, log10(sessions + 1)),
-            "length": 0.20 * _length(sum(not action.optional for action in pattern.actions)),
+            "length": 0.20 * _length(len(pattern.usual_actions)),
             "success": 0.25 * (_EVEN_ODDS if success is None else success),
             "recency": 0.15 * max(0.5, 1 - 0.05 * days),
         }

@@ -38,12 +38,11 @@ def mark_covered(patterns: Sequence[Pattern], corpus: Corpus, known: Sequence[Kn
     used = [episode.turn.skills for episode in corpus.episodes[-_RECENT_TURNS:]]
     names = {each.name for each in known if each.name}.union(*listings, *used) - BUNDLED
     terms = {name: _name_terms(name) for name in sorted(names)}
-    episodes = {(episode.session.id, episode.turn.uuid): episode for episode in corpus.episodes}
     client_of = {session.id: session.client for session in corpus.sessions}
     for pattern in patterns:
         if pattern.left_out:
             continue
-        seen = [found for each in pattern.occurrences if (found := episodes.get((each.session_id, each.turn_uuid)))]
+        seen = corpus.episodes_at(pattern.occurrences)
         overlaps = sorted(_overlaps(pattern, texts), key=lambda overlap: (-overlap.share, overlap.path))
         pattern.overlaps = overlaps[:3]
         pattern.told = _told(overlaps, known)
@@ -63,8 +62,9 @@ def narrow_told(patterns: Sequence[Pattern]) -> None:
 
 
 def _text(known: Known) -> Text:
-    lines = [set(words_of(sentence)) for sentence in sentences(known.text)]
-    orders = [set(words_of(each)) for each in sentences(known.text) if ALWAYS.search(each) or each.startswith("Use ")]
+    said = sentences(known.text)
+    lines = [set(words_of(each)) for each in said]
+    orders = [set(words_of(each)) for each in said if ALWAYS.search(each) or each.startswith("Use ")]
     opening = set(words_of(known.text[:600])) | _name_terms(known.name)
     return Text(known, " ".join(known.text.lower().split()), lines, orders, opening)
 
@@ -78,7 +78,8 @@ def _overlaps(pattern: Pattern, texts: list[Text]) -> Iterator[Overlap]:
     rules = {rule.text: set(words_of(_FILES.sub("", rule.text))) for rule in pattern.rules if rule.text}
     if "tool" in pattern.features:  # A tool's name is no word.
         literals, rules = {text: text.lower().removeprefix("use ").removesuffix(" tool") for text in rules}, {}
-    asked = set(words_of(" ".join(pattern.words[:3])))
+    request = " ".join(pattern.words[:3])
+    asked = set(words_of(request))
     if not rules and pattern.kind == Kind.RULE and not literals:
         rules = {" ".join(pattern.words): asked}
     for text in texts:
@@ -89,10 +90,9 @@ def _overlaps(pattern: Pattern, texts: list[Text]) -> Iterator[Overlap]:
         facts = len(literals) + len(rules)
         if pattern.kind == Kind.REQUEST and not text.known.name:
             # That CLAUDE.md lists the commands does not tell the agent that this request calls for them.
-            facts += 1 + facts // 4
-            missing += (
-                [] if _says(text, asked) else [" ".join(pattern.words[:3])] * (facts - len(literals) - len(rules))
-            )
+            weight = 1 + facts // 4
+            facts += weight
+            missing += [] if _says(text, asked) else [request] * weight
         if facts and (share := 1 - len(missing) / facts) >= _OVERLAPS:
             yield Overlap(text.known.name, text.known.path, round(share, 2), list(dict.fromkeys(missing)))
 
@@ -105,7 +105,7 @@ def _says(text: Text, terms: set[str]) -> bool:
 
 def _literals(pattern: Pattern) -> dict[str, str]:
     """The commands and paths that a pattern would teach, each with the text that would show it to be known."""
-    usual = [action for action in pattern.actions if action.command and not action.optional]
+    usual = [action for action in pattern.usual_actions if action.command]
     telling = [action for action in usual if action_specificity(action) > 0.3] or usual
     found = {action.command: _needle(action.name, action.command) for action in telling}
     for recovery in pattern.recoveries:

@@ -21,19 +21,18 @@ _SAMPLE = 30  # The latest turns stand for the rest.
 
 class Enricher:
     def __init__(self, corpus: Corpus) -> None:
-        self.size = corpus.size
+        self.corpus = corpus
         self.sessions = {session.id: session for session in corpus.sessions}
         self.starts = [session.started_at for session in corpus.sessions]
         self.paths = {session.project_id: session.project_path for session in corpus.sessions}
-        self.turns = {(episode.session.id, episode.turn.uuid): episode.turn for episode in corpus.episodes}
-        self.unknown = {key for key, turn in self.turns.items() if has_unknown_result(turn)}
+        self.unknown = {key for key, episode in corpus.by_turn.items() if has_unknown_result(episode.turn)}
         self.contexts: dict[tuple[str, ...], Context] = {}
 
     def enrich(self, pattern: Pattern) -> None:
         pattern.occurrences.sort(key=lambda each: each.at)
         pattern.project_id = Counter(each.project_id for each in pattern.occurrences).most_common(1)[0][0]
         pattern.project_path = self.paths[pattern.project_id]
-        pattern.out_of = self.size
+        pattern.out_of = self.corpus.size
         pattern.since = len(self.starts) - bisect_right(self.starts, pattern.last_seen)
         pattern.context = self._context(pattern)
 
@@ -43,7 +42,7 @@ class Enricher:
         if ids not in self.contexts:
             self.contexts[ids] = _shared_by([self.sessions[id] for id in ids])
         shared = self.contexts[ids]
-        turns = [turn for each in latest if (turn := self.turns.get((each.session_id, each.turn_uuid)))]
+        turns = [episode.turn for episode in self.corpus.episodes_at(latest)]
         return replace(
             shared,
             # A request's own words would give every one of its turns the same intent.
@@ -71,14 +70,13 @@ def _shared_by(sessions: list[SessionData]) -> Context:
     def listed(key: str) -> list[str]:
         return usual(chain.from_iterable(session.summary.get(key, ()) for session in sessions))
 
+    designs = usual(found["name"] for each in sessions for found in each.summary.get("designPatterns", ()))
     return Context(
         intent=_of_most([session.intent for session in sessions]),
         domains=listed("problemDomains")[:5],
         workflow=_of_most([session.workflow for session in sessions]),
         minutes=round(median(session.ended_at - session.started_at for session in sessions) / MINUTE, 1),
-        design_patterns=usual(found["name"] for each in sessions for found in each.summary.get("designPatterns", ()))[
-            :3
-        ],
+        design_patterns=designs[:3],
         files=list(filter(in_project, listed("topFiles"))),
         tools=listed("topTools"),
     )

@@ -73,20 +73,15 @@ def _as_verb(word: str) -> str:
 
 def _request(pattern: Pattern) -> str:
     words = _spoken(pattern)
-    usual = [action for action in pattern.actions if not action.optional]
-    doing = [action for action in usual if not role_of(action.name).check] or usual
+    doing = [action for action in pattern.usual_actions if not role_of(action.name).check] or pattern.usual_actions
     orders = {first_word(order) for quote in pattern.quotes if is_order(order := as_order(quote.text))}
     verb = next((word for word in words if word in VERBS or word in orders), "")
     objects = [word for word in words if word != verb]
     if verb and not objects:
         step = _step_words(doing, 1)
-        return (
-            verb
-            if verb in step
-            else f"{step} {verb}"
-            if step == "amend"
-            else f"{verb} and {step}".removesuffix(" and ")
-        )
+        if not step or verb in step:
+            return verb
+        return f"{step} {verb}" if step == "amend" else f"{verb} and {step}"
     if verb:
         after = words[words.index(verb) + 1 :]
         before = words[: words.index(verb)] if words[-1] == verb else []  # Japanese and German end with the verb.
@@ -98,7 +93,7 @@ def _request(pattern: Pattern) -> str:
 
 
 def _routine(pattern: Pattern) -> str:
-    usual = [action for action in pattern.actions if not action.optional]
+    usual = pattern.usual_actions
     if all(action.name.startswith(MCP_PREFIX) for action in usual):
         return f"{_task(usual[0].name)} with {usual[0].name.split('__')[1]}"
     words = _step_words(usual, 3).split(" ")
@@ -110,7 +105,7 @@ def _routine(pattern: Pattern) -> str:
 
 def _step_words(actions: list[Action], limit: int) -> str:
     """The steps that say most, in their order."""
-    usual = [action for action in actions if not action.optional and action.name != "git add"]
+    usual = [action for action in actions if action.name != "git add"]
     named = {_step_word(action): action for action in reversed(usual) if _step_word(action)}
 
     chosen = sorted(named, key=lambda word: (-prominence(named[word]), word))[:limit]
@@ -118,10 +113,10 @@ def _step_words(actions: list[Action], limit: int) -> str:
 
 
 def prominence(action: Action) -> float:
-    slug = role_of(action.name).slug
-    if slug in ("stage", "log", "switch") or action.name == "git diff":
+    job = role_of(action.name).slug
+    if job in ("stage", "log", "switch") or action.name == "git diff":
         return 0.1
-    return max(0.2, action_specificity(action)) + 0.4 * bool(slug) + 0.3 * (slug in _MILESTONES)
+    return max(0.2, action_specificity(action)) + 0.4 * bool(job) + 0.3 * (job in _MILESTONES)
 
 
 def _step_word(action: Action) -> str:

@@ -78,10 +78,9 @@ class Recovery(Struct, omit_defaults=True):
     also: list[str] = []  # Other steps that fail in the same way.
     failing: str = ""  # The usual command that failed.
     instead: str = ""  # The command that worked in its place,
-    change: str = (
-        ""  # and how it differs: `-word`, `+word`, `step`, `folder`, `tool` or `parameter` with a name, `quote`,
-    )
-    # `avoid` or `restore`.
+    # and how it differs: `-word`, `+word`, `quote`, `avoid`, `restore`,
+    # or one of `step`, `folder`, `tool` and `parameter` with a name after it.
+    change: str = ""
     commands: list[str] = []  # What was run before trying again.
     added: str = ""  # What was written into the code before trying again.
     wrong: list[str] = []  # The words that were tried where only one works.
@@ -190,6 +189,10 @@ class Pattern(Struct, omit_defaults=True):
     def home(self) -> str:
         """What is always true belongs in CLAUDE.md, which is always read."""
         return "skill" if self.kind in (Kind.REQUEST, Kind.ROUTINE, Kind.APPROACH) else "rule"
+
+    @property
+    def usual_actions(self) -> list[Action]:
+        return [action for action in self.actions if not action.optional]
 
     @property
     def sessions(self) -> int:

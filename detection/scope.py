@@ -63,7 +63,7 @@ def _holds_everywhere(members: list[Pattern]) -> bool:
 
 
 def _commands(pattern: Pattern) -> list[str]:
-    steps = [f"{each.folder} {each.command}" for each in pattern.actions if each.command and not each.optional]
+    steps = [f"{each.folder} {each.command}" for each in pattern.usual_actions if each.command]
     fixes = [text for each in pattern.recoveries for text in (each.failing, *each.remedy)]
     return [*steps, *fixes, *(text for rule in pattern.rules for text in (rule.text, rule.condition, *rule.commands))]
 
@@ -102,7 +102,7 @@ def lost_outside(pattern: Pattern) -> list[str]:
 
 
 def _literals(pattern: Pattern) -> list[str]:
-    steps = [each.command for each in pattern.actions if not each.optional and pattern.kind != Kind.RULE]
+    steps = [each.command for each in pattern.usual_actions if pattern.kind != Kind.RULE]
     fixes = [text for each in pattern.recoveries for text in each.remedy]
     rules = [text for rule in pattern.rules for text in (rule.text, *rule.commands)]
     # One with a placeholder is filled in afresh each time, wherever it runs.
@@ -115,27 +115,25 @@ def _job(pattern: Pattern) -> tuple[object, ...]:
         and not pattern.purpose
         and all(each.files or each.command for each in pattern.rules)
     ):
-        doing = [
-            each for each in pattern.actions if each.command and not each.optional and not role_of(each.name).check
-        ]
+        doing = [each for each in pattern.usual_actions if each.command and not role_of(each.name).check]
         if doing:
             return pattern.kind, max(doing, key=prominence).name
     if pattern.kind in (Kind.REQUEST, Kind.RULE) and pattern.words and not pattern.purpose:
         return pattern.kind, stance_of(pattern), *sorted(words_of(" ".join(pattern.words[:3])))
     if pattern.kind == Kind.ROUTINE:
-        return pattern.kind, *sorted(action.name for action in pattern.actions if not action.optional)
+        return pattern.kind, *sorted(action.name for action in pattern.usual_actions)
     return pattern.kind, pattern.key
 
 
 def _repeats(pattern: Pattern, other: Pattern) -> bool:
-    steps = {action.name for action in pattern.actions if not action.optional}
+    steps = {action.name for action in pattern.usual_actions}
     known = steps & {action.name for action in other.actions}
     return pattern.kind in (Kind.ROUTINE, Kind.COMMAND) and len(known) >= len(steps) / 2
 
 
 def _says_more(pattern: Pattern, general: Pattern) -> bool:
     def content(each: Pattern) -> set[str]:
-        commands = {action.command for action in each.actions if not action.optional}
+        commands = {action.command for action in each.usual_actions}
         return commands.union((r.error for r in each.recoveries), (g.paths[0] for g in each.file_groups))
 
     return not content(pattern) <= content(general)

@@ -15,7 +15,7 @@ def headline(pattern: Pattern) -> str:
         return f"{recovery.step} fails: {recovery.error}" if recovery.error else f"{recovery.step} has to be restored"
     if pattern.kind == Kind.FILE_GROUP:
         return ", ".join(pattern.file_groups[0].paths)
-    return " → ".join(map(_short, _usual(pattern))) if pattern.kind == Kind.ROUTINE else pattern.key
+    return " → ".join(map(_short, pattern.usual_actions)) if pattern.kind == Kind.ROUTINE else pattern.key
 
 
 def particulars(pattern: Pattern) -> str:
@@ -26,17 +26,13 @@ def particulars(pattern: Pattern) -> str:
         return fix and f"Then: {fix}"
     if others := _wordings(pattern)[1:3] * (pattern.kind in (Kind.REQUEST, Kind.RULE)):
         return f"Also {', '.join(others)}"
-    return " ; ".join(action.command for action in _usual(pattern)[:_SHOWN] if action.command)
+    return " ; ".join(action.command for action in pattern.usual_actions[:_SHOWN] if action.command)
 
 
 def _wordings(pattern: Pattern) -> list[str]:
     """One that is for all projects has no quotations."""
     said = [quote.text for quote in pattern.quotes] or [rule.text for rule in pattern.rules if rule.text]
     return [f"“{text}”" for text in said] or [pattern.title or pattern.key]
-
-
-def _usual(pattern: Pattern) -> list[Action]:
-    return [action for action in pattern.actions if not action.optional]
 
 
 def _short(action: Action) -> str:

@@ -15,7 +15,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec import Struct
 
-from detection.patterns import Action, FileGroup, Kind, Pattern, Recovery, Rule
+from detection.patterns import FileGroup, Kind, Pattern, Recovery, Rule
 from ingest.text.terms import words_of
 
 Marks = frozenset[int]
@@ -52,7 +52,7 @@ def fingerprint(pattern: Pattern) -> Fingerprint:
         sessions=_marks(pattern.session_ids),
         turns=_marks(each.turn_uuid or each.session_id for each in pattern.occurrences),
         subject=_subject(pattern) or _marks([pattern.key]),
-        parts=(_steps(pattern.actions), *map(part_marks, parts_of(pattern))),
+        parts=(_steps(pattern), *map(part_marks, parts_of(pattern))),
     )
 
 
@@ -156,11 +156,11 @@ def _subject(pattern: Pattern) -> Marks:
     }
     if parts := heads.get(pattern.kind):
         return part_marks(parts[0])
-    return _marks([]) if pattern.kind == Kind.APPROACH else _steps(pattern.actions)
+    return _marks([]) if pattern.kind == Kind.APPROACH else _steps(pattern)
 
 
-def _steps(actions: list[Action]) -> Marks:
-    return _marks(f"step {action.name}" for action in actions if not action.optional)
+def _steps(pattern: Pattern) -> Marks:
+    return _marks(f"step {action.name}" for action in pattern.usual_actions)
 
 
 def _words(text: str) -> Marks:

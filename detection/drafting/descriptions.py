@@ -101,7 +101,7 @@ def _when_asked(pattern: Pattern, triggers: list[str]) -> str:
 
 
 def _when(pattern: Pattern) -> str:
-    roles = [role_of(action.name) for action in pattern.actions if not action.optional]
+    roles = [role_of(action.name) for action in pattern.usual_actions]
     if pattern.features.get("chain"):
         return "Use when asked for the whole sequence, not for one of its steps."
     if pattern.kind == Kind.REQUEST and is_order(pattern.name.replace("-", " the ", 1)):
@@ -111,7 +111,7 @@ def _when(pattern: Pattern) -> str:
         return f"Use when a request mentions {listed(pattern.words[:3])}."
     if pattern.kind == Kind.APPROACH or not roles:
         return f"Use when {_INTENTS.get(pattern.context.intent, 'changing code')}."
-    sorts = {sort_of(action.name) for action in pattern.actions if not action.optional}
+    sorts = {sort_of(action.name) for action in pattern.usual_actions}
     if Sort.TRIAL in sorts:
         return "Use when a change has to be seen working, beyond what the tests show."
     if sorts - {Sort.OTHER} == {Sort.CHECK}:

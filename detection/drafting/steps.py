@@ -23,9 +23,7 @@ class NumberedStep(NamedTuple):
 def written_steps(pattern: Pattern) -> list[Action]:
     """Any task has edits, and the source files of past ones were their own."""
     telling = pattern.kind == Kind.APPROACH
-    return [
-        each for each in pattern.actions if not each.optional and (telling or each.command or _says_something(each))
-    ]
+    return [each for each in pattern.usual_actions if telling or each.command or _says_something(each)]
 
 
 def _says_something(action: Action) -> bool:

@@ -124,9 +124,8 @@ def _usual_files(episodes: Sequence[Episode], name: str) -> list[str]:
     if target:
         return [target] if target in units else []
     needed = max(3, 0.6 * count_units(episodes))
-    return sorted((path for path in units if len(units[path]) >= needed), key=lambda path: (-len(units[path]), path))[
-        :4
-    ]
+    usual = (path for path in units if len(units[path]) >= needed)
+    return sorted(usual, key=lambda path: (-len(units[path]), path))[:4]
 
 
 def action_specificity(action: Action) -> float:

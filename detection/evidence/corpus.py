@@ -81,6 +81,13 @@ class Corpus:
         return [episode for episode in self.episodes if episode.words]
 
     @cached_property
+    def by_turn(self) -> dict[tuple[str, str], Episode]:
+        return {(episode.session.id, episode.turn.uuid): episode for episode in self.episodes}
+
+    def episodes_at(self, occurrences: Iterable[Occurrence]) -> list[Episode]:
+        return [found for each in occurrences if (found := self.by_turn.get((each.session_id, each.turn_uuid)))]
+
+    @cached_property
     def with_feature(self) -> dict[str, list[Episode]]:
         index = defaultdict(list)
         for episode in self.episodes:

@@ -127,15 +127,16 @@ def _remainder(corpus: Corpus, group: Group, owners: dict[Episode, int]) -> Grou
 
 def _adds_a_step(group: Group, wider: Group) -> bool:
     terms = set(group.terms) - set(wider.terms)
-    named = any(
-        terms & step_terms(name) for name in group.telling if name not in wider.telling and not role_of(name).check
-    )
+    named = any(terms & step_terms(name) for name in _own_steps(group, wider))
     return bool(terms and (named or _further_steps(group, wider))) and not wider.retyped
 
 
+def _own_steps(group: Group, wider: Group) -> list[str]:
+    return [name for name in group.telling if name not in wider.telling and not role_of(name).check]
+
+
 def _further_steps(group: Group, wider: Group) -> list[str]:
-    further = (name for name in group.telling if name not in wider.telling and not role_of(name).check)
-    return [name for name in further if step_specificity(name) > 0.3]
+    return [name for name in _own_steps(group, wider) if step_specificity(name) > 0.3]
 
 
 def _widened(corpus: Corpus, group: Group, other: Group) -> Group:

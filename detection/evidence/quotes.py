@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 
-from detection.evidence.corpus import Episode
+from detection.evidence.corpus import Episode, count_units
 from detection.evidence.messages import one_off_details, without_details
 from detection.patterns import Quote
 from ingest.text.sentences import as_order, clauses, sentences
@@ -13,9 +13,8 @@ from ingest.text.terms import words_of
 MAX_QUOTE = 160
 _SAMPLE = 200
 _TRIGGER = 70
-_SERIAL = re.compile(
-    r"(?: (?:to|as|for|on))? (?:#\d+|v?\d+(?:\.\d+)+|\d{2,}|\S*…\S*)$"
-)  # It will be another one next time.
+# It will be another one next time.
+_SERIAL = re.compile(r"(?: (?:to|as|for|on))? (?:#\d+|v?\d+(?:\.\d+)+|\d{2,}|\S*…\S*)$")
 _UNFINISHED = re.compile(r"\b(?:TODO|TBD)\b")  # In a draft they would read as blanks to fill.
 
 Said = tuple[Episode, str]
@@ -24,7 +23,7 @@ Said = tuple[Episode, str]
 def term_shares(said: Sequence[Said]) -> dict[str, float]:
     """The share of sessions that use each term, highest first."""
     seen = {(episode.unit, term) for episode, text in said for term in words_of(text)}
-    units = len({episode.unit for episode, _ in said})
+    units = count_units(episode for episode, _ in said)
     return {term: count / units for term, count in Counter(sorted(term for _, term in seen)).most_common()}
 
 
@@ -49,7 +48,7 @@ def typical_quotes(said: Sequence[Said], limit: int = 3) -> list[Quote]:
         fit = sum(shares[term] - 0.3 for term in words_of(text))
         return fit + 0.1 * min(repeats[as_order(text).lower()], 3) - 0.4 * oddities(each) - len(text) / 300
 
-    rarest = 1 / len({episode.unit for episode, _ in said}) if said else 0
+    rarest = 1 / count_units(episode for episode, _ in said) if said else 0
     quotes: list[Quote] = []
     wordings: list[set[str]] = []
     for episode, text in sorted(said, key=typicality, reverse=True):

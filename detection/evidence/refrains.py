@@ -8,12 +8,7 @@ from itertools import combinations
 
 from detection.evidence.clustering import cluster
 from detection.evidence.corpus import Corpus, count_units
-from detection.evidence.instructions import (
-    Form,
-    Instruction,
-    placed_sides,
-    sides_of,
-)
+from detection.evidence.instructions import Form, Instruction, placed_sides, sides_of
 from ingest.text import lexicon
 
 _ALIKE = 0.55

@@ -45,7 +45,8 @@ def mine(corpus: Corpus) -> Iterator[Pattern]:
     for fix, failures in by_fix.items():
         errors = _mended_errors(fix, failures, by_error) if _units(failures) >= corpus.floor else {}
         for error, mended in errors.items():
-            found += [Lesson(fix, error, mended, by_error[error])] * (_units(mended) >= corpus.floor)
+            if _units(mended) >= corpus.floor:
+                found.append(Lesson(fix, error, mended, by_error[error]))
     yield from (_pattern(lesson, corpus) for lesson in _best_of_each(found))
     yield from _side_effects(corpus)
 

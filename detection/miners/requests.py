@@ -44,15 +44,15 @@ def _teaches(episode: Episode) -> bool:
 
 def _request(corpus: Corpus, group: Group) -> Pattern:
     episodes = group.episodes
-    said = [(episode, telling_sentence(episode, group.terms)) for episode in episodes]
     if group.retyped:
         said = [(episode, (sentences(episode.message.ask) or [episode.message.ask])[0]) for episode in episodes]
-    said = said if group.retyped else [(episode, _PROVISO.sub("", text)) for episode, text in said]
+    else:
+        said = [(episode, _PROVISO.sub("", telling_sentence(episode, group.terms))) for episode in episodes]
     quotes, actions = typical_quotes(said), _actions(corpus, group)
     values = {term for action in actions for term in varying_terms(episodes, action)}
     shared = [term for term, share in term_shares(said).items() if share >= (0.9 if term in values else 0.4)]
     triggers = repeated_wordings(said, shared or group.terms)
-    kinds = Counter(argument_kind(text) for _, text in said).most_common(1)[0]
+    argument, having = Counter(argument_kind(text) for _, text in said).most_common(1)[0]
     wanted = Counter(name for episode in episodes for name in _missing_skills(episode)).most_common(1)
     return Pattern(
         Kind.REQUEST,
@@ -63,7 +63,7 @@ def _request(corpus: Corpus, group: Group) -> Pattern:
         triggers=triggers,
         words=_spellings(episodes, shared or group.terms),
         pasted=group.pasted,
-        argument=kinds[0] if kinds[1] >= len(said) / 2 else "",
+        argument=argument if having >= len(said) / 2 else "",
         actions=actions,
         stops_before=_stops_before(episodes) if _concerns_the_code(actions) else "",
         rules=_instructions(episodes) if group.retyped else _provisos(episodes),

@@ -5,11 +5,7 @@ from statistics import fmean
 
 from detection.evidence.conditions import follows_a_change, rest_of
 from detection.evidence.corpus import Corpus, Episode, why_one_occasion
-from detection.evidence.instructions import (
-    Form,
-    Instruction,
-    means_terms,
-)
+from detection.evidence.instructions import Form, Instruction, means_terms
 from detection.evidence.messages import names_one_task
 from detection.evidence.notes import wrote_a_note
 from detection.evidence.refrains import Group

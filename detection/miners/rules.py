@@ -9,14 +9,7 @@ from statistics import fmean
 from detection.evidence.actions import action_of, support
 from detection.evidence.conditions import condition_of
 from detection.evidence.corpus import Corpus, Episode, count_units
-from detection.evidence.instructions import (
-    Form,
-    Instruction,
-    instructions_of,
-    means_terms,
-    retyped_sentences,
-    sides_of,
-)
+from detection.evidence.instructions import Form, Instruction, instructions_of, means_terms, retyped_sentences, sides_of
 from detection.evidence.messages import without_details
 from detection.evidence.notes import noted_lesson
 from detection.evidence.paths import folder_of

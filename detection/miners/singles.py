@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from detection.evidence import paths
 from detection.evidence.actions import action_of, action_specificity
-from detection.evidence.corpus import Corpus, Episode
+from detection.evidence.corpus import Corpus, Episode, count_units
 from detection.evidence.roles import BUILT, step_specificity
 from detection.patterns import Action, Kind, Occurrence, Pattern
 from ingest.steps.programs import command_name
@@ -76,7 +76,7 @@ def _prompting_files(corpus: Corpus, episodes: list[Episode], name: str) -> list
         for run in episode.runs[: episode.features[name]]
         if run.call.writes and run.call.target not in name
     }
-    sessions = len({episode.unit for episode in episodes})
+    sessions = count_units(episodes)
     counts = Counter(sorted(path for _, path in before))
     if sessions > corpus.size / 2:
         return []

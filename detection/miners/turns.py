@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from detection.evidence.corpus import Corpus, Episode
+from detection.evidence.corpus import Corpus, Episode, count_units
 from detection.evidence.instructions import Form, instructions_of
 from detection.evidence.notes import noted_lesson, written_lesson
 from detection.miners import recoveries
 from detection.miners.requests import request_of_turn
+from detection.miners.rule_features import TELLING_OFF
 from detection.miners.rules import noted_rule
 from detection.patterns import Kind, Pattern, Rule
 from detection.safety import code_span
@@ -65,12 +66,12 @@ def _instruction(episode: Episode, *forms: Form) -> str:
 def _objection(episode: Episode) -> str:
     said = (as_order(sentence) for sentence in sentences(episode.turn.own_words))
     rest = ". ".join(sentence for sentence in said if not REMEMBER_THIS.search(sentence))
-    return rest if episode.turn.kind in (MessageKind.CORRECTION, MessageKind.TEACHING) else ""
+    return rest if episode.turn.kind in TELLING_OFF else ""
 
 
 def of_refusals(step: str, episodes: list[Episode]) -> Pattern:
     """The user gave no reason, so all that is known is that the step is not to be taken unasked."""
     text = f"Ask me before you {'use' if step.startswith(MCP_PREFIX) else 'run'} {code_span(step)}"
-    rule = Rule(text, len({each.unit for each in episodes}))
+    rule = Rule(text, count_units(episodes))
     occurrences = [each.occurrence() for each in episodes]
     return Pattern(Kind.RULE, f"refused {step}", occurrences, words=["ask", *step.split()], rules=[rule])

@@ -25,10 +25,13 @@ class Merger:
     def __init__(self, patterns: Sequence[Pattern], threshold: int) -> None:
         found = [each for each in patterns if not each.left_out and recurs(each, threshold)]
         self.ready = {id(each) for each in found if not why_held(each)}
-        self.patterns = sorted(found, key=lambda each: (id(each) not in self.ready, -_precedence(each), each.key))
+        self.patterns = sorted(found, key=lambda each: (not self.is_ready(each), -_precedence(each), each.key))
         self.hosts = self.patterns[:_MOST_HOSTS]
         self.turns = {id(each): {(seen.session_id, seen.turn_uuid) for seen in each.occurrences} for each in found}
         self._places = {id(each): place for place, each in enumerate(self.patterns)}
+
+    def is_ready(self, pattern: Pattern) -> bool:
+        return id(pattern) in self.ready
 
     def standing(self, *kinds: Kind) -> list[Pattern]:
         return [each for each in self.hosts if each.kind in kinds and not each.merged_into]
@@ -39,7 +42,7 @@ class Merger:
     def fit_to_hold(self, pattern: Pattern, *kinds: Kind) -> list[Pattern]:
         """What is ready is never lost inside what is held back."""
         hosts = self.standing(*kinds)
-        return [each for each in hosts if id(each) in self.ready] if id(pattern) in self.ready else hosts
+        return list(filter(self.is_ready, hosts)) if self.is_ready(pattern) else hosts
 
     def inside(self, part: Pattern, *wholes: Pattern) -> float:
         own = self.turns[id(part)]
@@ -72,7 +75,7 @@ def _precedence(pattern: Pattern) -> float:
     """Of two forms of what is not ready, the one seen far more often is the habit and the other its variation."""
     if not why_held(pattern):
         return worth(pattern)
-    steps = sum(action_specificity(action) for action in pattern.actions if not action.optional)
+    steps = sum(action_specificity(action) for action in pattern.usual_actions)
     return pattern.sessions * (min(steps, 3) if pattern.kind == Kind.ROUTINE else 1)
 
 
@@ -90,7 +93,7 @@ def _steps(pattern: Pattern) -> set[str]:
 
 def _share_known(part: Pattern, whole: Pattern) -> float:
     """How much of what the part's steps teach is in the whole's."""
-    weights = {action.name: action_specificity(action) for action in part.actions if not action.optional}
+    weights = {action.name: action_specificity(action) for action in part.usual_actions}
     return sum(weights[name] for name in weights if name in _steps(whole)) / (sum(weights.values()) or 1)
 
 
@@ -126,9 +129,9 @@ def _host_of_rule(merger: Merger, rule: Pattern) -> Pattern | None:
             return host
         if host.kind == Kind.REQUEST and not rule.features.get("verbatim") and merger.inside(rule, host) >= 0.8:
             news = len(_terms(rule) - _terms(host) - _said(host)) > len(_terms(rule)) / 2
-            if id(rule) in merger.ready and news:
+            if merger.is_ready(rule) and news:
                 host.rules += rule.rules
-            if news or host.rules or id(rule) not in merger.ready:
+            if news or host.rules or not merger.is_ready(rule):
                 return host
     return next((host for host in merger.better(rule, Kind.RULE) if _joins(merger, rule, host)), None)
 
@@ -169,7 +172,7 @@ def _joins_lasting(rule: Pattern, host: Pattern) -> bool:
 
 def _rule_asked_for(merger: Merger, request: Pattern) -> Pattern | None:
     """What should hold unasked is a rule, and no skill that loads when the user nags."""
-    rules = (each for each in merger.standing(Kind.RULE) if id(each) in merger.ready)
+    rules = filter(merger.is_ready, merger.standing(Kind.RULE))
     return next((rule for rule in rules if merger.inside(request, rule) >= 0.5), None)
 
 
@@ -183,7 +186,7 @@ def _host_of_recovery(merger: Merger, pattern: Pattern) -> Pattern | None:
         same_error = len(errors[0] & errors[1]) >= _INSIDE * len(errors[0] | errors[1])
         if (same_fix or same_error) and other.step.split()[0] == recovery.step.split()[0]:
             return host
-    for host in merger.fit_to_hold(pattern, Kind.REQUEST) if id(pattern) in merger.ready else ():
+    for host in merger.fit_to_hold(pattern, Kind.REQUEST) if merger.is_ready(pattern) else ():
         if not recovery.change and recovery.step in _steps(host) and merger.inside(pattern, host) >= 0.8:
             host.recoveries.append(recovery)
             host.actions = [each for each in host.actions if each.command not in recovery.commands]

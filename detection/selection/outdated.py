@@ -68,17 +68,18 @@ def _managers_needed(pattern: Pattern) -> list[str]:
 
 
 def _commands(pattern: Pattern) -> Iterator[str]:
-    yield from (action.command for action in pattern.actions if not action.optional)
+    yield from (action.command for action in pattern.usual_actions)
     yield from (command for each in pattern.recoveries for command in each.remedy)
 
 
 def _files_needed(pattern: Pattern) -> Iterator[str]:
     """A command's other arguments may be files that it makes."""
-    usual = [action for action in pattern.actions if not action.optional]
     for command in _commands(pattern):
         yield from _SCRIPT.findall(" ".join(command.split()[:3]))
     yield from (script for rule in pattern.rules for script in _SCRIPT.findall(rule.text))
-    named = [path for action in usual if action.name.partition(" ")[0] == "edit" for path in action.files]
+    named = [
+        path for action in pattern.usual_actions if action.name.partition(" ")[0] == "edit" for path in action.files
+    ]
     named += [path for group in pattern.file_groups for path in group.paths]
     named += [each.step for each in pattern.recoveries if each.change == "restore"]
     named += [rule.text for rule in pattern.rules if rule.follow_up]
