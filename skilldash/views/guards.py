@@ -14,7 +14,7 @@ from skilldash.failures import EXPECTED, explain
 from skilldash.guards.catalogue import installed_guards
 from skilldash.guards.plans import plan_mending, plan_mode, plan_removal
 from skilldash.web.requests import Request, go_back
-from skilldash.web.toasts import offer_undo
+from skilldash.web.toasts import confirm_change
 from skilldash.writer.journal import writer_lock
 from skilldash.writer.plans import Plan
 from skilldash.writer.writing import FileChanged, write
@@ -61,7 +61,7 @@ def _load(id: str) -> InstalledGuard:
 
 
 def _write(request: Request, plan: Plan, outcome: str) -> None:
-    offer_undo(request, outcome, reverse("undo", args=[write(plan, clock.now()).id]))
+    confirm_change(request, outcome, write(plan, clock.now()).id)
 
 
 urlpatterns = [

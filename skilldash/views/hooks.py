@@ -19,7 +19,7 @@ def change_hooks(request: Request, install: bool) -> HttpResponse:
     if request.method != "POST":
         return render(request, "settings/hooks.html", {"plan": plan, "install": install, "hooks": hooks.hook_state()})
     if plan:
-        if request.POST.get("shown") != plan.file_hash + plan.text_hash:
+        if request.POST.get("shown") != plan.fingerprint:
             raise FileChanged(f"{plan.writes[0].path} has changed since it was shown, so nothing was written.")
         hooks.apply_hooks(plan, clock.now())
         messages.success(request, "Installed the hooks." if install else "Removed the hooks.")

@@ -22,9 +22,9 @@ from skilldash.library.dependants import retiring_warning
 from skilldash.library.detail import detail_of
 from skilldash.models import Change
 from skilldash.web.requests import Request
-from skilldash.web.toasts import offer_undo
+from skilldash.web.toasts import confirm_change
 from skilldash.writer import retiring
-from skilldash.writer.undoing import Blocked, is_rollback
+from skilldash.writer.undoing import Blocked
 
 PAGE_SIZE = 100
 
@@ -126,8 +126,8 @@ def roll_back(request: Request, id: str, number: int) -> HttpResponse:
     except Blocked as error:
         messages.error(request, str(error))
         return redirect(f"{reverse('library-compare', args=[id])}?from={number}")
-    if (change := editing.last_change(item)) and is_rollback(change):
-        offer_undo(request, f"Rolled {item.name} back to version {number}.", reverse("undo", args=[change.id]))
+    if (change := editing.last_change(item)) and change.is_rollback:
+        confirm_change(request, f"Rolled {item.name} back to version {number}.", change.id)
     else:
         messages.info(request, f"{item.name} already has the text of version {number}.")
     return redirect("library-item", id)
@@ -152,7 +152,7 @@ def share(request: Request, id: str) -> HttpResponse:
             messages.error(request, explain(error))
         else:
             text = f"Shared {item.name} with {named(clients)}. Restart any session that is open."
-            offer_undo(request, text, reverse("undo", args=[change.id]))
+            confirm_change(request, text, change.id)
             return redirect("library-item", id)
     context = {"item": item, "plan": sharing.plan_sharing(item, clients), "sharers": _sharers(item, clients)}
     return render(request, "library/share.html", context)
@@ -164,7 +164,7 @@ def retire(request: Request, id: str) -> HttpResponse:
     if not (item := _find(id, items)):
         return _already_retired(request, id)
     warning, change = retiring_warning(item, items), editing.retire(item, clock.now())
-    offer_undo(request, f"Retired {item.name}. {warning}".strip(), reverse("undo", args=[change.id]))
+    confirm_change(request, f"Retired {item.name}. {warning}".strip(), change.id)
     return redirect("library")
 
 
@@ -172,7 +172,7 @@ def retire(request: Request, id: str) -> HttpResponse:
 def restore(request: Request, id: int) -> HttpResponse:
     retirement = get_object_or_404(Change, id=id, kind=Change.Kind.RETIRE)
     change = retiring.restore(retirement, clock.now())
-    offer_undo(request, f"Restored {change.subject}.", reverse("undo", args=[change.id]))
+    confirm_change(request, f"Restored {change.subject}.", change.id)
     return redirect("library")
 
 
@@ -196,7 +196,7 @@ def _save(request: Request, item: Installed, text: str) -> HttpResponse:
     except editing.Unchanged as nothing:
         messages.info(request, str(nothing))
     else:
-        offer_undo(request, f"Saved {item.name}.", reverse("undo", args=[change.id]))
+        confirm_change(request, f"Saved {item.name}.", change.id)
     return redirect("library-item", item.id)
 
 
@@ -212,7 +212,7 @@ def _already_retired(request: Request, id: str) -> HttpResponse:
     """For a second click, or a link that was left behind."""
     if not (change := editing.retirement_named(id)):
         raise Http404
-    offer_undo(request, f"{change.subject} is retired.", reverse("undo", args=[change.id]))
+    confirm_change(request, f"{change.subject} is retired.", change.id)
     return redirect("library")
 
 

@@ -21,7 +21,7 @@ from skilldash.review.presenting import present
 from skilldash.review.saving import receive
 from skilldash.views.inbox import defer_with_undo, dismiss_with_undo
 from skilldash.web.requests import Request
-from skilldash.web.toasts import offer_undo
+from skilldash.web.toasts import confirm_change, offer_undo
 from skilldash.writer.journal import writer_lock
 
 
@@ -106,7 +106,7 @@ def accept(request: Request, id: str) -> HttpResponse:
     with _one_step(request):
         choices, shown = _receive(request, proposal := _load(id))
         change = decisions.accept(proposal, choices, clock.now(), shown)
-        offer_undo(request, f"Accepted {proposal.name}.", reverse("undo", args=[change.id]))
+        confirm_change(request, f"Accepted {proposal.name}.", change.id)
     return _to_page(request, id)
 
 

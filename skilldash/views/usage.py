@@ -6,7 +6,7 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import path, reverse
+from django.urls import path
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from detection.candidates.promotion import promote_refusals
@@ -137,7 +137,7 @@ def effects(request: Request) -> HttpResponse:
 def command_page(request: Request) -> HttpResponse:
     if request.method == "POST":
         change = slash_command.install(clock.now(), shown=request.POST.get("shown", ""))
-        toasts.offer_undo(request, "Added /observability to Claude Code.", reverse("undo", args=[change.id]))
+        toasts.confirm_change(request, "Added /observability to Claude Code.", change.id)
         return redirect("usage-command")
     plan = slash_command.plan_command()
     context = {"plan": plan, "write": plan.writes[0], "shown": slash_command.fingerprint(plan)}

@@ -3,6 +3,7 @@
 from django.contrib import messages
 from django.contrib.messages.storage.cookie import CookieStorage
 from django.http import HttpRequest
+from django.urls import reverse
 
 from skilldash.web.keys import cookie_name
 
@@ -14,3 +15,7 @@ class Storage(CookieStorage):
 def offer_undo(request: HttpRequest, text: str, url: str) -> None:
     """Confirm an action, with an Undo button that posts to `url`."""
     messages.success(request, text, extra_tags=url)
+
+
+def confirm_change(request: HttpRequest, text: str, change_id: int) -> None:
+    offer_undo(request, text, reverse("undo", args=[change_id]))
