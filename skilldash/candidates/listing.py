@@ -13,6 +13,7 @@ from ingest.folders import config_folder
 from ingest.models import Session
 from skilldash.candidates.held import THEMES
 from skilldash.terminal import one_line
+from skilldash.usage.wording import counted
 
 _WIDTH = 100
 
@@ -29,8 +30,8 @@ def as_lines(discovery: Discovery) -> Iterator[str]:
     shown = len(discovery.candidates)
     part = f"The best {shown} of " if shown < discovery.matching else ""
     yield (
-        f"{part}{_count(discovery.matching, 'candidate')} from {_count(discovery.sessions.count(), 'session')} "
-        f"in {_count(_projects(discovery), 'project')}:"
+        f"{part}{counted(discovery.matching, 'candidate')} from {counted(discovery.sessions.count(), 'session')} "
+        f"in {counted(_projects(discovery), 'project')}:"
     )
     for rank, found in enumerate(discovery.candidates, start=1):
         yield ""
@@ -47,7 +48,7 @@ def held_lines(discovery: Discovery) -> Iterator[str]:
         if found := [each for each in discovery.held if each.pattern.kind in kinds]:
             yield from ("", theme)
         for each in found:
-            sessions = _count(each.pattern.sessions, "session")
+            sessions = counted(each.pattern.sessions, "session")
             yield one_line(f"- {headline(each.pattern)}: {each.proposal.name} ({each.proposal.id}), {sessions}")
             yield f"  {one_line(each.pattern.left_out)}"
     yield ""
@@ -56,7 +57,7 @@ def held_lines(discovery: Discovery) -> Iterator[str]:
 
 def _mention_of_held(discovery: Discovery) -> list[str]:
     held = 0 if discovery.query.held else discovery.statuses[StoredPattern.Status.HELD]
-    return [f"`skilldash discover --all` adds {_count(held, 'pattern')} that it held back as not ready."] * bool(held)
+    return [f"`skilldash discover --all` adds {counted(held, 'pattern')} that it held back as not ready."] * bool(held)
 
 
 def why_empty(discovery: Discovery) -> str:
@@ -68,19 +69,19 @@ def why_empty(discovery: Discovery) -> str:
         filters = " ".join(f"--{name} {value}" for name in ("scope", "kind") if (value := getattr(query, name)))
         hint = " A user-level candidate needs evidence from two projects." if query.scope == "user" else ""
         hint += " The dashboard's Patterns page lists every pattern of that kind." * bool(query.kind)
-        return f"No candidate matches {filters}.{hint} Leave that out to see {_count(discovery.pending, 'other')}."
+        return f"No candidate matches {filters}.{hint} Leave that out to see {counted(discovery.pending, 'other')}."
     if discovery.decided:
         return "No candidates: you have decided on all that were found. `skilldash suggest --all` lists them."
     if not discovery.sessions.filter(headless=False).exists():
         return "No candidates: every session is headless, which is no person's habit. Try again after some of your own."
     if discovery.statuses[StoredPattern.Status.HELD]:
-        found = f"No candidates in {_count(sessions, 'session')}: what repeats is not ready to accept."
+        found = f"No candidates in {counted(sessions, 'session')}: what repeats is not ready to accept."
         return " ".join([found, *_mention_of_held(discovery), "`skilldash ask` has your own Claude read the history."])
     reasons = [
-        f"No candidates in {_count(sessions, 'session')}: nothing useful recurs in {discovery.threshold} or more."
+        f"No candidates in {counted(sessions, 'session')}: nothing useful recurs in {discovery.threshold} or more."
     ]
     if filtered := discovery.statuses[StoredPattern.Status.FILTERED]:
-        reasons.append(f"The dashboard's Patterns page says why it filtered out {_count(filtered, 'pattern')}.")
+        reasons.append(f"The dashboard's Patterns page says why it filtered out {counted(filtered, 'pattern')}.")
     tries = [f"--threshold {discovery.threshold - 1}"] * (discovery.threshold > 1)
     tries += ["a longer period"] * (query.since is not None or query.until is not None)
     return " ".join([*reasons, f"Try {' or '.join([*tries, 'again after a few more sessions'])}."])
@@ -132,7 +133,7 @@ def _candidate_lines(rank: int, found: Found) -> Iterator[str]:
     place = "all projects" if proposal.for_all_projects else pattern.project_path
     yield one_line(f"{rank}. {proposal.name} ({proposal.id}): a {proposal.home} for {place}")
     facts = (
-        f"{pattern.kind.capitalize()} in {_count(pattern.sessions, 'session')}, "
+        f"{pattern.kind.capitalize()} in {counted(pattern.sessions, 'session')}, "
         f"confidence that it recurs {pattern.confidence.total:.2f}, last seen {local_date(pattern.last_seen)}."
     )
     for text in (proposal.summary, pattern.reason, facts):
@@ -141,7 +142,3 @@ def _candidate_lines(rank: int, found: Found) -> Iterator[str]:
 
 def _projects(discovery: Discovery) -> int:
     return discovery.sessions.values("project_id").distinct().count()
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -34,6 +34,12 @@ def warnings_for(proposal: Proposal, choices: Choices) -> tuple[str, ...]:
     return (*warnings, *doubts_in(proposal, text), *_left_behind(proposal, choices))
 
 
+def new_warnings(before: str, after: str) -> list[str]:
+    """Those that an edit brings into a file."""
+    known = {(each.message, each.excerpt) for each in inspect(before)}
+    return [f"Line {each.line}: {each.message}" for each in inspect(after) if (each.message, each.excerpt) not in known]
+
+
 def _left_behind(proposal: Proposal, choices: Choices) -> Iterator[str]:
     """A control leaves alone the lines that the user has edited, and those that are their own instructions."""
     patterns, for_all_projects = patterns_of(proposal), scope_of(proposal, choices) == Proposal.Scope.USER

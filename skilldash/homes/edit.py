@@ -9,10 +9,10 @@ from detection.asking.project_files import ProjectFiles
 from detection.asking.tokens import count_tokens
 from detection.models import Proposal
 from detection.refinement.proposals import allowance_at
-from detection.safety import inspect
 from ingest.config import load_config
 from ingest.installed.frontmatter import parse
 from skilldash.asking.page import doubts_in
+from skilldash.candidates.warnings import new_warnings
 from skilldash.models import Change
 from skilldash.review.choices import Choices
 from skilldash.writer.plans import FileWrite, Plan
@@ -27,10 +27,7 @@ def plan_edit(proposal: Proposal, choices: Choices, now: int) -> Plan:
             "has changed where this edit applies" if file else "is no longer a file of the project's that can be edited"
         )
         return Plan(Change.Kind.REFINEMENT, path.parent, (FileWrite(path, b"", b""),), obstacle=f"{path} {why}.")
-    known = {(each.message, each.excerpt) for each in inspect(file.text)}
-    warnings = [
-        f"Line {each.line}: {each.message}" for each in inspect(after) if (each.message, each.excerpt) not in known
-    ]
+    warnings = new_warnings(file.text, after)
     if lost := lost_literals(file.text, after):
         warnings.append(f"The file would no longer mention {', '.join(lost)}.")
     write = FileWrite(path, file.text.encode(), after.encode(errors="replace"))

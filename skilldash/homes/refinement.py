@@ -12,12 +12,12 @@ from detection.refinement.hunks import Hunk, edited, hunks_of, refined_text, rej
 from detection.refinement.lessons import LessonKind
 from detection.refinement.outline import apply_edits
 from detection.refinement.proposals import allowance_of, assess_item, describe
-from detection.safety import inspect
 from detection.standing import save_evidence
 from ingest import clock
 from ingest.config import load_config
 from ingest.installed import Installed
 from ingest.installed.frontmatter import parse
+from skilldash.candidates.warnings import new_warnings
 from skilldash.diffs import hunks as diffs
 from skilldash.library.catalogue import load_files
 from skilldash.models import Change
@@ -136,9 +136,7 @@ def _obstacle(item: Installed, text: str, now: int) -> str:
 
 
 def _warnings(proposal: Proposal, item: Installed, text: str) -> tuple[str, ...]:
-    known = {(each.message, each.excerpt) for each in inspect(item.text)}
-    new = [each for each in inspect(text) if (each.message, each.excerpt) not in known]
-    warnings = [f"Line {each.line}: {each.message}" for each in new]
+    warnings = new_warnings(item.text, text)
     if not item.project and len(projects := proposal.details.get("projects", [])) == 1:
         warnings.append(f"This file is used in every project, but all of the evidence is from {projects[0]}.")
     return tuple(warnings)

@@ -18,6 +18,7 @@ _ORDERS: dict[str, Callable[[Entry], int]] = {
     "cost": lambda entry: -entry.cost,
     "findings": lambda entry: -len(entry.flaws),
 }
+_Menu = tuple[str, str, str, list[tuple[str, str]]]  # A label, a filter, its value and its options.
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ class Filters:
 class Browsed:
     entries: list[Entry]
     total: int
-    menus: list[tuple[str, str, str, list[tuple[str, str]]]]  # A label, a filter, its value and its options.
+    menus: list[_Menu]
     listings: list[tuple[str, Listing]]  # By the project's name.
     absent: list[str]  # Projects whose folders are not on this machine.
 
@@ -59,7 +60,7 @@ def browse(items: list[Installed], filters: Filters) -> Browsed:
     return Browsed(entries, len(items), _menus(items, filters), budgets, absent)
 
 
-def _menus(items: list[Installed], filters: Filters) -> list[tuple[str, str, str, list[tuple[str, str]]]]:
+def _menus(items: list[Installed], filters: Filters) -> list[_Menu]:
     projects = [(folder, Path(folder).name) for folder in projects_of(items)]
     orders = [("uses", "Most used"), ("unused", "Longest unused"), ("cost", "Listing cost"), ("findings", "Findings")]
     clients = [(each, client_name(each)) for each in known_clients()]

@@ -15,7 +15,7 @@ from skilldash.library.catalogue import Entry
 from skilldash.library.detail import Detail
 from skilldash.library.instructions import Setup, row_of
 from skilldash.models import Change
-from skilldash.terminal import one_line
+from skilldash.terminal import one_line, table
 
 
 def entry_json(entry: Entry) -> dict[str, Any]:
@@ -73,12 +73,11 @@ def list_lines(entries: list[Entry], listings: list[tuple[str, Listing]], retire
     rows = [("ID", "NAME", "KIND", "LEVEL", *["LOADED BY"] * several, "USES", "FINDINGS")]
     for entry in entries:
         item, flaws = entry.item, ", ".join(_listed_kinds(entry))
-        level = one_line(f"{item.level} {entry.where}" if item.project or item.plugin else item.level)
+        level = f"{item.level} {entry.where}" if item.project or item.plugin else item.level
         clients = [",".join(item.clients) or "-"] * several
-        rows.append((item.id, one_line(item.name), item.kind, level, *clients, str(entry.uses), flaws))
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        rows.append((item.id, item.name, item.kind, level, *clients, str(entry.uses), flaws))
     if entries:
-        yield from ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+        yield from table(rows)
         yield ""
         yield from (_budget(project, listing) for project, listing in listings)
     else:

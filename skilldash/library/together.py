@@ -13,6 +13,7 @@ from ingest.errors import UserError
 from ingest.installed import Installed
 from skilldash.models import Change
 from skilldash.review.decisions import standing_change
+from skilldash.usage.wording import counted
 from skilldash.writer.retiring import retirement_of
 
 _MATRIX = 12  # Skills.
@@ -91,10 +92,8 @@ def _key(place: Place) -> str:
 
 def _lacks(group: Group, config: Config) -> str:
     sessions, days = config.coactivation_sessions - group.count, config.coactivation_days - group.span_days
-    needs = [
-        f"{count} more {unit}{'s' * (count > 1)}" for count, unit in ((sessions, "session"), (days, "day")) if count > 0
-    ]
-    return " and ".join(needs)
+    needs = (("more session", sessions), ("more day", days))
+    return " and ".join(counted(count, noun) for noun, count in needs if count > 0)
 
 
 def _matrix(found: Coactivation, config: Config) -> list[tuple[str, int, list[Cell]]]:

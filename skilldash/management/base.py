@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterable
 from difflib import get_close_matches
 from functools import partial
 from typing import Any, NoReturn
@@ -10,6 +11,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from skilldash.database import prepare_database
 from skilldash.failures import EXPECTED, explain
+from skilldash.terminal import one_line
 from skilldash.writer.journal import recover
 
 
@@ -60,6 +62,10 @@ class SkilldashCommand(BaseCommand):
             raise Error(f"The argument {error.object!a} is not valid text.") from error
         except EXPECTED as error:
             raise Error(explain(error)) from error
+
+    def write_warnings(self, warnings: Iterable[str]) -> None:
+        for warning in warnings:
+            self.stderr.write(one_line(warning))
 
     def write_json(self, value: object) -> None:
         """ASCII only, so that no control character reaches a terminal."""

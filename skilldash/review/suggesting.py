@@ -129,7 +129,7 @@ def accept(
         return Outcome(f"{proposal.name} was accepted already, and written to {earlier.path}.")
     try:
         with moved_unless_it_fails(proposal, home) if home else nullcontext():
-            choices = _choices(_with_wishes(_with_mode(proposal, mode), wishes), folder)
+            choices = _choices(_with_wishes(proposal, mode, wishes), folder)
             warnings = plan_for(proposal, choices, now).warnings if proposal.text else ()
             change = decisions.accept(proposal, choices, now)
     except UserError as error:
@@ -168,16 +168,19 @@ def _as_shown(proposal: Proposal, home: str, mode: str, wishes: Wishes) -> Propo
     """Looking changes nothing, so this is not saved. One that is decided is shown as it was decided."""
     if proposal.state not in OPEN_STATES:
         return proposal
-    return _with_wishes(_with_mode(moved(proposal, home or proposal.home), mode), wishes)
+    return _with_wishes(moved(proposal, home or proposal.home), mode, wishes)
 
 
-def _with_wishes(proposal: Proposal, wishes: Wishes) -> Proposal:
+def _with_wishes(proposal: Proposal, mode: str, wishes: Wishes) -> Proposal:
     chosen, is_new = copy(proposal), proposal.kind == Proposal.Kind.CANDIDATE and not proposal.added_to
+    if mode:
+        if proposal.home != Proposal.Home.GUARD:
+            raise UserError(f"--mode is for a guard, which {one_line(proposal.name)} is not; add --as guard.")
+        _choose(chosen, "mode", [mode])
     if wishes.clients:
         if not is_new or proposal.home == Proposal.Home.GUARD:
             raise UserError(f"--for is for a new skill or rule, which {one_line(proposal.name)} is not.")
-        fields = {**proposal.choices.get("fields", {}), FIELD: list(wishes.clients)}
-        chosen.choices = {**proposal.choices, "fields": fields}
+        _choose(chosen, FIELD, wishes.clients)
     if wishes.name is not None:
         if not is_new or proposal.home != Proposal.Home.SKILL or not proposal.text:
             raise UserError(f"--name is for a new skill, which {one_line(proposal.name)} is not.")
@@ -187,14 +190,8 @@ def _with_wishes(proposal: Proposal, wishes: Wishes) -> Proposal:
     return chosen
 
 
-def _with_mode(proposal: Proposal, mode: str) -> Proposal:
-    if not mode:
-        return proposal
-    if proposal.home != Proposal.Home.GUARD:
-        raise UserError(f"--mode is for a guard, which {one_line(proposal.name)} is not; add --as guard.")
-    chosen = copy(proposal)
-    chosen.choices = {**proposal.choices, "fields": {**proposal.choices.get("fields", {}), "mode": [mode]}}
-    return chosen
+def _choose(proposal: Proposal, field: str, values: Sequence[str]) -> None:
+    proposal.choices = {**proposal.choices, "fields": {**proposal.choices.get("fields", {}), field: list(values)}}
 
 
 def _preview(proposal: Proposal, folder: str | None, now: int) -> Preview:

@@ -19,11 +19,11 @@ from ingest import search
 from ingest.clients import CLIENTS, client_name
 from ingest.models import Activation, AgentRun, Call, Event, Project, Session, Tally, Turn
 from ingest.vocabulary import CLAUDE_CODE, EventKind, Intent, MessageKind, Outcome, Result, RunOutcome, Tool, Workflow
+from skilldash.charts.geometry import WEEKDAYS
 from skilldash.projects import labels
 from skilldash.usage.periods import end_of, local_format, start_of
 
 ANY_SKILL = "*"
-WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _YEARS = range(1971, 3000)  # Windows cannot turn others into local times.
 
 

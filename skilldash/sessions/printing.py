@@ -7,7 +7,7 @@ from ingest.clients import client_name
 from ingest.vocabulary import CLAUDE_CODE
 from skilldash.sessions.lookups import Described
 from skilldash.sessions.results import call_results
-from skilldash.terminal import one_line
+from skilldash.terminal import one_line, table
 
 NO_SESSIONS = "No sessions yet. `skilldash ingest` reads them."
 _TEXT = 100
@@ -41,7 +41,7 @@ def session_table(sessions: list[Described]) -> Iterator[str]:
         ]
         for session in sessions
     ]
-    return _table([header, *rows])
+    return table([header, *rows])
 
 
 def session_details(session: Described) -> Iterator[str]:
@@ -79,12 +79,12 @@ def session_details(session: Described) -> Iterator[str]:
         *(("Decision", "{kind}: {subject} {answer}".format(**decision)) for decision in session["keyDecisions"]),
         *(("Anomaly", anomaly) for anomaly in session["anomalies"]),
     ]
-    return _table([[label, value] for label, value in facts if value])
+    return table([[label, value] for label, value in facts if value])
 
 
 def message_table(messages: list[Described]) -> Iterator[str]:
     rows = [[_moment(each["timestamp"]), each["sessionId"][:8], each["kind"], _shortened(each)] for each in messages]
-    return _table([["TIME", "SESSION", "KIND", "MESSAGE"], *rows])
+    return table([["TIME", "SESSION", "KIND", "MESSAGE"], *rows])
 
 
 def _shortened(message: Described) -> str:
@@ -99,10 +99,3 @@ def _telling_length(ids: list[str]) -> int | None:
 
 def _moment(at: int) -> str:
     return f"{clock.local_time(at):%Y-%m-%d %H:%M}"
-
-
-def _table(rows: list[list[str]]) -> Iterator[str]:
-    cells = [[one_line(cell) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    for row in cells:
-        yield "  ".join(map(str.ljust, row, widths)).rstrip()

@@ -12,6 +12,7 @@ from markdown_it.rules_core import StateCore
 from detection.asking.tokens import count_tokens
 from ingest import clock
 from ingest.redaction import redact
+from skilldash.usage.wording import counted, day_of
 
 register = template.Library()
 
@@ -27,10 +28,7 @@ _SPANS = (
 
 @register.filter
 def day(at: int | None) -> str:
-    if not at:
-        return ""
-    date = clock.local_date(at)
-    return f"{date.day} {date:%b %Y}"
+    return day_of(at) if at else ""
 
 
 @register.filter
@@ -46,8 +44,7 @@ def ago(at: int | None) -> str:
     passed = clock.now() - at
     for unit, length in _SPANS:
         if abs(passed) >= length:
-            count = round(abs(passed) / length)
-            span = f"{count} {unit}{'s' if count > 1 else ''}"
+            span = counted(round(abs(passed) / length), unit)
             return f"{span} ago" if passed > 0 else f"in {span}"
     return "just now"
 

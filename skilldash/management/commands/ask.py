@@ -13,7 +13,7 @@ from ingest.projects import find_project
 from skilldash.asking import printing, runs
 from skilldash.asking.client import find_client
 from skilldash.management.base import SkilldashCommand
-from skilldash.terminal import one_line, progress_bar
+from skilldash.terminal import progress_bar
 from skilldash.updating import update
 from skilldash.writer.person import is_agent, is_terminal
 
@@ -39,8 +39,7 @@ class Command(SkilldashCommand):
         reply = decode_reply(_read(options["reply"])) if by_hand else None
         with progress_bar() as progress:
             warnings = update(progress).warnings
-        for warning in warnings:
-            self.stderr.write(one_line(warning))
+        self.write_warnings(warnings)
         project = _project(options["project"])
         if options["brief"]:
             self.stdout.write(write_brief(project, config).text)

@@ -33,8 +33,7 @@ class Command(SkilldashCommand):
         query = _query(options)
         with progress_bar() as progress:
             report = update(progress)
-        for warning in report.warnings:
-            self.stderr.write(one_line(warning))
+        self.write_warnings(report.warnings)
         if project := parse_project(options["project"]):
             query = replace(query, project_id=project.id)
         discovery = discover(query, clock.now())

@@ -6,7 +6,7 @@ from ingest import clock
 from ingest.pipeline import ingest
 from skilldash.backups import keep_backup
 from skilldash.management.base import SkilldashCommand
-from skilldash.terminal import one_line, progress_bar
+from skilldash.terminal import progress_bar
 
 
 class Command(SkilldashCommand):
@@ -21,6 +21,5 @@ class Command(SkilldashCommand):
         with progress_bar() as progress:
             report = ingest(options["paths"], progress)
         keep_backup(clock.now())
-        for warning in report.warnings:
-            self.stderr.write(one_line(warning))
+        self.write_warnings(report.warnings)
         self.stdout.write(f"Files read: {report.files}. Sessions new or changed: {report.sessions}.")

@@ -66,8 +66,7 @@ class Command(SkilldashCommand):
             raise UserError(f"--client takes one of {', '.join(CLIENTS)}, not {client!r}.")
         since = parse_since(options["since"], now if until is None else until)
         with progress_bar() as progress:
-            for warning in ingest(progress=progress).warnings:
-                self.stderr.write(one_line(warning))
+            self.write_warnings(ingest(progress=progress).warnings)
         scope = Scope(project_or_folder(options["project"]), since or 0, FOREVER if until is None else until, client)
         report = build_report(scope, load_config(), now if until is None else until)
         if report.prices.problem:

@@ -93,8 +93,7 @@ class Command(SkilldashCommand):
         warnings, change = sharing.plan_sharing(item, clients).warnings, sharing.share(item, clients, clock.now())
         for line in (*written_lines(change), f"`skilldash undo {change.id}` takes it back."):
             self._say(line)
-        for warning in warnings:
-            self.stderr.write(one_line(warning))
+        self.write_warnings(warnings)
 
     def _roll_back(self, item: Installed, number: str) -> None:
         if versions.roll_back(item, number) and (change := editing.last_change(item)):
