@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import msgspec
 
-from ingest.batch import Run
+from ingest.batch import BACKGROUND, TURN_LIMIT, Run
 from ingest.clients import CLIENTS, Client
 from ingest.models import AgentRun
 from ingest.timeline import CallData, EventData, SessionData, TurnData
@@ -85,7 +85,7 @@ def _did_start(call: CallData, client: Client) -> bool:
 
 
 def _delegated(turn: TurnData, call: CallData, run: Run, trace: _Trace | None, ends: list[EventData]) -> AgentRun:
-    background = run.status == "background"
+    background = run.status == BACKGROUND
     if background:
         outcome, duration = _reported_end({run.agent, call.call_id}, call.at, ends)
     else:
@@ -107,7 +107,7 @@ def _delegated(turn: TurnData, call: CallData, run: Run, trace: _Trace | None, e
 
 def _foreground_outcome(call: CallData, run: Run) -> RunOutcome:
     if call.outcome == Outcome.OK:
-        return RunOutcome.TURN_LIMIT if run.status == "turn-limit" else RunOutcome.COMPLETED
+        return RunOutcome.TURN_LIMIT if run.status == TURN_LIMIT else RunOutcome.COMPLETED
     if call.outcome == Outcome.PENDING:
         return RunOutcome.UNFINISHED
     return RunOutcome.FAILED if call.failed else RunOutcome.INTERRUPTED

@@ -76,11 +76,14 @@ class Result(msgspec.Struct, gc=False):
     run: str = ""
 
 
+BACKGROUND, TURN_LIMIT = "background", "turn-limit"
+
+
 class Run(msgspec.Struct, omit_defaults=True):
     """What the result of a call says about the subagent that it started. Stored in `Call.run`."""
 
     agent: str = ""
-    status: str = ""  # completed, turn-limit, background or forked
+    status: str = ""  # One of the two above, or the client's own word, such as completed or forked.
     duration_ms: int | None = None
     calls: int = 0
 

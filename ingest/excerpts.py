@@ -8,6 +8,8 @@ from ingest.steps.programs import is_look
 
 MAX_OUTPUT = 700
 MAX_EDIT = 300
+MAX_INPUT = 300
+MAX_ANSWER = 600
 _LINE = 220
 _SCANNED = 6000
 
@@ -63,6 +65,10 @@ def common_length(left: Sequence[str], right: Sequence[str]) -> int:
         else:
             high = middle - 1
     return low
+
+
+def input_excerpt(encoded: bytes) -> str:
+    return excerpt(encoded[:2000].decode(errors="replace"), MAX_INPUT)
 
 
 def failure_excerpt(output: str) -> str:

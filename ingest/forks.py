@@ -18,8 +18,7 @@ Holders = dict[int, dict[str, int]]  # key -> session -> position
 
 def settle_forks() -> None:
     """Settle every record that a stale session shares. The sessions that it touches become stale too."""
-    sessions = _relatives(set(Session.objects.filter(stale=True).values_list("id", flat=True)))
-    for group in sessions:
+    for group in _relatives(set(Session.objects.filter(stale=True).values_list("id", flat=True))):
         _settle(group)
     _join_named_forks()
 

@@ -12,6 +12,7 @@ from typing import Any
 from django.db import connection
 from django.db.models import Model, QuerySet
 
+from ingest.clock import MINUTE
 from ingest.models import Activation, Call, Event, Reply, Session, Turn
 from ingest.repositories import checkout_root, slashed
 from ingest.steps import decode_steps, tool_step
@@ -19,7 +20,7 @@ from ingest.timeline import CallData, EventData, SessionData, TurnData
 from ingest.vocabulary import Arrival, EventKind, Tool
 
 _CHUNK = 100
-_PAUSE_MS = 60_000  # Where a source has no messages, a longer gap starts a turn.
+_PAUSE_MS = MINUTE  # Where a source has no messages, a longer gap starts a turn.
 _SHELL, _FILE_TOOLS = Tool.SHELL, (Tool.READ, Tool.EDIT, Tool.WRITE)
 
 _SESSION = (

@@ -60,11 +60,12 @@ def _lines(text: str) -> Iterator[Passage]:
     """Output runs on to the next blank line, and a document to its last paragraph, where a request may follow it."""
     lines = [part for line in text.splitlines(keepends=True) for part in _split_at_output(line)]
     headings = [index for index, line in enumerate(lines) if _HEADING.match(line)]
-    document = range(headings[0], _end_of_document(lines, headings[-1])) if headings[1:] else range(0)
+    has_document = len(headings) > 1 and len(text) > _DOCUMENT
+    document = range(headings[0], _end_of_document(lines, headings[-1])) if has_document else range(0)
     fenced = in_output = after_output = False
     for index, line in enumerate(lines):
         if not line.strip():
-            yield Passage(line, fenced or in_output or (index in document and len(text) > _DOCUMENT))
+            yield Passage(line, fenced or in_output or index in document)
             after_output, in_output = in_output, False
             continue
         fence = bool(_FENCE.match(line)) and line.count("```") < 2
@@ -75,7 +76,7 @@ def _lines(text: str) -> Iterator[Passage]:
         wrapped = after_output and bool(_WRAPPED.match("".join(lines[index : index + 2])))
         begins = wrapped or reported or bool(_MACHINE_LINE.search(line))
         after_output, in_output = False, not spoken and (in_output or begins)
-        yield Passage(line, fenced or fence or in_output or (index in document and len(text) > _DOCUMENT))
+        yield Passage(line, fenced or fence or in_output or index in document)
         fenced, in_output = fenced != fence, in_output and not (quoted or fence or fenced)
 
 

@@ -9,19 +9,24 @@ from ingest import clock
 from ingest.batch import Batch, CallRow, ReplyRow, Run, SessionFacts, record_key
 from ingest.clients.patches import describe_patch
 from ingest.clients.shapes import Content, Shape
-from ingest.excerpts import empty_run, failure_excerpt, hidden_failure, may_mask_failure, opening_sentences
+from ingest.excerpts import (
+    MAX_ANSWER,
+    MAX_INPUT,
+    empty_run,
+    failure_excerpt,
+    hidden_failure,
+    input_excerpt,
+    may_mask_failure,
+)
 from ingest.redaction import excerpt
 from ingest.secrets.paths import masked_path
 from ingest.steps import decode_steps, encode_steps
 from ingest.steps.programs import is_look
+from ingest.transcripts.records import MAX_COUNT
 from ingest.transcripts.thread import END_OF_TIME, MAX_NAME, REMARK_WITHIN, State, Thread
 from ingest.transcripts.tool_uses import describe
 from ingest.transcripts.words import typed_words
 from ingest.vocabulary import EXIT_LINE, Arrival, EventKind, Origin, Outcome, Tool
-
-_ANSWER = 600
-_INPUT_EXCERPT = 300
-_MOST_TOKENS = 2**40  # Keeps sums inside SQLite's integers.
 
 
 class Place(State, omit_defaults=True):
@@ -95,20 +100,12 @@ class Rows(Thread):
         row = ReplyRow(key, self.state.at, self.next_position(), self.agent, model[:MAX_NAME])
         return self.batch.replies.setdefault(str(key), row)
 
-    def said(self, reply: ReplyRow, text: str) -> None:
-        if not text.strip():
-            return
-        if self.state.remark_within:
-            reply.remark, self.state.remark_within = opening_sentences(text), 0
-        if not self.agent:
-            self.last_said = (reply, text)
-
     def call(self, id: str, name: str, tool: Tool, given: dict[str, Any]) -> CallRow:
         """`given` has the keys that `describe` reads; also `patch` for an edit, and `folder` for a command."""
         call = CallRow(self.key("call", id), self.state.at, self.next_position(), self.agent, "", tool)
         call.name = excerpt(name, MAX_NAME) if tool in (Tool.MCP, Tool.OTHER) else name
         if tool == Tool.MCP:
-            call.new = excerpt(msgspec.json.encode(given)[:2000].decode(errors="replace"), _INPUT_EXCERPT)
+            call.new = input_excerpt(msgspec.json.encode(given))
         elif tool == Tool.DELEGATE:
             call.call_id = id[:100]
         self.describe(call, given)
@@ -126,7 +123,7 @@ class Rows(Thread):
         describe(call, {} if call.tool in (Tool.MCP, Tool.OTHER) else given)
         folder = given.get("folder") if call.tool == Tool.SHELL else None
         if isinstance(folder, str) and folder.rstrip("/") not in ("", ".", self.state.session.cwd):
-            folder = excerpt(masked_path(folder), _INPUT_EXCERPT)
+            folder = excerpt(masked_path(folder), MAX_INPUT)
             steps = decode_steps(call.steps)
             call.steps = encode_steps([msgspec.structs.replace(each, folder=each.folder or folder) for each in steps])
 
@@ -146,7 +143,7 @@ class Rows(Thread):
 
 def count_tokens(reply: ReplyRow, *, fresh: int, output: int, cached: int = 0, written: int = 0) -> None:
     """`fresh` is the input that was neither read from the cache nor written to it. `output` includes reasoning."""
-    counts = (min(max(0, each), _MOST_TOKENS) for each in (fresh, output, cached, written))
+    counts = (min(max(0, each), MAX_COUNT) for each in (fresh, output, cached, written))
     reply.input_tokens, reply.output_tokens, reply.cache_read_tokens, reply.cache_write_tokens = counts
 
 
@@ -160,7 +157,7 @@ def _worth_keeping(call: CallRow, output: str) -> str:
     if call.outcome not in (Outcome.OK, Outcome.UNKNOWN) or not output:
         return ""
     if call.tool == Tool.QUESTION:
-        return excerpt(output, _ANSWER)
+        return excerpt(output, MAX_ANSWER)
     if call.tool != Tool.SHELL or is_look(call.step):
         return ""
     doubtful = call.outcome == Outcome.UNKNOWN or may_mask_failure(call.target, call.step)

@@ -11,6 +11,8 @@ from ingest.transcripts.records import Record
 
 T = TypeVar("T")
 
+ANY: Decoder[Any] = Decoder()
+_TEXT: Decoder[str | None] = Decoder(str | None)
 _RECORD = Decoder(Record)
 _JSON = json.JSONDecoder(strict=False, parse_constant=lambda name: None)
 _UNDECODABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
@@ -18,6 +20,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 _PADDING = re.compile("[\\s\ufeff\0]*")
 _RECORD_START = re.compile(r'\{"parentUuid":|\{"timestamp":"[^"]+","(?:type|ordinal)":')
 _MOST_FAULTS = 10  # Each costs a pass over the line.
+_MOST_DROPPED = 20
 _PATH_PART = re.compile(r"\.([\w$]+)|\[(\d+)\]")
 
 
@@ -41,6 +44,15 @@ def decode_part(raw: msgspec.Raw | bytes, decoder: Decoder[T]) -> T | None:
             return _convert(_JSON.decode(bytes(raw).decode(errors="replace")), decoder)
         except (ValueError, RecursionError):
             return None
+
+
+def decode_object(raw: msgspec.Raw | bytes) -> dict[str, Any]:
+    value = decode_part(raw, ANY)
+    return value if isinstance(value, dict) else {}
+
+
+def decode_text(raw: msgspec.Raw) -> str:
+    return decode_part(raw, _TEXT) or ""
 
 
 def _salvage(text: str, decoder: Decoder[T]) -> tuple[list[T], bool]:
@@ -68,7 +80,7 @@ def _skip_padding(text: str, index: int) -> int:
 
 def _convert(value: Any, decoder: Decoder[T]) -> T:
     """A field of an unexpected type is dropped, so that it does not cost the whole record."""
-    for _ in range(20):
+    for _ in range(_MOST_DROPPED):
         clean = _SURROGATE.sub("\ufffd", json.dumps(value, ensure_ascii=False, allow_nan=False))
         try:
             return decoder.decode(clean.encode())

@@ -3,7 +3,6 @@
 import errno
 import re
 import stat
-from collections.abc import Callable
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
@@ -12,7 +11,7 @@ from msgspec.json import Decoder
 from ingest.secrets.paths import masked_file
 from ingest.transcripts.decoding import decode_part
 from ingest.transcripts.records import AgentMeta
-from ingest.transcripts.walking import files_under
+from ingest.transcripts.walking import OnError, files_under
 from ingest.vocabulary import CLAUDE_CODE
 
 # Raise this when the same transcript would give better rows. Files that still exist are then read again.
@@ -79,7 +78,7 @@ def open_regular(path: Path, buffering: int = -1) -> BinaryIO:
     return path.open("rb", buffering)
 
 
-def find_transcripts(folder: Path, on_error: Callable[[OSError], None]) -> list[Transcript]:
+def find_transcripts(folder: Path, on_error: OnError) -> list[Transcript]:
     """All transcripts under a config folder, or under any folder of them. Main files come first."""
     projects = folder / "projects"
     found = []

@@ -9,7 +9,8 @@ from typing import Annotated
 from msgspec import Meta, Raw, Struct, field
 
 ABSENT = Raw(b"null")
-Count = Annotated[int, Meta(ge=0, le=2**40)]  # Keeps sums inside SQLite's integers.
+MAX_COUNT = 2**40  # Keeps sums inside SQLite's integers.
+Count = Annotated[int, Meta(ge=0, le=MAX_COUNT)]
 
 
 class Block(Struct, gc=False):

@@ -3,6 +3,7 @@
 import msgspec
 
 from ingest.batch import Batch, EventRow, ReplyRow, SessionFacts, TurnRow, record_key
+from ingest.excerpts import opening_sentences
 from ingest.redaction import closing_excerpt, excerpt
 from ingest.transcripts.long_messages import stored_message
 from ingest.transcripts.tool_results import OpenCall
@@ -66,6 +67,14 @@ class Thread:
         self.batch = Batch(state.session)
         self.agent = ""  # Of the record being read.
         self.last_said: tuple[ReplyRow, str] | None = None
+
+    def said(self, reply: ReplyRow, text: str) -> None:
+        if not text.strip():
+            return
+        if self.state.remark_within:
+            reply.remark, self.state.remark_within = opening_sentences(text), 0
+        if not self.agent:
+            self.last_said = (reply, text)
 
     def keep_last_said(self) -> None:
         """Of all that the agent says in a turn, only the end is kept: it is what the user answers."""

@@ -3,8 +3,8 @@
 import msgspec
 from msgspec.json import Decoder
 
-from ingest.batch import Result, Run
-from ingest.excerpts import empty_run, failure_excerpt, hidden_failure
+from ingest.batch import BACKGROUND, TURN_LIMIT, Result, Run
+from ingest.excerpts import MAX_ANSWER, empty_run, failure_excerpt, hidden_failure
 from ingest.redaction import excerpt
 from ingest.transcripts.decoding import decode_part
 from ingest.transcripts.records import AgentResult, Block, Record, text_of
@@ -29,7 +29,6 @@ _DENIALS = (
     "Hook PreToolUse",
     "This command requires approval",
 )
-_ANSWER = 600
 
 
 class OpenCall(msgspec.Struct, array_like=True, gc=False):
@@ -58,7 +57,7 @@ def result_of(call: OpenCall, record: Record, block: Block, at: int) -> Result:
         return Result(Outcome.OK, at, (hidden_failure(text) if call.masks_failure else "") or empty_run(text))
     if call.tool == Tool.QUESTION:
         answers = result_text(block).partition(": ")[2].rpartition(". You can now continue")
-        return Result(Outcome.OK, at, excerpt(answers[0] or answers[2], _ANSWER))
+        return Result(Outcome.OK, at, excerpt(answers[0] or answers[2], MAX_ANSWER))
     if call.tool in (Tool.DELEGATE, Tool.SKILL):
         return Result(Outcome.OK, at, run=_run(record))
     return Result(Outcome.OK, at)
@@ -103,8 +102,8 @@ def _run(record: Record) -> str:
         return ""
     status = reported.status[:40]
     if bytes(reported.turn_limit) != b"null":
-        status = "turn-limit"
+        status = TURN_LIMIT
     elif status.endswith(("_launched", "_spawned")):
-        status = "background"
+        status = BACKGROUND
     run = Run(reported.agent_id[:100], status, reported.total_duration_ms, reported.total_tool_use_count)
     return msgspec.json.encode(run).decode() if run != Run() else ""

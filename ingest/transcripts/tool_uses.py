@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.json import Decoder
 
 from ingest.batch import CallRow
-from ingest.excerpts import changed_parts
+from ingest.excerpts import MAX_INPUT, changed_parts, input_excerpt
 from ingest.redaction import excerpt
 from ingest.secrets.paths import masked_path
 from ingest.steps import encode_steps, main_step, tool_step
@@ -45,7 +45,6 @@ _PARSED_COMMAND = 6000
 _STORED_COMMAND = 1000
 _TARGET = 300
 _DESCRIPTION = 160
-_INPUT_EXCERPT = 300
 
 Input = dict[str, Any]
 
@@ -56,7 +55,7 @@ def tool_of(name: str) -> Tool:
 
 def describe_block(call: CallRow, block: Block) -> None:
     if call.tool == Tool.MCP:
-        call.new = excerpt(bytes(block.input)[:2000].decode(errors="replace"), _INPUT_EXCERPT)
+        call.new = input_excerpt(bytes(block.input))
     if call.tool == Tool.DELEGATE:
         call.call_id = block.id[:100]
     wanted = call.tool not in (Tool.MCP, Tool.OTHER)
@@ -76,7 +75,7 @@ def describe(call: CallRow, given: Input) -> None:
     if call.tool == Tool.EDIT:
         call.old, call.new = changed_parts(*_edits(given)[0])
     elif call.tool in (Tool.WRITE, Tool.DELEGATE, Tool.SKILL):
-        call.new = excerpt(_text(given, "content", "description", "args"), _INPUT_EXCERPT)
+        call.new = excerpt(_text(given, "content", "description", "args"), MAX_INPUT)
     call.step = tool_step(call.tool, call.name, call.target).name
 
 

@@ -1,7 +1,7 @@
 """Records of the agent's work: its replies, its calls and their results."""
 
-from ingest.batch import CallRow, ReplyRow, record_key
-from ingest.excerpts import may_mask_failure, opening_sentences
+from ingest.batch import CallRow, record_key
+from ingest.excerpts import may_mask_failure
 from ingest.redaction import excerpt
 from ingest.steps.programs import is_look
 from ingest.transcripts.messages import deliver_taken, is_automated, read_notification
@@ -27,15 +27,8 @@ def read_reply(thread: Thread, record: Record, message: Message) -> None:
     for block in message.content if isinstance(message.content, list) else [Block("text", message.content)]:
         if block.type == "tool_use":
             _open_call(thread, record, block)
-        elif block.type == "text" and block.text.strip():
-            _read_said(thread, reply, block.text)
-
-
-def _read_said(thread: Thread, reply: ReplyRow, text: str) -> None:
-    if thread.state.remark_within:
-        reply.remark, thread.state.remark_within = opening_sentences(text), 0
-    if not thread.agent:
-        thread.last_said = (reply, text)
+        elif block.type == "text":
+            thread.said(reply, block.text)
 
 
 def _open_call(thread: Thread, record: Record, block: Block) -> None:

@@ -5,7 +5,6 @@ import shlex
 from typing import Any
 
 from msgspec import Raw
-from msgspec.json import Decoder
 
 from ingest.batch import record_key
 from ingest.clients.codex.files import codex_home
@@ -14,7 +13,8 @@ from ingest.clients.codex.scripts import parse_script
 from ingest.clients.codex.state import CodexRows, OpenCall
 from ingest.steps import decode_steps
 from ingest.steps.programs import READS
-from ingest.transcripts.decoding import decode_part
+from ingest.transcripts.decoding import ANY, decode_object, decode_part
+from ingest.transcripts.tool_uses import Input
 from ingest.vocabulary import MCP_PREFIX, Outcome, Tool
 
 _TOOLS = {
@@ -28,30 +28,26 @@ _TOOLS = {
     "spawn_agent": Tool.DELEGATE,
     "request_user_input": Tool.QUESTION,
 }
-_ANY: Decoder[Any] = Decoder()
+_SEARCH_ENDS = {"completed": Outcome.OK, "failed": Outcome.FAILED}
 _SKILL_FILE = re.compile(r"""(?<![^\s"'])([^\s"']*?/)skills/(?:[^\s/]+/)*([\w.-]+)/SKILL\.md""")
 _MOST_HELD = 60
-
-Input = dict[str, Any]
 
 
 def open_call(rows: CodexRows, payload: Payload) -> None:
     id, name = payload.call_id or payload.id or rows.next_id(), payload.name or payload.type.removesuffix("_call")
-    if (payload.namespace or "").startswith(MCP_PREFIX):
-        name = f"{(payload.namespace or '').rstrip('_')}__{name.lstrip('_')}"
+    if payload.namespace and payload.namespace.startswith(MCP_PREFIX):
+        name = f"{payload.namespace.rstrip('_')}__{name.lstrip('_')}"
     if payload.type != "custom_tool_call":
         raw = text_of(payload.arguments).encode() if payload.type == "function_call" else payload.action
-        held = _open(rows, id, name, _as_input(decode_part(raw, _ANY)))
+        held = _open(rows, id, name, decode_object(raw))
     elif name == "exec":
         held = _open_script(rows, id, text_of(payload.input))
     else:
         held = _open(rows, id, name, {"input": text_of(payload.input)})
     state = rows.state
-    state.reply = (*state.reply[:2], True)
+    state.reply.has_calls = True
     if payload.type == "web_search_call":  # It has no output.
-        rows.end(
-            held.row, {"completed": Outcome.OK, "failed": Outcome.FAILED}.get(text_of(payload.status), Outcome.UNKNOWN)
-        )
+        rows.end(held.row, _SEARCH_ENDS.get(text_of(payload.status), Outcome.UNKNOWN))
         return
     state.held[id] = held
     if len(state.held) > _MOST_HELD:
@@ -61,7 +57,7 @@ def open_call(rows: CodexRows, payload: Payload) -> None:
 def command_of(value: Any) -> str:
     """A string, or a program with its arguments, which is usually a shell with a string."""
     if isinstance(value, Raw):
-        value = decode_part(value, _ANY)
+        value = decode_part(value, ANY)
     if not isinstance(value, list):
         return value if isinstance(value, str) else ""
     words = [str(word) for word in value]
@@ -115,7 +111,3 @@ def _translated(rows: CodexRows, tool: Tool, given: Input) -> Input:
         task = given.get("task_name") or given.get("message")
         return {"subagent_type": given.get("agent_type") or "default", "description": task}
     return given
-
-
-def _as_input(value: Any) -> Input:
-    return value if isinstance(value, dict) else {}

@@ -9,19 +9,16 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple, cast
 
-from msgspec.json import Decoder
-
 from ingest import clock
 from ingest.clients.codex.files import COMPRESSED, find_rollouts, home_of
 from ingest.clients.codex.records import LINE, Payload
 from ingest.clients.logs import Log, UnknownShape
 from ingest.clues import clone_clue
 from ingest.repositories import slashed
-from ingest.transcripts.decoding import decode_part, decode_records
+from ingest.transcripts.decoding import ANY, decode_part, decode_records
 from ingest.transcripts.files import open_regular
 from ingest.transcripts.lines import MAX_LINE
 
-_ANY: Decoder[Any] = Decoder()
 _WORKTREE = re.compile(r".*/worktrees/[0-9a-f]{4,}/([^/]+)")
 _DEEPEST = 8  # Subagents of subagents.
 
@@ -48,7 +45,7 @@ def open_rollout(path: Path, buffering: int = -1) -> BinaryIO:
 
 
 def header_in(meta: Payload) -> Header:
-    source = decode_part(meta.source, _ANY)
+    source = decode_part(meta.source, ANY)
     subagent = source.get("subagent") if isinstance(source, dict) else None
     spawn = subagent.get("thread_spawn") if isinstance(subagent, dict) else None
     named = (meta.session_id, meta.parent_thread_id, spawn.get("parent_thread_id") if isinstance(spawn, dict) else "")

@@ -19,7 +19,7 @@ from ingest.clients.codex.headers import (
     session_of,
 )
 from ingest.clients.codex.records import LINE, Item, Line, Payload, Usage, text_of, texts_of
-from ingest.clients.codex.state import CodexPlace, CodexRows
+from ingest.clients.codex.state import CodexPlace, CodexRows, LatestReply
 from ingest.clients.logs import Log, UnknownShape
 from ingest.clients.rows import count_tokens
 from ingest.clients.shapes import Content
@@ -139,8 +139,7 @@ class RolloutReader:
         elif payload.role == "assistant":
             if state.has_prompt_copy:
                 state.shape.missed(Content.PROMPTS)
-            key, _, has_calls = state.reply
-            rows.said(self._reply(is_new=has_calls or not key), text_of(payload.content))
+            rows.said(self._reply(is_new=state.reply.has_calls), text_of(payload.content))
         elif payload.role == "user":
             for text in texts_of(payload.content):
                 self._read_injected(text)
@@ -203,32 +202,28 @@ class RolloutReader:
         if text.strip() == _PLAN[0] or text.startswith(_PLAN[1]):
             arrival, text = Arrival.PLAN, plan_title(text.removeprefix(_PLAN[1]))
         rows.typed(f"turn {rows.next_id()}", text, arrival)
-        state.prompted, state.reply = True, (0, False, False)
+        state.prompted, state.reply = True, LatestReply()
 
     def _is_new_total(self, payload: Payload) -> bool:
         """The events repeat. One without figures comes where the count starts again."""
         if payload.type != "token_count":
             return False
-        usage = payload.info and payload.info.total_token_usage
-        before, self._state.total = (
-            self._state.total,
-            (usage.input_tokens + usage.output_tokens) % 2**62 if usage else 0,
-        )
+        before, usage = self._state.total, payload.info and payload.info.total_token_usage
+        self._state.total = (usage.input_tokens + usage.output_tokens) % 2**62 if usage else 0
         return self._state.total != before
 
     def _count(self, usage: Usage | None, model: str | None = None) -> None:
         """A reply's tokens come before its words in some versions, and after them in others."""
         if usage and (usage.input_tokens or usage.output_tokens):
-            key, has_tokens, _ = self._state.reply
             self._state.model = (model or self._state.model)[:MAX_NAME]
-            reply = self._reply(is_new=has_tokens or not key)
+            reply = self._reply(is_new=self._state.reply.has_tokens)
             cached, written = usage.cached_input_tokens, usage.cache_write_input_tokens
             fresh = usage.input_tokens - cached - written
             count_tokens(reply, fresh=fresh, output=usage.output_tokens, cached=cached, written=written)
-            self._state.reply = (reply.key, True, self._state.reply[2])
+            self._state.reply.has_tokens = True
 
     def _reply(self, *, is_new: bool) -> ReplyRow:
         rows, state = self._rows, self._state
-        if is_new:
-            state.reply = (rows.key("reply", rows.next_id()), False, False)
-        return rows.reply(state.reply[0], state.model)
+        if is_new or not state.reply.key:
+            state.reply = LatestReply(rows.key("reply", rows.next_id()))
+        return rows.reply(state.reply.key, state.model)

@@ -3,17 +3,14 @@
 import re
 from typing import Any
 
-from msgspec.json import Decoder
-
-from ingest.batch import record_key
+from ingest.batch import BACKGROUND, record_key
 from ingest.clients.codex.calls import command_of, skills_read
 from ingest.clients.codex.records import Item, Payload, text_of, texts_of
 from ingest.clients.codex.state import CodexRows, OpenCall
 from ingest.clients.rows import note_subagent
-from ingest.transcripts.decoding import decode_part
+from ingest.transcripts.decoding import decode_object
 from ingest.vocabulary import EventKind, Outcome, Route, Tool
 
-_ANY: Decoder[Any] = Decoder()
 _HEADER = re.compile(r"(?:(?!Output:\n)[^\n]{0,2000}\n){1,7}Output:(?:\n|$)")
 _EXIT = re.compile(r"^(?:Exit code:|Process exited with code) (-?\d{1,10})$", re.MULTILINE)
 _RUNNING = re.compile(r"^(?:Process running with session|Script running with (cell)) ID (\w{1,20})$", re.MULTILINE)
@@ -76,7 +73,7 @@ def read_patched(rows: CodexRows, id: str, turn: str, status: str) -> None:
 
 def read_started(rows: CodexRows, id: str, agent: str) -> None:
     if held := rows.state.held.get(id):
-        note_subagent(held.row, agent, "background")
+        note_subagent(held.row, agent, BACKGROUND)
         rows.batch.calls[held.row.key] = held.row
 
 
@@ -136,7 +133,8 @@ def _read_polled(rows: CodexRows, id: str, poll: OpenCall, texts: list[str]) -> 
     if not (held := rows.state.held.get(owner)):
         return
     if held.polls:
-        _read_polled(rows, owner, held, texts) if held.polls.startswith("process") else None
+        if held.polls.startswith("process"):
+            _read_polled(rows, owner, held, texts)
     elif held.is_script or poll.is_script:
         _read_script(rows, owner, held, texts)
     else:
@@ -148,7 +146,7 @@ def _read_other(rows: CodexRows, held: OpenCall, text: str) -> None:
     reported = _as_object(text)
     if held.row.tool == Tool.DELEGATE:
         if isinstance(agent := reported.get("agent_id"), str) or not held.row.run:
-            note_subagent(held.row, agent if isinstance(agent, str) else "", "background")
+            note_subagent(held.row, agent if isinstance(agent, str) else "", BACKGROUND)
         _settle(rows, held, Outcome.OK if reported else Outcome.FAILED, text)
     elif held.row.tool == Tool.QUESTION and isinstance(answers := reported.get("answers"), dict):
         chosen = (each.get("answers") for each in answers.values() if isinstance(each, dict))
@@ -219,5 +217,4 @@ def _release(rows: CodexRows, id: str) -> None:
 
 
 def _as_object(text: str) -> dict[str, Any]:
-    value = decode_part(text.encode(), _ANY) if text.startswith("{") else None
-    return value if isinstance(value, dict) else {}
+    return decode_object(text.encode()) if text.startswith("{") else {}

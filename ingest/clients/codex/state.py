@@ -1,6 +1,6 @@
 """The place reached in a rollout."""
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from ingest.batch import CallRow
 from ingest.clients.rows import Place, Rows
@@ -20,6 +20,12 @@ class OpenCall(Struct, omit_defaults=True):
     skills: list[str] = []  # Whose files it reads.
 
 
+class LatestReply(Struct, array_like=True, gc=False):
+    key: int = 0
+    has_tokens: bool = False
+    has_calls: bool = False
+
+
 class CodexPlace(Place, omit_defaults=True):
     held: dict[str, OpenCall] = {}
     running: dict[str, str] = {}  # The call that each process or script belongs to.
@@ -30,7 +36,7 @@ class CodexPlace(Place, omit_defaults=True):
     prompted: bool = False  # The turn has had its message.
     model: str = ""
     stamp: tuple[int, int] = (0, 0)  # The last time that gave an id, and how many it gave.
-    reply: tuple[int, bool, bool] = (0, False, False)  # The latest: its key, and whether it has tokens, and calls.
+    reply: LatestReply = field(default_factory=LatestReply)
     total: int = 0
     has_usage_records: bool = False
     has_prompt_copy: bool = False  # The model was given words that the client did not add.

@@ -1,8 +1,8 @@
 """Turning one chat into rows. What the client later removes from a chat did happen, and stays."""
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 import msgspec
 
@@ -55,7 +55,7 @@ def read_new(log: Log, bookmark: Bookmark) -> Iterator[Piece]:
         return
     reader = ChatReader(log, b"")  # The older form is one object, which the client writes anew each time.
     with open_regular(log.path) as file:
-        content = file.read().removeprefix(b"\xef\xbb\xbf")
+        content = file.read().removeprefix(BOM_UTF8)
     if content.strip():
         if not (whole := decode_part(content, RECORD)):
             raise OSError(0, "it is not complete JSON")
@@ -63,8 +63,8 @@ def read_new(log: Log, bookmark: Bookmark) -> Iterator[Piece]:
             raise UnknownShape
         reader.read(whole)
     batch, _ = reader.take()
-    read = Bookmark(bookmark.path, batch.session.id, log.size, log.modified_ns)
-    yield Piece(batch, replace(read, reader_version=READER_VERSION), log.size)
+    read = Bookmark(bookmark.path, batch.session.id, log.size, log.modified_ns, reader_version=READER_VERSION)
+    yield Piece(batch, read, log.size)
 
 
 def opening(log: Log) -> Opening:
@@ -171,12 +171,13 @@ class ChatReader:
             rows.typed(message.id, text)
             return
         reached = state.position
-        if is_skill := bool(skill and skill[0] == command.name):
-            _, state.at, state.position = skill or ("", 0, 0)
+        skill = skill if skill and skill[0] == command.name else None
+        if skill:
+            _, state.at, state.position = skill
         rows.event(message.id, EventKind.COMMAND, command.name, command.arguments)
         rows.typed(message.id, command.arguments, Arrival.COMMAND, command=command.name)
         state.position = max(state.position, reached)
-        if is_skill:
+        if skill:
             rows.event(message.id, EventKind.SKILL, command.name, Route.TYPED)
 
     def _read_reply(self, message: Record) -> None:

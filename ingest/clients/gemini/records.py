@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Raw, Struct, field
 from msgspec.json import Decoder
 
-from ingest.transcripts.decoding import decode_part
+from ingest.transcripts.decoding import decode_text
 from ingest.transcripts.records import ABSENT
 
 
@@ -73,7 +73,6 @@ class Record(Struct, rename="camel", gc=False):
 
 
 RECORD = Decoder(Record)
-_TEXT: Decoder[str | None] = Decoder(str | None)
 
 
 def text_of(content: Content) -> str:
@@ -84,5 +83,5 @@ def answer_of(call: ToolCall) -> tuple[str, str]:
     """Its output and its error."""
     for part in call.result if isinstance(call.result, list) else ():
         if response := part.function_response and part.function_response.response:
-            return decode_part(response.output, _TEXT) or "", decode_part(response.error, _TEXT) or ""
+            return decode_text(response.output), decode_text(response.error)
     return text_of(call.result), ""

@@ -13,11 +13,10 @@ from msgspec.json import Decoder
 from ingest import clock
 from ingest.clients.gemini.files import project_of
 from ingest.clues import path_checksum
-from ingest.transcripts.decoding import decode_part
+from ingest.transcripts.decoding import decode_object, decode_part
 from ingest.transcripts.files import open_regular
 
 _LARGEST = 32 * 2**20
-_ANY: Decoder[Any] = Decoder()
 
 
 class _Input(Struct, rename="camel"):
@@ -56,8 +55,7 @@ def is_headless(chat: Path, session: str, began: int) -> bool:
 
 
 def _object(path: Path) -> dict[str, Any]:
-    value = decode_part(_content(path), _ANY)
-    return value if isinstance(value, dict) else {}
+    return decode_object(_content(path))
 
 
 def _content(path: Path) -> bytes:

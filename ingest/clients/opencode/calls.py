@@ -1,11 +1,9 @@
 """OpenCode's calls. A part holds one with its result."""
 
-from msgspec.json import Decoder
-
 from ingest.batch import CallRow
 from ingest.clients.opencode.records import CallState
 from ingest.clients.rows import Rows, note_subagent
-from ingest.transcripts.decoding import decode_part
+from ingest.transcripts.decoding import decode_text
 from ingest.vocabulary import MCP_PREFIX, RELAYING, Arrival, Outcome, Tool
 
 _TOOLS = {
@@ -30,7 +28,6 @@ _RENAMED = {
     "workdir": "folder",
     "name": "skill",
 }
-_TEXT: Decoder[str | None] = Decoder(str | None)
 _REFUSAL = "The user rejected permission"
 _COMMENT = "with the following feedback:"
 
@@ -56,7 +53,7 @@ def read_call(rows: Rows, id: str, name: str, state: CallState, *, aborted: bool
 def _complete(rows: Rows, call: CallRow, state: CallState, *, aborted: bool) -> None:
     """A command that failed is `completed` too, and so is a call to a tool that does not exist."""
     wanted = call.tool in (Tool.SHELL, Tool.QUESTION) or call.name == "invalid"
-    output = (decode_part(state.output, _TEXT) if wanted else "") or ""
+    output = decode_text(state.output) if wanted else ""
     if call.tool != Tool.SHELL:
         rows.end(call, Outcome.FAILED if call.name == "invalid" else Outcome.OK, output)
     elif state.metadata.exit is None and (aborted or "User aborted the command" in output[-200:]):

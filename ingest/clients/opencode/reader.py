@@ -45,18 +45,15 @@ def read_new(log: Log, bookmark: Bookmark) -> Iterator[Piece]:
         told_at = msgspec.msgpack.decode(bookmark.state, type=Place).told_at if bookmark.state and settled else []
         for is_last in reader.read(settled, told_at):
             batch, state = reader.rows.take()
-            size = log.size if is_last else -1
             mark = Bookmark(
                 bookmark.path,
                 batch.session.id,
-                size,
-                log.modified_ns,
-                0,
-                reader.settled,
-                False,
-                READER_VERSION,
-                state,
-                reader.skipped,
+                size=log.size if is_last else -1,
+                modified_ns=log.modified_ns,
+                fingerprint=reader.settled,
+                reader_version=READER_VERSION,
+                state=state,
+                skipped_lines=reader.skipped,
             )
             yield Piece(batch, mark, reader.length, reader.skipped * is_last)
             reader.length = 0
@@ -203,7 +200,7 @@ class _SessionReader:
         if text or used.input or used.output or used.cache.read:
             reply = rows.reply(rows.key("reply", id), message.model)
             count_tokens(
-                reply, fresh=used.input, output=self._output(used), cached=used.cache.read, written=used.cache.write
+                reply, fresh=used.input, output=_output_tokens(used), cached=used.cache.read, written=used.cache.write
             )
             rows.said(reply, text)
         aborted = bool(message.error and message.error.name == "MessageAbortedError")
@@ -213,10 +210,11 @@ class _SessionReader:
             rows.note_time(message.time.completed)
             rows.event(id, EventKind.INTERRUPTION if aborted else EventKind.API_ERROR)
 
-    def _output(self, used: Tokens) -> int:
-        """Reasoning was once part of the output. Releases that say so give no total, or one that shows it."""
-        others = used.input + used.output + used.cache.read + used.cache.write
-        return used.output + (used.reasoning if used.total is not None and used.total > others else 0)
+
+def _output_tokens(used: Tokens) -> int:
+    """Reasoning was once part of the output. Releases that say so give no total, or one that shows it."""
+    others = used.input + used.output + used.cache.read + used.cache.write
+    return used.output + (used.reasoning if used.total is not None and used.total > others else 0)
 
 
 def _words(parts: Parts) -> str:
