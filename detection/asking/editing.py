@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from detection.asking.checks.quotations import negated_terms
-from detection.asking.project_files import ProjectFiles
+from detection.asking.project_files import ProjectFiles, exact_text
 from detection.models import Proposal
 from ingest.installed.frontmatter import line_ending
 from ingest.text.stances import contradicts, limits_in, stances_in
@@ -29,11 +29,11 @@ class Editable(NamedTuple):
 
 
 def editable_files(files: ProjectFiles) -> list[Editable]:
-    """One project's evidence is no reason to change what all projects load. A file must be UTF-8 to stay whole."""
+    """One project's evidence is no reason to change what all projects load."""
     own = [item for item in files.installed if item.project and item.writable]
     found = [Editable(item.path, item.name, item.kind, item.text) for item in own]
     for each in files.instructions:
-        if each.whole and not each.garbled and files.holds(each.path) and (text := _exact_text(each.path)) is not None:
+        if files.holds(each.path) and (text := exact_text(each)) is not None:
             found.append(Editable(each.path, files.name_of(each.path), Proposal.Home.RULE, text))
     return found
 
@@ -81,10 +81,3 @@ def _each_among(bans: list[set[str]], others: list[set[str]]) -> bool:
 def lost_literals(before: str, after: str) -> list[str]:
     """The commands, paths and links that an edit takes out of the file altogether."""
     return [literal for literal in dict.fromkeys(_LITERAL.findall(before)) if literal not in after]
-
-
-def _exact_text(path: Path) -> str | None:
-    try:
-        return path.read_bytes().decode()
-    except (OSError, UnicodeDecodeError):
-        return None

@@ -63,3 +63,12 @@ class ProjectFiles:
     def name_of(self, path: Path) -> str:
         """As the brief gives it, and a reply names it."""
         return path.relative_to(self.root).as_posix() if path.is_relative_to(self.root) else f"(the user's) {path.name}"
+
+
+def exact_text(file: Instructions) -> str | None:
+    """None unless the file can be written back as it is."""
+    is_sound = os.path.isfile(file.path) and file.whole and not file.garbled
+    try:
+        return file.path.read_bytes().decode() if is_sound else None
+    except (OSError, UnicodeDecodeError):
+        return None

@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, Field, ValidationError, field_validator, model_validator
 
-from detection.safety import clean
+from detection.safety.text import clipped, one_clean_line
 from ingest.errors import UserError
 
 MAX_BYTES = 2**20
@@ -103,8 +103,7 @@ def without_bars(text: str) -> str:
 
 def shown(text: str, limit: int = 80) -> str:
     """The model's words, fit for a message."""
-    line = " ".join(clean(text[: 4 * limit]).split())
-    return line if len(line) <= limit else line[: limit - 1] + "…"
+    return clipped(one_clean_line(text[: 4 * limit]), limit)
 
 
 def _item(given: object, number: int) -> Item | Dropped:
@@ -113,9 +112,6 @@ def _item(given: object, number: int) -> Item | Dropped:
     except ValidationError as error:
         name = given.get("name") if isinstance(given, dict) else None
         problem = error.errors()[0]
-        why = (
-            f"Its {problem['loc'][0]} is in the wrong shape: {problem['msg']}."
-            if problem["loc"]
-            else "It is no object."
-        )
+        where = problem["loc"]
+        why = f"Its {where[0]} is in the wrong shape: {problem['msg']}." if where else "It is no object."
         return Dropped(shown(name) if isinstance(name, str) and shown(name) else f"number {number}", why)

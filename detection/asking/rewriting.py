@@ -83,12 +83,13 @@ def dropped(refusal: Refusal) -> UserError:
 
 def _safe(old: str, draft: str, rule: bool, grounds: Grounds) -> str:
     """The frontmatter stays as the user has it, but for the description."""
-    (frontmatter, body), new_body = split_frontmatter(old), split_frontmatter(draft.lstrip())[1] if not rule else draft
+    frontmatter, body = split_frontmatter(old)
+    new_body = split_frontmatter(draft.lstrip())[1] if frontmatter and not rule else draft
     if frontmatter and (description := parse(draft.lstrip()).string("description")):
         safe = parse(make_safe(write_frontmatter({"description": " ".join(description.split())})).text)
         with suppress(UserError):
             frontmatter = set_field(frontmatter, "description", safe.string("description"))
-    changed = safe_changes(body, new_body if frontmatter else draft, grounds, rule=rule)
+    changed = safe_changes(body, new_body, grounds, rule=rule)
     grounds.notes += [f"Withheld because it {reason}: {command}" for command, reason in changed.withheld]
     if not changed.text.strip():
         raise Refusal("Nothing of it is safe to keep.")

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from detection.composition.groups import Group
+from detection.composition.work import EDITING_TOOLS
 from detection.drafting.environment import render
 from detection.safety import make_safe, quotation, slug
 from detection.safety.markdown import write_frontmatter
@@ -62,7 +63,7 @@ def draft_agent(name: str, group: Group, steps: list[Step], tools: list[str]) ->
     }
     context = {
         "steps": steps,
-        "edits": not {"Edit", "Write", "NotebookEdit"}.isdisjoint(tools),
+        "edits": not EDITING_TOOLS.isdisjoint(tools),
         "milestones": list(dict.fromkeys(step.milestone for step in steps if step.milestone)),
     }
     return make_safe(render("agent.md.j2", frontmatter=write_frontmatter(fields), **context)).text

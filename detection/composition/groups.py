@@ -9,6 +9,7 @@ from ingest.clock import DAY
 from ingest.config import Config
 
 LARGEST_GROUP = 5
+_COMMONEST = 500  # Groups of each size. Skills that always load together have more subsets than can be listed.
 
 
 @dataclass(frozen=True)
@@ -84,8 +85,8 @@ def _grown(linked: list[Group], config: Config) -> list[Group]:
     """Every set that passes the threshold as a whole. Links alone would chain skills that never meet."""
     found, level = list(linked), linked
     for _ in range(LARGEST_GROUP - 2):
-        # Skills that always load together have more subsets than can be listed; the commonest suffice.
-        level = sorted((each for group in level for each in _larger(group, config)), key=lambda each: -each.count)[:500]
+        larger = (each for group in level for each in _larger(group, config))
+        level = sorted(larger, key=lambda each: -each.count)[:_COMMONEST]
         found += level
     return found
 
@@ -103,9 +104,8 @@ def _larger(group: Group, config: Config) -> list[Group]:
 def _distinct(groups: list[Group]) -> list[Group]:
     """A further skill must come along often enough to pay for its place. No two groups share a pair."""
     chosen: list[Group] = []
-    for group in sorted(
-        groups, key=lambda each: (-each.count * (len(each.skills) - 1), -len(each.skills), each.skills)
-    ):
+    ranked = sorted(groups, key=lambda each: (-each.count * (len(each.skills) - 1), -len(each.skills), each.skills))
+    for group in ranked:
         if all(len(set(group.skills) & set(other.skills)) < 2 for other in chosen):
             chosen.append(group)
     return chosen

@@ -26,10 +26,8 @@ def refresh_agents(observations: Observations) -> None:
         found += [(place, group) for group in groups if not any(_pairs(group) <= _pairs(each) for each in shared)]
     earlier, kept, held = agent_proposals(), set(), set()
     for place, group in found:
-        proposal = proposal_for(
-            place, group, [each for each in earlier if each.id not in kept or each.state not in OPEN]
-        )
-        assessment = assess(place, group)
+        unclaimed = [each for each in earlier if each.id not in kept or each.state not in OPEN]
+        proposal, assessment = proposal_for(place, group, unclaimed), assess(place, group)
         if proposal and proposal.state not in OPEN:
             if assessment.objections:  # So that it does not vanish if the user brings it back.
                 Proposal.objects.filter(id=proposal.id).update(pinned=True)

@@ -12,7 +12,7 @@ _SHOWN = 8
 # The agent works alone, and needs no tool to load its skills.
 _WORKING = (Tool.SHELL, Tool.READ, Tool.EDIT, Tool.WRITE, Tool.SEARCH, Tool.FIND, Tool.FETCH, Tool.MCP)
 _SUCCESSORS = {"MultiEdit": "Edit", "NotebookRead": "Read", "LS": "Glob"}  # Of tools that older clients had.
-_NEED_READ = {"Edit", "Write", "NotebookEdit"}  # The client changes no file that it has not read.
+EDITING_TOOLS = {"Edit", "Write", "NotebookEdit"}
 
 
 @dataclass(frozen=True)
@@ -42,4 +42,4 @@ def work_of(group: Group) -> Work:
 def _tools(job: Job) -> set[str]:
     ran = {call.name for call in job.calls if call.tool in _WORKING and call.outcome in ENDED}
     tools = {_SUCCESSORS.get(name, name) for name in ran if re.fullmatch(r"[\w-]+", name)}
-    return tools | {"Read"} if tools & _NEED_READ else tools
+    return tools | {"Read"} if tools & EDITING_TOOLS else tools  # The client changes no file that it has not read.

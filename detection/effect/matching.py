@@ -70,8 +70,7 @@ class Matcher:
         for attempt in self._attempts(session):
             use = next((episode for episode in attempt if self._uses_skill(episode)), None)
             first_use = first_use or use
-            calls = [call for episode in attempt for call in (*episode.turn.calls, *episode.turn.agent_calls)]
-            troubled = self._troubled(attempt, session)
+            calls, troubled = _calls(attempt), self._troubled(attempt, session)
             if (calls or troubled) and (
                 self._applies(attempt, session) or (use and (self.aim.on_use or self._names_skill(use)))
             ):
@@ -181,9 +180,12 @@ def learn_matcher(aim: Aim, messages: Sequence[Terms]) -> Matcher:
     return Matcher(kept, learn_phrasing(aim.requests, messages), [each for each in reminders if each], recall)
 
 
-def _shell_calls(attempt: Turns) -> list[CallData]:
-    calls = (call for episode in attempt for call in (*episode.turn.calls, *episode.turn.agent_calls))
-    return [call for call in calls if call.tool == Tool.SHELL]
+def _calls(turns: Turns) -> list[CallData]:
+    return [call for episode in turns for call in (*episode.turn.calls, *episode.turn.agent_calls)]
+
+
+def _shell_calls(turns: Turns) -> list[CallData]:
+    return [call for call in _calls(turns) if call.tool == Tool.SHELL]
 
 
 def _begins_chain(attempt: Turns, session: Turns, chain: list[str]) -> bool:

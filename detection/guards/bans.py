@@ -9,7 +9,7 @@ from itertools import takewhile
 from detection.guards.passages import TITLE, Passage, passages_of
 from detection.guards.programs import is_ambiguous, is_tool
 from detection.guards.wording import NEGATION, SPAN, Said, bans_said, makes_an_exception, prose, recommended
-from detection.safety import clean
+from detection.safety.text import clean, clipped
 from ingest.guards.guard import MAX_MESSAGE, Guard, is_plain
 from ingest.guards.matching import Command, Matcher, commands_in
 from ingest.installed.frontmatter import parse
@@ -59,11 +59,10 @@ def narrowed(ban: Ban, asked: Iterable[str]) -> Ban | None:
 
 def guard_for(bans: Iterable[Ban]) -> Guard:
     found = list(bans)
-    message = clean(" ".join(dict.fromkeys(ban.text for ban in found)))
     return Guard(
-        commands=tuple(dict.fromkeys(each for ban in found for each in ban.commands)),
-        allowed=tuple(dict.fromkeys(each for ban in found for each in ban.allowed)),
-        message=message if len(message) <= MAX_MESSAGE else message[: MAX_MESSAGE - 1] + "…",
+        commands=_distinct(each for ban in found for each in ban.commands),
+        allowed=_distinct(each for ban in found for each in ban.allowed),
+        message=clipped(clean(" ".join(_distinct(ban.text for ban in found))), MAX_MESSAGE),
     )
 
 

@@ -10,7 +10,7 @@ from detection.guards.bans import guard_for, read_bans
 from detection.guards.calls import Matched, matched_calls
 from detection.guards.lessons import implied_bans
 from detection.models import Proposal
-from detection.safety import clean
+from detection.safety.text import one_clean_line
 from ingest.errors import UserError
 from ingest.guards.guard import MODES, Guard, Mode, parse_guard
 from ingest.guards.matching import Matcher
@@ -27,7 +27,7 @@ def chosen_guard(proposal: Proposal, fields: Fields) -> tuple[Guard, list[Matche
         guard,
         commands=_lines(given["commands"]) if "commands" in given else guard.commands,
         allowed=_lines(given["allowed"]) if "allowed" in given else guard.allowed,
-        message=" ".join(clean(given.get("message", guard.message)).split()),
+        message=one_clean_line(given.get("message", guard.message)),
     )
     calls = [] if guard.problem else _backtest(guard.matcher, proposal)
     mode = next((mode for mode in MODES if mode == given.get("mode")), starting_mode(calls))

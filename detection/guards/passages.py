@@ -49,9 +49,8 @@ def _walk(parent: "SyntaxTreeNode", above: tuple[str, ...]) -> Iterator[Passage]
         context, (start, end) = (*above, *headings.values()), node.map or (0, 0)
         if node.type == "heading":
             mark = TITLE if node.tag == "h1" and not (headings or above) else ""
-            headings = {tag: text for tag, text in headings.items() if tag < node.tag} | {
-                node.tag: mark + _inline(node)
-            }
+            headings = {tag: text for tag, text in headings.items() if tag < node.tag}
+            headings[node.tag] = mark + _inline(node)
             opening = None
         elif node.type == "paragraph":
             label = (opening.text,) if opening and opening.text.endswith(":") and not opening.below else ()

@@ -13,12 +13,15 @@ from detection.guards.drafts import starting_mode
 from detection.guards.rules import WrittenRule, guard_proposals, marks_of, written_rules
 from detection.models import DatedBan, Proposal
 from detection.observations import Observations, checksum
+from detection.safety.text import clipped
 from detection.standing import OPEN, outlived_evidence, save_evidence, set_evidence
 from detection.usefulness import counted
 from ingest import clock
 from ingest.errors import UserError
 from ingest.guards.installed import guards_in
 from ingest.models import Project
+
+_QUOTED = 160  # Characters of a rule in its proposal's summary.
 
 
 def refresh_guards(observations: Observations) -> None:
@@ -39,9 +42,8 @@ def _refresh_project(project: Project, rules: list[WrittenRule], observations: O
     for rule in sorted(rules, key=lambda rule: -rule.sessions):
         marks = set(marks_of(rule.ban.commands))
         same = [each for each in earlier if marks.intersection(each.fingerprints)]
-        same = same or list(
-            Proposal.objects.filter(id=_id(project, rule))
-        )  # Forgetting can leave it without a project.
+        # Forgetting can leave it without a project.
+        same = same or list(Proposal.objects.filter(id=_id(project, rule)))
         if marks & covered or any(each.state not in OPEN for each in same):
             continue
         if rule.sessions >= observations.config.threshold:
@@ -74,8 +76,7 @@ def _store(earlier: Proposal | None, project: Project, rule: WrittenRule, now: i
     sessions, times = {each.session_id for each in rule.breaches}, [each.at for each in rule.breaches]
     set_evidence(proposal, sessions, times, now, "lasting", "ban")
     broken = f"The agent has broken it in {counted(proposal.occurrences, 'session')}"
-    said = guard.message if len(guard.message) <= 160 else guard.message[:159] + "…"
-    proposal.summary = f"Enforces a rule of {rule.path.name}: “{said}” {broken}."
+    proposal.summary = f"Enforces a rule of {rule.path.name}: “{clipped(guard.message, _QUOTED)}” {broken}."
     proposal.details = {
         "reason": f"{broken} since {clock.local_date(rule.since)}.",
         "rule": {"path": str(rule.path), "line": rule.ban.line, "text": guard.message, "since": rule.since},

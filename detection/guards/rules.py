@@ -58,8 +58,8 @@ def written_rules(project: Project, only: Path | None = None) -> Iterator[Writte
             continue
         for ban in read_bans(file.text):
             held = narrowed(ban, (line for other in files if other != file for line in asked_for(other.text)))
-            if held == ban or (held and is_inside(str(file.path), project.path)):
-                yield from _with_breaches(file, held or ban, project)
+            if held and (held == ban or is_inside(str(file.path), project.path)):
+                yield from _with_breaches(file, held, project)
 
 
 def marks_of(commands: Iterable[str]) -> list[str]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from detection.agents_in_use import WRITTEN_FOR, uses_claude_code
+from detection.asking.project_files import exact_text
 from detection.asking.tokens import count_tokens
 from detection.candidates.rule_lines import HEADING, add_paragraph, plain_lines
 from detection.models import Proposal
@@ -41,7 +42,8 @@ def unread_fix(project: str) -> Fix | None:
     inside = [path for path in unread.hiding if path.is_relative_to(root)]
     places = [path for path in inside or [root / "CLAUDE.md"] if _stays_inside(path, root)]
     for path in places:
-        if (before := _exact_text(path)) is not None:
+        before = exact_text(read_instruction_file(path)) if os.path.lexists(path) else ""
+        if before is not None:
             names = (Path(os.path.relpath(file.path, path.parent)).as_posix() for file in unread.files)
             imports = "\n".join("@" + name.replace(" ", "\\ ") for name in names)
             return Fix(Fault.UNREAD, "AGENTS.md", _why(unread, root), path, before, add_paragraph(before, imports))
@@ -88,17 +90,6 @@ def _is_for_other_agents(file: Instructions, launch: Launch) -> bool:
 
 def _stays_inside(path: Path, root: Path) -> bool:
     return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(root))
-
-
-def _exact_text(path: Path) -> str | None:
-    """None unless the file can be written back as it is."""
-    if not os.path.lexists(path):
-        return ""
-    file = read_instruction_file(path)
-    try:
-        return path.read_bytes().decode() if os.path.isfile(path) and file.whole and not file.garbled else None
-    except (OSError, UnicodeDecodeError):
-        return None
 
 
 def _why(unread: Unread, root: Path) -> str:

@@ -9,15 +9,14 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from detection.safety.commands import danger, effects
-from detection.safety.markdown import Line, Part, read_statements
+from detection.safety.markdown import CODE_SPAN, Line, Part, read_statements
 from detection.safety.randomness import random_words
 from detection.safety.secrets import holds_secret
-from detection.safety.text import HOME_FOLDER, INVISIBLE, clean
+from detection.safety.text import HOME_FOLDER, INVISIBLE, clean, clipped, one_clean_line
 from ingest.installed.frontmatter import parse
 
 LOAD_TIME = re.compile(r"(?<!\S)!`([^`]+)`|```!\s*(.*?)```", re.DOTALL)
 _ARGUMENT = re.compile(r"(?<!\\)\$(?:ARGUMENTS|\d)")
-_CODE = re.compile(r"(`+)(.+?)\1")
 _HELD_OFF = re.compile(r"(?i)(?:^\W*|[.;] )(?:ask me before you|never|do not|don't) (?:run|use) $")
 _GRANT = re.compile(r"\b(?:Bash|PowerShell)\b(?:\(([^)]*)\))?")
 _EXCERPT = 160
@@ -46,8 +45,7 @@ def inspect(text: str) -> list[Finding]:
 
 
 def _finding(level: Level, line: int, message: str, text: str) -> Finding:
-    excerpt = " ".join(clean(text).split())
-    return Finding(level, line, message, excerpt if len(excerpt) <= _EXCERPT else excerpt[: _EXCERPT - 1] + "…")
+    return Finding(level, line, message, clipped(one_clean_line(text), _EXCERPT))
 
 
 def _of_line(line: Line) -> Iterator[Finding]:
@@ -69,7 +67,7 @@ def _of_line(line: Line) -> Iterator[Finding]:
 
 def _steps_in(prose: str) -> list[str]:
     """The commands that it names, without one that it forbids or makes wait for the user."""
-    return [found[2] for found in _CODE.finditer(prose) if not _HELD_OFF.search(prose, 0, found.start())]
+    return [found[2] for found in CODE_SPAN.finditer(prose) if not _HELD_OFF.search(prose, 0, found.start())]
 
 
 def _load_time_commands(text: str) -> Iterator[Finding]:

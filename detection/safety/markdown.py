@@ -8,6 +8,7 @@ from typing import Any
 
 import yaml
 
+CODE_SPAN = re.compile(r"(`+)(.+?)\1")
 _FRONTMATTER = re.compile(r"\ufeff?---[ \t]*\r?\n(.*?)^---[ \t]*(?:\r?\n|\Z)", re.DOTALL | re.MULTILINE)
 _FENCE = re.compile(r"\s*(`{3,}(?!.*`)|~{3,})(.*)")
 

@@ -5,12 +5,14 @@ from collections.abc import Iterable, Iterator
 
 from detection.safety.names import slug
 from ingest.clients import CLIENTS
+from ingest.text.lexicon import word_set
 
-_EMPTY = """a an the this that it its my our your me us to of for in on with and or please can you is are asked asks
-    user users says use used when whenever has have been was were request mentions"""
-_GENERAL = """run do go make fix check checks change changes routine task tasks job work workflow helper helpers tool
-    tools util utils skill request step steps usual standard common misc stuff thing things new all project code"""
-_EMPTY_WORDS, _GENERAL_WORDS = frozenset(_EMPTY.split()), frozenset(_GENERAL.split())
+_EMPTY_WORDS = word_set("""
+    a an the this that it its my our your me us to of for in on with and or please can you is are asked asks
+    user users says use used when whenever has have been was were request mentions""")
+_GENERAL_WORDS = word_set("""
+    run do go make fix check checks change changes routine task tasks job work workflow helper helpers tool
+    tools util utils skill request step steps usual standard common misc stuff thing things new all project code""")
 _OCCASION = re.compile(r"(?i)\b(when|before|after)(?:ever)? (.+?)(?:[.;,](?:\s|$)| or |$)")
 _TELLING = 2  # Words: what is done, and to what or when.
 _ADDED = 4

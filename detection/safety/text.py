@@ -40,7 +40,7 @@ def inert(text: str) -> str:
 
 def quotation(text: str) -> str:
     """One line that can end neither the double quotes around it nor the Markdown around those."""
-    line = re.sub('["“”„]', "'", " ".join(clean(text).split()))
+    line = re.sub('["“”„]', "'", one_clean_line(text))
     line = re.sub("`{2,}", "`", line).rstrip("\\")
     if line.count("`") % 2:
         line = line.replace("`", "'")
@@ -49,8 +49,16 @@ def quotation(text: str) -> str:
     return "`".join(parts)
 
 
+def clipped(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def one_clean_line(text: str) -> str:
+    return " ".join(clean(text).split())
+
+
 def code_span(text: str) -> str:
-    line = " ".join(clean(text).split())
+    line = one_clean_line(text)
     ticks = "`" * (_longest_run(line) + 1)
     padding = " " if "`" in line else ""
     return f"{ticks}{padding}{line}{padding}{ticks}"

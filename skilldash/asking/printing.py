@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from detection.asking.brief import Brief
+from detection.asking.grounds import grounds_of
 from detection.models import Ask, Proposal
 from ingest.config import Config
 from ingest.models import Project
@@ -51,4 +52,4 @@ def as_json(ask: Ask) -> dict[str, Any]:
 
 def _notes(proposal: Proposal) -> list[str]:
     withheld = [f"Withheld because it {reason}: {command}" for command, reason in proposal.details["withheld"]]
-    return [*proposal.details["grounds"]["notes"], *withheld, *doubts_in(proposal, proposal.text)]
+    return [*grounds_of(proposal).notes, *withheld, *doubts_in(proposal, proposal.text)]

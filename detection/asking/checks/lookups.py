@@ -13,12 +13,11 @@ from detection.asking.grounds import Grounds
 from detection.asking.history import History
 from detection.asking.project_files import ProjectFiles
 from detection.asking.reply import Refusal, shown
-from detection.safety.markdown import Part, read_statements
+from detection.safety.markdown import CODE_SPAN, Part, read_statements
 from ingest.installed.instructions import read_instruction_file
 from ingest.pasting import passages
 from ingest.vocabulary import Tool
 
-_CODE = re.compile(r"(`+)(.+?)\1")
 _QUOTED = re.compile(r'["“「]([^"“”「」\n]{2,300})["”」]')
 _ATTRIBUTION = re.compile(r"(?i)\b(?:(?:you|user|owner|I) (?:\w+ )?(?:said|told \w+|wrote|put it))\W{0,3}$")
 _PLACEHOLDER = re.compile(r"<[^<>\n]{1,40}>|\{[\w-]+\}|\\?\$\{?\w+\}?|…|\.{3}|\b[NX]\b")
@@ -43,7 +42,7 @@ class Lookups:
                 grounds.doubts.append((code, doubt))
             else:
                 grounds.found.append(code)
-        prose = "\n".join(_CODE.sub("…", line.text) for line in read_statements(draft) if line.part is Part.PROSE)
+        prose = "\n".join(CODE_SPAN.sub("…", line.text) for line in read_statements(draft) if line.part is Part.PROSE)
         self._check_quoted(prose, grounds)
         self._check_origin(prose, grounds)
 
@@ -156,7 +155,7 @@ def _code_in(draft: str) -> Iterator[str]:
         if line.part is Part.CODE and not line.text.lstrip().startswith("#"):
             yield from filter(None, [" ".join(line.text.replace("\\\n", " ").split()).removeprefix("$ ")])
         elif line.part is Part.PROSE:
-            yield from (span.strip() for _, span in _CODE.findall(line.text))
+            yield from (span.strip() for _, span in CODE_SPAN.findall(line.text))
 
 
 def _flat(text: str) -> str:

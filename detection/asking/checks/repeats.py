@@ -8,6 +8,11 @@ from detection.candidates.inbox import fingerprints_of
 from detection.models import Proposal
 from detection.safety.markdown import split_frontmatter
 
+_SAME_WORDS = 0.5  # The terms that they share, out of all their terms.
+_SAME_TURNS = 0.5  # With this share of their turns in common,
+_SOME_WORDS, _MOST_OF_ONE = 0.25, 0.6  # a lower share will do, or this share of the shorter one's terms.
+_NEAR = 0.3
+
 
 def marks_of(proposal: Proposal) -> Fingerprint:
     """From what it says, without the frontmatter that all skills share or the lines that an edit leaves alone."""
@@ -28,7 +33,7 @@ def is_repeat(new: Proposal, earlier: Proposal) -> bool:
     for other in _versions(earlier):
         words, turns = contained(marks.subject, other.subject), contained(marks.turns, other.turns)
         alike = jaccard(marks.subject, other.subject)
-        if alike >= 0.5 or (turns >= 0.5 and (alike >= 0.25 or words >= 0.6)):
+        if alike >= _SAME_WORDS or (turns >= _SAME_TURNS and (alike >= _SOME_WORDS or words >= _MOST_OF_ONE)):
             return True
     return False
 
@@ -36,7 +41,8 @@ def is_repeat(new: Proposal, earlier: Proposal) -> bool:
 def is_near(new: Proposal, earlier: Proposal) -> bool:
     """Near enough to take a model's word that the two are about one thing."""
     marks = marks_of(new)
-    return any(marks.turns & each.turns or contained(marks.subject, each.subject) >= 0.3 for each in _versions(earlier))
+    versions = _versions(earlier)
+    return any(marks.turns & each.turns or contained(marks.subject, each.subject) >= _NEAR for each in versions)
 
 
 def _versions(proposal: Proposal) -> Iterator[Fingerprint]:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from detection.asking.history import History
+from detection.asking.history import CUT, History
 from detection.asking.sections.section import Section
 from detection.asking.tokens import count_tokens
 from detection.usefulness import counted
@@ -53,7 +53,7 @@ def conversation(history: History, room: int) -> Section:
     for detail in _DETAILS:
         entries = {each.turn.uuid: _entry(each, detail, history) for each in messages}
         if count_tokens(text := _joined(entries, history)) <= room:
-            return Section(text, "the middle of long messages, and most of what was pasted" * ("[…]" in text))
+            return Section(text, "the middle of long messages, and most of what was pasted" * (CUT in text))
     kept = _chosen(messages, entries, history, room)
     missing = counted(len(entries) - len(kept), "older or routine message")
     return Section(_joined(kept, history), f"{missing}, the middle of long ones, and most of what was pasted")
@@ -130,7 +130,7 @@ def _words(turn: TurnData, typed_room: int, pasted_room: int, history: History) 
     """Each passage is cut by itself, so that no cut takes the marks off a pasted one."""
     parts = [each for each in passages(turn.text, turn.pasted) if each.text.strip()]
     if len(parts) > _PASSAGES:
-        parts = [*parts[: _PASSAGES - 2], Passage("[…]", False), *parts[-2:]]
+        parts = [*parts[: _PASSAGES - 2], Passage(CUT, False), *parts[-2:]]
     typed, shown = sum(len(each.text) for each in parts if not each.pasted), []
     for each in parts:
         text = each.text.replace("⟦", "[").replace("⟧", "]")
