@@ -146,3 +146,20 @@ def test_steps_of_one_program_change_places(ship):
     draft = refined(ship, "```sh\n" + "\n".join(ran) + "\n```\n", ran, texts, ran[:0:-1])
 
     assert draft == "```sh\nbin/db create\nbin/db migrate\nbin/db seed\n```\n"
+
+
+def test_a_new_step_keeps_the_skills_own_placeholder(ship):
+    texts = ["clamscan the folder before bagging", "you didn't run clamscan", "clamscan first, every time"]
+
+    draft = refined(ship, "1. Run `bagit in/<id>`.\n", ["bagit in/a-14"], texts, ["clamscan -r in/a-14"])
+
+    assert "`clamscan -r in/<id>`" in draft.partition("2. Run `bagit")[0]
+
+
+def test_two_commands_that_take_the_place_of_one_stay_together(ship):
+    texts = ["use probe-rs, st-flash is too old", "we dropped st-flash. probe-rs download", "not st-flash!! probe-rs"]
+    then = ["probe-rs download a.elf", "probe-rs reset"]
+
+    draft = refined(ship, "    st-flash write a.bin\n", ["st-flash write a.bin"], texts, then)
+
+    assert draft == f"    {' && '.join(then)}\n"

@@ -28,7 +28,7 @@ from ingest.text.notions import wants_sooner
 _FOLLOWS_ANYTHING = ("stage", "commit", "amend", "push", "test", "build", "typecheck", "check")
 _OF_THE_MOMENT = re.compile(
     r"^git checkout \S+/|^(?:kill|perl|jobs|touch|git (?:stash|restore|reset|checkout --|commit .*--amend)|echo"
-    r"|printf|cat|(?:sed|yq) -i)\b|…|<id>| -[ce] .<text>"
+    r"|printf|cat|(?:sed|yq) -i)\b|…| -[ce] .<text>"
 )
 _REVIVES = re.compile(r"\b(?:restore|reopen|recover|un(?!it)\w+)\b")
 _PLAIN = re.compile(r"[a-zA-Z_:-]+|\./[\w./-]+|.*<.*>.*")
@@ -75,11 +75,7 @@ def _additions(case: Case) -> Iterator[Addition]:
         for at, run in enumerate(reading.then):
             runs[step_name(_with_blanks(run, reading))].setdefault(reading, at)
     found = [Addition((_usual_form(places),), places) for places in runs.values()]
-    found = [
-        each
-        for each in found
-        if each.commands[0] and not _only_repairs(each, case) and not _OF_THE_MOMENT.search(each.commands[0])
-    ]
+    found = [each for each in found if _can_stand(each.commands[0], case) and not _only_repairs(each, case)]
     undone = [each for each in found if any(undoes(other.commands[0], each.commands[0]) for other in found)]
     found = [each for each in found if each not in undone]  # Half of a pair would leave things as they should not be.
     yield from (
@@ -91,6 +87,11 @@ def _additions(case: Case) -> Iterator[Addition]:
             named = case.naming(set(words_in(other.commands[0])[:3]) - set(words_in(one.commands[0])))
             if len(following) > 1 and (goes_back(one.commands[0]) or named > 0.5):
                 yield Addition(one.commands + other.commands, following)
+
+
+def _can_stand(command: str, case: Case) -> bool:
+    """An `<id>` that is not the skill's own placeholder stands for something that only that session had."""
+    return bool(command) and not _OF_THE_MOMENT.search(command) and ("<id>" not in command or "<id>" in case.skill.text)
 
 
 def _is_asked_for(addition: Addition, case: Case) -> bool:

@@ -44,7 +44,8 @@ def candidates(case: Case) -> Iterator[Candidate]:
                 and may_replace(variant, case)
             ):
                 offered.setdefault((command, typical.answer), (variant, nearest, seen))
-    for variant, nearest, seen in offered.values():
+    sequels = {(variant.command, run) for variant, _, _ in offered.values() for run in sequel(variant, case)}
+    for variant, nearest, seen in (offered[key] for key in offered if key not in sequels):
         node = case.skill.passage_of(variant.command)
         shown = [each for variants in seen.values() for each in variants]
         along = [

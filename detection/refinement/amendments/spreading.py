@@ -45,11 +45,11 @@ def sequel(variant: Variant, case: Case) -> list[str]:
         if step_name(pair[0]) == step != variant.command.step
     )
     following = [run for one, run in pairs if run.split()[0] == one.split()[0] and step_name(run) != step]
-    own = {each.step.partition(" ")[2] for each in case.skill.root.commands}
+    own = {each.step.rpartition(" ")[2] for each in case.skill.root.commands}
     usual = [
         each for each in following if len(following) > 1 and {step_name(one) for one in following} == {step_name(each)}
     ]
-    usual = [each for each in usual if step_name(each).partition(" ")[2] not in own and following.count(each) > 1]
+    usual = [each for each in usual if step_name(each).rpartition(" ")[2] not in own and following.count(each) > 1]
     return usual[:1]
 
 
