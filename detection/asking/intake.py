@@ -159,7 +159,7 @@ def summary_of(proposal: Proposal) -> str:
 
 
 def _is_untouched(proposal: Proposal) -> bool:
-    return proposal.state == Proposal.State.PENDING and not (proposal.edited or proposal.choices)
+    return Proposal.objects.untouched().filter(id=proposal.id).exists()
 
 
 def _same_file(one: Proposal, other: Proposal) -> bool:

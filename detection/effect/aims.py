@@ -13,6 +13,7 @@ from dataclasses import dataclass, field
 from detection.effect.phrasing import Terms
 from detection.effect.results import Concern, Trouble
 from detection.evidence.corpus import Episode
+from detection.evidence.roles import is_edit
 from detection.guards.bans import guard_for, read_bans
 from detection.guards.wording import recommended
 from detection.patterns import Kind, Pattern, Recovery
@@ -102,8 +103,8 @@ def candidate_aim(pattern: Pattern, skill: str, said: Mapping[str, Terms]) -> Ai
     elif pattern.features.get("chain"):
         aim.chain = [action.name.removeprefix(_SKILL_STEP) for action in pattern.actions]
     else:
-        steps = (action for action in pattern.actions if not action.optional)
-        aim.steps = [step.name for step in steps if not step.name.startswith(("edit", "write "))] or [pattern.key]
+        names = (action.name for action in pattern.usual_actions)
+        aim.steps = [name for name in names if not is_edit(name)] or [pattern.key]
     return aim
 
 

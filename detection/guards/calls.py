@@ -14,9 +14,9 @@ from ingest.models import Call, Session, Turn
 from ingest.privacy.loss import among
 from ingest.steps import decode_steps
 from ingest.steps.programs import is_look
+from ingest.transcripts.tool_uses import STORED_COMMAND
 from ingest.vocabulary import CLAUDE_CODE, Outcome, Tool
 
-_CUT = 1000  # Characters of a line that are stored. Its steps go on past them.
 _TURN = ("session_id", "at", "position", "uuid", "text")
 _ANY_GUARD = stop_notice("\0").partition("\0")[0]
 
@@ -69,7 +69,7 @@ def matched_calls(matcher: Matcher, project_ids: Iterable[int]) -> list[Matched]
 
 
 def _command_in(matcher: Matcher, line: str, steps: str) -> str:
-    if len(line) < _CUT:
+    if len(line) < STORED_COMMAND:  # The steps of a longer one go on past what is stored.
         return matcher.find(line)
     return next(filter(None, map(matcher.find, [line, *(step.text for step in decode_steps(steps))])), "")
 

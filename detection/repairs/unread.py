@@ -10,6 +10,7 @@ from detection.asking.tokens import count_tokens
 from detection.candidates.rule_lines import HEADING, add_paragraph, plain_lines
 from detection.models import Proposal
 from detection.repairs.fixes import Fault, Fix
+from ingest.installed.files import leads_outside
 from ingest.installed.instructions import PERSONAL_FILE, Instructions, Launch, read_instruction_file
 from ingest.vocabulary import CLAUDE_CODE
 
@@ -40,7 +41,7 @@ def unread_fix(project: str) -> Fix | None:
         return None
     root = Path(project)
     inside = [path for path in unread.hiding if path.is_relative_to(root)]
-    places = [path for path in inside or [root / "CLAUDE.md"] if _stays_inside(path, root)]
+    places = [path for path in inside or [root / "CLAUDE.md"] if not leads_outside(path, root)]
     for path in places:
         before = exact_text(read_instruction_file(path)) if os.path.lexists(path) else ""
         if before is not None:
@@ -86,10 +87,6 @@ def _is_for_other_agents(file: Instructions, launch: Launch) -> bool:
     has_shared = any(path.name != PERSONAL_FILE for path in launch.hiding_in(Path(launch.folder)))
     points = any("CLAUDE.md" in line for line in lines[:_POINTER])
     return has_shared and points and "AGENTS.md" not in loaded
-
-
-def _stays_inside(path: Path, root: Path) -> bool:
-    return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(root))
 
 
 def _why(unread: Unread, root: Path) -> str:

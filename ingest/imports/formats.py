@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from ingest.transcripts.resuming import MAX_LINE
+from ingest.transcripts.lines import MAX_LINE
 
 # Where the other tools keep their files, below a project or a config folder.
 PLACES = (".planning/patterns", ".claude/observability", "auto-skill")

@@ -42,7 +42,7 @@ _TOOLS = {
 }
 _INPUT = Decoder(dict[str, Any])
 _PARSED_COMMAND = 6000
-_STORED_COMMAND = 1000
+STORED_COMMAND = 1000
 _TARGET = 300
 _DESCRIPTION = 160
 
@@ -103,7 +103,7 @@ def _shell(name: str, command: str) -> tuple[str, str, str, str]:
     command = excerpt(command.strip(), _PARSED_COMMAND)
     steps = powershell_steps(command) if name == "PowerShell" else bash_steps(command)
     publishes = any(step.name.startswith(("git commit", "gh pr", "glab mr")) for step in steps)
-    return command[:_STORED_COMMAND], encode_steps(steps), main_step(steps), message_form(command) if publishes else ""
+    return command[:STORED_COMMAND], encode_steps(steps), main_step(steps), message_form(command) if publishes else ""
 
 
 @lru_cache(maxsize=1024)

@@ -4,12 +4,13 @@ import os
 from pathlib import Path
 
 from ingest.errors import UserError
+from ingest.installed.files import leads_outside
 from skilldash.demo.launching import MARKER, is_demo
 
 
 def outside_demo(path: Path | str) -> str:
     """Why the path cannot be used; empty if it can, as any can outside the demo."""
-    if not is_demo() or Path(os.path.realpath(path)).is_relative_to(os.path.realpath(os.environ[MARKER])):
+    if not is_demo() or not leads_outside(Path(path), os.environ[MARKER]):
         return ""
     return f"The demo keeps to its own temporary folder, and {path} is outside it."
 

@@ -18,7 +18,7 @@ from ingest.privacy.retention import held_by_doubt
 from ingest.privacy.scrubbing import is_scrub_owed
 from ingest.privacy.withheld import PREFIX
 from ingest.progress import IngestReport
-from ingest.transcripts.resuming import MAX_LINE
+from ingest.transcripts.lines import MAX_LINE
 from skilldash.database import prepare_database
 from skilldash.doctor.findings import Finding, Level
 from skilldash.doctor.folders import AGENT_REMEDY

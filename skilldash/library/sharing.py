@@ -23,7 +23,7 @@ from skilldash.writer import files
 from skilldash.writer.journal import writer_lock
 from skilldash.writer.links import can_link, link_to
 from skilldash.writer.plans import FileWrite, Plan
-from skilldash.writer.writing import FileChanged, write
+from skilldash.writer.writing import NOT_AS_SHOWN, FileChanged, write
 
 _MOST_FILES = 100
 
@@ -67,7 +67,7 @@ def share(item: Installed, clients: Collection[str], now: int, shown: str = "") 
     with writer_lock():
         plan = plan_sharing(item, clients)
         if shown and not plan.obstacle and shown != plan.fingerprint:
-            raise FileChanged("What would be written is not what was shown, so nothing was written. Review it again.")
+            raise FileChanged(NOT_AS_SHOWN)
         return write(plan, now)
 
 

@@ -21,7 +21,7 @@ from skilldash.review.planners import plan_for
 from skilldash.writer import files
 from skilldash.writer.journal import writer_lock
 from skilldash.writer.plans import FileWrite, Plan
-from skilldash.writer.writing import FileChanged
+from skilldash.writer.writing import NOT_AS_SHOWN, FileChanged
 
 
 @dataclass
@@ -105,7 +105,7 @@ def accept_batch(ids: Collection[str], shown: str, now: int) -> list[Change]:
     with writer_lock():
         batch = batch_of(ids, now)
         if batch.steps and batch.fingerprint != shown:
-            raise FileChanged("What would be written is not what was shown, so nothing was written. Review it again.")
+            raise FileChanged(NOT_AS_SHOWN)
         try:
             for proposal, plan in batch.steps:
                 changes.append(write_proposal(plan, now, proposal))

@@ -25,7 +25,7 @@ from skilldash.review.planners import plan_for, planner_for
 from skilldash.review.set_aside import require_apart
 from skilldash.writer.journal import writer_lock
 from skilldash.writer.plans import Plan
-from skilldash.writer.writing import FileChanged, write
+from skilldash.writer.writing import NOT_AS_SHOWN, FileChanged, write
 
 State = Proposal.State
 
@@ -129,7 +129,7 @@ def _check_reviewed(proposal: Proposal, plan: Plan, choices: Choices, shown: Sho
     all_typed = choices.typed and [each.after for each in plan.writes if not each.is_link] == [choices.text.encode()]
     own_doing = seen.text_hash == shown.text_hash and (choices.typed or choices.text == earlier.text)
     if not (all_typed or own_doing) or _unnumbered(plan.warnings) - _unnumbered(shown.warnings):
-        raise FileChanged("What would be written is not what was shown, so nothing was written. Review it again.")
+        raise FileChanged(NOT_AS_SHOWN)
 
 
 def _unnumbered(warnings: Iterable[str]) -> Counter[str]:

@@ -12,6 +12,8 @@ from skilldash.writer.journal import settle, writer_lock
 from skilldash.writer.plans import FileWrite, Plan
 from skilldash.writer.whereabouts import lookalikes
 
+NOT_AS_SHOWN = "What would be written is not what was shown, so nothing was written. Review it again."
+
 
 class FileChanged(UserError):
     """What would be written, or written over, is not what the user saw."""

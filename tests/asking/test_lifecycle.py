@@ -153,3 +153,11 @@ def test_excluding_the_project_hides_them_until_it_is_read_again(shop, take, pro
     assert inbox() == discovered() == []
     remove_folder("exclude_projects", str(project_dir))
     assert inbox()[0] == "use-pnpm"
+
+
+def test_a_repeat_of_one_that_was_joined_to_another_is_not_reported_as_kept(shop, take):
+    other = shop.rule(name="commit-lock", draft="- Commit the lockfile with its change.", turns=shop.corrections)
+    first, second = take(shop.rule(), other).kept
+    Proposal.objects.filter(id=first.id).update(joined_to=second)
+
+    assert take(shop.rule()).kept == []
