@@ -96,7 +96,11 @@ class Reading:
     @property
     def is_timed(self) -> bool:
         """It wants something done sooner or later."""
-        return wants_sooner(self.text) or bool(LATER.search(self.text) or _OUT_OF_ORDER.search(self.text))
+        return wants_sooner(self.text) or bool(LATER.search(self.text)) or self.is_out_of_order
+
+    @property
+    def is_out_of_order(self) -> bool:
+        return bool(_OUT_OF_ORDER.search(self.text))
 
     @property
     def misses_something(self) -> bool:

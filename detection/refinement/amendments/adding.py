@@ -28,8 +28,9 @@ from ingest.text.notions import wants_sooner
 _FOLLOWS_ANYTHING = ("stage", "commit", "amend", "push", "test", "build", "typecheck", "check")
 _OF_THE_MOMENT = re.compile(
     r"^git checkout \S+/|^(?:kill|perl|jobs|touch|git (?:stash|restore|reset|checkout --|commit .*--amend)|echo"
-    r"|printf|cat|(?:sed|yq) -i)\b|…| -[ce] .<text>"
+    r"|printf|cat|(?:sed|yq) -i)\b|…"
 )
+_SAYS_NOTHING = re.compile(r'(?:^| )(?:-[ce]|[^-\s]\S*) "<text>"')  # All that it does is in the text.
 _REVIVES = re.compile(r"\b(?:restore|reopen|recover|un(?!it)\w+)\b")
 _PLAIN = re.compile(r"[a-zA-Z_:-]+|\./[\w./-]+|.*<.*>.*")
 _BANS = re.compile(r"(?:No|Never|Avoid|Leave|Show me|Do not(?! forget| skip)) ")
@@ -91,7 +92,8 @@ def _additions(case: Case) -> Iterator[Addition]:
 
 def _can_stand(command: str, case: Case) -> bool:
     """An `<id>` that is not the skill's own placeholder stands for something that only that session had."""
-    return bool(command) and not _OF_THE_MOMENT.search(command) and ("<id>" not in command or "<id>" in case.skill.text)
+    foreign = "<id>" in command and "<id>" not in case.skill.text
+    return bool(command) and not (foreign or _OF_THE_MOMENT.search(command) or _SAYS_NOTHING.search(command))
 
 
 def _is_asked_for(addition: Addition, case: Case) -> bool:
@@ -102,7 +104,8 @@ def _is_asked_for(addition: Addition, case: Case) -> bool:
     works = not (purpose_of(step).check or is_look(step) or _REVIVES.search(step))
     redone = case.share(lambda each: _redone(each, addition)) > 0.5
     always = len(addition.places) == len(case.readings)
-    return bool(named) or (always and works) or (redone and not _REVIVES.search(step))
+    starts_over = any(each.is_out_of_order for each in case.readings)
+    return bool(named) or (not starts_over and ((always and works) or (redone and not _REVIVES.search(step))))
 
 
 def _is_outright(addition: Addition, case: Case) -> bool:

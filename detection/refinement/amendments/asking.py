@@ -15,7 +15,7 @@ from detection.refinement.statements import parts_of
 from detection.safety import code_span
 from ingest.installed.frontmatter import line_ending
 from ingest.text.notions import ASKING
-from ingest.text.sentences import uncapitalised
+from ingest.text.sentences import is_order, uncapitalised
 
 _ASKS = re.compile(
     r"(?i)\bask(?:ing)? (?:me|first|before|for (?:confirm|approv)"
@@ -51,7 +51,7 @@ def candidates(case: Case) -> Iterator[Candidate]:
     if not _is_wanted(case):
         return
     for node in (each for each in case.skill.terms if each.orders or each.commands):
-        if node.has_clauses:
+        if node.has_clauses or _only_names_a_file(node, case):
             continue
         passage = node if node.is_passage else node.parent or node
         at = passages.index(passage)
@@ -66,6 +66,11 @@ def candidates(case: Case) -> Iterator[Candidate]:
         outright = case.share(lambda each: ASKING in each.notions) > 0.5 and cues.get("spoken of by most", 0) > 0
         drafts, gist = partial(_drafts, node, question, case), own_question(case) or _subject(node)
         yield Candidate(Kind.ASK, cues, question, drafts, node, gist, is_outright=outright)
+
+
+def _only_names_a_file(node: Node, case: Case) -> bool:
+    runs = any(each.words[1:] or each in one.places for each in node.commands for one in case.readings)
+    return node.part != Part.LINE and not (runs or is_order(bare(node.own)))
 
 
 def _is_wanted(case: Case) -> bool:
@@ -91,7 +96,8 @@ def _subject(node: Node) -> object:
 
 
 def _question(node: Node, case: Case) -> str:
-    ran = [each for each in node.commands if any(each in one.places for one in case.readings)] or node.commands
+    commands = [each for each in node.commands if each.words[1:] or each.text.startswith("./")]
+    ran = [each for each in node.commands if any(each in one.places for one in case.readings)] or commands
     if limited := own_question(case):
         return limited
     if not ran or not (ran[0].words[1:] or "/" in ran[0].text):

@@ -44,8 +44,10 @@ def _exchanges(parent: Node, at: int, to: int, case: Case) -> Iterator[Candidate
         return
     if _needs_other_flags(later, case) or any(_TAG.match(each.text) for each in between):
         return
-    further = filter(_is_a_step, parent.children[to + 1 : to + 2])
-    if any(_cues(one, each, case)["both timed"] >= max(_ONE_OF_THREE, cues["both timed"]) for each in further):
+    wider = [(one, each) for each in parent.children[to + 1 : to + 2]]
+    wider += [(each, later) for each in parent.children[max(0, at - 1) : at]]
+    steps_apart = (pair for pair in wider if all(map(_is_a_step, pair)))
+    if any(_cues(*pair, case)["both timed"] >= max(_ONE_OF_THREE, cues["both timed"]) for pair in steps_apart):
         return  # It has further to go.
     title = f"Put {excerpt(later)} before {excerpt(one)}."
     timed = case.share(lambda each: each.delays.get(one, 0) >= 1 or each.hastens.get(later, 0) >= 1)
@@ -56,11 +58,17 @@ def _exchanges(parent: Node, at: int, to: int, case: Case) -> Iterator[Candidate
         yield Candidate(
             Kind.MOVE, up, title, partial(_drafts, later, at), later, (one, later, "up"), is_outright=outright
         )
-    if between and not _is_needed_by(one, between[0]):
+    if between and not (_is_needed_by(one, between[0]) or _is_published_by(one, between)):
         down = cues | _passing(between, one, case, "earlier")
         yield Candidate(
             Kind.MOVE, down, title, partial(_drafts, one, to), one, (one, later, "down"), is_outright=outright
         )
+
+
+def _is_published_by(one: Node, between: list[Node]) -> bool:
+    """A tag or a push is of the commit before it."""
+    following = {each.step for node in between for each in node.commands}
+    return any(each.step == "git commit" for each in one.commands) and bool(following & {"git tag", "git push"})
 
 
 def _is_a_step(node: Node) -> bool:

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from detection.refinement.amendments.candidates import Case
 from detection.refinement.document.commands import Command, words_in
+from detection.refinement.document.passages import first_passage
 from detection.refinement.document.tree import Node, Part, bare
 from detection.refinement.statements import gist_of
 from ingest.steps.programs import is_look
@@ -36,9 +37,9 @@ def slot_for(commands: Sequence[str], redone: Sequence[Command], case: Case) -> 
     step, side = _anchor(steps, redone, case)
     rehearsed = {each for run in commands if case.wants_a_rehearsal for each in case.skill.commands_for(run)}
     step, side = next(((each, 0) for each in steps if rehearsed.intersection(each.commands)), (step, side))
-    paths = {word for each in commands for word in words_in(each)[1:] if "/" in word}
+    taken = {word for each in commands for word in words_in(each)[1:]}
     makers = [
-        each for each in steps if not _hands_over(each) and any(_output_of(one) in paths for one in each.commands)
+        each for each in steps if not _hands_over(each) and any(_output_of(one) in taken for one in each.commands)
     ]
     if makers and makers[0].start >= step.start and not set(redone) & set(makers[0].commands):
         step, side = makers[0], 1  # It works on what that step writes.
@@ -46,9 +47,9 @@ def slot_for(commands: Sequence[str], redone: Sequence[Command], case: Case) -> 
 
 
 def _output_of(command: Command) -> str:
-    """Without a flag that says so, it is taken to be the last word."""
+    """Without a flag that says so, it is taken to be a path that comes last."""
     named = (value for flag, value in pairwise(command.words) if flag in ("-o", "--out", "--output"))
-    return next(named, command.words[-1])
+    return next(named, command.words[-1] * ("/" in command.words[-1]))
 
 
 def _anchor(steps: Sequence[Node], redone: Sequence[Command], case: Case) -> tuple[Node, int]:
@@ -73,7 +74,13 @@ def _anchor(steps: Sequence[Node], redone: Sequence[Command], case: Case) -> tup
 
 def _with_its_sequel(step: Node, steps: Sequence[Node]) -> Node:
     following = steps[steps.index(step) + 1 :][:1]
-    return next((each for each in following if _GOES_ON.match(each.own) and not _hands_over(each)), step)
+    return next((each for each in following if _GOES_ON.match(_labelled(each)) and not _hands_over(each)), step)
+
+
+def _labelled(step: Node) -> str:
+    """With the bold words that open its paragraph, if it comes first there."""
+    paragraph = next((each for each in step.ancestors() if each.part == Part.PARAGRAPH), step)
+    return (paragraph.text if first_passage(paragraph) is step else step.own).lstrip("*")
 
 
 def _steps(case: Case) -> list[Node]:

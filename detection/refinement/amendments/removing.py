@@ -34,11 +34,12 @@ _LARGEST = 5  # Passages.
 def candidates(case: Case) -> Iterator[Candidate]:
     nodes = dict.fromkeys(outermost(each) for each in case.skill.nodes if each.parent and any_ban(case))
     skipped = skipped_commands(case)
-    for node in nodes:
+    restored = [each for each in nodes if each.passage_count == 1 and _is_always_restored(each, case)][:1]
+    for node in restored or nodes:
         passages = [each for each in node.walk() if each.is_passage]
         if node.part == Part.OTHER or len(passages) > _LARGEST or (skipped and not set(skipped) & set(node.commands)):
             continue
-        if not any(
+        if restored or not any(
             holds(node, case) for holds in (_is_asked_for, _is_still_wanted, _does_more, _feeds_another, are_narrower)
         ):
             gone = passages[0] if len(passages) == 1 else node
@@ -46,9 +47,16 @@ def candidates(case: Case) -> Iterator[Candidate]:
             drafts = partial(_drafts, node, case)
             title, outright = (
                 f"Leave out {excerpt(node)}.",
-                bool(skipped) and all(each.repairs for each in case.readings),
+                bool(restored) or (bool(skipped) and all(each.repairs for each in case.readings)),
             )
             yield Candidate(Kind.REMOVE, _cues(node, case), title, drafts, node, gist, is_outright=outright)
+
+
+def _is_always_restored(node: Node, case: Case) -> bool:
+    """It is an edit of several files, and every answer put back all of them."""
+    files = set(FILE.findall(node.text))
+    only_edits = len(files) > 1 and not any(each.words[1:] for each in node.commands)
+    return only_edits and all(file in " ".join(each.repairs) for each in case.readings for file in files)
 
 
 def _cues(node: Node, case: Case) -> Cues:

@@ -22,6 +22,9 @@ def may_replace(variant: Variant, case: Case) -> bool:
         return False
     if case.brought_in.intersection(variant.removed) or (variant.only_forces and case.flags.isdisjoint(variant.added)):
         return False
+    unasked = 0 not in variant.items and not (case.naming(variant.new_terms) or case.wants_it_replaced)
+    if unasked and not do_one_job(variant.step, variant.command.step):
+        return False
     again = sum(each.ran_again(variant.command) for each in case.readings)
     new = variant.new_terms
     timed = sum(each.is_timed for each in case.readings if not new or new & (each.terms | each.done))

@@ -27,6 +27,7 @@ _TAIL = re.compile(
     r",? (?=\w+ing (?:the|each|every|what|all|an?) |with(?:out)? |by |followed by |along with |plus )"
     r"|, (?=and |as |in )|: (?=\w+ )"
 )
+_QUOTES_CODE = re.compile(r"(?m)^(?:>| {4}).*`\w+[.#(]")
 _RUNS = re.compile(r"(?i)\b(?:with|run) `$")
 _GOOD = 0.4
 _LABEL = 5  # Words.
@@ -218,7 +219,8 @@ def _leaves_the_old_form(sentence: Node, case: Case) -> bool:
     forms = case.forms & notions_in(sentence.own) - {"emoji"}
     section = next(each for each in sentence.ancestors() if each.part == Part.SECTION)
     examples = (each for each in section.walk() if each.part == Part.LINE and not sentence.holds(each.start))
-    return any(forms & notions_in(each.own) for each in examples)
+    shows_code = "tone" in notions_in(sentence.own) and _QUOTES_CODE.search(section.text)
+    return bool(shows_code) or any(forms & notions_in(each.own) for each in examples)
 
 
 def _without_its_like(text: str, node: Node, case: Case) -> str:

@@ -46,7 +46,7 @@ def candidates(case: Case) -> Iterator[Candidate]:
                 gist=(frozenset([new]), frozenset([old])),
                 mined=(new,),
                 choice=new if source == "rivals" else "",
-                is_outright=source == "rivals" and bool(case.forms & notions_in(old)),
+                is_outright=source == "another file" or (source == "rivals" and bool(case.forms & notions_in(old))),
             )
 
 
@@ -125,7 +125,9 @@ def _said_variants(swaps: Collection[Pair], case: Case) -> Iterator[Variant]:
         )
         yield from filter(None, (_with_setting(command, each, case) for each in wanted))
         yield from filter(None, (_with_swap(command, *each, case) for each in swaps))
-        yield from filter(None, (_without_word(command, at, case) for at in range(1, len(command.words))))
+        kept = {f"={old}" for old, _ in swaps}  # Such a setting is wanted with another value.
+        places = (at for at, word in enumerate(command.words) if at and not word.endswith(tuple(kept)))
+        yield from filter(None, (_without_word(command, at, case) for at in places))
 
 
 def _is_a_program(command: Command, case: Case) -> bool:
@@ -165,6 +167,10 @@ def _without_word(command: Command, at: int, case: Case) -> Variant | None:
 
 def _with_swap(command: Command, old: str, new: str, case: Case) -> Variant | None:
     """Where whole words give way, and the command still works with the new ones."""
+    if settings := [at for at, word in enumerate(command.words) if word.endswith(f"={old}") and " " not in new]:
+        at = settings[0]
+        setting = command.words[at].removesuffix(old) + new
+        return Variant(command, (*range(at), setting, *range(at + 1, len(command.words))))
     gone = tuple(old.split())
     at = next((at for at in range(len(command.words)) if command.words[at : at + len(gone)] == gone), None)
     if at is None or (at == 0 and not (can_stand_in(old, new) and survives(command.text, new.split()[0], ()))):

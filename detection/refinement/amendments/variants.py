@@ -173,7 +173,8 @@ def _forcing(variant: Variant, spoken: Collection[str]) -> list[str]:
 def _agreed_word(word: str, command: Command, added: Counter[str], spoken: Collection[str] | None) -> list[str]:
     """Itself, a placeholder for it, or nothing. `spoken` is given for the value of a flag that stays."""
     flag, _, value = word.partition("=")
-    if min(added[half] for half in halves([word]) or [""]) > 1:
+    new = [value] if value and flag in halves(command.words) else halves([word])
+    if min((added[half] for half in new), default=0) > 1:
         return [word]
     if word[0] == "-" and added[flag] > 1 and flag not in halves(command.words):
         return [f"{flag}={placeholder(value, added)}"]

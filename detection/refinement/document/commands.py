@@ -12,6 +12,7 @@ from ingest.text.lexicon import ORDERS
 
 _WORD = re.compile(r"""&&|\|\|?|;|(?:"[^"]*"|'[^']*'|\$\([^)]*\)|<\w[\w |/.,-]*>|\\\S|[^\s;|\\])+""")
 _JOINS = ("&&", "||", "|", ";")
+_OPENERS = ("$", "do", "then")  # The command comes after these.
 _ENDS = re.compile(r"#|[\d&]?>|<$|<<|&$")
 _BLANK = re.compile(
     r"<[^<>]+>|\[[^\]]+\]|\$\(.*?\)|\$\{?\w+\}?|\{[^}]*\}|\.\.\.$|…|X\.Y\.Z|(?<![\w-])(?!HEAD)[A-Z]{3,}\b(?![=:.])"
@@ -69,7 +70,7 @@ def commands_in(text: str, start: int, end: int) -> Iterator[Command]:
             spans, ended = [], False
         elif _ENDS.match(found[0]):
             ended = True
-        elif not ended and (spans or found[0] != "$"):
+        elif not ended and (spans or found[0] not in _OPENERS):
             spans.append(found.span())
 
 
