@@ -167,10 +167,11 @@ def _without_word(command: Command, at: int, case: Case) -> Variant | None:
 
 def _with_swap(command: Command, old: str, new: str, case: Case) -> Variant | None:
     """Where whole words give way, and the command still works with the new ones."""
-    if settings := [at for at, word in enumerate(command.words) if word.endswith(f"={old}") and " " not in new]:
-        at = settings[0]
-        setting = command.words[at].removesuffix(old) + new
-        return Variant(command, (*range(at), setting, *range(at + 1, len(command.words))))
+    for place, word in enumerate(command.words):
+        if word.endswith(f"={old}") and " " not in new:
+            return Variant(
+                command, (*range(place), word.removesuffix(old) + new, *range(place + 1, len(command.words)))
+            )
     gone = tuple(old.split())
     at = next((at for at in range(len(command.words)) if command.words[at : at + len(gone)] == gone), None)
     if at is None or (at == 0 and not (can_stand_in(old, new) and survives(command.text, new.split()[0], ()))):
