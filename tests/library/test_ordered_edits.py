@@ -70,3 +70,12 @@ def test_an_edit_whose_files_are_put_back_every_time_goes(ship):
 
     assert steps[0] in draft
     assert "de.json" not in draft
+
+
+def test_two_files_of_a_new_command_never_become_one(ship):
+    texts = {"a1": "we switched to fastp", "b2": "not trim, use fastp", "c3": "wrong trimmer again, fastp"}
+    for name, text in texts.items():
+        answer = f"fastp -o out/{name}_1.gz -O out/{name}_2.gz"
+        draft = refined(ship, "Run `trim --all`.\n", ["trim --all"], [text], [answer])
+
+    assert draft.count("<name>") < 2

@@ -30,7 +30,7 @@ _ASKS_SOMETHING = re.compile(r"(?i)\band ask\b")
 _AT_ONCE = re.compile(
     r"(?i),? "
     r"(?:(?:straight|right) away|immediately|at once|without (?:asking|waiting|stopping|pausing|prompting)[^,.:;`]*)"
-    r"|\bgo (?:straight on|ahead) (?:and|to) (?=(?!the )\w)|(?<=\bgo) straight(?= on)"
+    r"|\bgo (?:straight on|ahead) (?:and|to) (?=(?!the )\w)| straight(?= on\b| to\b)"
 )
 _NOT_TO_ASK = re.compile(
     r"(?i)\b(?:no need|do not|don't) (?:need )?(?:to )?"
@@ -51,7 +51,7 @@ def candidates(case: Case) -> Iterator[Candidate]:
     if not _is_wanted(case):
         return
     for node in (each for each in case.skill.terms if each.orders or each.commands):
-        if node.has_clauses or _only_names_a_file(node, case):
+        if node.has_clauses or _prepares_a_block(node) or _only_names_a_file(node, case):
             continue
         passage = node if node.is_passage else node.parent or node
         at = passages.index(passage)
@@ -66,6 +66,11 @@ def candidates(case: Case) -> Iterator[Candidate]:
         outright = case.share(lambda each: ASKING in each.notions) > 0.5 and cues.get("spoken of by most", 0) > 0
         drafts, gist = partial(_drafts, node, question, case), own_question(case) or _subject(node)
         yield Candidate(Kind.ASK, cues, question, drafts, node, gist, is_outright=outright)
+
+
+def _prepares_a_block(node: Node) -> bool:
+    """The sentence has commands of its own, which need no approval, and leads up to more."""
+    return any(each.words[1:] for each in node.own_commands) and any(each.commands for each in node.children)
 
 
 def _only_names_a_file(node: Node, case: Case) -> bool:
@@ -139,7 +144,14 @@ def asks(node: Node) -> bool:
 def _drafts(node: Node, question: str, case: Case) -> Iterator[str]:
     node = _introduction(node) or node
     text = _in_a_block(node, question) if node.part in (Part.LINE, Part.ROW) else _in_prose(node, question, case)
-    yield text and _without_haste(text, node)
+    yield text and _without_haste(_unhurried(text, node), node)
+
+
+def _unhurried(text: str, step: Node) -> str:
+    """Another sentence may order the same task "straight away"."""
+    tasks = parts_of(" ".join(each.step.partition(" ")[2] for each in step.commands))
+    hurried = (each for each in skill_of(text).passages if _AT_ONCE.search(each.own) and tasks & parts_of(each.own))
+    return next((replaced(each, _AT_ONCE.sub("", each.text, 1)) for each in hurried), text)
 
 
 def _without_haste(text: str, step: Node) -> str:
@@ -207,5 +219,8 @@ def _in_a_block(node: Node, question: str) -> str:
         return source[: above.end] + newline.join(lines) + source[node.start :]
     holder = block.parent or block
     if holder.part == Part.SENTENCE:
-        return replaced(holder, f"{question} {_AT_ONCE.sub('', holder.own, 1)}{holder.text.removeprefix(holder.own)}")
+        lead = _AT_ONCE.sub("", holder.own, 1)
+        prepares = _prepares_a_block(holder)
+        said = f"{lead.removesuffix(':')}. {question.removesuffix('.')}:" if prepares else f"{question} {lead}"
+        return replaced(holder, said + holder.text.removeprefix(holder.own))
     return inserted(holder, holder.children.index(block), question)

@@ -17,6 +17,7 @@ _BAN = re.compile(
 _ONLY = re.compile(r"(?i)(?:^|[.,] )only (\w+)")
 _CONDITION = re.compile(r"(?i)\b(?:if|when|unless|twice|while)\b")
 _CONDITIONAL = re.compile(r"(?i)\b(?:if|when|unless) (?!you\b)(.+)")
+_ONLY_IF = re.compile(r"(?i)(?:^|[.,] )only (?:if|when) (?!I\b|asked)")
 _SKIP = r"(?:don'?t run|skip(?: the)?|drop the|stop running|never run)"
 _OMITTING = ("skip", "skipping", "forget", "forgetting", "omit", "omitting", "leave", "ignore", "ignoring")
 _ANY_DEED = gist_of("touch open alone bother step thing yourself plain command script section bit future anymore ever")
@@ -34,6 +35,8 @@ def are_narrower(node: Node, case: Case) -> bool:
         return True  # "Do not skip the tests."
     if any(gist_of(only) & _verbs_of(node) for each in case.readings for only in _ONLY.findall(each.text)):
         return True  # "Only format what you touched."
+    if any(_ONLY_IF.search(each.text) for each in case.readings):
+        return True  # "Only if they order it."
     conditions = (gist_of(found[1]) for each in bans if (found := _CONDITIONAL.search(each)))
     if any(each & case.usual_terms - stated for each in conditions):
         return True  # "Do not merge when the checks are red."

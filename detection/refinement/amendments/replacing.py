@@ -22,6 +22,8 @@ def may_replace(variant: Variant, case: Case) -> bool:
         return False
     if case.brought_in.intersection(variant.removed) or (variant.only_forces and case.flags.isdisjoint(variant.added)):
         return False
+    if any(count > 1 for word, count in Counter(variant.added).items() if "<name>" in word):
+        return False  # Two different values have become one.
     unasked = 0 not in variant.items and not (case.naming(variant.new_terms) or case.wants_it_replaced)
     if unasked and not do_one_job(variant.step, variant.command.step):
         return False

@@ -123,7 +123,9 @@ def _replaced(variant: Variant, other: Command, case: Case) -> Variant | None:
         return None
     proven = {word for each in case.readings for run in each.then for word in run.split()}
     if at == 0:
-        bare = len(old) > 1 and not any(word[0] != "-" for word in other.words[len(old) :]) and named[len(old) :]
+        lacks_its_argument = named[len(old) :] and all(word[0] == "-" for word in other.words[len(old) :])
+        was_run_bare = any(" ".join(variant.added) in each.then for each in case.readings)
+        bare = len(old) > 1 and lacks_its_argument and not was_run_bare
         unproven = (
             variant.added[1:]
             and parts_of(" ".join(variant.added)) != parts_of(old[0])
