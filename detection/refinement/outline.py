@@ -18,7 +18,7 @@ from ingest.text.thesaurus import FORMATS
 
 _MARKER = re.compile(r"\s*(?:(?P<number>\d+)[.)]|[-*+])\s+(?:\[[ xX]\]\s+)?")
 _TAG = re.compile(r"^( *)</?[a-zA-Z][\w-]*(?: \w+=[^<>]*)?>(?=\s*$)")
-_CODE_SPAN = re.compile(r"`([^`]+)`")
+SPAN = re.compile(r"`([^`]+)`")
 _COMMAND_END = re.compile(r"\s+(?:&&|\|\|?|\d?>|#|\\$)|;")
 _PLACEHOLDER = re.compile(r"""[<\[{$"'…]|\.\.\.""")
 SHELLS = re.compile(r"(?i)|(?:ba|z|fi|pw)?sh|shell|console|powershell|ps1|cmd|bat")
@@ -142,7 +142,7 @@ def _code(body: str) -> Iterator[str]:
         if line.part is Part.OPENING:
             in_shell = bool(SHELLS.fullmatch(line.text.strip("`~ \t\r")))
         elif line.part is Part.PROSE:
-            yield from _CODE_SPAN.findall(line.text)
+            yield from SPAN.findall(line.text)
         elif line.part is Part.CODE and in_shell:
             yield line.text.partition("\n")[0]
 
@@ -165,11 +165,11 @@ def substitutions(outline: Outline, wrong: str, right: str, context: set[str]) -
             continue
         following = re.search(rf"{pattern.pattern} ([a-z]+)", line)  # The master key is not the branch.
         names_another = following and wrong.isalpha() and terms_of(following[1]) - context - {"branch"}
-        quotes_it = wrong.isdigit() and any(map(pattern.search, _CODE_SPAN.findall(line)))
+        quotes_it = wrong.isdigit() and any(map(pattern.search, SPAN.findall(line)))
         if not prose or " " in wrong or quotes_it or (context & terms_of(line) and not names_another):
             changed = pattern.sub(lambda _: right, line)
         else:
-            changed = _CODE_SPAN.sub(lambda span: pattern.sub(lambda _: right, span[0]), line)
+            changed = SPAN.sub(lambda span: pattern.sub(lambda _: right, span[0]), line)
         if changed != line:
             edits.append(outline.replace(index, changed))
     return edits

@@ -5,10 +5,9 @@ from collections import Counter
 from detection.refinement.amendments.asking import asks_already
 from detection.refinement.amendments.candidates import Candidate, Case, Kind
 from detection.refinement.amendments.stances import has_their_form, shares_their_ban
-from detection.refinement.document.commands import Command, step_name
+from detection.refinement.document.commands import Command, step_name, task_of
 from detection.refinement.document.passages import is_a_ban
 from detection.refinement.document.tree import Node
-from detection.refinement.readings import Reading
 from detection.refinement.statements import parts_of, read
 from ingest.steps.alternatives import mends
 
@@ -88,11 +87,6 @@ def _has_the_file(best: Candidate, case: Case) -> Node | None:
     return next((each for each in orders if any(file in each.own for file in files)), None)
 
 
-def _is_named(command: Command, reading: Reading) -> bool:
-    """By its task. Its program may be that of every step."""
-    return bool(reading.terms & parts_of(command.step.rpartition(" ")[2]))
-
-
 def _left_out_of_turn(best: Candidate, case: Case) -> Node | None:
     """A step that the agent kept running too late, or not at all, although the skill has it in its place."""
     if best.cues["then reversed"] > 0.5:
@@ -100,7 +94,7 @@ def _left_out_of_turn(best: Candidate, case: Case) -> Node | None:
     counts: Counter[Command] = Counter()
     for reading in case.readings:
         ran = {each: at for each, at in reading.places.items() if each.words[1:]}
-        for early in (each for each in {*ran, *reading.places_again} if _is_named(each, reading)):
+        for early in (each for each in {*ran, *reading.places_again} if reading.terms & parts_of(task_of(each.step))):
             passed = (each for each in ran if each.start > early.start and each.step != early.step)
             counts[early] += any(ran[each] < ran.get(early, len(reading.ran)) for each in passed)
     late = sorted((each for each in counts if counts[each] > 1), key=lambda each: each.start)

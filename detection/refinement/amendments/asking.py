@@ -50,6 +50,7 @@ def candidates(case: Case) -> Iterator[Candidate]:
     passages = case.skill.passages
     if not _is_wanted(case):
         return
+    own, most_ask = own_question(case), case.share(lambda each: ASKING in each.notions) > 0.5
     for node in (each for each in case.skill.terms if each.orders or each.commands):
         if node.has_clauses or _prepares_a_block(node) or _only_names_a_file(node, case):
             continue
@@ -62,10 +63,10 @@ def candidates(case: Case) -> Iterator[Candidate]:
             "the next has effects": any(case.about(each).get("has effects") for each in following),
             "the one before has effects": bool(at and case.about(passages[at - 1]).get("has effects")),
         }
-        question = _question(node, case)
-        outright = case.share(lambda each: ASKING in each.notions) > 0.5 and cues.get("spoken of by most", 0) > 0
-        drafts, gist = partial(_drafts, node, question, case), own_question(case) or _subject(node)
-        yield Candidate(Kind.ASK, cues, question, drafts, node, gist, is_outright=outright)
+        question = own or _question(node, case)
+        outright = most_ask and cues.get("spoken of by most", 0) > 0
+        drafts = partial(_drafts, node, question, case)
+        yield Candidate(Kind.ASK, cues, question, drafts, node, own or _subject(node), is_outright=outright)
 
 
 def _prepares_a_block(node: Node) -> bool:
@@ -103,8 +104,6 @@ def _subject(node: Node) -> object:
 def _question(node: Node, case: Case) -> str:
     commands = [each for each in node.commands if each.words[1:] or each.text.startswith("./")]
     ran = [each for each in node.commands if any(each in one.places for one in case.readings)] or commands
-    if limited := own_question(case):
-        return limited
     if not ran or not (ran[0].words[1:] or "/" in ran[0].text):
         return f"{opening_for(node, case)}, and wait for my approval before the next step."
     alike = [each for each in case.skill.root.commands if each.step == ran[0].step and each.text != ran[0].text]
@@ -147,9 +146,14 @@ def _drafts(node: Node, question: str, case: Case) -> Iterator[str]:
     yield text and _without_haste(_unhurried(text, node), node)
 
 
+def _tasks(node: Node) -> set[str]:
+    """The terms of its steps, without their programs."""
+    return parts_of(" ".join(each.step.partition(" ")[2] for each in node.commands))
+
+
 def _unhurried(text: str, step: Node) -> str:
     """Another sentence may order the same task "straight away"."""
-    tasks = parts_of(" ".join(each.step.partition(" ")[2] for each in step.commands))
+    tasks = _tasks(step)
     hurried = (each for each in skill_of(text).passages if _AT_ONCE.search(each.own) and tasks & parts_of(each.own))
     return next((replaced(each, _AT_ONCE.sub("", each.text, 1)) for each in hurried), text)
 
@@ -174,9 +178,8 @@ def _introduction(line: Node) -> Node | None:
         return None
     above = block.parent.children[: block.parent.children.index(block)][-1:]
     last = [each for node in above for each in node.walk() if each.part == Part.SENTENCE][-1:]
-    tasks = parts_of(" ".join(each.step.partition(" ")[2] for each in line.commands))
     verbs = {each: parts_of(bare(each.own).split()[0]) for each in last if each.orders and not each.commands}
-    return next((each for each in verbs if _AT_ONCE.search(each.own) or tasks & verbs[each]), None)
+    return next((each for each in verbs if _AT_ONCE.search(each.own) or _tasks(line) & verbs[each]), None)
 
 
 def _in_prose(node: Node, question: str, case: Case) -> str:

@@ -9,7 +9,7 @@ from functools import cached_property
 from statistics import fmean
 
 from detection.refinement.amendments.variants import Variant, variants_of
-from detection.refinement.document.commands import step_name, words_in
+from detection.refinement.document.commands import step_name, task_of, words_in
 from detection.refinement.document.passages import Pulls, Skill, first_passage, forbids
 from detection.refinement.document.tree import Node, Part, bare, opening_of
 from detection.refinement.outline import ASIDES
@@ -186,7 +186,7 @@ class Case:
 
     def _in_words(self, node: Node) -> Cues:
         verb = parts_of(bare(first_passage(node).own).partition(" ")[0])
-        tasks = parts_of(" ".join(each.step.rpartition(" ")[2] for each in node.commands[:3]))
+        tasks = parts_of(" ".join(task_of(each.step) for each in node.commands[:3]))
         return {
             "spoken of": self.pulls[node],
             "spoken of by all": min(1, *(each.pulls.get(node, 0) for each in self.readings)),

@@ -66,7 +66,7 @@ def _quotations(case: Case) -> Iterator[Pair]:
 
 
 def _other_files(case: Case) -> Iterator[Pair]:
-    """One that most answers had to restore, and one that the user keeps mention_of."""
+    """One that most answers had to restore, and one that the user keeps naming."""
     body, repairs = case.skill.root.text, [" ".join(each.repairs) for each in case.readings]
     named = Counter(path for each in case.readings for path in each.files if path not in body)
     restored = (path for path in FILE.findall(body) if sum(path in each for each in repairs) * 2 > len(repairs))

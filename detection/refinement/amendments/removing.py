@@ -8,7 +8,7 @@ from itertools import islice, pairwise
 
 from detection.refinement.amendments.bans import any_ban, are_narrower, skipped_commands, skipping
 from detection.refinement.amendments.candidates import Candidate, Case, Kind
-from detection.refinement.document.commands import Command, step_name, words_in
+from detection.refinement.document.commands import Command, step_name, task_of, words_in
 from detection.refinement.document.passages import first_passage, is_a_ban
 from detection.refinement.document.rearranging import outermost, replaced, without
 from detection.refinement.document.tree import Node, Part, bare
@@ -67,7 +67,7 @@ def _cues(node: Node, case: Case) -> Cues:
     described = any(not each.orders for each in siblings[siblings.index(node) + 1 :][:1])
     steps = [each.step for each in node.commands if each.words[1:]]
     verbs = [bare(each.own).partition(" ")[0] for each in orders if each.part != Part.LINE]
-    tasks = {word[:5] for word in (*verbs, *(each.rpartition(" ")[2] for each in steps)) if word[2:]} - {"run", "Run"}
+    tasks = {word[:5] for word in (*verbs, *map(task_of, steps)) if word[2:]} - {"run", "Run"}
     bans = [re.compile(rf"(?i)\b{_BANS} (?:\S+ )?{re.escape(each)}") for each in tasks]
     others = (each for each in case.skill.passages if not (node.holds(each.start) or each.holds(node.start)))
     rival = max((pulls[each] for each in others if each.commands), default=0)

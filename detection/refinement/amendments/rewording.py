@@ -47,12 +47,12 @@ def candidates(case: Case) -> Iterator[Candidate]:
             own = cues | _of_the_stretch(node, start, end, case) | {how: 1}
             gist, stretch = (node.start, node.end), range(start, end)
             yield Candidate(Kind.REWORD, own, case.sentence, drafts, node, gist, stretch, is_outright=node in contrary)
-    if not says_otherwise(case) or _only_shows_emoji(case):
+    if (shows_emoji := _only_shows_emoji(case)) or not says_otherwise(case):
         cues = {"something is spoken of": max(case.pulls.values()), "something says otherwise": _most_contrary(case)}
         banned = set.intersection(*(set(each.said.rejected - each.said.wanted) for each in case.readings))
         outright = any(term.isalpha() and term not in case.skill.spread for term in banned & gist_of(case.sentence))
-        drafts, outright = partial(_as_a_rule, case), outright or _only_shows_emoji(case)
-        yield Candidate(Kind.RULE, cues, case.sentence, drafts, gist=Kind.RULE, is_outright=outright)
+        drafts = partial(_as_a_rule, _EMOJI.sub("", case.skill.text) if shows_emoji else case.skill.text, case)
+        yield Candidate(Kind.RULE, cues, case.sentence, drafts, gist=Kind.RULE, is_outright=outright or shows_emoji)
 
 
 def _bans_emoji(case: Case) -> bool:
@@ -62,8 +62,9 @@ def _bans_emoji(case: Case) -> bool:
 def _only_shows_emoji(case: Case) -> bool:
     """They stand in its templates, and no sentence asks for them."""
     text = case.skill.root.text
-    asks = _ASKS_FOR_EMOJI.search(text) or "emoji" in notions_in(_EMOJI.sub("", text))
-    return _bans_emoji(case) and bool(_EMOJI.search(text)) and not asks
+    if not (_bans_emoji(case) and _EMOJI.search(text)):
+        return False
+    return not (_ASKS_FOR_EMOJI.search(text) or "emoji" in notions_in(_EMOJI.sub("", text)))
 
 
 def _only_its_example_is_meant(sentence: Node, case: Case) -> bool:
@@ -238,7 +239,6 @@ def _without_its_like(text: str, node: Node, case: Case) -> str:
     return text
 
 
-def _as_a_rule(case: Case) -> Iterator[str]:
+def _as_a_rule(text: str, case: Case) -> Iterator[str]:
     if case.sentence:
-        text = _EMOJI.sub("", case.skill.text) if _only_shows_emoji(case) else case.skill.text
         yield apply_edits(text, [add_rule(outline_of(text), case.sentence, case.usual_terms | gist_of(case.sentence))])

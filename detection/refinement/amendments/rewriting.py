@@ -44,8 +44,10 @@ def candidates(case: Case) -> Iterator[Candidate]:
                 and may_replace(variant, case)
             ):
                 offered.setdefault((command, typical.answer), (variant, nearest, seen))
-    sequels = {(variant.command, run) for variant, _, _ in offered.values() for run in sequel(variant, case)}
-    for variant, nearest, seen in (offered[key] for key in offered if key not in sequels):
+    sequels = {key: sequel(variant, case) for key, (variant, _, _) in offered.items()}
+    following = {(command, run) for (command, _), runs in sequels.items() for run in runs}
+    for key in (each for each in offered if each not in following):
+        variant, nearest, seen = offered[key]
         node = case.skill.passage_of(variant.command)
         shown = [each for variants in seen.values() for each in variants]
         along = [
@@ -60,7 +62,7 @@ def candidates(case: Case) -> Iterator[Candidate]:
             partial(rewritten, variant, shown, case, along),
             node,
             gist=variant.new_terms if along else variant.gist,
-            mined=sum((each.mined for each in (variant, *along)), tuple(map(code_span, sequel(variant, case)))),
+            mined=sum((each.mined for each in (variant, *along)), tuple(map(code_span, sequels[key]))),
             is_outright=case.proves(variant.added),
         )
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from detection.refinement.amendments.candidates import Case
-from detection.refinement.amendments.variants import Variant, agreed, halves, whole_word, with_changes, written
-from detection.refinement.document.commands import Command, has_blank, step_name
+from detection.refinement.amendments.variants import Variant, agreed, halves, spliced, whole_word, with_changes, written
+from detection.refinement.document.commands import Command, has_blank, step_name, task_of
 from detection.refinement.document.passages import forbids, skill_of
 from detection.refinement.document.rearranging import without
 from detection.refinement.document.tree import Part
@@ -45,11 +45,11 @@ def sequel(variant: Variant, case: Case) -> list[str]:
         if step_name(pair[0]) == step != variant.command.step
     )
     following = [run for one, run in pairs if run.split()[0] == one.split()[0] and step_name(run) != step]
-    own = {each.step.rpartition(" ")[2] for each in case.skill.root.commands}
+    own = {task_of(each.step) for each in case.skill.root.commands}
     usual = [
         each for each in following if len(following) > 1 and {step_name(one) for one in following} == {step_name(each)}
     ]
-    usual = [each for each in usual if step_name(each).rpartition(" ")[2] not in own and following.count(each) > 1]
+    usual = [each for each in usual if task_of(step_name(each)) not in own and following.count(each) > 1]
     return usual[:1]
 
 
@@ -141,15 +141,14 @@ def _replaced(variant: Variant, other: Command, case: Case) -> Variant | None:
             is_a_value and not further and not old[0].startswith("-")
         )
         fits = fits or ("=" in old[0] and other.words[0] == named[0])
-    rest = range(at + len(old), len(other.words))
-    return Variant(other, (*range(at), *variant.added, *rest)) if fits and (variant.added or other.words[1:]) else None
+    return spliced(other, at, at + len(old), variant.added) if fits and (variant.added or other.words[1:]) else None
 
 
 def _by_its_peer(variant: Variant, other: Command, case: Case) -> Variant | None:
     """A project has one package manager."""
     old, new = variant.command.words[0], variant.words[0]
     fits = other.words[0] == old != new and are_peers(old, new) and other.words[1:] and survives(other.text, new, ())
-    return Variant(other, (new, *range(1, len(other.words)))) if fits else None
+    return spliced(other, 0, 1, [new]) if fits else None
 
 
 def _extended(variant: Variant, other: Command) -> Variant:
@@ -158,7 +157,7 @@ def _extended(variant: Variant, other: Command) -> Variant:
     before = variant.words[first - 1] if first else ""
     at = other.words.index(before) + 1 if before in other.words else len(other.words) * bool(first)
     at = other.words.index("--") if "--" in other.words[:at] and "--" not in variant.words[:first] else at
-    return Variant(other, (*range(at), *variant.added, *range(at, len(other.words))))
+    return spliced(other, at, at, variant.added)
 
 
 def _in_prose(variant: Variant, case: Case) -> Iterator[Change]:

@@ -12,7 +12,7 @@ from detection.refinement.amendments.replacing import may_replace
 from detection.refinement.amendments.rewriting import title_of
 from detection.refinement.amendments.spreading import rewritten
 from detection.refinement.amendments.stances import mention_of
-from detection.refinement.amendments.variants import Variant, halves, with_changes
+from detection.refinement.amendments.variants import Variant, halves, spliced, with_changes
 from detection.refinement.document.commands import Command, Words, step_name, words_in
 from detection.refinement.document.passages import forbids
 from detection.refinement.document.tree import Node, Part
@@ -115,6 +115,7 @@ def _of_a_command(variant: Variant, case: Case) -> Cues:
 
 def _said_variants(swaps: Collection[Pair], case: Case) -> Iterator[Variant]:
     settings = [each for each in dict.fromkeys(_settings(case)) if not _is_known(each, case)]
+    kept = tuple(f"={old}" for old, _ in swaps)  # Such a setting is wanted with another value.
     for command in (each for each in case.skill.root.commands if each.words[1:] or _is_a_program(each, case)):
         known = (each for group in SWITCHES.get(command.step, ()) for each in group)
         switches = [(each,) for each in known if case.naming([each]) and each[2:] not in command.words]
@@ -125,8 +126,7 @@ def _said_variants(swaps: Collection[Pair], case: Case) -> Iterator[Variant]:
         )
         yield from filter(None, (_with_setting(command, each, case) for each in wanted))
         yield from filter(None, (_with_swap(command, *each, case) for each in swaps))
-        kept = {f"={old}" for old, _ in swaps}  # Such a setting is wanted with another value.
-        places = (at for at, word in enumerate(command.words) if at and not word.endswith(tuple(kept)))
+        places = (at for at, word in enumerate(command.words) if at and not word.endswith(kept))
         yield from filter(None, (_without_word(command, at, case) for at in places))
 
 
@@ -157,26 +157,24 @@ def _without_word(command: Command, at: int, case: Case) -> Variant | None:
     rejected = case.rejecting([word]) and not others.difference(command.words)
     if not word.startswith("-"):
         fits = rejected and following and command.words[0].rpartition("/")[2] in SEVERAL_TASKS
-        return Variant(command, (*range(at), *range(at + 1, len(command.words)))) if fits else None
+        return spliced(command, at, at + 1) if fits else None
     has_a_value = following.isdigit() or (following and f"{word} {following}" in typed)
     may_have_one = following[:1] not in ("", "-") and not has_a_value and not _bans(word, case)
     if may_have_one or not (rejected or word in case.flags):
         return None
-    return Variant(command, (*range(at), *range(at + 1 + bool(has_a_value), len(command.words))))
+    return spliced(command, at, at + 1 + bool(has_a_value))
 
 
 def _with_swap(command: Command, old: str, new: str, case: Case) -> Variant | None:
     """Where whole words give way, and the command still works with the new ones."""
     for place, word in enumerate(command.words):
         if word.endswith(f"={old}") and " " not in new:
-            return Variant(
-                command, (*range(place), word.removesuffix(old) + new, *range(place + 1, len(command.words)))
-            )
+            return spliced(command, place, place + 1, [word.removesuffix(old) + new])
     gone = tuple(old.split())
     at = next((at for at in range(len(command.words)) if command.words[at : at + len(gone)] == gone), None)
     if at is None or (at == 0 and not (can_stand_in(old, new) and survives(command.text, new.split()[0], ()))):
         return None
-    return Variant(command, (*range(at), *new.split(), *range(at + len(gone), len(command.words))))
+    return spliced(command, at, at + len(gone), new.split())
 
 
 def _settings(case: Case) -> Iterator[Words]:
@@ -204,10 +202,10 @@ def _with_setting(command: Command, setting: Words, case: Case) -> Variant | Non
         same = word.partition("=")[0] == flag
         if same or (word.startswith("--") and (flag.startswith(f"{word}-") or word in excluded or _bans(word, case))):
             rest = at + 1 + (same and len(setting) > 1 and "=" not in word)
-            return Variant(command, (*range(at), *setting, *range(rest, len(words))))
+            return spliced(command, at, rest, setting)
     at = words.index("--") if "--" in words else len(words)
     at = words.index("-m") if "-m" in words[2:at] else at
-    return Variant(command, (*range(at), *setting, *range(at, len(words))))
+    return spliced(command, at, at, setting)
 
 
 def _bans(flag: str, case: Case) -> bool:

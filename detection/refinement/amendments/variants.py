@@ -82,6 +82,11 @@ class Variant:
         return tuple(each if isinstance(each, str) else self.command.words[each] for each in self.items)
 
 
+def spliced(command: Command, start: int, end: int, words: Sequence[str] = ()) -> Variant:
+    """Its words from `start` up to `end` give way to others."""
+    return Variant(command, (*range(start), *words, *range(end, len(command.words))))
+
+
 def _is_an_argument(word: str, variant: Variant) -> bool:
     """In the place of a flag, as in `git add -A`."""
     return (

@@ -58,6 +58,11 @@ def step_name(command: str) -> str:
     return f"{name} {second}" if nested else name
 
 
+def task_of(step: str) -> str:
+    """The last word of a step's name. Its program may be that of every step."""
+    return step.rpartition(" ")[2]
+
+
 def commands_in(text: str, start: int, end: int) -> Iterator[Command]:
     """Each one of a compound line, without its redirections."""
     spans: list[tuple[int, int]] = []

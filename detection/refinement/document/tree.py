@@ -10,7 +10,7 @@ from itertools import accumulate, pairwise
 from markdown_it.tree import SyntaxTreeNode
 
 from detection.refinement.document.commands import Command, commands_in
-from detection.refinement.outline import SHELLS, blocks_of, is_fence, marker_of, split_lines, warns
+from detection.refinement.outline import SHELLS, SPAN, blocks_of, is_fence, marker_of, split_lines, warns
 from ingest.installed.frontmatter import parse
 from ingest.text.sentences import clauses, is_order
 
@@ -31,7 +31,6 @@ _SENTENCE_END = re.compile(
     r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s+(?=[A-Z`*\"])|(?<=[。！？])\s*|\r?\n\s*(?=Step \d|\*\*)"
 )
 _BOLD = re.compile(r"\*\*[^*\n]+\*\*")
-_SPAN = re.compile(r"`([^`]+)`")
 _LEANS_BACK = re.compile(r"(?:It|This|That|These|They|Otherwise|For example|If (?:it|that|this|they|not|so))\b")
 _LETTERED = re.compile(r"(?m)^[a-z][.)] ")
 _NEEDS_ITS_PLACE = re.compile(r"\s*(?:if|then|else|fi|for|while|until|do|done|case|esac|[{}()])(?!\S)|.*(?:<<|[|&{(]$)")
@@ -211,7 +210,7 @@ class _Parser:
     def _paragraph(self, start: int, end: int) -> Node:
         paragraph = Node(Part.PARAGRAPH, self.text, start, end)
         label = _LABEL.match(self.text, start, end)
-        code = [each.span() for each in _SPAN.finditer(self.text, start, end)]
+        code = [each.span() for each in SPAN.finditer(self.text, start, end)]
         breaks = _SENTENCE_END.finditer(self.text, label.end() if label else start, end)
         cuts = [each.span() for each in breaks if not any(a < each.start() < b for a, b in code)]
         for (_, begins), (ends, _) in pairwise([(0, label.end() if label else start), *cuts, (end, 0)]):
@@ -229,7 +228,7 @@ class _Parser:
     def _sentence(self, start: int, end: int) -> Node:
         text = self.text[start:end]
         at = len(opening_of(text))
-        masked = _SPAN.sub(lambda span: "`" * len(span[0]), re.sub(r"\s", " ", text)).rstrip(".!")
+        masked = SPAN.sub(lambda span: "`" * len(span[0]), re.sub(r"\s", " ", text)).rstrip(".!")
         parts = clauses(masked[at:])
         if len(parts) < 2 or text.endswith(":"):
             return self._with_spans(Part.SENTENCE, start, end)
@@ -242,7 +241,7 @@ class _Parser:
 
     def _with_spans(self, part: Part, start: int, end: int) -> Node:
         """A command that it warns against is not one of its steps, nor is one that runs as the skill loads."""
-        leads = ((self.text[start : each.start()], each) for each in _SPAN.finditer(self.text, start, end))
+        leads = ((self.text[start : each.start()], each) for each in SPAN.finditer(self.text, start, end))
         spans = (each for lead, each in leads if not (warns(lead) or lead.endswith("!")))
         commands = [command for each in spans for command in commands_in(self.text, *each.span(1))]
         return Node(part, self.text, start, end, own_commands=commands)
@@ -251,7 +250,7 @@ class _Parser:
 def _append(siblings: list[Node], node: Node) -> None:
     """A block or a list belongs to the sentence that leads up to it."""
     leading = siblings[-1] if siblings and siblings[-1].part == Part.PARAGRAPH and siblings[-1].children else None
-    is_command = node.part == Part.PARAGRAPH and _SPAN.fullmatch(node.text)
+    is_command = node.part == Part.PARAGRAPH and SPAN.fullmatch(node.text)
     leads = leading and (leading.text.endswith(":") or (node.part == Part.CODE and _BOLD.fullmatch(leading.text)))
     if leading and leads and (is_command or node.part in (Part.CODE, Part.LIST, Part.TABLE)):
         step = leading.children[-1]
