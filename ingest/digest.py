@@ -1,16 +1,18 @@
 """Working out what follows from newly stored records. A session stays stale until all of it is stored."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from django.db import connection, transaction
 
 from ingest.activations import find_activations
 from ingest.agent_runs import find_agent_runs
-from ingest.analysis.sessions import analyse
+from ingest.analysis.lifecycle import mark_cleared
+from ingest.analysis.sessions import analyse_apart
 from ingest.forks import settle_forks
 from ingest.history import load_sessions
 from ingest.models import Activation, AgentRun, Session
+from ingest.privacy.loss import among
 from ingest.projects import fold_subfolders, follow_clues
 from ingest.setbacks import store_setbacks
 from ingest.tallies import store_tallies
@@ -45,8 +47,11 @@ _TOTALS = f"""
     WHERE id = %s"""
 
 
-def digest() -> Iterator[tuple[int, int]]:
-    """Bring every stale session up to date, yielding how many are done, and of how many."""
+def digest(early: Collection[str] = ()) -> Iterator[tuple[int, int]]:
+    """Bring every stale session up to date, yielding how many are done, and of how many.
+
+    `early` holds those that `digest_early` has done, whose neighbours were not all stored then.
+    """
     follow_clues()
     fold_subfolders()
     settle_forks()
@@ -54,6 +59,7 @@ def digest() -> Iterator[tuple[int, int]]:
     for start in range(0, len(stale), _CHUNK):
         _digest(stale[start : start + _CHUNK])
         yield min(start + _CHUNK, len(stale)), len(stale)
+    mark_cleared(set(Session.objects.filter(id__in=among([*stale, *early])).values_list("cwd", flat=True)))
 
 
 def digest_early(ids: set[str]) -> list[str]:
@@ -72,7 +78,7 @@ def _digest(ids: list[str]) -> None:
         store_tallies(ids)
     sessions = load_sessions(Session.objects.filter(id__in=ids))
     _store_usage(sessions)
-    analyse(sessions)
+    analyse_apart(sessions)
     store_setbacks(sessions)
     Session.objects.filter(id__in=ids).update(stale=False, digested_at=time.time_ns())
 

@@ -1,5 +1,6 @@
 """Reading changed transcripts into the database."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
@@ -17,12 +18,13 @@ from ingest.transcripts.parallel import Job, backlog, read_all
 def read_transcripts(work: list[Job], screen: Screen, report: IngestReport, progress: Progress) -> Iterator[set[str]]:
     """Small files share a transaction, which is opened only once they are read.
 
-    After each transaction but the last, yields the sessions that seem complete: those of the one before it.
+    After each transaction but the last, yields the sessions that seem complete: no unread file is named after them.
     """
     total = sum(map(backlog, work))
     projects = ProjectFinder()
     waiting: list[Piece] = []
-    previous: set[str] = set()
+    unread = Counter(log.session_id for log, _ in work)
+    begun: set[str] = set()
     done = stored = 0
     for job, pieces in read_all(work):
         for piece in screen.admit(job[0], _reported(job, pieces, report)):
@@ -30,11 +32,12 @@ def read_transcripts(work: list[Job], screen: Screen, report: IngestReport, prog
             done += piece.length
             if done - stored >= PIECE_BYTES:
                 store(waiting, projects)
-                latest = {each.batch.session.id for each in waiting} - {""}
-                if latest:
-                    yield previous - latest
-                waiting, stored, previous = [], done, latest
+                begun.update(each.batch.session.id for each in waiting)
+                complete = {each for each in begun if each and not unread[each]} - {piece.batch.session.id}
+                yield complete
+                waiting, stored, begun = [], done, begun - complete
             progress("Reading transcripts", min(done, total), total)
+        unread[job[0].session_id] -= 1
     store(waiting, projects)
 
 

@@ -34,6 +34,12 @@ _STORE_SESSION = f"""
 
 
 def analyse(sessions: list[SessionData]) -> None:
+    analyse_apart(sessions)
+    mark_cleared({session.cwd for session in sessions})
+
+
+def analyse_apart(sessions: list[SessionData]) -> None:
+    """All that does not depend on when the other sessions of a folder began and ended."""
     labels = dict(Label.objects.values_list("uuid", "kind"))
     with_gsd = {path for path in {session.project_path for session in sessions} if uses_gsd(path)}
     for session in sessions:
@@ -47,7 +53,6 @@ def analyse(sessions: list[SessionData]) -> None:
     with transaction.atomic(), connection.cursor() as cursor:
         cursor.executemany(_STORE_TURN, turns)
         cursor.executemany(_STORE_SESSION, [_session_row(session) for session in sessions])
-        mark_cleared({session.cwd for session in sessions})
 
 
 def analyse_session(session: SessionData, labels: Mapping[str, str], stated: tuple[str, str]) -> None:

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from ingest import clock
+from ingest import clock, reading
 from ingest.analysis.anomalies import find_anomalies
 from ingest.analysis.tiers import evidence_units, tier_score
 from ingest.history import load_sessions
@@ -135,3 +135,16 @@ def test_it_reports_impossible_times_and_keeps_the_sessions(db, config_dir):
 def test_it_sees_no_anomaly_in_a_fork(db, config_dir):
     Transcript(config_dir).user("Build").bash("make").save().fork(config_dir).save()
     assert ingest().warnings == []
+
+
+@pytest.mark.parametrize("names", ["abc", "acb", "bac", "bca", "cab", "cba"])
+def test_a_clear_ends_only_the_last_busy_session_in_whatever_order_they_are_read(db, config_dir, monkeypatch, names):
+    monkeypatch.setattr(reading, "PIECE_BYTES", 1)
+    earlier = Transcript(config_dir).user("Build").bash("make")
+    last = Transcript(config_dir, start=earlier.time).user("Lint").bash("make lint")
+    cleared = built_in(Transcript(config_dir, start=last.time), "clear").user("Test").bash("make test")
+    sessions = dict(zip("abc", (earlier.save(), last.save(), cleared.save()), strict=True))
+    unrelated = [Transcript(config_dir, "/code/other", day=day).user("Hello").save() for day in (5, 6)]
+    ordered = [sessions[names[0]], sessions[names[1]], *unrelated, sessions[names[2]]]
+    ingest([each.path for each in ordered])
+    assert [lifecycle(each)[1] for each in (earlier, last)] == ["unknown", "clear"]
