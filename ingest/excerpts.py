@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from ingest.redaction import excerpt, redact
+from ingest.sieves import sieve
 from ingest.steps.programs import is_look
 
 MAX_OUTPUT = 700
@@ -19,12 +20,15 @@ _ERROR_WORDS = re.compile(
     r"|invalid|undefined|missing|conflict|rejected|timed out"
 )
 _LOCATED = re.compile(r"\S+\.\w+[:(]\d+\S* +\S|E  |[✗✖×]")
-_CUES = ("err", "fail", "fatal", "panic", "not found", "traceback", "issue")
 _CERTAIN_ERROR = re.compile(
     r"^\W{0,4}(?:[\w.]*(?:error|Error|ERROR)\b[:\[ ]|FAIL|fatal:|panic:|Traceback |npm (?:ERR|error )"
     r"|Found [1-9]\d* error)"
     r"|\b[1-9]\d* (?:fail(?:ed|ing|ures?)?\b|errors?\b|issues?:)|: (?:fatal )?error\b|command not found|\] ERROR ",
     re.MULTILINE,
+)
+_MAY_NAME_ERROR = sieve(
+    r"(?:error|Error|ERROR)[:\[ ]|FAIL|fatal:|panic:|Traceback |npm ERR"
+    r"|[\d:] (?:fail|error|issue)|fatal error|command not found"
 )
 _UNITS = r"(?:tests?|specs?|examples?|projects?|packages?|workspaces?|targets?|tasks?|test (?:files|suites))"
 _NOTHING_RAN = re.compile(
@@ -38,8 +42,10 @@ _SOMETHING_RAN = re.compile(
     r"|passed: +[1-9]|^ok\s(?!.*\[no tests)",
     re.MULTILINE,
 )
-_EMPTY_CUES = ("0 test", "0 spec", "0 exampl", "0 item", "0 pass", "run: 0", "none of", "matched no")
-_NONE_OF = re.compile(r"no (?:test|spec|exampl|proj|pack|works|targ|task|match)")
+_MAY_BE_EMPTY = sieve(
+    "(?i)0 (?:test|spec|exampl|item|pass)|run: 0|none of|matched no"
+    "|no (?:test|spec|exampl|proj|pack|works|targ|task|match)"
+)
 _REMARK = 300
 _SENTENCES = re.compile(r".*(?:[.!?:](?=\s)|[。！？])", re.DOTALL)
 
@@ -93,16 +99,13 @@ def may_mask_failure(command: str, step: str) -> bool:
 def hidden_failure(output: str) -> str:
     """The error lines of a command that exited 0. They are a sign of failure, not proof."""
     ending = _COLOUR.sub("", output[-_SCANNED // 2 :])
-    failed = _has_cue(ending) and any(map(_names_error, ending.splitlines()))
+    failed = _MAY_NAME_ERROR(ending) and any(map(_names_error, ending.splitlines()))
     return failure_excerpt(output) if failed else ""
 
 
 def empty_run(output: str) -> str:
     """The line by which a command that exited 0 says that it found nothing to run, unless a part of it did."""
-    if len(output) > 2 * _SCANNED:
-        return ""
-    lowered = output.lower()
-    if not (any(map(lowered.__contains__, _EMPTY_CUES)) or _NONE_OF.search(lowered)):
+    if len(output) > 2 * _SCANNED or not _MAY_BE_EMPTY(output):
         return ""
     plain = _COLOUR.sub("", output)
     if _SOMETHING_RAN.search(plain.lower()):
@@ -118,10 +121,4 @@ def opening_sentences(text: str) -> str:
 
 
 def _names_error(line: str) -> bool:
-    return _has_cue(line) and bool(_CERTAIN_ERROR.search(line))
-
-
-def _has_cue(text: str) -> bool:
-    """Far cheaper than the pattern, which few lines need."""
-    text = text.lower()
-    return any(map(text.__contains__, _CUES))
+    return _MAY_NAME_ERROR(line) and bool(_CERTAIN_ERROR.search(line))

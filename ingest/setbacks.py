@@ -52,6 +52,7 @@ def store_setbacks(sessions: Sequence[SessionData]) -> None:
     rows = [
         (session.id, turn.uuid, *charge)
         for session in sessions
+        if any(turn.uuid in keys or any(map(_kind, turn.calls)) for turn in session.turns)
         for turn, own in _by_turn(session.turns, _replies(session.id))
         for charge in _charges(turn, own, keys.get(turn.uuid))
     ]

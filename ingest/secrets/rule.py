@@ -33,7 +33,7 @@ class Rule:
         return re.compile(self.pattern)
 
     def span_at(self, text: str, cue: int) -> Span | None:
-        for start in range(max(0, cue - self.reach), cue + 1):
+        for start in range(max(0, cue - self.reach), cue + 1) if self.reach else (cue,):
             if (match := self._compiled.match(text, start)) and self.applies(match):
                 return _span(match)
         return None

@@ -108,7 +108,7 @@ def _read_piece(file: BinaryIO, offset: int, reader: LineReader, told: set[bytes
             break  # It is still being written.
         for record in records:
             reader.read(record)
-        if len(reader.told_at) < MOST and (new := reader.told_in(records)):
+        if (new := reader.told_in(records)) and len(reader.told_at) < MOST:
             told |= new
             reader.told_at.append(offset)
         offset += length

@@ -1,8 +1,8 @@
 """Reading a large backlog in helper processes, while this one stores what they have read.
 
-A helper is this module run as a program. It takes its jobs on standard input and writes their pieces in order, each
-after its length. multiprocessing would run the caller's main module again in every helper, and leave them behind
-if the caller were killed; these end when their pipe closes.
+A helper is a fork, or else this module run as a program, with its jobs on standard input. It writes their pieces in
+order, each after its length. multiprocessing would run the caller's main module again in every helper, and leave them
+behind if the caller were killed; these end when their pipe closes.
 """
 
 import atexit
@@ -14,6 +14,7 @@ import sys
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, suppress
+from functools import partial
 from typing import IO
 
 import msgspec
@@ -21,6 +22,7 @@ import msgspec
 from ingest.batch import Bookmark, Piece
 from ingest.clients import pieces_of
 from ingest.clients.logs import Readable
+from ingest.forking import can_fork, forked
 
 Job = tuple[Readable, Bookmark]
 
@@ -88,11 +90,14 @@ def _share_out(jobs: list[Job]) -> list[int]:
 
 
 def _start_helpers(jobs: list[Job], shares: list[int], stack: ExitStack) -> list[IO[bytes] | None]:
-    helpers = [_start_helper(stack) for _ in range(_HELPERS)]
-    for number, helper in enumerate(helpers):
+    lots = [[job for job, share in zip(jobs, shares, strict=True) if share == number] for number in range(_HELPERS)]
+    if can_fork():
+        return [forked(partial(_help, lot), stack, _PIPE_BYTES) for lot in lots]
+    helpers = [_start_helper(stack) for _ in lots]
+    for lot, helper in zip(lots, helpers, strict=True):
         if helper and helper.stdin:
             with suppress(OSError), helper.stdin:
-                pickle.dump([job for job, share in zip(jobs, shares, strict=True) if share == number], helper.stdin)
+                pickle.dump(lot, helper.stdin)
     return [helper.stdout if helper else None for helper in helpers]
 
 
@@ -131,7 +136,7 @@ def _receive(job: Job, output: IO[bytes] | None) -> Iterator[Piece]:
 def _help(jobs: list[Job], output: IO[bytes]) -> None:
     gc.freeze()
     if sys.platform != "win32":
-        os.nice(3)  # Or the process that stores falls behind, and finishes alone.
+        os.nice(10)  # Or the process that stores falls behind, and finishes alone.
     for job in jobs:
         ending = _DONE
         try:

@@ -127,13 +127,14 @@ class Reader:
             if transcript.agent:
                 meta = transcript.meta()
                 self._thread.add_event(transcript.agent, EventKind.AGENT_START, meta.agent_type, meta.tool_use_id)
-        known = ("", session.cwd, *session.visited)
         if not session.cwd and record.cwd:
             session.cwd = masked_path(record.cwd)
             session.branch = excerpt(record.git_branch, MAX_NAME)
             session.client_version = record.version[:MAX_NAME]
-        elif record.cwd not in known and (folder := masked_path(record.cwd)) not in known:
-            session.visited.append(folder)
+        elif record.cwd != session.cwd:
+            known = ("", session.cwd, *session.visited)
+            if record.cwd not in known and (folder := masked_path(record.cwd)) not in known:
+                session.visited.append(folder)
         home = record.forked_from.session_id if record.forked_from else record.request_session_id
         if (home := home or record.session_id) and home != session.id:
             session.forked_from = home[:MAX_NAME]

@@ -65,11 +65,15 @@ def _count(thread: Thread, key: int, agent: str, message: Message) -> ReplyRow:
         reply = ReplyRow(key, thread.state.at, thread.state.position, agent, message.model[:MAX_NAME])
         thread.batch.replies[name] = reply
     if message.usage:
-        tokens = _with_advisors(message.usage)
-        reply.input_tokens = max(reply.input_tokens, tokens.input_tokens)
-        reply.output_tokens = max(reply.output_tokens, tokens.output_tokens)
-        reply.cache_read_tokens = max(reply.cache_read_tokens, tokens.cache_read_input_tokens)
-        reply.cache_write_tokens = max(reply.cache_write_tokens, tokens.cache_creation_input_tokens)
+        tokens = _with_advisors(message.usage) if message.usage.iterations else message.usage
+        if tokens.input_tokens > reply.input_tokens:
+            reply.input_tokens = tokens.input_tokens
+        if tokens.output_tokens > reply.output_tokens:
+            reply.output_tokens = tokens.output_tokens
+        if tokens.cache_read_input_tokens > reply.cache_read_tokens:
+            reply.cache_read_tokens = tokens.cache_read_input_tokens
+        if tokens.cache_creation_input_tokens > reply.cache_write_tokens:
+            reply.cache_write_tokens = tokens.cache_creation_input_tokens
     return reply
 
 

@@ -11,8 +11,8 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from skilldash.database import prepare_database
 from skilldash.failures import EXPECTED, explain
+from skilldash.models import Change
 from skilldash.terminal import one_line
-from skilldash.writer.journal import recover
 
 
 class Error(CommandError):
@@ -28,6 +28,13 @@ def _refuse(parser: CommandParser, message: str) -> NoReturn:
         guess = get_close_matches(unknown[1], options, n=1, cutoff=0.7)
         message = f"it does not take {unknown[1]!a}" + "".join(f", but takes {each}" for each in guess)
     parser.exit(2, f"{parser.prog}: {message.removeprefix('argument ')}; see `{parser.prog} --help`.\n")
+
+
+def _recover() -> None:
+    if Change.objects.unsettled().exists():
+        from skilldash.writer.journal import recover  # It takes 25 ms, and is needed only after a kill.
+
+        recover()
 
 
 class SkilldashCommand(BaseCommand):
@@ -52,7 +59,7 @@ class SkilldashCommand(BaseCommand):
         try:
             if self.needs_database:
                 prepare_database()
-                recover()
+                _recover()
             return super().execute(*args, **options)
         except BrokenPipeError:
             raise  # The reader has had enough, which `cli` takes quietly.
