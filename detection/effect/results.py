@@ -44,10 +44,11 @@ class Concern(Struct, frozen=True):
 
 
 class Doubt(StrEnum):
-    """Why the lack of a trouble is no sign that the proposal helped."""
+    """Why the proposal gets no credit or blame for a change in its trouble."""
 
     TOO_RARE = "too-rare"
     ALREADY_OVER = "already-over"
+    JUST_BEGUN = "just-begun"
     OTHER_WORK = "other-work"
 
 

@@ -8,6 +8,11 @@ from skilldash.usage.wording import counted
 
 _NAMED = 2
 _QUOTED = 90
+_SAID = "you had to say "
+_DOUBTS = {
+    Doubt.ALREADY_OVER: "It had already died down before you accepted this, so this cannot be given the credit.",
+    Doubt.JUST_BEGUN: "It still happens. It had begun only shortly before you accepted this, so this is not to blame.",
+}
 
 
 def counts(comparison: Comparison, *, brief: bool = False) -> str:
@@ -74,6 +79,8 @@ def _so_far(trouble: Measure | None) -> str:
 
 def _named(concerns: list[Concern]) -> str:
     names = list(dict.fromkeys(map(_name, concerns))) or ["it went wrong"]
+    if names[0].startswith(_SAID):
+        names[1:] = [each.removeprefix(_SAID) for each in names[1:]]
     text = " or ".join(names[:_NAMED]) + " (or the like)" * (len(names) > _NAMED)
     return text[0].upper() + text[1:]
 
@@ -83,7 +90,7 @@ def _name(concern: Concern) -> str:
     others = f" or `{_excerpt(concern.also[0])}`" if len(concern.also) == 1 else " or the like" * bool(concern.also)
     return {
         Trouble.FAILURE: f"`{subject}`{others} failed" + f" with “{error}”" * bool(error),
-        Trouble.REMINDER: f"you had to say “{subject}”",
+        Trouble.REMINDER: f"{_SAID}“{subject}”",
         Trouble.BREACH: f"`{subject}` ran",
         Trouble.FORGOTTEN_FILE: f"`{subject}` was left out",
     }[concern.trouble]
@@ -119,8 +126,8 @@ def _reason(comparison: Comparison) -> str:
     verdict, doubt, needed = comparison.verdict, comparison.doubt, comparison.needed
     if verdict not in (Verdict.TOO_EARLY, Verdict.CANNOT_TELL, Verdict.NO_CHANGE):
         return ""
-    if doubt == Doubt.ALREADY_OVER:
-        return "It had already died down before you accepted this, so this cannot be given the credit."
+    if doubt in _DOUBTS:
+        return _DOUBTS[doubt]
     if doubt == Doubt.OTHER_WORK:
         topic = ", ".join(f"`{_excerpt(each)}`" for each in comparison.topic)
         since = counted(comparison.on_topic, "session") if comparison.on_topic else "no session"

@@ -1,4 +1,4 @@
-"""How often "Did it help?" is right. `python -m tests.effect.simulation` prints the figures in docs/effect.md."""
+"""How often "Did it help?" is right. `python -m tests.effect.simulation` prints the figures in docs/quality.md."""
 
 import os
 
@@ -18,6 +18,7 @@ from tests.effect.histories import World, generate
 from tests.effect.selected import Course, opportunities
 
 LOOKS = (10, 20, 40, 60)  # Sessions after the acceptance. "Ever" looks after each one.
+COUNTED_LOOKS = (10, 20, 40, 60, 120, 200)  # A rare failure is slow to be missed.
 CLAIMS = {Verdict.HELPED, Verdict.WORSE, Verdict.MIXED}
 RATES = (0.9, 0.6, 0.4, 0.2, 0.1)
 
@@ -85,16 +86,18 @@ def _shares(histories, verdict, wanted, looks):
     return [sum(column) / len(found) for column in zip(*found, strict=True)]
 
 
-def _print(heading, rows):
-    print(f"\n| {heading} |", " | ".join(map(str, LOOKS)), "| Ever |")
+def _print(heading, rows, looks=LOOKS):
+    print(f"\n| {heading} |", " | ".join(map(str, looks)), "| Ever |")
     for name, found in rows:
         print(f"| {name} |", " | ".join(f"{each:.1%}" for each in found), "|", flush=True)
 
 
-def print_counts(histories=500):
-    _print("No effect", ((name, counted_shares(each, CLAIMS, histories=histories)) for name, each in UNCHANGED.items()))
-    found = ((name, counted_shares(each, {Verdict.HELPED}, histories=histories)) for name, each in VANISHED.items())
-    _print("Vanished", found)
+def print_counts(histories=500, looks=COUNTED_LOOKS):
+    for heading, courses, wanted in (("No effect", UNCHANGED, CLAIMS), ("Vanished", VANISHED, {Verdict.HELPED})):
+        rows = (
+            (name, counted_shares(each, wanted, histories=histories, looks=looks)) for name, each in courses.items()
+        )
+        _print(heading, rows, looks)
 
 
 def print_sessions(histories=200):

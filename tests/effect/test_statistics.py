@@ -7,7 +7,8 @@ from scipy.stats import fisher_exact
 from detection.effect import intervals
 from detection.effect.chance import Count, has_fallen, p_value
 from detection.effect.comparing import Opportunity, Question, compare
-from detection.effect.results import Doubt, Trouble, Verdict
+from detection.effect.results import Concern, Doubt, Trouble, Verdict
+from skilldash.usage.effect_sentences import counts, outlook
 from tests.effect.selected import Course
 from tests.effect.simulation import CLAIMS, NO_EFFECT, PLANTED, UNCHANGED, counted_shares, shares
 
@@ -94,6 +95,23 @@ def test_it_asks_nobody_to_wait_for_a_failure_that_was_too_rare():
 def test_it_gives_no_credit_for_a_failure_that_had_already_stopped():
     found = compare(period("a", 5, troubled=True) + period("b", 10), period("c", 60), RULE)
     assert (found.verdict, found.doubt) == (Verdict.CANNOT_TELL, Doubt.ALREADY_OVER)
+
+
+def test_it_takes_no_blame_for_a_failure_that_had_only_just_begun():
+    found = compare(period("a", 30) + period("b", 4, troubled=True), period("c", 30, troubled=True), RULE)
+    assert (found.verdict, found.doubt) == (Verdict.NO_CHANGE, Doubt.JUST_BEGUN)
+    assert outlook(found).startswith("It still happens. It had begun only shortly before")
+
+
+def test_it_calls_a_long_standing_failure_worse_when_it_becomes_the_rule():
+    before = [each for name in "abcd" for each in period(f"{name}x", 7) + period(name, 1, troubled=True)]
+    assert compare(before, period("e", 30, troubled=True), RULE).verdict == Verdict.WORSE
+
+
+def test_it_names_two_reminders_in_one_clause():
+    concerns = [Concern(Trouble.REMINDER, "use uv"), Concern(Trouble.REMINDER, "no pip")]
+    found = compare(period("a", 3, troubled=True), period("b", 9), replace(RULE, concerns=concerns))
+    assert counts(found).startswith("You had to say “use uv” or “no pip” in 3 of 3 sessions before")
 
 
 def test_it_gives_no_credit_when_that_kind_of_work_has_stopped():
