@@ -20,6 +20,15 @@ from ingest.text.terms import words_of
 from ingest.vocabulary import MessageKind, Tool
 
 _MOST_ACTIONS = 12
+_MOST_OPTIONAL = 3
+_KEY_TERMS, _MOST_WORDS = 6, 8
+_LESSON_SHARE = 0.8  # Of its turns, from which a group is a rule.
+_WORD_SHARE, _VALUE_SHARE = 0.4, 0.9  # Of the messages that have a term. One that varies in commands needs more.
+_SPECIFIC = 0.3
+_OPTIONAL_SHARE = 0.3  # Of the sessions.
+_TURNS_PER_STEP, _TURNS_PER_TELLING_STEP = 2.5, 4  # A usual step is taken in one of so many turns.
+_STOPS = (("git push", 0.1), ("git commit", 0.1), ("edit", 0.2))  # With the share of turns that may go on regardless.
+_FEWEST_FOR_STOP = 4  # Turns.
 _THEN = re.compile(r",? and then (?:you can )?")
 _PROVISO = re.compile(r"(?i)[,;] (?:but )?((?:only (?:if|when|after)|unless|never|don't|do not) [^\n]{3,160})$")
 _FILING = ("rm", "cp", "mv", "tar", "zip", "rsync", "scp")
@@ -32,7 +41,7 @@ def mine(corpus: Corpus) -> Iterator[Pattern]:
 
 def _is_a_lesson(group: Group) -> bool:
     """What the user has to put right or lay down again and again is a rule, whatever steps follow."""
-    return not group.retyped and fmean(_teaches(episode) for episode in group.episodes) >= 0.8
+    return not group.retyped and fmean(_teaches(episode) for episode in group.episodes) >= _LESSON_SHARE
 
 
 def _teaches(episode: Episode) -> bool:
@@ -50,13 +59,15 @@ def _request(corpus: Corpus, group: Group) -> Pattern:
         said = [(episode, _PROVISO.sub("", telling_sentence(episode, group.terms))) for episode in episodes]
     quotes, actions = typical_quotes(said), _actions(corpus, group)
     values = {term for action in actions for term in varying_terms(episodes, action)}
-    shared = [term for term, share in term_shares(said).items() if share >= (0.9 if term in values else 0.4)]
+    shared = [
+        term for term, share in term_shares(said).items() if share >= (_VALUE_SHARE if term in values else _WORD_SHARE)
+    ]
     triggers = repeated_wordings(said, shared or group.terms)
     argument, having = Counter(argument_kind(text) for _, text in said).most_common(1)[0]
     wanted = Counter(name for episode in episodes for name in _missing_skills(episode)).most_common(1)
     return Pattern(
         Kind.REQUEST,
-        " ".join(sorted(group.terms[:6])),
+        " ".join(sorted(group.terms[:_KEY_TERMS])),
         [each.occurrence(failed_calls=len(_missing_skills(each)), corrections=each.corrected) for each in episodes],
         name=wanted[0][0] if wanted and wanted[0][1] >= 2 else "",
         quotes=quotes,
@@ -79,7 +90,7 @@ def _missing_skills(episode: Episode) -> list[str]:
 
 def _spellings(episodes: list[Episode], terms: list[str]) -> list[str]:
     spelt = (Counter(episode.words[term].lower() for episode in episodes if term in episode.words) for term in terms)
-    return [counts.most_common(1)[0][0] for counts in spelt if counts][:8]
+    return [counts.most_common(1)[0][0] for counts in spelt if counts][:_MOST_WORDS]
 
 
 def _actions(corpus: Corpus, group: Group) -> list[Action]:
@@ -93,14 +104,15 @@ def _actions(corpus: Corpus, group: Group) -> list[Action]:
         if not (step_specificity(name) or prompted) or name == TEST_EDIT:
             continue
         # Two sessions can agree by chance, unless the step is one that few others take.
-        rare = apart and step_specificity(name) > 0.3 and not role_of(name).check
+        rare = apart and step_specificity(name) > _SPECIFIC and not role_of(name).check
         enough = min(sessions, 2 if is_command(name) and (rare or sessions == 3) else 3)
-        if count >= max(sessions / 2, enough) and counts[name] >= turns / (4 if apart else 2.5):
+        fewest_turns = turns / (_TURNS_PER_TELLING_STEP if apart else _TURNS_PER_STEP)
+        if count >= max(sessions / 2, enough) and counts[name] >= fewest_turns:
             usual.append(name)
-        elif count >= max(3, 0.3 * sessions) and apart and step_specificity(name):
+        elif count >= max(3, _OPTIONAL_SHARE * sessions) and apart and step_specificity(name):
             optional.append(name)
     usual = usual[:_MOST_ACTIONS]
-    actions = actions_of(group.episodes, usual, optional[: min(3, _MOST_ACTIONS - len(usual))])
+    actions = actions_of(group.episodes, usual, optional[: min(_MOST_OPTIONAL, _MOST_ACTIONS - len(usual))])
     # A retyped text says what to do, and needs only the commands that could not be guessed from it.
     return [each for each in actions if is_own(each)] if group.retyped else _without_next_job(actions)
 
@@ -134,9 +146,9 @@ def _stops_before(episodes: list[Episode]) -> str:
     That a commit or a push is left to the user shows only if they then asked for one.
     """
     stop = ""
-    for step, exceptions in (("git push", 0.1), ("git commit", 0.1), ("edit", 0.2)):
+    for step, exceptions in _STOPS:
         taken = sum(_takes(episode, step) for episode in episodes)
-        if taken > exceptions * len(episodes) or len(episodes) < 4:
+        if taken > exceptions * len(episodes) or len(episodes) < _FEWEST_FOR_STOP:
             break
         stop = step
     asked = sum(bool(each.following and _takes(each.following, stop)) for each in episodes)
