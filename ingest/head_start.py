@@ -6,11 +6,11 @@ from ingest.errors import UserError
 from ingest.folders import database_path
 
 
-def give_head_start(*, latest_first: bool = False) -> None:
-    """Nothing is stored or reported here. What the helpers read is screened like anything else."""
+def give_head_start(*, latest_first: bool = False) -> bool:
+    """Whether there is enough to need one. Nothing is stored here, and what is read is screened like anything else."""
     with suppress(OSError, UserError):  # The command itself will meet it again, and say so.
         if database_path().exists():
-            return
+            return False
         from ingest.batch import Bookmark
         from ingest.config import load_config
         from ingest.progress import IngestReport
@@ -22,4 +22,5 @@ def give_head_start(*, latest_first: bool = False) -> None:
             logs = in_config_folders(config, IngestReport()).transcripts
             if latest_first and (names := next(latest_parts(logs), None)):
                 logs = [log for log in logs if log.name in names]
-            read_ahead([(log, Bookmark(log.name)) for log in in_reading_order(logs)])
+            return read_ahead([(log, Bookmark(log.name)) for log in in_reading_order(logs)])
+    return False

@@ -1,12 +1,20 @@
-"""Handing work to a copy of this process, which starts 40 ms sooner than a new interpreter."""
+"""Starting another process with this one's code. A fork is ready 40 ms sooner than a new interpreter."""
 
 import os
 import signal
+import subprocess
 import sys
 import threading
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
-from typing import IO
+from typing import IO, Any
+
+
+def start_module(name: str, *arguments: str, **options: Any) -> subprocess.Popen[Any]:
+    """It imports from where this process does, and never from the current folder. Its errors are not shown."""
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+    command = [sys.executable, "-P", "-m", name, *arguments]
+    return subprocess.Popen(command, stderr=subprocess.DEVNULL, env=environment, **options)
 
 
 def can_fork() -> bool:

@@ -8,7 +8,7 @@ from ingest.clients.client import Opening
 from ingest.clients.logs import Readable
 from ingest.repositories import repository_root
 
-FIRST_BYTES = 64 * 2**20  # Some eighty sessions, which the helpers can read while the server starts.
+FIRST_BYTES = 32 * 2**20  # Some forty sessions, which the helpers can read while the server starts.
 _GROWTH = 3
 
 

@@ -64,15 +64,22 @@ def _run(arguments: list[str]) -> None:
         if not arguments or arguments[0].startswith("-"):
             arguments = ["serve", *arguments]
         if _reads_everything(arguments):
-            from ingest.head_start import give_head_start
-
-            give_head_start(latest_first=arguments[0] == "serve")
+            _start_early(serves=arguments[0] == "serve")
         from django.core.management import execute_from_command_line
 
         _refuse_unknown(arguments[0])
         _refuse_other_settings(arguments)
         execute_from_command_line(["skilldash", *arguments])
         gc.freeze()  # Nor need they be searched at exit.
+
+
+def _start_early(*, serves: bool) -> None:
+    from ingest.head_start import give_head_start
+
+    if give_head_start(latest_first=serves) and serves:
+        from skilldash.serving.standby import standby
+
+        standby.start()
 
 
 def _reads_everything(arguments: list[str]) -> bool:

@@ -14,6 +14,7 @@ from ingest.search import update_index
 from ingest.sources import in_config_folders
 from skilldash.backups import keep_backup
 from skilldash.review.deferrals import wake_deferred
+from skilldash.serving.standby import standby
 
 
 def update(progress: Progress = no_progress) -> IngestReport:
@@ -33,7 +34,7 @@ def preview(progress: Progress = no_progress) -> IngestReport:
         return report
     for names in latest_parts(in_config_folders(config, IngestReport()).transcripts):
         report.warnings += ingest(progress=progress, only=names).warnings
-        refresh(clock.now(), progress)
+        standby.refresh(clock.now(), progress)
         if Proposal.objects.filter(state=Proposal.State.PENDING).exists():
             break
     return report

@@ -22,7 +22,7 @@ import msgspec
 from ingest.batch import Bookmark, Piece
 from ingest.clients import pieces_of
 from ingest.clients.logs import Readable
-from ingest.forking import can_fork, forked
+from ingest.processes import can_fork, forked, start_module
 
 Job = tuple[Readable, Bookmark]
 
@@ -47,11 +47,12 @@ class _Helpers:
 _ahead: list[_Helpers] = []
 
 
-def read_ahead(jobs: list[Job]) -> None:
+def read_ahead(jobs: list[Job]) -> bool:
     """Start on what `read_all` is likely to be given. If it is given anything else, this work is thrown away."""
     if _needs_helpers(jobs):
         _ahead.append(_Helpers(jobs))
         atexit.register(_ahead[-1].stack.close)
+    return bool(_ahead)
 
 
 def read_all(jobs: list[Job]) -> Iterator[tuple[Job, Iterable[Piece]]]:
@@ -103,14 +104,7 @@ def _start_helpers(jobs: list[Job], shares: list[int], stack: ExitStack) -> list
 
 def _start_helper(stack: ExitStack) -> subprocess.Popen[bytes] | None:
     try:
-        helper = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            pipesize=_PIPE_BYTES,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
-        )
+        helper = start_module(__name__, stdin=subprocess.PIPE, stdout=subprocess.PIPE, pipesize=_PIPE_BYTES)
     except OSError:
         return None
     stack.enter_context(helper)

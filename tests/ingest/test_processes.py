@@ -4,7 +4,7 @@ import textwrap
 
 import pytest
 
-from ingest.forking import can_fork
+from ingest.processes import can_fork
 from tests.transcripts import Transcript
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Only Linux forks.")
@@ -24,7 +24,7 @@ def test_a_copy_that_fails_says_nothing_and_one_that_hangs_is_ended():
     script = """
         import os, time
         from contextlib import ExitStack
-        from ingest.forking import forked
+        from ingest.processes import forked
 
         with ExitStack() as stack:
             print(forked(lambda output: 1 / 0, stack, 2**16).read(), flush=True)
