@@ -17,7 +17,7 @@ from ingest.text.terms import words_of
 
 _PLAIN = word_set("status diff log stage commit push branch open-pr view-pr read-pr read-issue check-ci")
 _ENGLISH = re.compile(r"\b(?:the|and|you|your|of|is)\b[^\u3000-\ud7af]*$")
-_REACTIONS = {"opens-yes", "opens-doubt", "broken"}
+_REACTIONS = {"opens-yes", "opens-no", "opens-doubt", "broken"}
 
 
 def _is_plain(action: Action) -> bool:
@@ -65,7 +65,7 @@ def _gives_orders(text: str) -> bool:
 
 
 def _asks_nothing(words: str) -> bool:
-    """Thanks, a go-ahead or a complaint. What follows one was agreed before, and is not what the words mean."""
+    """Thanks, a yes, a no or a complaint. What follows one was agreed before, and is not what the words mean."""
     if is_go_ahead(words):
         return True
     orders = any(is_order(as_order(part)) or not part.isascii() for part in clauses(words))

@@ -424,3 +424,18 @@ def test_a_contrary_line_goes_or_nothing_is_added(ship, line, texts):
     draft = refined(ship, f"- {line}\n", [], texts)
 
     assert draft == f"- {line}\n" or line not in draft
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["wait for CI before you merge"] * 3,
+        ["wait for the checks before merging", "wait for CI first", "you merged too early, wait until CI is green"],
+    ],
+)
+def test_waiting_for_a_machine_is_a_step_and_no_question(ship, texts):
+    body = "1. Push with `git push`.\n2. Merge with `gh pr merge --squash`.\n"
+
+    draft = refined(ship, body, ["git push", "gh pr merge --squash"], texts, ["gh pr checks --watch"])
+
+    assert draft.index("gh pr checks --watch") < draft.index("gh pr merge") and "approval" not in draft

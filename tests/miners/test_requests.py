@@ -251,7 +251,7 @@ def test_steps_that_the_user_keeps_correcting_are_no_skill(history):
 
 
 @pytest.mark.parametrize(
-    "words", ["lgtm", "looks good", "carry on", "ok, start", "thanks, that works", "it's broken again"]
+    "words", ["lgtm", "looks good", "carry on", "ok, start", "thanks, that works", "it's broken again", "no, staging"]
 )
 def test_an_acknowledgement_or_a_complaint_is_no_trigger(history, words):
     history.background()

@@ -37,11 +37,16 @@ _NOT_TO_ASK = re.compile(
     r"(?:ask|confirm|check with|(?:wait|stop|pause)(?: (?:for|to) (?:approv|confirm|ask|me|the user)|\.))"
 )
 _ASIDE_OF_HASTE = re.compile(rf"(?i)[,;] (?:and |there is )?{_NOT_TO_ASK.pattern[4:]}[^,.:`]*")
+# To wait for a build or a server is a step of its own, and needs no approval.
+_WAIT = (
+    r"wait(?! (?:for|on|until|till) (?!(?:an? |the )?"
+    r"(?:me|my|I|us|our|we|you|user|answer|reply|yes|ok|go.ahead|approv\w+|confirm\w+|permission|sign.?off)\b))"
+)
 _WANTS_A_SAY = re.compile(
-    r"(?i)\b(?:ask(?:ed|ing)?(?! for)|approv\w+|confirm\w*|consulted|permission|wait|my (?:call|decision|ok)|a yes"
+    rf"(?i)\b(?:ask(?:ed|ing)?(?! for)|approv\w+|confirm\w*|consulted|permission|{_WAIT}|my (?:call|decision|ok)|a yes"
     r"|tell me(?! why)|(?:show|let|with|by|from) me|I (?:want|decide|never|have to|haven't|hadn't)|until I|without)\b"
 )
-_ASKS_FOR_A_YES = re.compile(r"(?i)\b(?:ask|approv|confirm|wait|ok|yes|go.ahead|sign|check with|decide|my call)")
+_ASKS_FOR_A_YES = re.compile(rf"(?i)\b(?:ask|approv|confirm|{_WAIT}|ok|yes|go.ahead|sign|check with|decide|my call)")
 _SHORT_COMMAND = 40
 _NEAR = 7  # Lines.
 
