@@ -23,8 +23,8 @@ def recurrence(before: Period, after: Period, question: Question) -> Recurrence:
     before, after = ([each for each in period if each.judged] for period in (before, after))
     measure = rates(before, after, _troubled, better=-1)
     unproven = structs.replace(measure, direction=0)
-    if measure.direction < 0 and _had_just_begun(before, after):
-        return Recurrence(unproven, Doubt.JUST_BEGUN, 0)
+    if measure.direction < 0 and _was_rising(before, after):
+        return Recurrence(unproven, Doubt.ALREADY_RISING, 0)
     if measure.direction < 0:
         # Files form a group because they had changed together, so the time before is bound to look good.
         return Recurrence(structs.replace(measure, decides=question.troubles != [Trouble.FORGOTTEN_FILE]), None, 0)
@@ -57,7 +57,7 @@ def _counts(before: Period, after: Period, recall: float) -> tuple[Count, Count]
     return Count(round(earlier.struck * recall), earlier.sessions), later
 
 
-def _had_just_begun(before: Period, after: Period) -> bool:
+def _was_rising(before: Period, after: Period) -> bool:
     """A new trouble is proposed at its first few strikes, so the sessions before those make any later time look bad."""
     first = next((index for index, each in enumerate(before) if each.troubled), 0)
     return _was_over(before[::-1]) and rates(before[first:], after, _troubled, better=-1).direction >= 0

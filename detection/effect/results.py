@@ -48,7 +48,7 @@ class Doubt(StrEnum):
 
     TOO_RARE = "too-rare"
     ALREADY_OVER = "already-over"
-    JUST_BEGUN = "just-begun"
+    ALREADY_RISING = "already-rising"
     OTHER_WORK = "other-work"
 
 

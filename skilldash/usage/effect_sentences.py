@@ -11,7 +11,7 @@ _QUOTED = 90
 _SAID = "you had to say "
 _DOUBTS = {
     Doubt.ALREADY_OVER: "It had already died down before you accepted this, so this cannot be given the credit.",
-    Doubt.JUST_BEGUN: "It still happens. It had begun only shortly before you accepted this, so this is not to blame.",
+    Doubt.ALREADY_RISING: "It still happens. The rise began before you accepted this, so it cannot be blamed on it.",
 }
 
 

@@ -99,8 +99,8 @@ def test_it_gives_no_credit_for_a_failure_that_had_already_stopped():
 
 def test_it_takes_no_blame_for_a_failure_that_had_only_just_begun():
     found = compare(period("a", 30) + period("b", 4, troubled=True), period("c", 30, troubled=True), RULE)
-    assert (found.verdict, found.doubt) == (Verdict.NO_CHANGE, Doubt.JUST_BEGUN)
-    assert outlook(found).startswith("It still happens. It had begun only shortly before")
+    assert (found.verdict, found.doubt) == (Verdict.NO_CHANGE, Doubt.ALREADY_RISING)
+    assert outlook(found).startswith("It still happens. The rise began before")
 
 
 def test_it_calls_a_long_standing_failure_worse_when_it_becomes_the_rule():
