@@ -1,18 +1,18 @@
 """Working out what follows from newly stored records. A session stays stale until all of it is stored."""
 
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
 from django.db import connection, transaction
 
 from ingest.activations import find_activations
 from ingest.agent_runs import find_agent_runs
-from ingest.analysis.lifecycle import mark_cleared
+from ingest.analysis.lifecycle import cleared_folders, mark_cleared
+from ingest.analysis.phases import uses_gsd
 from ingest.analysis.sessions import analyse_apart
 from ingest.forks import settle_forks
 from ingest.history import load_sessions
 from ingest.models import Activation, AgentRun, Session
-from ingest.privacy.loss import among
 from ingest.projects import fold_subfolders, follow_clues
 from ingest.setbacks import store_setbacks
 from ingest.tallies import store_tallies
@@ -47,39 +47,52 @@ _TOTALS = f"""
     WHERE id = %s"""
 
 
-def digest(early: Collection[str] = ()) -> Iterator[tuple[int, int]]:
-    """Bring every stale session up to date, yielding how many are done, and of how many.
-
-    `early` holds those that `digest_early` has done, whose neighbours were not all stored then.
-    """
+def digest() -> Iterator[tuple[int, int]]:
+    """Bring every stale session up to date, yielding how many are done, and of how many."""
     follow_clues()
     fold_subfolders()
     settle_forks()
     stale = list(Session.objects.filter(stale=True).values_list("id", flat=True))
-    for start in range(0, len(stale), _CHUNK):
-        _digest(stale[start : start + _CHUNK])
-        yield min(start + _CHUNK, len(stale)), len(stale)
-    mark_cleared(set(Session.objects.filter(id__in=among([*stale, *early])).values_list("cwd", flat=True)))
+    chunks = [stale[start : start + _CHUNK] for start in range(0, len(stale), _CHUNK)]
+    for chunk in chunks:  # All first, since a session's analysis can ask when the others began.
+        _add_up(chunk)
+    for done, chunk in enumerate(chunks, 1):
+        _analyse(chunk)
+        if done == len(chunks):  # While some are still stale, so that a kill cannot skip it.
+            mark_cleared(cleared_folders())
+        _mark_fresh(chunk)
+        yield min(done * _CHUNK, len(stale)), len(stale)
 
 
 def digest_early(ids: set[str]) -> list[str]:
     """Get ahead while helper processes are still reading, and return the sessions done.
 
-    Forks must wait until all their files are in. Whatever is read later makes a session stale again.
+    Forks must wait until all their files are in, and a GSD project until its newest session is known. Whatever is read
+    later makes a session stale again.
     """
-    ready = list(Session.objects.filter(id__in=ids, holder=None, forked_from="").values_list("id", flat=True))
-    _digest(ready)
+    alone = dict(Session.objects.filter(id__in=ids, holder=None, forked_from="").values_list("id", "project__path"))
+    with_gsd = set(filter(uses_gsd, set(alone.values())))
+    ready = [session for session, project in alone.items() if project not in with_gsd]
+    _add_up(ready)
+    _analyse(ready)
+    _mark_fresh(ready)
     return ready
 
 
-def _digest(ids: list[str]) -> None:
+def _add_up(ids: list[str]) -> None:
     with transaction.atomic(), connection.cursor() as cursor:
         cursor.executemany(_TOTALS, [(session,) for session in ids])
         store_tallies(ids)
+
+
+def _analyse(ids: list[str]) -> None:
     sessions = load_sessions(Session.objects.filter(id__in=ids))
     _store_usage(sessions)
     analyse_apart(sessions)
     store_setbacks(sessions)
+
+
+def _mark_fresh(ids: list[str]) -> None:
     Session.objects.filter(id__in=ids).update(stale=False, digested_at=time.time_ns())
 
 

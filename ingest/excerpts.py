@@ -33,7 +33,7 @@ _MAY_NAME_ERROR = sieve(
 _UNITS = r"(?:tests?|specs?|examples?|projects?|packages?|workspaces?|targets?|tasks?|test (?:files|suites))"
 _NOTHING_RAN = re.compile(
     rf"\b(?:running|ran|executed|collected|tests run:) 0(?: {_UNITS}| items|,)"
-    rf"|^\W*0 (?:{_UNITS}|passing|passed)\b(?! fail)"
+    r"|^\W*0 (?:tests?|specs?|examples?|passing|passed)\b(?! fail)"
     rf"|\bno {_UNITS} (?:were |was )?(?:match|found|ran\b|to run|executed|is available)|\bmatched no {_UNITS}"
     rf"|\bnone of the selected {_UNITS}|\bno matches found:"
 )
@@ -43,8 +43,8 @@ _SOMETHING_RAN = re.compile(
     re.MULTILINE,
 )
 _MAY_BE_EMPTY = sieve(
-    "(?i)0 (?:test|spec|exampl|item|pass)|run: 0|none of|matched no"
-    "|no (?:test|spec|exampl|proj|pack|works|targ|task|match)"
+    rf"(?i)0(?:{_COLOUR.pattern})* (?:test|spec|exampl|item|pass)|(?:running|ran|executed|collected|run:) 0|none of"
+    "|matched no|no (?:test|spec|exampl|proj|pack|works|targ|task|match)"
 )
 _REMARK = 300
 _SENTENCES = re.compile(r".*(?:[.!?:](?=\s)|[。！？])", re.DOTALL)

@@ -148,13 +148,13 @@ def _import(found: sources.Found, config: Config, report: IngestReport) -> None:
 
 
 def _digest(config: Config, report: IngestReport, progress: Progress, digested: set[str]) -> None:
-    if changed := digested.union(Session.objects.filter(stale=True).values_list("id", flat=True)):
+    if stale := set(Session.objects.filter(stale=True).values_list("id", flat=True)):
         from ingest.analysis.anomalies import anomaly_warnings
         from ingest.digest import digest
 
-        for done, total in digest(digested):
+        for done, total in digest():
             progress("Analysing sessions", done, total)
-        report.sessions = len(changed)
+        report.sessions = len(changed := stale | digested)
         report.warnings += anomaly_warnings(changed)
         folders = Session.objects.listed().filter(id__in=among(changed)).values_list("cwd", flat=True)
         report.warnings += [each for each in silenced_hooks(folders).values() if each not in report.warnings]

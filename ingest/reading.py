@@ -19,6 +19,7 @@ def read_transcripts(work: list[Job], screen: Screen, report: IngestReport, prog
     """Small files share a transaction, which is opened only once they are read.
 
     After each transaction but the last, yields the sessions that seem complete: no unread file is named after them.
+    The latest is never among them, so that one stays stale until the reading has been wound up.
     """
     total = sum(map(backlog, work))
     projects = ProjectFinder()
@@ -32,10 +33,12 @@ def read_transcripts(work: list[Job], screen: Screen, report: IngestReport, prog
             done += piece.length
             if done - stored >= PIECE_BYTES:
                 store(waiting, projects)
-                begun.update(each.batch.session.id for each in waiting)
-                complete = {each for each in begun if each and not unread[each]} - {piece.batch.session.id}
-                yield complete
-                waiting, stored, begun = [], done, begun - complete
+                if ids := [each.batch.session.id for each in waiting if each.batch.session.id]:
+                    begun.update(ids)
+                    complete = {each for each in begun if not unread[each]} - {ids[-1]}
+                    begun -= complete
+                    yield complete
+                waiting, stored = [], done
             progress("Reading transcripts", min(done, total), total)
         unread[job[0].session_id] -= 1
     store(waiting, projects)

@@ -54,6 +54,10 @@ def end_reason(session: SessionData) -> str:
     return "other" if session.headless else UNKNOWN
 
 
+def cleared_folders() -> set[str]:
+    return set(Session.objects.filter(source=_CLEAR).values_list("cwd", flat=True))
+
+
 def mark_cleared(folders: Collection[str]) -> None:
     """`/clear` is recorded in the session that it starts. The one that it ended was the last to be busy there."""
     sessions = Session.objects.filter(cwd__in=folders, origin=Origin.TRANSCRIPT).order_by("ended_at", "id")

@@ -39,7 +39,7 @@ def analyse(sessions: list[SessionData]) -> None:
 
 
 def analyse_apart(sessions: list[SessionData]) -> None:
-    """All that does not depend on when the other sessions of a folder began and ended."""
+    """Without telling which sessions a `/clear` ended, for which all of a folder must have been analysed."""
     labels = dict(Label.objects.values_list("uuid", "kind"))
     with_gsd = {path for path in {session.project_path for session in sessions} if uses_gsd(path)}
     for session in sessions:

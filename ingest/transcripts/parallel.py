@@ -130,7 +130,7 @@ def _receive(job: Job, output: IO[bytes] | None) -> Iterator[Piece]:
 def _help(jobs: list[Job], output: IO[bytes]) -> None:
     gc.freeze()
     if sys.platform != "win32":
-        os.nice(10)  # Or the process that stores falls behind, and finishes alone.
+        os.nice(3)  # Or the process that stores falls behind. At 10, a busy machine takes three times as long.
     for job in jobs:
         ending = _DONE
         try:

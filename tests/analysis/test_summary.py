@@ -1,9 +1,10 @@
 from datetime import timedelta
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
-from ingest import clock, reading
+from ingest import clock, digest, reading
 from ingest.analysis.anomalies import find_anomalies
 from ingest.analysis.tiers import evidence_units, tier_score
 from ingest.history import load_sessions
@@ -148,3 +149,15 @@ def test_a_clear_ends_only_the_last_busy_session_in_whatever_order_they_are_read
     ordered = [sessions[names[0]], sessions[names[1]], *unrelated, sessions[names[2]]]
     ingest([each.path for each in ordered])
     assert [lifecycle(each)[1] for each in (earlier, last)] == ["unknown", "clear"]
+
+
+def test_a_clear_is_marked_although_the_first_reading_was_interrupted(db, config_dir, monkeypatch):
+    monkeypatch.setattr(reading, "PIECE_BYTES", 1)
+    first = Transcript(config_dir).user("Build").bash("make").save()
+    cleared = built_in(Transcript(config_dir, start=first.time), "clear").user("Test").bash("make test").save()
+    other = Transcript(config_dir, "/code/other", day=5).user("Hello").save()
+    with monkeypatch.context() as patched, pytest.raises(KeyboardInterrupt):
+        patched.setattr(digest, "mark_cleared", Mock(side_effect=KeyboardInterrupt))
+        ingest([first.path, cleared.path, other.path])
+    ingest()
+    assert lifecycle(first)[1] == "clear"

@@ -2,7 +2,10 @@ import os
 
 import pytest
 
+from ingest import digest, reading
 from ingest.analysis.intent import intent_of
+from ingest.models import Session
+from ingest.pipeline import ingest
 from tests.transcripts import REFUSAL, Transcript
 
 
@@ -111,6 +114,16 @@ def test_it_reads_the_phase_from_the_state_file_of_a_gsd_project(analysed, confi
     older = analysed(Transcript(config_dir, project_dir).user("Go").edit("a.py"))
     assert [(p["phase"], p["name"]) for p in newest.summary["phases"]] == [("3", "Checkout")] * uses_gsd
     assert older.summary["phases"] == []
+
+
+def test_only_the_newest_session_gets_the_stated_phase_in_a_long_reading(db, config_dir, project_dir, monkeypatch):
+    monkeypatch.setattr(reading, "PIECE_BYTES", 1)
+    monkeypatch.setattr(digest, "_CHUNK", 1)
+    os.makedirs(project_dir / ".claude/commands/gsd")
+    (project_dir / ".planning").mkdir()
+    (project_dir / ".planning/STATE.md").write_text("**Phase:** 3 of 8 (Checkout)\n")
+    ingest([Transcript(config_dir, project_dir, day=day).user("Go").edit("a.py").save().path for day in range(4)])
+    assert [len(each.summary["phases"]) for each in Session.objects.order_by("started_at")] == [0, 0, 0, 1]
 
 
 @pytest.mark.parametrize(

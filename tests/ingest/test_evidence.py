@@ -64,6 +64,8 @@ def test_reading_record_by_record_keeps_the_same(config_dir):
         ("collected 0 items\n\n== no tests ran in 0.01s ==", "collected 0 items"),
         ("ok  \tshop/cart\t0.01s [no tests to run]", "ok  \tshop/cart\t0.01s [no tests to run]"),
         ("  0 passing (1ms)", "0 passing (1ms)"),
+        ("  \x1b[32m0\x1b[0m passing", "0 passing"),
+        ("Executed 0 targets", "Executed 0 targets"),
         ("Tests run: 0, Failures: 0", "Tests run: 0, Failures: 0"),
         ("running 4 tests\ntest result: ok. 4 passed\nrunning 0 tests", ""),
         ("ok  \tshop/cart\t0.01s\nok  \tshop/tax\t0.01s [no tests to run]", ""),
