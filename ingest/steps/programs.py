@@ -1,6 +1,7 @@
 """What is commonly known about programs, and the name that a command line goes by."""
 
 import re
+from functools import lru_cache
 
 
 def _words(text: str) -> frozenset[str]:
@@ -78,6 +79,7 @@ _PYTHON = re.compile(r"python[\d.]*|py")
 _ASSIGNMENT = re.compile(r"\w+=")
 
 
+@lru_cache(maxsize=4096)
 def is_look(name: str) -> bool:
     """Whether a step only looks around, and so says little about the job in hand."""
     program, _, rest = name.partition(" ")
@@ -114,6 +116,7 @@ def _unwrapped(words: list[str]) -> list[str]:
     return words
 
 
+@lru_cache(maxsize=1024)
 def _program(word: str) -> str:
     """A script in the project keeps its relative path; anything else goes by its file name."""
     path = word.strip("\"'").replace("\\", "/").removesuffix(".exe")

@@ -15,12 +15,13 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, suppress
 from functools import partial
+from importlib import import_module
 from typing import IO
 
 import msgspec
 
 from ingest.batch import Bookmark, Piece
-from ingest.clients import pieces_of
+from ingest.clients import CLIENTS, pieces_of
 from ingest.clients.logs import Readable
 from ingest.processes import can_fork, forked, start_module
 
@@ -93,6 +94,8 @@ def _share_out(jobs: list[Job]) -> list[int]:
 def _start_helpers(jobs: list[Job], shares: list[int], stack: ExitStack) -> list[IO[bytes] | None]:
     lots = [[job for job, share in zip(jobs, shares, strict=True) if share == number] for number in range(_HELPERS)]
     if can_fork():
+        for client in {log.client for log, _ in jobs}:
+            import_module(CLIENTS[client].reader_module)  # Once for all three processes.
         return [forked(partial(_help, lot), stack, _PIPE_BYTES) for lot in lots]
     helpers = [_start_helper(stack) for _ in lots]
     for lot, helper in zip(lots, helpers, strict=True):
