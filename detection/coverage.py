@@ -8,6 +8,7 @@ from typing import NamedTuple
 from detection.evidence.actions import action_specificity
 from detection.evidence.corpus import Corpus, Episode, count_units
 from detection.evidence.paths import file_name
+from detection.evidence.roles import SPECIFIC
 from detection.patterns import Kind, Known, Overlap, Pattern, Recovery
 from detection.safety import BUNDLED
 from ingest.clients import manner_of
@@ -106,7 +107,7 @@ def _says(text: Text, terms: set[str]) -> bool:
 def _literals(pattern: Pattern) -> dict[str, str]:
     """The commands and paths that a pattern would teach, each with the text that would show it to be known."""
     usual = [action for action in pattern.usual_actions if action.command]
-    telling = [action for action in usual if action_specificity(action) > 0.3] or usual
+    telling = [action for action in usual if action_specificity(action) > SPECIFIC] or usual
     found = {action.command: _needle(action.name, action.command) for action in telling}
     for recovery in pattern.recoveries:
         fixes = [*recovery.commands, recovery.added, recovery.instead]

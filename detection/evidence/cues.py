@@ -6,7 +6,7 @@ from itertools import chain, islice, takewhile
 from math import log
 
 from detection.evidence.corpus import TEST_EDIT, Episode, count_units
-from detection.evidence.roles import BUILT, is_command, role_of, step_specificity, step_terms
+from detection.evidence.roles import BUILT, SPECIFIC, is_command, role_of, step_specificity, step_terms
 from ingest.text.terms import JOB_TERMS
 
 _TERMS = 14  # A request is made near the start of a message.
@@ -78,7 +78,7 @@ def find_openings(asks: list[Episode], floor: int) -> list[list[Episode]]:
     groups = defaultdict(list)
     for ask in asks:
         before_editing = takewhile(lambda name: name != "edit", ask.features)
-        opening = [name for name in before_editing if step_specificity(name) > 0.3][:3]
+        opening = [name for name in before_editing if step_specificity(name) > SPECIFIC][:3]
         if len(ask.words) > 1 and not (opening and role_of(opening[0]).check):
             for job in dict.fromkeys(_job(name) for name in opening if _can_tell(name)):
                 groups[job].append(ask)

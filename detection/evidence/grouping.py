@@ -11,7 +11,7 @@ from statistics import fmean
 from detection.evidence.clustering import cluster
 from detection.evidence.corpus import TEST_EDIT, Corpus, Episode, count_units
 from detection.evidence.cues import find_cues, find_openings
-from detection.evidence.roles import is_command, role_of, step_specificity, step_terms
+from detection.evidence.roles import SPECIFIC, is_command, role_of, step_specificity, step_terms
 from ingest.clock import local_time
 from ingest.text.terms import VERB_TERMS
 
@@ -136,7 +136,7 @@ def _own_steps(group: Group, wider: Group) -> list[str]:
 
 
 def _further_steps(group: Group, wider: Group) -> list[str]:
-    return [name for name in _own_steps(group, wider) if step_specificity(name) > 0.3]
+    return [name for name in _own_steps(group, wider) if step_specificity(name) > SPECIFIC]
 
 
 def _widened(corpus: Corpus, group: Group, other: Group) -> Group:

@@ -13,6 +13,7 @@ from ingest.vocabulary import MCP_PREFIX
 
 BUILT = "<binary>"  # A program that the session has just compiled, under whatever name.
 REMOTE = ("ssh", "scp", "curl")  # Mostly chores. Where a request always prompts them, they are the job.
+SPECIFIC = 0.3  # Above this specificity, a step is more than a chore, everyday git or adding a package.
 
 
 class Sort(Enum):

@@ -11,7 +11,7 @@ from detection.evidence.grouping import Group, find_groups, stands_out
 from detection.evidence.instructions import Form, instructions_of
 from detection.evidence.messages import argument_kind, with_placeholders
 from detection.evidence.quotes import repeated_wordings, telling_sentence, term_shares, typical_quotes
-from detection.evidence.roles import REMOTE, is_command, is_edit, role_of, step_specificity
+from detection.evidence.roles import REMOTE, SPECIFIC, is_command, is_edit, role_of, step_specificity
 from detection.miners.request_features import features_of, is_own
 from detection.patterns import Action, Kind, Pattern, Rule
 from ingest.steps.programs import is_look
@@ -24,7 +24,6 @@ _MOST_OPTIONAL = 3
 _KEY_TERMS, _MOST_WORDS = 6, 8
 _LESSON_SHARE = 0.8  # Of its turns, from which a group is a rule.
 _WORD_SHARE, _VALUE_SHARE = 0.4, 0.9  # Of the messages that have a term. One that varies in commands needs more.
-_SPECIFIC = 0.3
 _OPTIONAL_SHARE = 0.3  # Of the sessions.
 _TURNS_PER_STEP, _TURNS_PER_TELLING_STEP = 2.5, 4  # A usual step is taken in one of so many turns.
 _STOPS = (("git push", 0.1), ("git commit", 0.1), ("edit", 0.2))  # With the share of turns that may go on regardless.
@@ -104,7 +103,7 @@ def _actions(corpus: Corpus, group: Group) -> list[Action]:
         if not (step_specificity(name) or prompted) or name == TEST_EDIT:
             continue
         # Two sessions can agree by chance, unless the step is one that few others take.
-        rare = apart and step_specificity(name) > _SPECIFIC and not role_of(name).check
+        rare = apart and step_specificity(name) > SPECIFIC and not role_of(name).check
         enough = min(sessions, 2 if is_command(name) and (rare or sessions == 3) else 3)
         fewest_turns = turns / (_TURNS_PER_TELLING_STEP if apart else _TURNS_PER_STEP)
         if count >= max(sessions / 2, enough) and counts[name] >= fewest_turns:

@@ -15,7 +15,7 @@ from detection.evidence.notes import noted_lesson
 from detection.evidence.paths import folder_of
 from detection.evidence.quotes import typical_quotes
 from detection.evidence.refrains import Group, groups_of, reminders, shared_terms
-from detection.evidence.roles import is_edit, role_of, step_specificity, step_terms
+from detection.evidence.roles import SPECIFIC, is_edit, role_of, step_specificity, step_terms
 from detection.miners.rule_features import DECISIONS, TELLING_OFF, features_of
 from detection.patterns import Kind, Occurrence, Pattern, Rule
 from ingest.text import lexicon
@@ -126,7 +126,7 @@ def _commands(episodes: list[Episode], said: Instruction) -> list[str]:
     named = [
         name
         for name, sessions in support(episodes).most_common()
-        if sessions >= max(2, count_units(episodes) / 2) and step_specificity(name) > 0.3 and not is_edit(name)
+        if sessions >= max(2, count_units(episodes) / 2) and step_specificity(name) > SPECIFIC and not is_edit(name)
         if (means_terms(name.partition(" ")[0]) == said.terms)
         or (role_of(name).check and step_terms(name) >= terms != set())
     ]

@@ -16,11 +16,9 @@ _REMEMBERED = 50
 
 def message_text(content: str | list[Block]) -> str:
     """A reminder in a part of its own is the client's to its end, whatever tags it holds."""
-    if isinstance(content, str):
-        return content
-    if len(content) == 1:
-        return content[0].text if content[0].type == "text" else ""
-    return text_of([block for block in content if not words.is_reminder(block.text)])
+    if isinstance(content, list) and len(content) > 1:
+        content = [block for block in content if not words.is_reminder(block.text)]
+    return text_of(content)
 
 
 def read_user_text(thread: Thread, record: Record, text: str) -> None:
