@@ -132,5 +132,5 @@ class AgentMeta(Struct, rename="camel"):
 
 def text_of(content: str | list[Block] | None) -> str:
     if isinstance(content, list):
-        return "\n".join(block.text for block in content if block.type == "text")
+        return "\n".join([block.text for block in content if block.type == "text"])
     return content or ""
